@@ -1,0 +1,26 @@
+/* An arena owns everything allocated from it and frees it all at once.
+ * Running out of memory ends the program, so no caller checks for it. */
+#ifndef DSBENCH_BASE_ARENA_H
+#define DSBENCH_BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+typedef struct {
+    union ArenaBlock *newest;
+} Arena;
+
+/* Zeroed memory for `count` objects of `size` bytes. */
+__attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t count, size_t size);
+#define NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+
+__attribute__((returns_nonnull)) char *arena_copy(Arena *arena, const char *text, size_t length);
+__attribute__((returns_nonnull)) char *arena_string(Arena *arena, const char *text);
+__attribute__((returns_nonnull)) PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format,
+                                                                   ...);
+void arena_free(Arena *arena);
+
+#endif

@@ -1,0 +1,126 @@
+#include "base/input.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool too_large(Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT, "larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
+}
+
+bool input_read_descriptor(Arena *arena, int descriptor, Bytes *bytes, Error *error)
+{
+    struct stat status = {0};
+    const bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    if (sized && status.st_size > LIMIT_FILE_BYTES) {
+        return too_large(error);
+    }
+    /* A pipe gets room for the limit at once: pages that are never written cost nothing. */
+    const size_t room = (sized ? (size_t)status.st_size : LIMIT_FILE_BYTES) + 1;
+    *bytes = (Bytes){.data = NEW(arena, char, room + 1)};
+    while (bytes->size < room) {
+        const ssize_t got = read(descriptor, bytes->data + bytes->size, room - bytes->size);
+        if (got < 0) {
+            return FAIL(error, EXIT_BAD_INPUT, "cannot read: %s", strerror(errno));
+        }
+        if (got == 0) {
+            return true;
+        }
+        bytes->size += (size_t)got;
+    }
+    return sized ? FAIL(error, EXIT_BAD_INPUT, "it grew while being read") : too_large(error);
+}
+
+const char *input_name(const char *path)
+{
+    return text_equal(path, "-") ? "standard input" : path;
+}
+
+bool input_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
+{
+    const bool standard = text_equal(path, "-");
+    const int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s: cannot open: %s", path, strerror(errno));
+    }
+    const bool done = input_read_descriptor(arena, descriptor, bytes, error);
+    if (!standard) {
+        close(descriptor);
+    }
+    return done || FAIL_WITHIN(error, "%s", input_name(path));
+}
+
+size_t input_line_at(const char *text, const char *at)
+{
+    size_t line = 1;
+    for (; (text = memchr(text, '\n', (size_t)(at - text))) != NULL; text++) {
+        line++;
+    }
+    return line;
+}
+
+/* The first byte that is not part of UTF-8 text, or NULL. */
+static const char *first_bad_byte(const Bytes *bytes)
+{
+    char *rest = bytes->data;
+    size_t left = strlen(rest);
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    for (bool valid = true; valid && left > 0;) {
+        char decoded[1 << 15];
+        char *end = decoded;
+        size_t room = sizeof decoded;
+        valid = iconv(decoder, &rest, &left, &end, &room) != (size_t)-1 || errno == E2BIG;
+    }
+    iconv_close(decoder);
+    return rest == bytes->data + bytes->size ? NULL : rest;
+}
+
+static void end_lines_with_lf(Bytes *bytes)
+{
+    const char *end = bytes->data + bytes->size;
+    char *kept = memchr(bytes->data, '\r', bytes->size);
+    if (kept == NULL) {
+        return;
+    }
+    for (const char *at = kept; at < end; at++) {
+        if (*at != '\r') {
+            *kept++ = *at;
+        } else if (at[1] != '\n') {
+            *kept++ = '\n';
+        }
+    }
+    *kept = '\0';
+    bytes->size = (size_t)(kept - bytes->data);
+}
+
+bool input_to_text(Bytes *bytes, Error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (text_starts(bytes->data, byte_order_mark)) {
+        bytes->data += strlen(byte_order_mark);
+        bytes->size -= strlen(byte_order_mark);
+    }
+    end_lines_with_lf(bytes);
+    if (bytes->size > 0 &&
+        input_line_at(bytes->data, bytes->data + bytes->size - 1) > LIMIT_FILE_LINES) {
+        return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d lines", LIMIT_FILE_LINES);
+    }
+    const char *bad = first_bad_byte(bytes);
+    return bad == NULL ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "line %zu: not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
+                input_line_at(bytes->data, bad));
+}
+
+bool input_read_text(Arena *arena, const char *path, Bytes *text, Error *error)
+{
+    return input_read(arena, path, text, error) &&
+           (input_to_text(text, error) || FAIL_WITHIN(error, "%s", input_name(path)));
+}

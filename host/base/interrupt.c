@@ -1,0 +1,45 @@
+#include "base/interrupt.h"
+
+#include <signal.h>
+#include <stddef.h>
+
+static volatile sig_atomic_t received;
+
+static void remember(int number)
+{
+    received = number;
+}
+
+void interrupt_install(void)
+{
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    /* No SA_RESTART: a read that waits for the terminal must end too. */
+    const struct sigaction action = {.sa_handler = remember};
+    for (size_t index = 0; index < sizeof stopping / sizeof stopping[0]; index++) {
+        struct sigaction inherited;
+        /* What nohup told us to ignore stays ignored. */
+        if (sigaction(stopping[index], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
+            sigaction(stopping[index], &action, NULL);
+        }
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupt_pending(void)
+{
+    return received != 0;
+}
+
+bool interrupt_check(Error *error)
+{
+    return !interrupt_pending() || FAIL(error, EXIT_UNUSABLE, "interrupted");
+}
+
+void interrupt_finish(void)
+{
+    if (interrupt_pending()) {
+        signal(received, SIG_DFL);
+        raise(received);
+    }
+}

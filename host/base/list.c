@@ -1,0 +1,32 @@
+#include "base/list.h"
+
+#include <string.h>
+
+void *list_reserve(Arena *arena, void *items, size_t count, size_t size)
+{
+    /* Capacity doubles, so a list is full exactly when its count is a power of two. */
+    if (items == NULL) {
+        return arena_alloc(arena, 1, size);
+    }
+    if (count == 0 || (count & (count - 1)) != 0) {
+        return items;
+    }
+    return memcpy(arena_alloc(arena, 2 * count, size), items, count * size);
+}
+
+void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1) {
+        qsort(items, count, size, compare);
+    }
+}
+
+int first_order(const int *orders, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        if (orders[index] != 0) {
+            return orders[index];
+        }
+    }
+    return 0;
+}

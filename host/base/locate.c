@@ -1,0 +1,125 @@
+#include "base/locate.h"
+
+#include "base/process.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <libgen.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *path;
+    const char *version; /* empty where the name has none */
+    size_t position;
+} Candidate;
+
+typedef LIST(Candidate) Candidates;
+
+const char *locate_setting(const char *variable, const char *otherwise)
+{
+    const char *value = getenv(variable);
+    return value != NULL && *value != '\0' ? value : otherwise;
+}
+
+const char *locate_rocm(void)
+{
+    return locate_setting("ROCM_PATH", "/opt/rocm");
+}
+
+const char *locate_own_file(Arena *arena, const char *name)
+{
+    char program[PATH_MAX] = "";
+    const bool known = readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+    return arena_printf(arena, "%s/%s", known ? dirname(program) : ".", name);
+}
+
+bool locate_tool_version(Arena *arena, const char *program, double timeout_seconds,
+                         const char **version, Error *error)
+{
+    const Process process = {.arguments = (const char *[]){program, "--version", NULL},
+                             .timeout_seconds = timeout_seconds};
+    ProcessResult result;
+    if (!process_run(arena, &process, &result, error)) {
+        return false;
+    }
+    const char *at = strstr(result.output.data, " version ");
+    if (at == NULL || !text_skip(&at, " version ") || strspn(at, TEXT_DIGITS) == 0) {
+        return FAIL(error, EXIT_UNUSABLE, "%s --version names no version; is it an LLVM tool?",
+                    program);
+    }
+    *version = arena_copy(arena, at, strspn(at, TEXT_DIGITS "."));
+    return true;
+}
+
+static void search_directory(Arena *arena, const char *directory, const char *name,
+                             Candidates *candidates)
+{
+    DIR *listing = opendir(directory);
+    if (listing == NULL) {
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing)) != NULL;) {
+        if (!text_starts(entry->d_name, name)) {
+            continue;
+        }
+        const char *suffix = entry->d_name + strlen(name);
+        const char *path = arena_printf(arena, "%s/%s", directory, entry->d_name);
+        uint32_t major = 0;
+        if ((*suffix == '\0' || (text_skip(&suffix, "-") && text_to_number(suffix, &major))) &&
+            access(path, X_OK) == 0) {
+            LIST_PUSH(arena, candidates,
+                      (Candidate){path, arena_string(arena, suffix), candidates->count});
+        }
+    }
+    closedir(listing);
+}
+
+static int newest_first(const void *left_item, const void *right_item)
+{
+    const Candidate *left = left_item;
+    const Candidate *right = right_item;
+    const int order = strverscmp(right->version, left->version);
+    return order != 0 ? order : ORDER(left->position, right->position);
+}
+
+Strings locate_tools(Arena *arena, const char *variable, const char *name)
+{
+    Strings paths = {0};
+    const char *chosen = locate_setting(variable, NULL);
+    if (chosen != NULL) {
+        LIST_PUSH(arena, &paths, chosen);
+        return paths;
+    }
+    static const char *const rocm_directories[] = {"bin", "llvm/bin"};
+    for (size_t index = 0; index < COUNT_OF(rocm_directories); index++) {
+        const char *path =
+            arena_printf(arena, "%s/%s/%s", locate_rocm(), rocm_directories[index], name);
+        if (access(path, X_OK) == 0) {
+            LIST_PUSH(arena, &paths, path);
+        }
+    }
+
+    Candidates candidates = {0};
+    char *rest = arena_string(arena, locate_setting("PATH", ""));
+    for (const char *directory; (directory = strsep(&rest, ":")) != NULL;) {
+        search_directory(arena, directory, name, &candidates);
+    }
+    bool any_numbered = false;
+    LIST_EACH (candidate, &candidates) {
+        any_numbered |= *candidate->version != '\0';
+    }
+    /* A plain name may be an old default or last night's build; only asking tells. */
+    LIST_EACH (candidate, &candidates) {
+        Error ignored;
+        if (any_numbered && *candidate->version == '\0') {
+            locate_tool_version(arena, candidate->path, 5, &candidate->version, &ignored);
+        }
+    }
+    LIST_SORT(&candidates, newest_first);
+    LIST_EACH (candidate, &candidates) {
+        LIST_PUSH(arena, &paths, candidate->path);
+    }
+    return paths;
+}

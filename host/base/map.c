@@ -1,0 +1,52 @@
+#include "base/map.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* A trie on the key's hash, which needs no rebalancing and no resizing. */
+typedef struct MapNode {
+    struct MapNode *children[4];
+    const char *key;
+    void *value;
+} MapNode;
+
+void **map_slot(Arena *arena, Map *map, const char *key)
+{
+    MapNode **node = &map->root;
+    for (uint64_t hash = text_hash(key, strlen(key)); *node != NULL; hash >>= 2) {
+        if (text_equal((*node)->key, key)) {
+            return &(*node)->value;
+        }
+        node = &(*node)->children[hash & 3];
+    }
+    *node = NEW(arena, MapNode, 1);
+    (*node)->key = arena_string(arena, key);
+    return &(*node)->value;
+}
+
+bool map_add(Arena *arena, Map *map, const char *key)
+{
+    void **slot = map_slot(arena, map, key);
+    const bool first = *slot == NULL;
+    *slot = slot;
+    return first;
+}
+
+const char *map_unique_name(Arena *arena, Map *taken, const char *name, const char *joint)
+{
+    void **slot = map_slot(arena, taken, name);
+    if (*slot == NULL) {
+        *slot = NEW(arena, size_t, 1);
+        return name;
+    }
+    size_t *repeats = *slot;
+    for (;;) {
+        const char *numbered = arena_printf(arena, "%s%s%zu", name, joint, ++*repeats + 1);
+        slot = map_slot(arena, taken, numbered);
+        if (*slot == NULL) {
+            *slot = NEW(arena, size_t, 1);
+            return numbered;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+/* Running other programs: always from an argument vector, never through a shell. */
+#ifndef DSBENCH_BASE_PROCESS_H
+#define DSBENCH_BASE_PROCESS_H
+
+#include "base/input.h"
+
+typedef struct {
+    const char *const *arguments; /* the program first, NULL last */
+    const char *directory;        /* NULL for the current one */
+    const char *input;
+    size_t input_size;
+    double timeout_seconds;
+} Process;
+
+typedef struct {
+    Bytes output;
+    Bytes messages;
+    bool timed_out;
+} ProcessResult;
+
+/* True if the program ran and exited with 0. Otherwise the error says how it ended, and quotes its
+ * most telling message. `result` is filled either way. */
+bool process_run(Arena *arena, const Process *process, ProcessResult *result, Error *error);
+
+#endif

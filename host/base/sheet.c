@@ -1,0 +1,247 @@
+#include "base/sheet.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <string.h>
+
+enum { HEADER_SEARCH_LINES = 100, NAMES_THAT_MAKE_A_HEADER = 3, UNKNOWN_COLUMN = -1 };
+
+typedef struct {
+    Arena arena;
+    const SheetColumns *columns;
+    SheetRowHandler *handle;
+    void *context;
+    Error *error;
+    bool failed;
+    size_t line;                   /* where the current row began */
+    size_t width;                  /* fields in the header; 0 until it is read */
+    int column_at[LIMIT_COLUMNS];  /* by position in the file */
+    char **buffers;                /* by column; NULL where the file lacks it */
+    const char **fields;           /* by column; these point into the buffers */
+    size_t position;               /* fields so far in this row */
+    size_t filled;                 /* those that say something */
+    size_t header_repeats;         /* those that hold their column's name */
+} Reader;
+
+static bool same_name(const char *field, size_t length, const char *name)
+{
+    for (const char *end = field + length;; field++, name++) {
+        while (field < end && !isalnum((unsigned char)*field)) {
+            field++;
+        }
+        name += *name == '_';
+        if (field == end || *name == '\0' || tolower((unsigned char)*field) != *name) {
+            return field == end && *name == '\0';
+        }
+    }
+}
+
+static int column_named(const SheetColumns *columns, const char *field, size_t length)
+{
+    for (int column = 0; columns->names[column] != NULL; column++) {
+        if (same_name(field, length, columns->names[column])) {
+            return column;
+        }
+    }
+    return UNKNOWN_COLUMN;
+}
+
+static size_t count_names(const char *line, char delimiter, const SheetColumns *columns)
+{
+    const char stops[] = {delimiter, '\n', '\0'};
+    size_t known = 0;
+    for (size_t position = 0; position < LIMIT_COLUMNS; position++) {
+        const size_t length = strcspn(line, stops);
+        known += length <= LIMIT_FIELD_BYTES && column_named(columns, line, length) >= 0;
+        if (line[length] != delimiter) {
+            break;
+        }
+        line += length + 1;
+    }
+    return known;
+}
+
+bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeader *header)
+{
+    for (size_t line = 1; line <= HEADER_SEARCH_LINES && *text != '\0'; line++) {
+        for (const char *delimiter = columns->delimiters; *delimiter != '\0'; delimiter++) {
+            if (count_names(text, *delimiter, columns) >= NAMES_THAT_MAKE_A_HEADER) {
+                *header = (SheetHeader){text, line, *delimiter};
+                return true;
+            }
+        }
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    return false;
+}
+
+/* Apostrophes in front count too, so that adding one and taking one off are exact inverses. */
+static bool looks_like_formula(const char *field)
+{
+    field += strspn(field, "'");
+    return *field != '\0' && strchr("=+-@\t\r\n ", *field) != NULL;
+}
+
+static bool take_name(Reader *reader, const char *field, size_t length)
+{
+    const int column = column_named(reader->columns, field, length);
+    reader->column_at[reader->position] = column;
+    if (column == UNKNOWN_COLUMN) {
+        return true;
+    }
+    if (reader->buffers[column] != NULL) {
+        return FAIL(reader->error, EXIT_BAD_INPUT, "two columns are called %s; remove one",
+                    reader->columns->names[column]);
+    }
+    reader->buffers[column] = NEW(&reader->arena, char, LIMIT_FIELD_BYTES + 1);
+    return true;
+}
+
+static bool take_value(Reader *reader, const char *field, size_t length)
+{
+    /* Dashes and colons alone are the rule under a Markdown header. */
+    const bool says_something = length > strspn(field, " \t-:");
+    reader->filled += says_something;
+    if (reader->position >= reader->width) {
+        return !says_something ||
+               FAIL(reader->error, EXIT_BAD_INPUT,
+                    "more fields than the header's %zu; a field that holds the separator, such as "
+                    "a decimal comma, needs quotes",
+                    reader->width);
+    }
+    const int column = reader->column_at[reader->position];
+    if (column != UNKNOWN_COLUMN) {
+        const char *value = text_trim(memcpy(reader->buffers[column], field, length + 1));
+        reader->fields[column] = value + (*value == '\'' && looks_like_formula(value));
+        reader->header_repeats += same_name(field, length, reader->columns->names[column]);
+    }
+    return true;
+}
+
+static bool field_too_long(Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT,
+                "a field is longer than the limit of %d bytes, or its quote is never closed",
+                LIMIT_FIELD_BYTES);
+}
+
+static void on_field(void *field, size_t length, void *context)
+{
+    Reader *reader = context;
+    if (reader->failed) {
+        return;
+    }
+    if (length > LIMIT_FIELD_BYTES) {
+        reader->failed = !field_too_long(reader->error);
+    } else if (reader->position >= LIMIT_COLUMNS) {
+        reader->failed = true;
+        error_set(reader->error, EXIT_BAD_INPUT, "more columns than the limit of %d",
+                  LIMIT_COLUMNS);
+    } else {
+        reader->failed = !(reader->width == 0 ? take_name : take_value)(reader, field, length);
+        reader->position++;
+    }
+}
+
+static bool finish_row(Reader *reader)
+{
+    if (reader->width == 0) {
+        reader->width = reader->position;
+        return true;
+    }
+    if (reader->filled == 0 || reader->header_repeats >= NAMES_THAT_MAKE_A_HEADER) {
+        return true;
+    }
+    /* Columns that nobody reads may be missing from the end of a row. */
+    for (size_t position = reader->position; position < reader->width; position++) {
+        if (reader->column_at[position] != UNKNOWN_COLUMN) {
+            return FAIL(reader->error, EXIT_BAD_INPUT,
+                        "the row is cut short: it has %zu of the header's %zu fields",
+                        reader->position, reader->width);
+        }
+    }
+    return reader->handle(reader->context, reader->fields, reader->line, reader->error);
+}
+
+static void on_row(int terminator, void *context)
+{
+    (void)terminator;
+    Reader *reader = context;
+    reader->failed = reader->failed || !finish_row(reader);
+    reader->position = 0;
+    reader->filled = 0;
+    reader->header_repeats = 0;
+}
+
+/* A line at a time, to know the line number; a long one in parts, to stop at the field limit. */
+static bool feed(Reader *reader, struct csv_parser *parser, const char *text)
+{
+    size_t line = reader->line;
+    while (*text != '\0' && !reader->failed) {
+        const size_t most = strnlen(text, LIMIT_FIELD_BYTES);
+        const char *newline = memchr(text, '\n', most);
+        const size_t length = newline != NULL ? (size_t)(newline - text) + 1 : most;
+        if (csv_parse(parser, text, length, on_field, on_row, reader) != length) {
+            return !reader->failed && FAIL(reader->error, EXIT_BAD_INPUT,
+                                           "a stray quote; inside a quoted field, write it twice");
+        }
+        if (csv_get_buffer_size(parser) > 2 * (size_t)LIMIT_FIELD_BYTES) {
+            return field_too_long(reader->error);
+        }
+        text += length;
+        line += newline != NULL;
+        if (reader->position == 0 && !reader->failed) {
+            reader->line = line;
+        }
+    }
+    if (!reader->failed && csv_fini(parser, on_field, on_row, reader) != 0) {
+        return FAIL(reader->error, EXIT_BAD_INPUT, "the row is cut short inside a quoted field");
+    }
+    return !reader->failed;
+}
+
+bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRowHandler *handle,
+                void *context, Error *error)
+{
+    size_t count = 0;
+    while (columns->names[count] != NULL) {
+        count++;
+    }
+    Reader reader = {.columns = columns,
+                     .handle = handle,
+                     .context = context,
+                     .error = error,
+                     .line = header->line};
+    reader.buffers = NEW(&reader.arena, char *, count);
+    reader.fields = NEW(&reader.arena, const char *, count);
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)header->delimiter);
+    const bool done = feed(&reader, &parser, header->start);
+    csv_free(&parser);
+    arena_free(&reader.arena);
+    return done || FAIL_WITHIN(error, "line %zu", reader.line);
+}
+
+void sheet_write_row(FILE *out, const char *const *fields, size_t count)
+{
+    Arena arena = {0};
+    for (size_t index = 0; index < count; index++) {
+        const char *field = fields[index];
+        if (looks_like_formula(field)) {
+            field = arena_printf(&arena, "'%s", field);
+        }
+        /* Semicolons and tabs too: some spreadsheets split on every separator they know. */
+        if (strpbrk(field, ",;\t\"\r\n") != NULL) {
+            csv_fwrite(out, field, strlen(field));
+        } else {
+            fputs(field, out);
+        }
+        fputc(index + 1 < count ? ',' : '\n', out);
+    }
+    arena_free(&arena);
+}

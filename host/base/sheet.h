@@ -1,0 +1,35 @@
+/* CSV as spreadsheets save it, through libcsv: columns go by name, in any order or letter case. */
+#ifndef DSBENCH_BASE_SHEET_H
+#define DSBENCH_BASE_SHEET_H
+
+#include "base/arena.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *const *names; /* NULL-ended; case and punctuation do not count */
+    const char *delimiters;   /* those that the header may use */
+} SheetColumns;
+
+typedef struct {
+    const char *start;
+    size_t line;
+    char delimiter;
+} SheetHeader;
+
+/* `fields` follows the order of the names: NULL for a column that the file lacks. */
+typedef bool SheetRowHandler(void *context, const char *const *fields, size_t line, Error *error);
+
+/* The header is the first line that holds three of the names. */
+bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeader *header);
+
+/* Hands over every row below the header but empty ones and repeats of the header.
+ * Errors name the line. */
+bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRowHandler *handle,
+                void *context, Error *error);
+
+/* Writes one row. A field that a spreadsheet would run as a formula gets a leading apostrophe,
+ * which sheet_read takes off again. */
+void sheet_write_row(FILE *out, const char *const *fields, size_t count);
+
+#endif

@@ -1,0 +1,141 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+bool text_equal(const char *left, const char *right)
+{
+    return strcmp(left, right) == 0;
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_skip(const char **cursor, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (strncasecmp(*cursor, prefix, length) != 0) {
+        return false;
+    }
+    *cursor += length;
+    return true;
+}
+
+bool text_skip_number(const char **cursor, uint32_t *number)
+{
+    if (!isdigit((unsigned char)**cursor)) {
+        return false;
+    }
+    char *end = NULL;
+    const int base = strncasecmp(*cursor, "0x", 2) == 0 ? 16 : 10;
+    const unsigned long long value = strtoull(*cursor, &end, base);
+    if (value > UINT32_MAX) {
+        return false;
+    }
+    *number = (uint32_t)value;
+    *cursor = end;
+    return true;
+}
+
+bool text_to_number(const char *text, uint32_t *number)
+{
+    return text_skip_number(&text, number) && *text == '\0';
+}
+
+bool text_to_real(const char *text, double *real)
+{
+    char *end = NULL;
+    *real = strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*real) && strpbrk(text, "xX") == NULL;
+}
+
+int text_choice(const char *name, const char *const *choices)
+{
+    for (int index = 0; choices[index] != NULL; index++) {
+        if (strcasecmp(name, choices[index]) == 0) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+char *text_trim(char *text)
+{
+    while (isblank((unsigned char)*text) || text_starts(text, NO_BREAK_SPACE)) {
+        text += isblank((unsigned char)*text) ? 1 : 2;
+    }
+    for (size_t length = strlen(text); length > 0; text[length] = '\0') {
+        if (isblank((unsigned char)text[length - 1])) {
+            length -= 1;
+        } else if (length >= 2 && text_equal(text + length - 2, NO_BREAK_SPACE)) {
+            length -= 2;
+        } else {
+            break;
+        }
+    }
+    return text;
+}
+
+void text_blank_controls(char *text)
+{
+    for (; *text != '\0'; text++) {
+        if (iscntrl((unsigned char)*text)) {
+            *text = ' ';
+        }
+    }
+}
+
+const char *text_one_line(Arena *arena, const char *text)
+{
+    for (const char *at = text; *at != '\0'; at++) {
+        if (iscntrl((unsigned char)*at)) {
+            char *copy = arena_string(arena, text);
+            text_blank_controls(copy);
+            return copy;
+        }
+    }
+    return text;
+}
+
+const char *text_slug(Arena *arena, const char *text)
+{
+    enum { LONGEST_SLUG = 64 };
+    char *slug = NEW(arena, char, LONGEST_SLUG + 1);
+    size_t length = 0;
+    for (; *text != '\0' && length < LONGEST_SLUG; text++) {
+        if (isalnum((unsigned char)*text) || (length > 0 && strchr("._", *text) != NULL)) {
+            slug[length++] = *text;
+        } else if (length > 0 && slug[length - 1] != '-' && text[1] != '\0') {
+            slug[length++] = '-';
+        }
+    }
+    return slug;
+}
+
+const char *text_join(Arena *arena, const char *head, const char *separator, const char *tail)
+{
+    if (*head == '\0' || *tail == '\0') {
+        return *head == '\0' ? tail : head;
+    }
+    return arena_printf(arena, "%s%s%s", head, separator, tail);
+}
+
+const char *text_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+uint64_t text_hash(const void *bytes, size_t size)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t index = 0; index < size; index++) {
+        hash = (hash ^ ((const uint8_t *)bytes)[index]) * 0x100000001b3U;
+    }
+    return hash;
+}

@@ -1,0 +1,46 @@
+/* Small string helpers. The program never calls setlocale, so none depends on the locale. */
+#ifndef DSBENCH_BASE_TEXT_H
+#define DSBENCH_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#define TEXT_DIGITS "0123456789"
+#define TEXT_BLANKS " \t"
+
+bool text_equal(const char *left, const char *right);
+bool text_starts(const char *text, const char *prefix);
+
+/* Moves the cursor past `prefix` if it is there, in any letter case. */
+bool text_skip(const char **cursor, const char *prefix);
+
+/* Moves the cursor past a decimal or 0x number if one of at most 32 bits is there. */
+bool text_skip_number(const char **cursor, uint32_t *number);
+
+/* The whole text as such a number. */
+bool text_to_number(const char *text, uint32_t *number);
+
+/* The whole text as a finite decimal number. */
+bool text_to_real(const char *text, double *real);
+
+/* The index of `name` in a NULL-ended array, in any letter case, or -1. */
+int text_choice(const char *name, const char *const *choices);
+
+/* Strips blanks and no-break spaces from both ends, in place. */
+char *text_trim(char *text);
+
+/* Turns newlines and other control characters into spaces, in place. */
+void text_blank_controls(char *text);
+const char *text_one_line(Arena *arena, const char *text);
+
+/* Only letters, digits, '.', '_' and '-' remain, and few enough for part of a file name. */
+const char *text_slug(Arena *arena, const char *text);
+
+/* `head`, `separator` and `tail`; the separator is left out if either side is empty. */
+const char *text_join(Arena *arena, const char *head, const char *separator, const char *tail);
+
+const char *text_plural(size_t count);
+
+/* 64-bit FNV-1a: tells contents apart, and is no defence against forgery. */
+uint64_t text_hash(const void *bytes, size_t size);
+
+#endif

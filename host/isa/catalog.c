@@ -1,0 +1,83 @@
+#include "isa/catalog.h"
+
+#include "base/embed.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+EMBED(builtin_sequences, "kernels/sequences.txt");
+
+static bool says_nothing(const char *line)
+{
+    line += strspn(line, TEXT_BLANKS);
+    return *line == '\0' || *line == '#' || text_starts(line, "//");
+}
+
+static const Sequence *in_direction(Arena *arena, const char *label, Direction direction)
+{
+    Error error;
+    const Sequence *written = sequence_parse(arena, label, &error);
+    if (written == NULL) {
+        note("kernels/sequences.txt: %s: %s", label, error.message);
+        abort(); /* the build runs this first, so no user meets it */
+    }
+    Instruction instructions[LIMIT_SEQUENCE_INSTRUCTIONS];
+    for (size_t index = 0; index < written->count; index++) {
+        instructions[index] = written->instructions[index];
+        instructions[index].direction = direction;
+    }
+    return sequence_make(arena, instructions, written->count, &error);
+}
+
+Catalog catalog_builtin(Arena *arena)
+{
+    Catalog catalog = {0};
+    for (Direction direction = DIRECTION_WRITE; direction <= DIRECTION_READ; direction++) {
+        char *rest = arena_string(arena, builtin_sequences);
+        for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
+            if (says_nothing(line)) {
+                continue;
+            }
+            const bool is_default = text_skip(&line, "default ");
+            const Sequence *sequence = in_direction(arena, line, direction);
+            LIST_PUSH(arena, &catalog.all, sequence);
+            if (is_default) {
+                LIST_PUSH(arena, &catalog.defaults, sequence);
+            }
+        }
+    }
+    return catalog;
+}
+
+void catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
+                        Sequences *sequences)
+{
+    LIST_EACH (rival, &catalog->all) {
+        if ((*rival)->direction == sequence->direction && (*rival)->bytes == sequence->bytes) {
+            sequences_add(arena, sequences, *rival);
+        }
+    }
+}
+
+bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error)
+{
+    size_t number = 0;
+    size_t found = 0;
+    for (char *line; (line = strsep(&text, "\n")) != NULL;) {
+        number++;
+        if (says_nothing(line)) {
+            continue;
+        }
+        if (++found > LIMIT_SEQUENCES) {
+            return FAIL(error, EXIT_BAD_INPUT, "line %zu: more sequences than the limit of %d",
+                        number, LIMIT_SEQUENCES);
+        }
+        const Sequence *sequence = sequence_parse(arena, line, error);
+        if (sequence == NULL) {
+            return FAIL_WITHIN(error, "line %zu", number);
+        }
+        sequences_add(arena, sequences, sequence);
+    }
+    return found > 0 || FAIL(error, EXIT_BAD_INPUT, "it holds no sequence");
+}

@@ -1,0 +1,113 @@
+/* The two notations of a sequence: assembly joined by `;`, and labels joined by `*` and `+`. */
+#include "isa/sequence.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *cursor;
+    Instruction instructions[LIMIT_SEQUENCE_INSTRUCTIONS];
+    size_t count;
+    uint32_t packed_bytes;
+    bool is_assembly; /* has a `;` or an offset */
+    bool is_label;    /* has a `*` or a `+` */
+} Parser;
+
+static bool at_comment(const char *at)
+{
+    return *at == '#' || text_starts(at, "//");
+}
+
+/* Skips separators, blanks and comments. */
+static const char *next_instruction(const char *at)
+{
+    for (at += strspn(at, TEXT_BLANKS ";\r\n"); at_comment(at);) {
+        at = strchrnul(at, '\n');
+        at += strspn(at, TEXT_BLANKS ";\r\n");
+    }
+    return at;
+}
+
+static bool append(Parser *parser, Instruction instruction, bool packed, Error *error)
+{
+    if (parser->count == LIMIT_SEQUENCE_INSTRUCTIONS) {
+        return FAIL(error, EXIT_BAD_INPUT, "more instructions than the limit of %d",
+                    LIMIT_SEQUENCE_INSTRUCTIONS);
+    }
+    if (parser->count > 0 && instruction.direction != parser->instructions[0].direction) {
+        return FAIL(error, EXIT_BAD_INPUT, "a sequence either reads or writes, not both");
+    }
+    for (size_t address = 0; packed && address < instruction_addresses(&instruction); address++) {
+        instruction.offsets[address] = parser->packed_bytes;
+        parser->packed_bytes += instruction.bytes;
+    }
+    if (!instruction_is_encodable(&instruction)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "this instruction cannot address bytes %u and %u; give it offsets of its own",
+                    instruction.offsets[0], instruction.offsets[1]);
+    }
+    parser->instructions[parser->count++] = instruction;
+    return true;
+}
+
+static bool parse_repeats(Parser *parser, uint32_t *repeats, Error *error)
+{
+    *repeats = 1;
+    if (!text_skip(&parser->cursor, "*")) {
+        return true;
+    }
+    parser->is_label = true;
+    parser->cursor += strspn(parser->cursor, TEXT_BLANKS);
+    if (!text_skip_number(&parser->cursor, repeats) || *repeats == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "expected a count of 1 or more after '*'");
+    }
+    parser->cursor += strspn(parser->cursor, TEXT_BLANKS);
+    return strchr(";+\n", *parser->cursor) != NULL || at_comment(parser->cursor) ||
+           FAIL(error, EXIT_BAD_INPUT, "expected '+' or the end after the count");
+}
+
+static bool parse_term(Parser *parser, bool *more, Error *error)
+{
+    const char *start = parser->cursor + strspn(parser->cursor, TEXT_BLANKS);
+    Instruction instruction;
+    Spelling spelling;
+    uint32_t repeats = 0;
+    if (!instruction_parse(&parser->cursor, &instruction, &spelling, error) ||
+        !parse_repeats(parser, &repeats, error)) {
+        return false;
+    }
+    const bool joined = text_skip(&parser->cursor, "+");
+    const char *next = joined ? parser->cursor : next_instruction(parser->cursor);
+    *more = joined || *next != '\0';
+    parser->is_label |= joined;
+    parser->is_assembly |= spelling.has_offset || (*more && !joined);
+    parser->cursor = start;
+    if (parser->is_label && parser->is_assembly) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'*' and '+' place each instruction after the last, so they do not go with "
+                    "offsets or ';'");
+    }
+    /* A bare ds_read2_b64 is a label, as in the tables; with registers it is what it says. */
+    const bool packed = parser->is_label || (!parser->is_assembly && spelling.operand_count == 0);
+    for (; repeats > 0; repeats--) {
+        if (!append(parser, instruction, packed, error)) {
+            return false;
+        }
+    }
+    parser->cursor = next;
+    return true;
+}
+
+const Sequence *sequence_parse(Arena *arena, const char *text, Error *error)
+{
+    Parser parser = {.cursor = next_instruction(text)};
+    for (bool more = *parser.cursor != '\0'; more;) {
+        if (!parse_term(&parser, &more, error)) {
+            error_prefix(error, "column %td", parser.cursor - text + 1);
+            return NULL;
+        }
+    }
+    return sequence_make(arena, parser.instructions, parser.count, error);
+}

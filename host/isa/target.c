@@ -1,0 +1,107 @@
+#include "isa/target.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const char *const mode_names[] = {"", "cu", "wgp", NULL};
+
+/* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
+#define GFX9 .generation = 9, .simds = 4, .waves_per_simd = 8, .has_counter = true
+#define RDNA                                                                                       \
+    .banks = 32, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,                          \
+    .words_per_simd = 1024 * 32
+
+static const Family gcn5 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 256 * 64};
+static const Family cdna2 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 512 * 64,
+                             .even_tuples = true};
+static const Family cdna4 = {GFX9, .banks = 64, .lds_bytes = 160 << 10, .words_per_simd = 512 * 64,
+                             .even_tuples = true};
+static const Family rdna1 = {RDNA, .generation = 10, .has_counter = true, .misaligned_bug = true};
+static const Family rdna2 = {RDNA, .generation = 10, .has_counter = true};
+/* Its 20-bit counter wraps in about 0.4 ms. */
+static const Family rdna3 = {RDNA, .generation = 11};
+static const Family rdna4 = {RDNA, .generation = 12, .has_counter = true};
+
+static const Target targets[] = {
+#define TARGET(name, elf_machine, family) {#name, elf_machine, &(family)},
+#include "isa/targets.def"
+#undef TARGET
+};
+
+const char *target_processor(Arena *arena, const char *target_id)
+{
+    char *processor = arena_copy(arena, target_id, strcspn(target_id, ":"));
+    for (char *letter = processor; *letter != '\0'; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return processor;
+}
+
+uint32_t target_generation(const char *processor)
+{
+    if (!text_skip(&processor, "gfx")) {
+        return 0;
+    }
+    /* The last two characters are the minor version and the stepping, in hexadecimal. */
+    const size_t length = strspn(processor, TEXT_DIGITS "abcdef");
+    if (processor[length] != '\0' || length < 3 || length > 4 ||
+        strspn(processor, TEXT_DIGITS) < length - 2) {
+        return 0;
+    }
+    const uint32_t first = (uint32_t)(processor[0] - '0');
+    return length == 3 ? first : first * 10 + (uint32_t)(processor[1] - '0');
+}
+
+bool target_is_rdna(const Target *target)
+{
+    return target->family->generation >= 10;
+}
+
+bool target_find(const char *processor, Target *target)
+{
+    const Family *sibling = NULL;
+    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+        if (text_equal(processor, listed->name)) {
+            *target = *listed;
+            return true;
+        }
+        if (target_is_rdna(listed) && target_generation(processor) >= 10 &&
+            strncmp(processor, listed->name, strlen(listed->name) - 1) == 0) {
+            sibling = listed->family;
+        }
+    }
+    *target = (Target){.name = processor, .family = sibling};
+    return sibling != NULL;
+}
+
+bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *machine,
+                  Error *error)
+{
+    const bool rdna = target_is_rdna(target);
+    if (!rdna && (wave_size == 32 || mode == MODE_WGP)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s has only --wave 64 and --mode cu; %s needs RDNA",
+                    target->name, wave_size == 32 ? "--wave 32" : "--mode wgp");
+    }
+    *machine = rdna ? (Machine){*target, 32, MODE_WGP} : (Machine){*target, 64, MODE_CU};
+    machine->wave_size = wave_size != 0 ? wave_size : machine->wave_size;
+    machine->mode = mode != MODE_UNKNOWN ? mode : machine->mode;
+    return true;
+}
+
+uint32_t machine_cus_per_unit(const Machine *machine)
+{
+    return machine->mode == MODE_WGP ? 2 : 1;
+}
+
+uint32_t machine_peak_bytes_per_clock(const Machine *machine)
+{
+    return machine->target.family->banks * BANK_BYTES * machine_cus_per_unit(machine);
+}
+
+const char *mode_unit_name(Mode mode)
+{
+    static const char *const names[] = {"CU or WGP", "CU", "WGP"};
+    return names[mode];
+}

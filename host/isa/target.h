@@ -1,0 +1,58 @@
+/* What dsbench knows of each GPU, from AMD's ISA manuals and LLVM. None of it is measured. */
+#ifndef DSBENCH_ISA_TARGET_H
+#define DSBENCH_ISA_TARGET_H
+
+#include "base/list.h"
+
+enum { MAX_WAVE_SIZE = 64, BANK_BYTES = 4 };
+
+/* Figures are for one CU. An RDNA WGP is two CUs. */
+typedef struct {
+    uint32_t generation; /* 9 to 12; from 10 on it is RDNA */
+    uint32_t banks;
+    uint32_t lds_bytes;
+    uint32_t simds;
+    uint32_t waves_per_simd;
+    uint32_t words_per_simd; /* the VGPR file of the family's smallest member */
+    bool has_counter;        /* a cycle counter wide enough for a whole launch */
+    bool even_tuples;        /* register tuples start at an even VGPR */
+    bool misaligned_bug;     /* LLVM's lds-misaligned-bug, in WGP mode */
+} Family;
+
+typedef struct {
+    const char *name;
+    uint32_t elf_machine; /* 0 for a sibling that the table does not list */
+    const Family *family;
+} Target;
+
+typedef enum { MODE_UNKNOWN, MODE_CU, MODE_WGP } Mode;
+extern const char *const mode_names[];
+
+/* A target with the choices that are fixed when code is compiled. */
+typedef struct {
+    Target target;
+    uint32_t wave_size;
+    Mode mode;
+} Machine;
+
+/* "gfx900" from "gfx900:xnack-", in lower case. */
+const char *target_processor(Arena *arena, const char *target_id);
+
+/* 9 for gfx90a and 10 for gfx1030, listed or not; 0 for what is no processor name. */
+uint32_t target_generation(const char *processor);
+
+/* An unlisted RDNA chip that differs from a listed one in the last digit takes its family. */
+bool target_find(const char *processor, Target *target);
+
+bool target_is_rdna(const Target *target);
+
+/* 0 and MODE_UNKNOWN choose the target's defaults. Refuses a choice that it lacks. */
+bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *machine,
+                  Error *error);
+
+/* A unit is what shares one LDS: a WGP in WGP mode, otherwise a CU. */
+uint32_t machine_cus_per_unit(const Machine *machine);
+uint32_t machine_peak_bytes_per_clock(const Machine *machine);
+const char *mode_unit_name(Mode mode);
+
+#endif

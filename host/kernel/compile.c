@@ -1,0 +1,157 @@
+#include "kernel/compile.h"
+
+#include "base/locate.h"
+#include "base/output.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "isa/code_object.h"
+#include "kernel/inspect.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { COMPILE_TIMEOUT_SECONDS = 600 };
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+/* The compiler runs in another directory. */
+static const char *absolute_program(Arena *arena, const char *program)
+{
+    if (*program == '/' || strchr(program, '/') == NULL) {
+        return program;
+    }
+    char *here = get_current_dir_name();
+    const char *path = arena_printf(arena, "%s/%s", here != NULL ? here : ".", program);
+    free(here);
+    return path;
+}
+
+static Strings compiler_arguments(Arena *arena, const char *compiler, const Machine *machine)
+{
+    /* Version 4 is the one code object format that ROCm 5, 6 and 7 all load. */
+    static const char *const fixed[] = {"-x",         "hip",
+                                        "-std=c++17", "-O2",
+                                        "-nogpuinc",  "-nogpulib",
+                                        "--cuda-device-only", "--no-gpu-bundle-output",
+                                        "-mcode-object-version=4", "-c",
+                                        "kernels.hip", "-o", "kernels.co"};
+    Strings arguments = {0};
+    LIST_PUSH(arena, &arguments, absolute_program(arena, compiler));
+    LIST_PUSH(arena, &arguments, arena_printf(arena, "--offload-arch=%s", machine->target.name));
+    if (target_is_rdna(&machine->target)) {
+        LIST_PUSH(arena, &arguments, machine->mode == MODE_CU ? "-mcumode" : "-mno-cumode");
+        if (machine->wave_size == 64) {
+            LIST_PUSH(arena, &arguments, "-mwavefrontsize64");
+        }
+    }
+    for (size_t index = 0; index < COUNT_OF(fixed); index++) {
+        LIST_PUSH(arena, &arguments, fixed[index]);
+    }
+    LIST_PUSH(arena, &arguments, NULL);
+    return arguments;
+}
+
+bool kernel_compile(Arena *arena, const char *compiler, const Machine *machine, Bytes source,
+                    Bytes *object, bool *unknown_target, Error *error)
+{
+    *unknown_target = false;
+    /* hipcc passes its arguments through a shell, so it gets no path but these plain names. */
+    const char *parent = locate_setting("TMPDIR", "/tmp");
+    char *directory = arena_printf(arena, "%s/dsbench-XXXXXX", parent);
+    if (mkdtemp(directory) == NULL) {
+        return FAIL(error, EXIT_UNUSABLE, "cannot make a directory in %s: %s; set TMPDIR", parent,
+                    strerror(errno));
+    }
+    const Process process = {.arguments = compiler_arguments(arena, compiler, machine).items,
+                             .directory = directory,
+                             .timeout_seconds = COMPILE_TIMEOUT_SECONDS};
+    ProcessResult result = {0};
+    const bool built =
+        output_replace(arena_printf(arena, "%s/kernels.hip", directory), source, error) &&
+        process_run(arena, &process, &result, error) &&
+        (input_read(arena, arena_printf(arena, "%s/kernels.co", directory), object, error) ||
+         FAIL(error, EXIT_UNUSABLE, "%s wrote no code object", compiler));
+    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    if (!built && result.messages.data != NULL) {
+        *unknown_target = strstr(result.messages.data, "invalid target ID") != NULL ||
+                          strstr(result.messages.data, "unsupported HIP gpu architecture") != NULL;
+    }
+    return built && (code_object_check(*object, &machine->target, error) ||
+                     FAIL_WITHIN(error, "the output of %s", compiler));
+}
+
+bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
+{
+    Strings compilers = locate_tools(arena, "HIPCC", "hipcc");
+    const Strings clangs = locate_tools(arena, "HIPCC", "clang");
+    LIST_EACH (clang, &clangs) {
+        if (compilers.count == 0 || !text_equal(*clang, compilers.items[0])) {
+            LIST_PUSH(arena, &compilers, *clang);
+        }
+    }
+    const Bytes source = kernel_source(arena, set);
+    bool explained = false;
+    error_set(error, EXIT_UNUSABLE, "no hipcc or clang in ROCm or on PATH");
+    LIST_EACH (compiler, &compilers) {
+        Error failure;
+        bool unknown_target = false;
+        if (kernel_compile(arena, *compiler, &set->machine, source, object, &unknown_target,
+                           &failure)) {
+            return kernel_inspect(arena, *object, set, error);
+        }
+        /* That an old compiler lacks the target says less than any other failure. */
+        if (!explained) {
+            *error = failure;
+            explained = !unknown_target;
+        }
+    }
+    return FAIL_WITHIN(error, "no code for %s (set HIPCC to a hipcc or clang that knows it)",
+                       set->machine.target.name);
+}
+
+const char *kernel_prebuilt_path(Arena *arena, const Target *target)
+{
+    return arena_printf(arena, "%s/%s.co",
+                        locate_setting("DSBENCH_KERNELS", locate_own_file(arena, "kernels")),
+                        target->name);
+}
+
+static bool holds_set(Arena *arena, Bytes object, const KernelSet *set)
+{
+    LIST_EACH (sequence, &set->sequences) {
+        KernelDescriptor descriptor;
+        if (!code_object_descriptor(object, &set->machine.target,
+                                    kernel_name(arena, *sequence, set->latency), &descriptor) ||
+            descriptor.wave_size != set->machine.wave_size ||
+            descriptor.mode != set->machine.mode) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kernel_obtain(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
+{
+    const char *path = kernel_prebuilt_path(arena, &set->machine.target);
+    if (access(path, F_OK) == 0) {
+        if (!input_read(arena, path, object, error) ||
+            !code_object_check(*object, &set->machine.target, error)) {
+            error->status = EXIT_UNUSABLE;
+            return FAIL_WITHIN(error, "cannot use %s (delete it, or build again)", path);
+        }
+        if (holds_set(arena, *object, set)) {
+            return true;
+        }
+    }
+    note("compiling %zu kernel%s for %s", set->sequences.count, text_plural(set->sequences.count),
+         set->machine.target.name);
+    return kernel_build(arena, set, object, error);
+}

@@ -1,0 +1,173 @@
+#include "kernel/inspect.h"
+
+#include "base/text.h"
+#include "isa/code_object.h"
+#include "launch.h"
+
+#include <string.h>
+
+enum { LEAST_DS_PERCENT = 95 };
+
+typedef struct {
+    const Statement *next;
+    const Statement *branch; /* the last statement of the loop */
+    uint32_t address_register;
+    bool has_address;
+} Loop;
+
+/* The kernel's other loops copy the LDS image, so they hold a global access. */
+static bool find_timed_loop(const Function *function, Loop *loop, Error *error)
+{
+    const Statement *statements = function->statements.items;
+    size_t found = 0;
+    for (size_t branch = 0; branch < function->statements.count; branch++) {
+        size_t start = 0;
+        if (!listing_branch_target(function, branch, &start) || start > branch) {
+            continue;
+        }
+        bool copies = false;
+        for (size_t index = start; index < branch; index++) {
+            copies |= text_starts(statements[index].text, "global_");
+        }
+        if (!copies) {
+            *loop = (Loop){.next = &statements[start], .branch = &statements[branch]};
+            found++;
+        }
+    }
+    return found == 1 || FAIL(error, EXIT_UNUSABLE, "expected one timed loop, found %zu", found);
+}
+
+static bool unexpected(const Loop *loop, const char *wanted, Error *error)
+{
+    return FAIL(error, EXIT_UNUSABLE, "the timed loop has '%s' where %s belongs", loop->next->text,
+                wanted);
+}
+
+static bool expect(Loop *loop, const char *prefix, const char *wanted, Error *error)
+{
+    if (loop->next == loop->branch || !text_starts(loop->next->text, prefix)) {
+        return unexpected(loop, wanted, error);
+    }
+    loop->next++;
+    return true;
+}
+
+static bool expect_wait(Loop *loop, uint32_t generation, Error *error)
+{
+    return expect(loop, generation >= 12 ? "s_wait_dscnt 0x0" : "s_waitcnt lgkmcnt(0)", "the wait",
+                  error);
+}
+
+static bool is_instruction(Loop *loop, const Instruction *wanted, uint32_t first_register)
+{
+    const char *cursor = loop->next->text;
+    Instruction found;
+    Spelling spelling;
+    Error ignored;
+    if (!instruction_parse(&cursor, &found, &spelling, &ignored) || spelling.is_variant ||
+        instruction_compare(&found, wanted) != 0) {
+        return false;
+    }
+    for (uint32_t address = 0; address < instruction_addresses(wanted); address++) {
+        if (instruction_data_register(&found, &spelling, address) !=
+            first_register + address * instruction_words_per_address(wanted)) {
+            return false;
+        }
+    }
+    const uint32_t address_register = instruction_address_operand(&found, &spelling).first;
+    if (!loop->has_address) {
+        loop->address_register = address_register;
+        loop->has_address = true;
+    }
+    return address_register == loop->address_register;
+}
+
+static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence, Error *error)
+{
+    for (size_t index = 0; index < sequence->count; index++, loop->next++) {
+        const Instruction *wanted = &sequence->instructions[index];
+        const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
+        if (!is_instruction(loop, wanted, first)) {
+            return unexpected(loop,
+                              arena_printf(arena, "%s%s on v%u", instruction_mnemonic(arena, wanted),
+                                           instruction_offset_text(arena, wanted), first),
+                              error);
+        }
+    }
+    return true;
+}
+
+static bool inspect_loop(Arena *arena, const Function *function, const Sequence *sequence,
+                         const KernelSet *set, Error *error)
+{
+    const uint32_t generation = set->machine.target.family->generation;
+    Loop loop;
+    if (!find_timed_loop(function, &loop, error)) {
+        return false;
+    }
+    const size_t length = (size_t)(loop.branch - loop.next) + 1;
+    const uint32_t repeats = kernel_repeats(sequence);
+    for (uint32_t repeat = 0; repeat < repeats; repeat++) {
+        if (!expect_sequence(arena, &loop, sequence, error) ||
+            (set->latency && !expect_wait(&loop, generation, error))) {
+            return false;
+        }
+    }
+    if (!expect_wait(&loop, generation, error) ||
+        (generation >= 12 && !expect(&loop, "s_wait_alu ", "s_wait_alu", error))) {
+        return false;
+    }
+    const char *step = strrchr(loop.next->text, ',');
+    if (step == NULL || !text_equal(step, ", 1")) {
+        return unexpected(&loop, "the counter", error);
+    }
+    if (!expect(&loop, generation >= 12 ? "s_sub_co_u32 " : "s_sub_u32 ", "the counter", error)) {
+        return false;
+    }
+    if (loop.next != loop.branch || !text_starts(loop.branch->text, "s_cbranch_scc0 ")) {
+        return unexpected(&loop, "the branch", error);
+    }
+    return set->latency || 100 * sequence->count * repeats >= LEAST_DS_PERCENT * length ||
+           FAIL(error, EXIT_UNUSABLE, "under %d%% of the timed loop is DS instructions",
+                LEAST_DS_PERCENT);
+}
+
+static bool inspect_descriptor(const KernelDescriptor *descriptor, const Machine *machine,
+                               Error *error)
+{
+    if (descriptor->scratch_bytes != 0) {
+        return FAIL(error, EXIT_UNUSABLE, "it spills to scratch memory");
+    }
+    if (descriptor->static_lds_bytes != 0) {
+        return FAIL(error, EXIT_UNUSABLE, "it has LDS of its own, which would move every address");
+    }
+    return (descriptor->wave_size == machine->wave_size && descriptor->mode == machine->mode) ||
+           FAIL(error, EXIT_UNUSABLE, "it was built for wave%u in %s mode, not wave%u in %s mode",
+                descriptor->wave_size, mode_names[descriptor->mode], machine->wave_size,
+                mode_names[machine->mode]);
+}
+
+bool kernel_inspect(Arena *arena, Bytes object, const KernelSet *set, Error *error)
+{
+    const Target *target = &set->machine.target;
+    Listing listing;
+    if (!code_object_check(object, target, error) ||
+        !code_object_disassemble(arena, object, target, &listing, error)) {
+        return false;
+    }
+    LIST_EACH (sequence, &set->sequences) {
+        const char *name = kernel_name(arena, *sequence, set->latency);
+        const Function *function = listing_find(&listing, name);
+        KernelDescriptor descriptor;
+        if (function == NULL || !code_object_descriptor(object, target, name, &descriptor)) {
+            return FAIL(error, EXIT_UNUSABLE, "the %s code has no kernel for %s", target->name,
+                        (*sequence)->label);
+        }
+        if (!inspect_descriptor(&descriptor, &set->machine, error) ||
+            !inspect_loop(arena, function, *sequence, set, error)) {
+            return FAIL_WITHIN(error, "the %s kernel for %s fails inspection", target->name,
+                               (*sequence)->label);
+        }
+    }
+    return true;
+}

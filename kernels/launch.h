@@ -1,0 +1,28 @@
+/* What the host hands a kernel. Both sides compile this file, so they cannot disagree. */
+#ifndef DSBENCH_LAUNCH_H
+#define DSBENCH_LAUNCH_H
+
+enum {
+    LAUNCH_MAX_GROUP_SIZE = 1024,
+    /* The sequence's data lives in v8 and up; the compiler keeps v0 to v7 for itself. */
+    LAUNCH_FIRST_REGISTER = 8,
+    /* Four waves of a full group share a gfx9 SIMD, which leaves each 64 VGPRs. */
+    LAUNCH_MAX_REGISTERS = 48,
+    /* A power of two, so that finding a lane's registers in memory is one shift. */
+    LAUNCH_WORDS_PER_LANE = 64
+};
+
+/* Device addresses are integers here because the host never follows them. */
+typedef struct {
+    __UINT64_TYPE__ addresses; /* in: one 32-bit LDS address per lane of a group */
+    __UINT64_TYPE__ registers; /* in and out: LAUNCH_WORDS_PER_LANE words per lane */
+    __UINT64_TYPE__ image;     /* in and out: the contents of the LDS */
+    __UINT64_TYPE__ cycles;    /* out: one 64-bit count per group */
+    /* A multiple of group_bytes. Zero in a timed launch, which then copies no data out. */
+    __UINT32_TYPE__ image_bytes;
+    __UINT32_TYPE__ group_bytes; /* four times the group size */
+    __UINT32_TYPE__ iterations;  /* at least 1 */
+    __UINT32_TYPE__ padding;
+} LaunchArguments;
+
+#endif

@@ -1,0 +1,45 @@
+/* Builds and inspects the built-in kernels for one target, for the Makefile. */
+#include "base/interrupt.h"
+#include "base/output.h"
+#include "isa/catalog.h"
+#include "kernel/compile.h"
+#include "kernel/inspect.h"
+
+/* A compiler that does not know the target is no error: it just leaves no file. */
+static bool build(Arena *arena, const char *compiler, const char *processor, const char *path,
+                  Error *error)
+{
+    Target target;
+    KernelSet set = {.sequences = catalog_builtin(arena).all};
+    if (!target_find(processor, &target)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s is not in host/isa/targets.def", processor);
+    }
+    if (!machine_make(&target, 0, MODE_UNKNOWN, &set.machine, error)) {
+        return false;
+    }
+    Bytes object;
+    bool unknown_target = false;
+    if (!kernel_compile(arena, compiler, &set.machine, kernel_source(arena, &set), &object,
+                        &unknown_target, error)) {
+        return unknown_target;
+    }
+    return kernel_inspect(arena, object, &set, error) && output_replace(path, object, error);
+}
+
+int main(int count, char **arguments)
+{
+    if (count != 4) {
+        note("usage: build_kernels COMPILER TARGET OUTPUT");
+        return EXIT_BAD_INPUT;
+    }
+    interrupt_install();
+    Arena arena = {0};
+    Error error = {0};
+    const bool built = build(&arena, arguments[1], arguments[2], arguments[3], &error);
+    arena_free(&arena);
+    interrupt_finish();
+    if (!built) {
+        note("%s", error.message);
+    }
+    return built ? EXIT_DONE : (int)error.status;
+}
