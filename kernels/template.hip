@@ -64,6 +64,10 @@ DEVICE Wide read_cycles()
 
 template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &launch, Loop loop)
 {
+#if DSBENCH_GENERATION == 9
+    // The gfx9 manuals clamp LDS addresses to M0, which LLVM sets only before gfx9.
+    asm volatile("" : : "{m0}"(-1) : "memory");
+#endif
     const Word lane = __builtin_amdgcn_workitem_id_x();
     const Word address = *global_at<Word>(launch.addresses, lane * 4);
     Word saved_at = lane * 4 * LAUNCH_WORDS_PER_LANE;
@@ -101,7 +105,7 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
 }
 
 // The variable arguments pin data[] to the registers that `sequence` names. They are early
-// clobbers, or the address could share one. M0 = -1 turns off gfx9's LDS address clamp.
+// clobbers, or the address could share one. M0 is an input so that it is still -1 here.
 // s_sub_u32 sets SCC when it borrows, which ends the loop without a compare.
 // clang-format off
 #define DSBENCH_KERNEL(name, quads, repeats, sequence, ...)                                        \

@@ -10,13 +10,11 @@ static bool build(Arena *arena, const char *compiler, const char *processor, con
                   Error *error)
 {
     Target target;
-    KernelSet set = {.sequences = catalog_builtin(arena).all};
     if (!target_find(processor, &target)) {
         return FAIL(error, EXIT_BAD_INPUT, "%s is not in host/isa/targets.def", processor);
     }
-    if (!machine_make(&target, 0, MODE_UNKNOWN, &set.machine, error)) {
-        return false;
-    }
+    const KernelSet set = {.machine = machine_default(&target),
+                           .sequences = catalog_builtin(arena).all};
     Bytes object;
     bool unknown_target = false;
     if (!kernel_compile(arena, compiler, &set.machine, kernel_source(arena, &set), &object,

@@ -19,8 +19,8 @@ __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t count, s
 
 __attribute__((returns_nonnull)) char *arena_copy(Arena *arena, const char *text, size_t length);
 __attribute__((returns_nonnull)) char *arena_string(Arena *arena, const char *text);
-__attribute__((returns_nonnull)) PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format,
-                                                                   ...);
+__attribute__((returns_nonnull))
+PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format, ...);
 void arena_free(Arena *arena);
 
 #endif

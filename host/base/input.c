@@ -43,6 +43,13 @@ const char *input_name(const char *path)
     return text_equal(path, "-") ? "standard input" : path;
 }
 
+const char *input_stem(Arena *arena, const char *path)
+{
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    return dot != NULL && dot > name ? arena_copy(arena, name, (size_t)(dot - name)) : name;
+}
+
 bool input_read(Arena *arena, const char *path, Bytes *bytes, Error *error)
 {
     const bool standard = text_equal(path, "-");
@@ -110,13 +117,15 @@ bool input_to_text(Bytes *bytes, Error *error)
     end_lines_with_lf(bytes);
     if (bytes->size > 0 &&
         input_line_at(bytes->data, bytes->data + bytes->size - 1) > LIMIT_FILE_LINES) {
-        return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d lines", LIMIT_FILE_LINES);
+        return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d lines",
+                    LIMIT_FILE_LINES);
     }
     const char *bad = first_bad_byte(bytes);
     return bad == NULL ||
-           FAIL(error, EXIT_BAD_INPUT,
-                "line %zu: not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
-                input_line_at(bytes->data, bad));
+           FAIL(
+               error, EXIT_BAD_INPUT,
+               "line %zu: not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
+               input_line_at(bytes->data, bad));
 }
 
 bool input_read_text(Arena *arena, const char *path, Bytes *text, Error *error)

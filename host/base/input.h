@@ -26,6 +26,9 @@ bool input_read_text(Arena *arena, const char *path, Bytes *text, Error *error);
 /* What messages call the file. */
 const char *input_name(const char *path);
 
+/* The file's name without its directory and extension. */
+const char *input_stem(Arena *arena, const char *path);
+
 /* The line, counted from 1, that holds `at`. */
 size_t input_line_at(const char *text, const char *at);
 

@@ -23,7 +23,7 @@ void list_sort(void *items, size_t count, size_t size, int (*compare)(const void
 #define LIST_SORT(list, compare) list_sort((list)->items, (list)->count, ITEM_SIZE(list), compare)
 /* `item` points at each element in turn. */
 #define LIST_EACH(item, list)                                                                      \
-    for (__typeof__(*(list)->items) *(item) = (list)->items;                                          \
+    for (__typeof__(*(list)->items) *(item) = (list)->items;                                       \
          (item) != NULL && (item) != (list)->items + (list)->count; (item)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__((array)[0])))

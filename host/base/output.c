@@ -21,7 +21,8 @@ Bytes draft_close(Arena *arena, Draft *draft)
     if (ferror(draft->stream) || fclose(draft->stream) != 0) {
         abort(); /* out of memory; a text that is cut short must not be saved */
     }
-    const Bytes bytes = {arena_copy(arena, draft->bytes.data, draft->bytes.size), draft->bytes.size};
+    const Bytes bytes = {arena_copy(arena, draft->bytes.data, draft->bytes.size),
+                         draft->bytes.size};
     free(draft->bytes.data);
     return bytes;
 }
@@ -113,10 +114,9 @@ bool output_check(const char *path, Error *error)
     char *temporary = NULL;
     char trial[] = "\n"; /* one byte, so that a full disk shows too */
     const bool allowed =
-        may_replace(path) &&
-        (is_special(path) ||
-         (write_beside(&arena, resolve(&arena, path), (Bytes){trial, 1}, &temporary) &&
-          unlink(temporary) == 0));
+        may_replace(path) && (is_special(path) || (write_beside(&arena, resolve(&arena, path),
+                                                                (Bytes){trial, 1}, &temporary) &&
+                                                   unlink(temporary) == 0));
     const bool done = allowed || cannot_write(path, error);
     arena_free(&arena);
     return done;

@@ -16,14 +16,14 @@ typedef struct {
     void *context;
     Error *error;
     bool failed;
-    size_t line;                   /* where the current row began */
-    size_t width;                  /* fields in the header; 0 until it is read */
-    int column_at[LIMIT_COLUMNS];  /* by position in the file */
-    char **buffers;                /* by column; NULL where the file lacks it */
-    const char **fields;           /* by column; these point into the buffers */
-    size_t position;               /* fields so far in this row */
-    size_t filled;                 /* those that say something */
-    size_t header_repeats;         /* those that hold their column's name */
+    size_t line;                  /* where the current row began */
+    size_t width;                 /* fields in the header; 0 until it is read */
+    int column_at[LIMIT_COLUMNS]; /* by position in the file */
+    char **buffers;               /* by column; NULL where the file lacks it */
+    const char **fields;          /* by column; these point into the buffers */
+    size_t position;              /* fields so far in this row */
+    size_t filled;                /* those that say something */
+    size_t header_repeats;        /* those that hold their column's name */
 } Reader;
 
 static bool same_name(const char *field, size_t length, const char *name)

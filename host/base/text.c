@@ -65,6 +65,15 @@ int text_choice(const char *name, const char *const *choices)
     return -1;
 }
 
+const char *text_list(Arena *arena, const char *const *choices)
+{
+    const char *list = "";
+    for (; *choices != NULL; choices++) {
+        list = text_join(arena, list, ", ", *choices);
+    }
+    return list;
+}
+
 char *text_trim(char *text)
 {
     while (isblank((unsigned char)*text) || text_starts(text, NO_BREAK_SPACE)) {
@@ -124,6 +133,21 @@ const char *text_join(Arena *arena, const char *head, const char *separator, con
         return *head == '\0' ? tail : head;
     }
     return arena_printf(arena, "%s%s%s", head, separator, tail);
+}
+
+const char *text_wrap(Arena *arena, const char *text, size_t width, const char *line_break)
+{
+    const char *wrapped = "";
+    while (strlen(text) > width) {
+        const char *space = memrchr(text, ' ', width + 1);
+        space = space != NULL ? space : strchr(text, ' ');
+        if (space == NULL) {
+            break;
+        }
+        wrapped = arena_printf(arena, "%s%.*s%s", wrapped, (int)(space - text), text, line_break);
+        text = space + 1;
+    }
+    return arena_printf(arena, "%s%s", wrapped, text);
 }
 
 const char *text_plural(size_t count)

@@ -25,6 +25,9 @@ bool text_to_real(const char *text, double *real);
 /* The index of `name` in a NULL-ended array, in any letter case, or -1. */
 int text_choice(const char *name, const char *const *choices);
 
+/* The choices that are not empty, separated by commas. */
+const char *text_list(Arena *arena, const char *const *choices);
+
 /* Strips blanks and no-break spaces from both ends, in place. */
 char *text_trim(char *text);
 
@@ -37,6 +40,9 @@ const char *text_slug(Arena *arena, const char *text);
 
 /* `head`, `separator` and `tail`; the separator is left out if either side is empty. */
 const char *text_join(Arena *arena, const char *head, const char *separator, const char *tail);
+
+/* Replaces spaces with `line_break` so that lines keep within `width` bytes where words allow. */
+const char *text_wrap(Arena *arena, const char *text, size_t width, const char *line_break);
 
 const char *text_plural(size_t count);
 

@@ -164,7 +164,8 @@ bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, L
             return true;
         }
     }
-    return FAIL_WITHIN(error, "cannot disassemble %s code (install an LLVM that knows it, or set "
-                              "DSBENCH_OBJDUMP)",
+    return FAIL_WITHIN(error,
+                       "cannot disassemble %s code (install an LLVM that knows it, or set "
+                       "DSBENCH_OBJDUMP)",
                        target->name);
 }

@@ -54,8 +54,8 @@ bool listing_branch_target(const Function *function, size_t branch, size_t *targ
 {
     const Statement *statement = &function->statements.items[branch];
     const char *operand = strchr(statement->text, ' ');
-    if (operand == NULL ||
-        (!text_starts(statement->text, "s_cbranch_") && !text_starts(statement->text, "s_branch"))) {
+    if (operand == NULL || (!text_starts(statement->text, "s_cbranch_") &&
+                            !text_starts(statement->text, "s_branch"))) {
         return false;
     }
     /* A signed count of words from the next instruction. */

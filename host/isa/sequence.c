@@ -143,7 +143,8 @@ const Sequence *sequence_make(Arena *arena, const Instruction *instructions, siz
     list_sort(ordered, count, sizeof *ordered, instruction_compare);
 
     Sequence *sequence = NEW(arena, Sequence, 1);
-    *sequence = (Sequence){.instructions = ordered, .count = count, .direction = ordered->direction};
+    *sequence =
+        (Sequence){.instructions = ordered, .count = count, .direction = ordered->direction};
     assign_words(arena, sequence);
     if (sequence->words > LAUNCH_MAX_REGISTERS) {
         error_set(error, EXIT_BAD_INPUT, "the sequence needs %u registers; the limit is %d",

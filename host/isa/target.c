@@ -76,15 +76,20 @@ bool target_find(const char *processor, Target *target)
     return sibling != NULL;
 }
 
+Machine machine_default(const Target *target)
+{
+    return target_is_rdna(target) ? (Machine){*target, 32, MODE_WGP}
+                                  : (Machine){*target, 64, MODE_CU};
+}
+
 bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *machine,
                   Error *error)
 {
-    const bool rdna = target_is_rdna(target);
-    if (!rdna && (wave_size == 32 || mode == MODE_WGP)) {
+    if (!target_is_rdna(target) && (wave_size == 32 || mode == MODE_WGP)) {
         return FAIL(error, EXIT_BAD_INPUT, "%s has only --wave 64 and --mode cu; %s needs RDNA",
                     target->name, wave_size == 32 ? "--wave 32" : "--mode wgp");
     }
-    *machine = rdna ? (Machine){*target, 32, MODE_WGP} : (Machine){*target, 64, MODE_CU};
+    *machine = machine_default(target);
     machine->wave_size = wave_size != 0 ? wave_size : machine->wave_size;
     machine->mode = mode != MODE_UNKNOWN ? mode : machine->mode;
     return true;
@@ -98,6 +103,27 @@ uint32_t machine_cus_per_unit(const Machine *machine)
 uint32_t machine_peak_bytes_per_clock(const Machine *machine)
 {
     return machine->target.family->banks * BANK_BYTES * machine_cus_per_unit(machine);
+}
+
+uint32_t machine_lds_bytes(const Machine *machine)
+{
+    return machine->target.family->lds_bytes * machine_cus_per_unit(machine);
+}
+
+uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
+{
+    const Family *family = machine->target.family;
+    /* From gfx1030 on, registers are handed out in larger blocks than the descriptor counts. */
+    const uint32_t block = target_is_rdna(&machine->target) ? 512 : 1;
+    const uint32_t words = (vgprs * machine->wave_size + block - 1) / block * block;
+    const uint32_t by_registers = family->words_per_simd / words;
+    return (by_registers < family->waves_per_simd ? by_registers : family->waves_per_simd) *
+           family->simds * machine_cus_per_unit(machine);
+}
+
+const Target *target_listed(size_t index)
+{
+    return index < COUNT_OF(targets) ? &targets[index] : NULL;
 }
 
 const char *mode_unit_name(Mode mode)

@@ -46,6 +46,8 @@ bool target_find(const char *processor, Target *target);
 
 bool target_is_rdna(const Target *target);
 
+Machine machine_default(const Target *target);
+
 /* 0 and MODE_UNKNOWN choose the target's defaults. Refuses a choice that it lacks. */
 bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *machine,
                   Error *error);
@@ -53,6 +55,14 @@ bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *
 /* A unit is what shares one LDS: a WGP in WGP mode, otherwise a CU. */
 uint32_t machine_cus_per_unit(const Machine *machine);
 uint32_t machine_peak_bytes_per_clock(const Machine *machine);
+uint32_t machine_lds_bytes(const Machine *machine);
+
+/* How many waves of a kernel with this many VGPRs one unit is sure to hold. */
+uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs);
+
 const char *mode_unit_name(Mode mode);
+
+/* The listed targets, by index; NULL past the last. */
+const Target *target_listed(size_t index);
 
 #endif

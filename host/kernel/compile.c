@@ -37,12 +37,19 @@ static const char *absolute_program(Arena *arena, const char *program)
 static Strings compiler_arguments(Arena *arena, const char *compiler, const Machine *machine)
 {
     /* Version 4 is the one code object format that ROCm 5, 6 and 7 all load. */
-    static const char *const fixed[] = {"-x",         "hip",
-                                        "-std=c++17", "-O2",
-                                        "-nogpuinc",  "-nogpulib",
-                                        "--cuda-device-only", "--no-gpu-bundle-output",
-                                        "-mcode-object-version=4", "-c",
-                                        "kernels.hip", "-o", "kernels.co"};
+    static const char *const fixed[] = {"-x",
+                                        "hip",
+                                        "-std=c++17",
+                                        "-O2",
+                                        "-nogpuinc",
+                                        "-nogpulib",
+                                        "--cuda-device-only",
+                                        "--no-gpu-bundle-output",
+                                        "-mcode-object-version=4",
+                                        "-c",
+                                        "kernels.hip",
+                                        "-o",
+                                        "kernels.co"};
     Strings arguments = {0};
     LIST_PUSH(arena, &arguments, absolute_program(arena, compiler));
     LIST_PUSH(arena, &arguments, arena_printf(arena, "--offload-arch=%s", machine->target.name));

@@ -89,7 +89,8 @@ static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence, 
         const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
         if (!is_instruction(loop, wanted, first)) {
             return unexpected(loop,
-                              arena_printf(arena, "%s%s on v%u", instruction_mnemonic(arena, wanted),
+                              arena_printf(arena, "%s%s on v%u",
+                                           instruction_mnemonic(arena, wanted),
                                            instruction_offset_text(arena, wanted), first),
                               error);
         }

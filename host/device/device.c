@@ -1,0 +1,114 @@
+#include "device/device.h"
+
+#include "base/locate.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+bool device_check_driver(const char *node, Error *error)
+{
+    if (access(node, R_OK | W_OK) == 0) {
+        return true;
+    }
+    if (errno == ENOENT) {
+        return FAIL(error, EXIT_UNUSABLE,
+                    "no AMD GPU: %s does not exist. Load the amdgpu driver, or give a container "
+                    "--device /dev/kfd --device /dev/dri. Without a GPU, try --simulate gfx1030",
+                    node);
+    }
+    return FAIL(error, EXIT_UNUSABLE,
+                "no access to %s: %s. Run 'sudo usermod -aG render,video $USER' and log in again",
+                node, strerror(errno));
+}
+
+static bool explain_no_device(const Runtime *runtime, Error *error)
+{
+    static const char *const filters[] = {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+                                          "CUDA_VISIBLE_DEVICES"};
+    if (!runtime->simulated && !device_check_driver(KFD_PATH, error)) {
+        return false;
+    }
+    for (size_t index = 0; index < COUNT_OF(filters); index++) {
+        if (getenv(filters[index]) != NULL) {
+            return FAIL(error, EXIT_UNUSABLE, "no AMD GPU is visible with %s='%s'; unset it",
+                        filters[index], getenv(filters[index]));
+        }
+    }
+    return FAIL(error, EXIT_UNUSABLE,
+                "no AMD GPU that %s supports. Check that rocminfo lists the card and that you may "
+                "open /dev/dri/renderD*; a recent card needs a newer ROCm (set ROCM_PATH)",
+                runtime->path);
+}
+
+/* On RDNA the runtime counts WGPs, unless this flag, read as clr reads it, is off. */
+static bool runtime_counts_wgps(void)
+{
+    const char *flag = locate_setting("GPU_ENABLE_WGP_MODE", "true");
+    return text_equal(flag, "true") || strtol(flag, NULL, 10) != 0;
+}
+
+static bool describe(Arena *arena, Runtime *runtime, int index, Device *device, Error *error)
+{
+    const HipPropertiesLayout *layout = &runtime->layout;
+    /* Twice the size, in case a runtime has added fields without a new symbol. */
+    char *properties = NEW(arena, char, 2 * layout->size);
+    if (!HIP_CALL(runtime, error, hipGetDeviceProperties, properties, index)) {
+        return false;
+    }
+    size_t lds_per_group = 0;
+    int clock_khz = 0;
+    int multiprocessors = 0;
+    memcpy(&lds_per_group, properties + layout->lds_per_group, sizeof lds_per_group);
+    memcpy(&clock_khz, properties + layout->clock_khz, sizeof clock_khz);
+    memcpy(&multiprocessors, properties + layout->multiprocessors, sizeof multiprocessors);
+    *device = (Device){
+        .index = (uint32_t)index,
+        .name = arena_printf(arena, "%.*s", HIP_NAME_BYTES, properties),
+        .target_id = arena_printf(arena, "%.*s", HIP_NAME_BYTES, properties + layout->target_id),
+        .cus = (uint32_t)multiprocessors,
+        .lds_per_group = (uint32_t)lds_per_group,
+        .nominal_mhz = clock_khz > 0 ? clock_khz / 1e3 : 0,
+    };
+    device->processor = target_processor(arena, device->target_id);
+    if (target_generation(device->processor) >= 10 && runtime_counts_wgps()) {
+        device->cus *= 2;
+    }
+    return (multiprocessors > 0 && lds_per_group > 0) ||
+           FAIL(error, EXIT_UNUSABLE, "%s says that device %d has no compute units or no LDS",
+                runtime->path, index);
+}
+
+bool device_list(Arena *arena, Runtime *runtime, Devices *devices, Error *error)
+{
+    *devices = (Devices){0};
+    int count = 0;
+    const HipStatus status = runtime->hipGetDeviceCount(&count);
+    /* Without a usable driver, runtimes differ in which of these they answer. */
+    if (status == HIP_NO_DEVICE || status == HIP_INVALID_DEVICE ||
+        (status == HIP_OK && count < 1)) {
+        return explain_no_device(runtime, error);
+    }
+    runtime_enter(runtime);
+    if (!runtime_leave(runtime, "hipGetDeviceCount", status, error)) {
+        return false;
+    }
+    for (int index = 0; index < count; index++) {
+        Device device;
+        if (!describe(arena, runtime, index, &device, error)) {
+            return false;
+        }
+        LIST_PUSH(arena, devices, device);
+    }
+    return true;
+}
+
+bool device_target(const Device *device, Target *target, Error *error)
+{
+    return target_find(device->processor, target) ||
+           FAIL(error, EXIT_UNUSABLE,
+                "no code for device %u: dsbench does not know its target, '%s'. Choose another "
+                "with --device, or, from gfx9 on, add a row to host/isa/targets.def",
+                device->index, device->processor);
+}

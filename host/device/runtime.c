@@ -1,0 +1,150 @@
+#include "device/runtime.h"
+
+#include "base/clock.h"
+#include "base/locate.h"
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+/* ISO C has no cast from dlsym's result to a function pointer. */
+static bool bind(void *library, const char *name, void *function_pointer)
+{
+    void *symbol = dlsym(library, name);
+    if (symbol != NULL) {
+        memcpy(function_pointer, &symbol, sizeof symbol);
+    }
+    return symbol != NULL;
+}
+
+static bool bind_all(void *library, Runtime *runtime, Error *error)
+{
+    const struct {
+        const char *name;
+        void *pointer;
+    } functions[] = {
+#define FUNCTION(name, ...) {#name, &runtime->name},
+        HIP_FUNCTIONS(FUNCTION) FUNCTION(hipGetErrorString, HipStatus)
+#undef FUNCTION
+    };
+    const bool versioned =
+        bind(library, "hipGetDevicePropertiesR0600", &runtime->hipGetDeviceProperties);
+    runtime->layout = versioned ? HIP_LAYOUT_R0600 : HIP_LAYOUT_UNVERSIONED;
+    for (size_t index = 0; index < COUNT_OF(functions); index++) {
+        const bool bound =
+            versioned && functions[index].pointer == &runtime->hipGetDeviceProperties;
+        if (!bound && !bind(library, functions[index].name, functions[index].pointer)) {
+            return FAIL(error, EXIT_UNUSABLE,
+                        "%s is not a HIP runtime: it lacks %s; name libamdhip64.so with --runtime",
+                        runtime->path, functions[index].name);
+        }
+    }
+    return true;
+}
+
+static void *open_library(Arena *arena, const char *path, Runtime *runtime, Error *error)
+{
+    runtime->path = path;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (library == NULL) {
+        error_set(error, EXIT_UNUSABLE, "no HIP runtime: %s", arena_string(arena, dlerror()));
+    }
+    return library;
+}
+
+static void *open_installed(Arena *arena, Runtime *runtime, Error *error)
+{
+    /* The unversioned name comes only with a development package. */
+    static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        "libamdhip64.so"};
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        const char *path = arena_printf(arena, "%s/lib/%s", locate_rocm(), names[index]);
+        if (access(path, F_OK) == 0) {
+            return open_library(arena, path, runtime, error);
+        }
+    }
+    for (size_t index = 0; index < COUNT_OF(names); index++) {
+        void *library = open_library(arena, names[index], runtime, error);
+        if (library != NULL) {
+            return library;
+        }
+    }
+    error_set(error, EXIT_UNUSABLE,
+              "no HIP runtime: libamdhip64.so is neither in %s/lib nor on the library path",
+              locate_rocm());
+    return NULL;
+}
+
+bool runtime_open(Arena *arena, RuntimeChoice choice, Runtime *runtime, Error *error)
+{
+    *runtime = (Runtime){0};
+    const char *path =
+        choice.simulate != NULL ? locate_own_file(arena, "libdsbench-sim.so") : choice.library;
+    void *library = path != NULL ? open_library(arena, path, runtime, error)
+                                 : open_installed(arena, runtime, error);
+    if (library == NULL) {
+        return FAIL(error, EXIT_UNUSABLE, "%s. %s", arena_string(arena, error->message),
+                    choice.simulate != NULL
+                        ? "Build or install dsbench again"
+                        : "Install ROCm (on Debian, libamdhip64-dev), set ROCM_PATH, or name the "
+                          "library with --runtime");
+    }
+    const char *(*simulate)(const char *targets) = NULL;
+    runtime->simulated = bind(library, SIMULATOR_SYMBOL, &simulate);
+    const char *refusal = runtime->simulated ? simulate(choice.simulate) : NULL;
+    if (refusal != NULL) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s", refusal);
+    }
+    return bind_all(library, runtime, error);
+}
+
+bool runtime_version(Arena *arena, Runtime *runtime, const char **version, Error *error)
+{
+    int number = 0;
+    if (!HIP_CALL(runtime, error, hipRuntimeGetVersion, &number)) {
+        return false;
+    }
+    *version = runtime->simulated ? "dsbench simulator"
+                                  : arena_printf(arena, "HIP %d.%d.%d", number / 10000000,
+                                                 number / 100000 % 100, number % 100000);
+    return true;
+}
+
+const char *runtime_overrides(Arena *arena)
+{
+    static const char *const variables[] = {"HSA_OVERRIDE_GFX_VERSION",
+                                            "HIP_VISIBLE_DEVICES",
+                                            "CUDA_VISIBLE_DEVICES",
+                                            "ROCR_VISIBLE_DEVICES",
+                                            "GPU_DEVICE_ORDINAL",
+                                            "GPU_ENABLE_WGP_MODE",
+                                            "HSA_CU_MASK",
+                                            "ROC_GLOBAL_CU_MASK",
+                                            "HSA_XNACK",
+                                            "AMD_SERIALIZE_KERNEL",
+                                            "HIP_LAUNCH_BLOCKING",
+                                            "DSBENCH_KERNELS",
+                                            "DSBENCH_SIM"};
+    const char *overrides = "";
+    for (size_t index = 0; index < COUNT_OF(variables); index++) {
+        const char *value = getenv(variables[index]);
+        if (value != NULL) {
+            overrides = text_join(arena, overrides, " ",
+                                  arena_printf(arena, "%s=%.200s", variables[index], value));
+        }
+    }
+    return overrides;
+}
+
+void runtime_enter(Runtime *runtime)
+{
+    runtime->entered_at = clock_seconds();
+}
+
+bool runtime_leave(Runtime *runtime, const char *call, HipStatus status, Error *error)
+{
+    runtime->seconds_inside += clock_seconds() - runtime->entered_at;
+    return status == HIP_OK || FAIL(error, EXIT_UNUSABLE, "%s failed with HIP error %d: %s", call,
+                                    (int)status, runtime->hipGetErrorString(status));
+}

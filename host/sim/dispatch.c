@@ -1,0 +1,116 @@
+#include "sim/dispatch.h"
+
+#include "launch.h"
+#include "sim/execute.h"
+
+#include <math.h>
+
+static uint32_t divide_up(uint32_t dividend, uint32_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
+static void preset(Wave *wave, uint32_t index, uint32_t value)
+{
+    wave->scalars[index] = value;
+    wave->states[index].written = true;
+}
+
+static void start_wave(Arena *arena, Wave *wave, uint32_t group, uint32_t first_lane)
+{
+    const Program *program = wave->dispatch->program;
+    const uint32_t lanes_left = wave->dispatch->group_size - first_lane;
+    wave->lanes = lanes_left < program->machine.wave_size ? lanes_left : program->machine.wave_size;
+    wave->vectors = arena_alloc(arena, program->descriptor.vgprs, sizeof *wave->vectors);
+    for (uint32_t lane = 0; lane < wave->lanes; lane++) {
+        wave->vectors[0][lane] = first_lane + lane;
+    }
+    wave->states[FIRST_VGPR].written = true;
+    preset(wave, program->descriptor.arguments_sgpr, ARGUMENTS_ADDRESS);
+    preset(wave, program->descriptor.arguments_sgpr + 1, 0);
+    preset(wave,
+           program->machine.target.family->generation >= 12 ? SGPR_TTMP9
+                                                            : program->descriptor.group_id_sgpr,
+           group);
+}
+
+static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, uint32_t count,
+                      double *cycles, Error *error)
+{
+    Arena arena = {0};
+    uint8_t *lds = NEW(&arena, uint8_t, dispatch->lds_bytes);
+    Wave *waves = NEW(&arena, Wave, count);
+    for (uint32_t index = 0; index < count; index++) {
+        waves[index].dispatch = dispatch;
+        waves[index].lds = lds;
+        start_wave(&arena, &waves[index], group,
+                   (first + index) * dispatch->program->machine.wave_size);
+    }
+    bool sound = true;
+    for (uint32_t running = count; sound && running > 0;) {
+        for (Wave *wave = waves; sound && wave < waves + count; wave++) {
+            if (!wave->ended) {
+                sound = execute_to_barrier(wave, error);
+                running -= wave->ended;
+                *cycles = fmax(*cycles, wave->cycles);
+            }
+        }
+    }
+    arena_free(&arena);
+    return sound;
+}
+
+static bool check_limits(const Dispatch *dispatch, Error *error)
+{
+    const Program *program = dispatch->program;
+    if (dispatch->groups == 0 || dispatch->group_size == 0 ||
+        dispatch->group_size > LAUNCH_MAX_GROUP_SIZE) {
+        return FAIL(error, EXIT_UNUSABLE, "%u groups of %u lanes is no launch", dispatch->groups,
+                    dispatch->group_size);
+    }
+    if (dispatch->lds_bytes > program->machine.target.family->lds_bytes) {
+        return FAIL(error, EXIT_UNUSABLE, "%u bytes is more LDS than a group may have",
+                    dispatch->lds_bytes);
+    }
+    /* The runtime copies the size in the kernel's metadata, whatever size it is told. */
+    return dispatch->arguments.size == program->descriptor.argument_bytes ||
+           FAIL(error, EXIT_UNUSABLE, "the kernel takes %u bytes of arguments, not %zu",
+                program->descriptor.argument_bytes, dispatch->arguments.size);
+}
+
+/* How many groups one unit holds at once, by its LDS and its registers. */
+static uint32_t groups_that_fit(const Dispatch *dispatch, uint32_t waves_per_group)
+{
+    const Machine *machine = &dispatch->program->machine;
+    const uint32_t by_waves =
+        machine_most_waves(machine, dispatch->program->descriptor.vgprs) / waves_per_group;
+    const uint32_t by_lds =
+        dispatch->lds_bytes == 0 ? by_waves : machine_lds_bytes(machine) / dispatch->lds_bytes;
+    return by_lds < by_waves ? by_lds : by_waves;
+}
+
+bool dispatch_run(Dispatch *dispatch, double *cycles, Error *error)
+{
+    if (!check_limits(dispatch, error)) {
+        return false;
+    }
+    const Machine *machine = &dispatch->program->machine;
+    const uint32_t waves = divide_up(dispatch->group_size, machine->wave_size);
+    const uint32_t fit = groups_that_fit(dispatch, waves);
+    if (fit == 0) {
+        return FAIL(error, EXIT_UNUSABLE, "one group needs more registers than a unit has");
+    }
+    const uint32_t per_unit =
+        divide_up(dispatch->groups, SIMULATED_CUS / machine_cus_per_unit(machine));
+    dispatch->resident_waves = (per_unit < fit ? per_unit : fit) * waves;
+
+    /* A launch of many groups is a timed one, whose waves all do the same. Its first and last
+     * stand for the rest, and between them reach both ends of every buffer. */
+    *cycles = 0;
+    const bool sound = dispatch->groups == 1 ? run_waves(dispatch, 0, 0, waves, cycles, error)
+                                             : run_waves(dispatch, 0, 0, 1, cycles, error) &&
+                                                   run_waves(dispatch, dispatch->groups - 1,
+                                                             waves - 1, 1, cycles, error);
+    *cycles *= divide_up(per_unit, fit);
+    return sound;
+}

@@ -1,0 +1,28 @@
+/* The faults that DSBENCH_SIM asks for. docs/simulator.md describes them. */
+#ifndef DSBENCH_SIM_SETTINGS_H
+#define DSBENCH_SIM_SETTINGS_H
+
+#include "base/arena.h"
+
+/* Calls, launches and event times count from 1; 0 means never. */
+typedef struct {
+    const char *target;
+    const char *name;
+    const char *log;
+    double noise;
+    double drift;
+    double launch_microseconds;
+    double cost_factor;
+    double counter_factor;
+    double seed;
+    double fail_call;
+    double interrupt_launch;
+    double bad_event_first;
+    double bad_event_count;
+    double drop_low_bits;
+} Settings;
+
+/* `text` is NAME=VALUE pairs separated by commas. */
+bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *error);
+
+#endif
