@@ -1,0 +1,21 @@
+/* One LDS address for each lane of a wave, from a user's file. */
+#ifndef DSBENCH_MEASURE_PATTERN_H
+#define DSBENCH_MEASURE_PATTERN_H
+
+#include "base/list.h"
+
+/* Beyond any LDS, and small enough that sums of addresses, offsets and strides cannot wrap. */
+enum { LARGEST_ADDRESS = 1 << 20 };
+
+typedef struct {
+    const char *name; /* the file's name and a hash of the addresses */
+    const char *text; /* the addresses, separated by spaces */
+    Numbers addresses;
+} Pattern;
+
+/* Decimal or 0x numbers between white space, commas, semicolons or brackets; `#` and `//` start
+ * comments. Errors name the line. */
+bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern,
+                   Error *error);
+
+#endif

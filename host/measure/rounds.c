@@ -1,0 +1,130 @@
+#include "measure/rounds.h"
+
+#include "base/interrupt.h"
+#include "base/random.h"
+#include "measure/statistics.h"
+#include "measure/timing.h"
+#include "measure/verify.h"
+
+enum {
+    FEWEST_ROUNDS = 9, /* the first count whose interval ignores an outlier at each end */
+    MOST_ROUNDS = 2000,
+    WARM_UP_SAMPLES = 40,    /* 180 ms, for the clock to leave its idle state */
+    CALIBRATION_LAUNCHES = 3 /* roughly, in units of LAUNCH_SECONDS */
+};
+
+typedef LIST(Trial *) Order;
+
+double rounds_expected_seconds(size_t cases)
+{
+    const double with_control = (double)cases + 1;
+    return LAUNCH_SECONDS *
+           (3 * WARM_UP_SAMPLES + with_control * (CALIBRATION_LAUNCHES + 3 * FEWEST_ROUNDS));
+}
+
+static bool report(const Method *method, const char *stage, size_t done, size_t total, Error *error)
+{
+    method->progress(method->progress_context, stage, done, total);
+    return interrupt_check(error);
+}
+
+bool rounds_verify(Session *session, const Method *method, Error *error)
+{
+    for (size_t index = 0; index < session->trials.count; index++) {
+        if (!report(method, "verifying", index, session->trials.count, error) ||
+            !verify_trial(session, &session->trials.items[index], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool warm_up(Session *session, const Method *method, Trial trial, Error *error)
+{
+    if (!timing_calibrate(session, &trial, error)) {
+        return false;
+    }
+    for (size_t sample = 0; sample < WARM_UP_SAMPLES; sample++) {
+        if (!report(method, "warming up", sample, WARM_UP_SAMPLES, error) ||
+            !timing_sample(session, &trial, false, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void shuffle(Order *order, Random *random)
+{
+    for (size_t left = order->count; left > 1; left--) {
+        Trial **picked = &order->items[random_below(random, (uint32_t)left)];
+        Trial *last = order->items[left - 1];
+        order->items[left - 1] = *picked;
+        *picked = last;
+    }
+}
+
+static bool all_precise(const Order *order, const Trial *control)
+{
+    LIST_EACH (trial, order) {
+        const Samples *seconds = &(*trial)->seconds;
+        if (*trial != control &&
+            estimate_spread(statistics_median(seconds->items, seconds->count)) > WANTED_SPREAD) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Every case stays in every round, so that drift weighs on all alike and leaves ratios alone. */
+static bool run_rounds(Session *session, const Method *method, Order *order, const Trial *control,
+                       Error *error)
+{
+    Random random = random_from_seed(method->seed);
+    size_t planned = FEWEST_ROUNDS;
+    for (size_t round = 0; round < MOST_ROUNDS; round++) {
+        if (round >= FEWEST_ROUNDS && session->launcher.device_seconds >= method->budget_seconds) {
+            break;
+        }
+        /* Looking only now and then gives luck fewer chances to end the run. */
+        if (round == planned) {
+            if (all_precise(order, control)) {
+                break;
+            }
+            planned += planned / 2;
+        }
+        shuffle(order, &random);
+        for (size_t index = 0; index < order->count; index++) {
+            if (!report(method, round < FEWEST_ROUNDS ? "timing" : "timing on, for noise",
+                        round * order->count + index, planned * order->count, error) ||
+                !timing_sample(session, order->items[index], round % 2 != 0, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool rounds_measure(Session *session, const Method *method, Trial *control, Error *error)
+{
+    Order order = {0};
+    LIST_EACH (trial, &session->trials) {
+        if (trial->fault == NULL) {
+            LIST_PUSH(session->arena, &order, trial);
+        }
+    }
+    if (order.count == 0) {
+        return true;
+    }
+    if (!warm_up(session, method, *order.items[0], error)) {
+        return false;
+    }
+    for (size_t index = 0; index < order.count; index++) {
+        if (!report(method, "calibrating", index, order.count, error) ||
+            !timing_calibrate(session, order.items[index], error)) {
+            return false;
+        }
+    }
+    *control = *order.items[0];
+    LIST_PUSH(session->arena, &order, control);
+    return run_rounds(session, method, &order, control, error);
+}

@@ -1,0 +1,32 @@
+/* The measuring loop: verify, warm up, calibrate, then sample in shuffled rounds. */
+#ifndef DSBENCH_MEASURE_ROUNDS_H
+#define DSBENCH_MEASURE_ROUNDS_H
+
+#include "measure/session.h"
+
+#define DEFAULT_BUDGET_SECONDS 90
+
+/* Sampling stops when every interval is within this fraction of its median. */
+#define WANTED_SPREAD 0.005
+
+/* `done` of `total` steps in the named stage. */
+typedef void ProgressHandler(void *context, const char *stage, size_t done, size_t total);
+
+typedef struct {
+    uint32_t seed;
+    double budget_seconds; /* of device time; the first nine rounds run regardless */
+    ProgressHandler *progress;
+    void *progress_context;
+} Method;
+
+/* Verifies every trial. Stops early on Ctrl-C or a failure. */
+bool rounds_verify(Session *session, const Method *method, Error *error);
+
+/* Times the trials that moved the right data. `control` repeats the first of them. After Ctrl-C or
+ * a failure, the samples taken so far stay in the trials. */
+bool rounds_measure(Session *session, const Method *method, Trial *control, Error *error);
+
+/* Device time for this many cases on a quiet device. */
+double rounds_expected_seconds(size_t cases);
+
+#endif

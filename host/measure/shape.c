@@ -1,0 +1,84 @@
+#include "measure/shape.h"
+
+#include "launch.h"
+
+enum {
+    /* Four per SIMD on gfx9 and eight on RDNA; a CDNA wave alone reaches half the peak. */
+    SATURATING_WAVES_PER_CU = 16,
+    /* A multiple of every target's LDS allocation block but gfx950's, which has room to spare. */
+    LDS_BLOCK = 1024
+};
+
+uint32_t shape_units(const Device *device, const Machine *machine)
+{
+    const uint32_t units = device->cus / machine_cus_per_unit(machine);
+    return units > 0 ? units : 1;
+}
+
+static bool can_split(uint32_t waves, uint32_t groups, const Machine *machine)
+{
+    return waves % groups == 0 && waves / groups * machine->wave_size <= LAUNCH_MAX_GROUP_SIZE;
+}
+
+/* A group may have only half of a WGP's LDS, so it takes two to fill one. 0 if no split works. */
+static uint32_t groups_per_unit(uint32_t waves, const Machine *machine)
+{
+    for (uint32_t groups = machine_cus_per_unit(machine); groups <= 4; groups++) {
+        if (can_split(waves, groups, machine)) {
+            return groups;
+        }
+    }
+    return can_split(waves, 1, machine) ? 1 : 0;
+}
+
+static uint32_t smaller(uint32_t left, uint32_t right)
+{
+    return left < right ? left : right;
+}
+
+bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *shape, Error *error)
+{
+    Axes *axes = &item->axes;
+    const char *unit = mode_unit_name(machine->mode);
+    if (item->pattern != NULL && item->pattern->addresses.count != machine->wave_size) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s has %zu addresses, but a wave has %u lanes%s",
+                    item->pattern->name, item->pattern->addresses.count, machine->wave_size,
+                    target_is_rdna(&machine->target) ? "; --wave chooses 32 or 64" : "");
+    }
+    if (axes->waves == 0) {
+        axes->waves = SATURATING_WAVES_PER_CU * machine_cus_per_unit(machine);
+    }
+    const uint32_t most_waves =
+        machine_most_waves(machine, LAUNCH_FIRST_REGISTER + (item->sequence->words + 3) / 4 * 4);
+    if (axes->waves > most_waves) {
+        return FAIL(error, EXIT_BAD_INPUT, "--waves: a %s %s holds at most %u waves of %s",
+                    machine->target.name, unit, most_waves, item->sequence->label);
+    }
+    const uint32_t groups = groups_per_unit(axes->waves, machine);
+    if (groups == 0) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--waves: %u waves do not divide into equal groups of at most %d lanes; use "
+                    "multiples of 4 there, such as 1-16,20-32:4",
+                    axes->waves, LAUNCH_MAX_GROUP_SIZE);
+    }
+
+    const uint32_t span = case_span(item, machine->wave_size);
+    const uint32_t room =
+        smaller(device->lds_per_group, machine_lds_bytes(machine) / groups / LDS_BLOCK * LDS_BLOCK);
+    if (span > room) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "the pattern does not fit in the LDS: %s needs %u bytes, and with %u waves per "
+                    "%s a group has %u",
+                    item->sequence->label, span, axes->waves, unit, room);
+    }
+    /* Each group asks for so much LDS that one more would not fit, which leaves the dispatcher no
+     * way to crowd some units and leave others idle. */
+    const uint32_t exclusive =
+        smaller(room, (machine_lds_bytes(machine) / (groups + 1) / LDS_BLOCK + 1) * LDS_BLOCK);
+    *shape = (Shape){
+        .groups = axes->metric == METRIC_LATENCY ? 1 : groups * shape_units(device, machine),
+        .group_size = axes->waves / groups * machine->wave_size,
+        .lds_bytes = span > exclusive ? span : exclusive,
+    };
+    return true;
+}

@@ -1,0 +1,15 @@
+/* How a case is spread over a device: groups, waves and LDS. */
+#ifndef DSBENCH_MEASURE_SHAPE_H
+#define DSBENCH_MEASURE_SHAPE_H
+
+#include "device/launcher.h"
+#include "measure/plan.h"
+
+/* CUs, or WGPs in WGP mode. */
+uint32_t shape_units(const Device *device, const Machine *machine);
+
+/* Settles the case's default waves and gives its timed launch. Refuses a case that does not fit. */
+bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *shape,
+               Error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* Timing one case: how long to run it, and one sample of its cost. */
+#ifndef DSBENCH_MEASURE_TIMING_H
+#define DSBENCH_MEASURE_TIMING_H
+
+#include "measure/session.h"
+
+/* T(N). A sample is one launch of this length and one of twice it. */
+#define LAUNCH_SECONDS 1.5e-3
+
+/* Chooses N, always starting from one iteration: no case inherits a faster one's count. */
+bool timing_calibrate(Session *session, Trial *trial, Error *error);
+
+/* Appends T(2N) - T(N), per access, which cancels the cost of a launch. */
+bool timing_sample(Session *session, Trial *trial, bool long_first, Error *error);
+
+#endif

@@ -1,0 +1,286 @@
+#include "results/csv_read.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "results/columns.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+enum { LONGEST_NUMBER = 63 };
+
+static const SheetColumns columns = {result_column_names, ",;\t"};
+
+typedef struct {
+    Reading *reading;
+    Record record; /* keeps the row above, so that repeated fields cost nothing */
+    char *previous[COLUMN_COUNT];
+    Table *table;
+    Map tables;
+    char decimal_mark; /* the first that the file used */
+    size_t stale_intervals;
+} CsvReader;
+
+static bool parse_real(CsvReader *reader, const char *field, double *real, Error *error)
+{
+    const char *mark = strpbrk(field, ".,");
+    if (mark != NULL && reader->decimal_mark == '\0') {
+        reader->decimal_mark = *mark;
+    }
+    if (mark != NULL && (*mark != reader->decimal_mark || strpbrk(mark + 1, ".,") != NULL)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'%s' is ambiguous, since '%c' marks decimals in this file; save it without "
+                    "thousands separators",
+                    field, reader->decimal_mark);
+    }
+    if (mark != NULL && mark[1] == '\0') {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is cut short", field);
+    }
+    char digits[LONGEST_NUMBER + 1] = "";
+    const size_t length = strlen(field);
+    if (length <= LONGEST_NUMBER) {
+        memcpy(digits, field, length + 1);
+        digits[strcspn(digits, ",")] = mark != NULL && *mark == ',' ? '.' : '\0';
+    }
+    return text_to_real(digits, real) ||
+           FAIL(error, EXIT_BAD_INPUT, "'%s' is not a finite number", field);
+}
+
+static bool parse_whole(CsvReader *reader, const char *field, uint32_t *number, Error *error)
+{
+    if (text_to_number(field, number)) {
+        return true;
+    }
+    double real = 0;
+    const char *mark = strpbrk(field, ".,");
+    if (mark != NULL && strlen(mark + 1) == 3) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'%s' is ambiguous; save whole numbers without separators or decimals", field);
+    }
+    if (!parse_real(reader, field, &real, error)) {
+        return false;
+    }
+    if (real < 0 || real > UINT32_MAX || real != floor(real)) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is not a whole number of 0 or more", field);
+    }
+    *number = (uint32_t)real;
+    return true;
+}
+
+static bool parse_choice(const Column *column, const char *field, uint32_t *choice, Error *error)
+{
+    const int index = text_choice(field, column->choices);
+    if (index >= 0) {
+        *choice = (uint32_t)index;
+        return true;
+    }
+    Arena scratch = {0};
+    error_set(error, EXIT_BAD_INPUT, "'%s' is not one of %s%s", field,
+              text_list(&scratch, column->choices),
+              *field == '\0' ? "; is the row cut short?" : "");
+    arena_free(&scratch);
+    return false;
+}
+
+static bool parse_field(CsvReader *reader, const Column *column, const char *field, Error *error)
+{
+    void *member = (char *)&reader->record + column->offset;
+    if (column->kind == KIND_TEXT) {
+        *(const char **)member = arena_string(reader->reading->arena, field);
+        return true;
+    }
+    if (column->kind == KIND_CHOICE) {
+        return parse_choice(column, field, member, error);
+    }
+    if (column->kind != KIND_REAL) {
+        *(uint32_t *)member = 0;
+        return *field == '\0' || parse_whole(reader, field, member, error);
+    }
+    double *real = member;
+    *real = 0;
+    return *field == '\0' ||
+           (parse_real(reader, field, real, error) &&
+            (*real > 0 || FAIL(error, EXIT_BAD_INPUT, "'%s' is zero or negative", field)));
+}
+
+static bool is_table_column(ColumnId id)
+{
+    return result_columns[id].offset >= offsetof(Record, table);
+}
+
+static bool given(const char *field)
+{
+    return field != NULL && *field != '\0';
+}
+
+static bool check_version(CsvReader *reader, const char *field, Error *error)
+{
+    uint32_t version = 0;
+    if (field == NULL) {
+        return true; /* reported with the other missing columns */
+    }
+    if (!parse_whole(reader, field, &version, error) || version == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "format_version: '%s' is not a version", field);
+    }
+    return version <= FORMAT_VERSION ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "format version %u is newer than this dsbench, which reads up to %d; upgrade it",
+                version, FORMAT_VERSION);
+}
+
+static bool check_required(const char *const *fields, Error *error)
+{
+    for (ColumnId id = 0; id <= COLUMN_SECONDS; id++) {
+        if (fields[id] == NULL) {
+            return FAIL(error, EXIT_BAD_INPUT, "the header has no column called %s",
+                        result_column_names[id]);
+        }
+        if (!given(fields[id]) && id != COLUMN_SECONDS && id != COLUMN_OFFSET &&
+            id != COLUMN_TARGET) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s is empty", result_column_names[id]);
+        }
+    }
+    return true;
+}
+
+/* Spreadsheets rewrite dates, some ambiguously, so a run's comes from its name. */
+static void restore_date(Arena *arena, Table *table)
+{
+    struct tm date = {0};
+    char text[sizeof "2000-01-01T00:00:00Z"];
+    if (strptime(table->name, RUN_NAME_FORMAT, &date) != NULL &&
+        strftime(text, sizeof text, DATE_FORMAT, &date) != 0) {
+        table->date = arena_string(arena, text);
+    }
+}
+
+/* Rows belong together if they agree on all provenance but the date. */
+static bool choose_table(CsvReader *reader, Error *error)
+{
+    Arena *arena = reader->reading->arena;
+    Record record = reader->record;
+    if (!reading_set_target(reader->reading, &record.table, error)) {
+        return false;
+    }
+    Arena scratch = {0};
+    const char *key = "";
+    for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
+        if (is_table_column(id) && id != COLUMN_DATE) {
+            key =
+                arena_printf(&scratch, "%s\x1f%s", key, record_field(&record, id, &(Formatted){0}));
+        }
+    }
+    void **slot = map_slot(arena, &reader->tables, key);
+    arena_free(&scratch);
+    if (*slot == NULL) {
+        Table *table = NEW(arena, Table, 1);
+        *table = record.table;
+        table->name = *table->name != '\0' ? table->name : reader->reading->stem;
+        restore_date(arena, table);
+        LIST_PUSH(arena, &reader->reading->tables, table);
+        *slot = table;
+    }
+    reader->table = *slot;
+    return true;
+}
+
+static bool parse_fields(CsvReader *reader, const char *const *fields, Error *error)
+{
+    bool other_table = false;
+    for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
+        if (fields[id] == NULL ||
+            (reader->table != NULL && text_equal(fields[id], reader->previous[id]))) {
+            continue;
+        }
+        if (!parse_field(reader, &result_columns[id], fields[id], error)) {
+            return FAIL_WITHIN(error, "%s", result_column_names[id]);
+        }
+        memcpy(reader->previous[id], fields[id], strlen(fields[id]) + 1);
+        other_table |= is_table_column(id);
+    }
+    return !other_table || choose_table(reader, error);
+}
+
+/* A label that is no sequence is kept as it is, and then matches nothing that LLVM emits. */
+static bool resolve_sequence(CsvReader *reader, Row *row, Error *error)
+{
+    Error ignored;
+    const Sequence *labelled = reading_sequence(reader->reading, row->label, &ignored);
+    row->sequence = labelled;
+    row->label = labelled != NULL ? labelled->label : row->label;
+    if (!given(reader->record.sequence)) {
+        return true;
+    }
+    row->sequence = reading_sequence(reader->reading, reader->record.sequence, error);
+    if (row->sequence == NULL) {
+        return FAIL_WITHIN(error, "sequence");
+    }
+    return labelled == NULL || text_equal(labelled->text, row->sequence->text) ||
+           FAIL(error, EXIT_BAD_INPUT, "the label %s and the sequence %s disagree", row->label,
+                row->sequence->text);
+}
+
+static bool resolve_time(CsvReader *reader, Row *row, const char *printed, Error *error)
+{
+    Estimate *seconds = &row->seconds;
+    if (row->status == STATUS_WRONG_DATA || !row_has_time(row)) {
+        *seconds = (Estimate){0};
+        return row->status != STATUS_OK ||
+               FAIL(error, EXIT_BAD_INPUT, "seconds is empty, though the status is ok");
+    }
+    if (seconds->low == 0 || seconds->low > seconds->value || seconds->high < seconds->value) {
+        reader->stale_intervals += seconds->low != 0 || seconds->high != 0;
+        *seconds = estimate_from_print(seconds->value, printed);
+    }
+    return true;
+}
+
+static bool read_row(void *context, const char *const *fields, size_t line, Error *error)
+{
+    CsvReader *reader = context;
+    /* The version first: a newer file may differ in every other way. */
+    if (!check_version(reader, fields[COLUMN_VERSION], error) || !check_required(fields, error) ||
+        !parse_fields(reader, fields, error)) {
+        return false;
+    }
+    Row row = reader->record.row;
+    row.line = line;
+    if (!resolve_sequence(reader, &row, error) ||
+        !resolve_time(reader, &row, fields[COLUMN_SECONDS], error)) {
+        return false;
+    }
+    if (!given(fields[COLUMN_STRIDE]) && *row.axes.pattern == '\0') {
+        row.axes.stride = row_dense_stride(&row);
+    }
+    if (!given(fields[COLUMN_OFFSET])) {
+        row.axes.offset = offset_for_alignment(row.axes.align, row_dense_stride(&row));
+    }
+    return reading_add_row(reader->reading, reader->table, &row, error);
+}
+
+bool results_find_csv_header(const char *text, SheetHeader *header)
+{
+    return sheet_find_header(text, &columns, header);
+}
+
+bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
+{
+    Arena scratch = {0};
+    CsvReader reader = {.reading = reading, .record = {.row = row_blank(), .table = table_blank()}};
+    for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
+        reader.previous[id] = NEW(&scratch, char, LIMIT_FIELD_BYTES + 1);
+    }
+    const bool done = sheet_read(header, &columns, read_row, &reader, error);
+    arena_free(&scratch);
+    if (done && header->line > 1) {
+        note("%s: the header is on line %zu; what stands above it was not read", reading->file,
+             header->line);
+    }
+    if (done && reader.stale_intervals > 0) {
+        note("%s: in %zu row%s seconds lies outside its interval, so its last digit sets the "
+             "interval instead",
+             reading->file, reader.stale_intervals, text_plural(reader.stale_intervals));
+    }
+    return done;
+}

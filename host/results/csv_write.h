@@ -1,0 +1,11 @@
+/* Writes results as CSV, each row with its own provenance. */
+#ifndef DSBENCH_RESULTS_CSV_WRITE_H
+#define DSBENCH_RESULTS_CSV_WRITE_H
+
+#include "results/results.h"
+
+#include <stdio.h>
+
+void results_write_csv(FILE *out, const Results *results);
+
+#endif

@@ -1,0 +1,105 @@
+#include "results/load.h"
+
+#include "base/embed.h"
+#include "base/text.h"
+#include "results/csv_read.h"
+#include "results/text_read.h"
+
+#include <string.h>
+
+EMBED(published_128, "results/published/d123634.txt");
+EMBED(published_96, "results/published/d123524.txt");
+EMBED(published_64, "results/published/d123956.txt");
+
+bool results_parse(Arena *arena, const char *path, Bytes text, const char *target, Results *results,
+                   Error *error)
+{
+    Reading reading = {.arena = arena,
+                       .file = input_name(path),
+                       .stem = text_equal(path, "-") ? "stdin" : input_stem(arena, path),
+                       .target = target};
+    SheetHeader header;
+    bool done = results_find_csv_header(text.data, &header)
+                    ? results_read_csv(&reading, &header, error)
+                    : results_read_text(&reading, text.data, error);
+    size_t repeats = 0;
+    LIST_EACH (table, &reading.tables) {
+        done = done && table_finish(arena, *table, &repeats, error);
+        LIST_PUSH(arena, results, *table);
+    }
+    if (done && reading.tables.count == 0) {
+        done = FAIL(error, EXIT_BAD_INPUT,
+                    "no rows found; expected a results CSV, or rows such as 'ds_read_b64 aligned "
+                    "by 4: 4.4 sec'");
+    }
+    if (done && repeats > 0) {
+        note("%s: %zu row%s that exactly repeat%s another counted once", reading.file, repeats,
+             text_plural(repeats), repeats == 1 ? "s" : "");
+    }
+    return done || FAIL_WITHIN(error, "%s", reading.file);
+}
+
+static bool load_published(Arena *arena, Results *results, Error *error)
+{
+    const char *const texts[] = {published_128, published_96, published_64};
+    for (size_t index = 0; index < COUNT_OF(texts); index++) {
+        const Bytes text = {arena_string(arena, texts[index]), strlen(texts[index])};
+        if (!results_parse(arena, "published", text, NULL, results, error)) {
+            return false;
+        }
+    }
+    note("using the published rows, which were not measured here; credit: %s",
+         results->items[0]->credit);
+    return true;
+}
+
+/* Two tables of one name and target would become one if written to a single CSV. */
+static void tell_tables_apart(Arena *arena, const Results *results)
+{
+    Map taken = {0};
+    LIST_EACH (item, results) {
+        Table *table = *item;
+        const char *key = arena_printf(arena, "%s %s", table->target, table->name);
+        table->name = map_unique_name(arena, &taken, key, " #") + strlen(table->target) + 1;
+    }
+}
+
+static bool keep_target(Results *results, const char *processor, Error *error)
+{
+    size_t kept = 0;
+    size_t rows_left_out = 0;
+    LIST_EACH (table, results) {
+        if (text_equal((*table)->target, processor)) {
+            results->items[kept++] = *table;
+        } else {
+            rows_left_out += (*table)->rows.count;
+        }
+    }
+    results->count = kept;
+    if (kept > 0 && rows_left_out > 0) {
+        note("--target leaves out %zu row%s of other targets", rows_left_out,
+             text_plural(rows_left_out));
+    }
+    return kept > 0 || FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", processor);
+}
+
+bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
+                  Error *error)
+{
+    *results = (Results){0};
+    if (target != NULL && target_generation(target_processor(arena, target)) == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "--target: '%s' is not a target such as gfx900", target);
+    }
+    if (paths->count == 0 && !load_published(arena, results, error)) {
+        return false;
+    }
+    LIST_EACH (path, paths) {
+        Bytes text;
+        if (!input_read_text(arena, *path, &text, error) ||
+            !results_parse(arena, *path, text, target, results, error)) {
+            return false;
+        }
+    }
+    tell_tables_apart(arena, results);
+    return target == NULL || keep_target(results, target_processor(arena, target), error);
+}

@@ -1,0 +1,17 @@
+/* Results from files of either kind, or the published rows. */
+#ifndef DSBENCH_RESULTS_LOAD_H
+#define DSBENCH_RESULTS_LOAD_H
+
+#include "base/input.h"
+#include "results/results.h"
+
+/* Adds the tables in one input, which it changes. `target` may be NULL. */
+bool results_parse(Arena *arena, const char *path, Bytes text, const char *target, Results *results,
+                   Error *error);
+
+/* With no path, the published rows, and a message says so. `target`, unless NULL, names a table
+ * that has no target and leaves out the tables of other targets. */
+bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
+                  Error *error);
+
+#endif

@@ -1,0 +1,223 @@
+#include "results/results.h"
+
+#include "base/map.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const source_names[] = {"published", "measured", "simulated", NULL};
+const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
+const char *const metric_names[] = {"throughput", "latency", NULL};
+
+Row row_blank(void)
+{
+    return (Row){.label = "", .axes.pattern = "", .flags = "", .clock_source = "", .addresses = ""};
+}
+
+Table table_blank(void)
+{
+    return (Table){.name = "",
+                   .target = "",
+                   .target_id = "",
+                   .platform = "",
+                   .device = "",
+                   .credit = "",
+                   .runtime = "",
+                   .compiler = "",
+                   .code_hash = "",
+                   .seed = "",
+                   .date = "",
+                   .version = "",
+                   .overrides = ""};
+}
+
+bool row_has_time(const Row *row)
+{
+    return row != NULL && row->seconds.value > 0;
+}
+
+bool row_is_wrong(const Row *row)
+{
+    return row != NULL && row->status == STATUS_WRONG_DATA;
+}
+
+uint32_t row_dense_stride(const Row *row)
+{
+    return row->sequence != NULL ? row->sequence->dense_stride
+                                 : power_of_two_at_least(row->axes.bits / 8);
+}
+
+bool row_is_dense(const Row *row)
+{
+    return *row->axes.pattern == '\0' && row->axes.stride == row_dense_stride(row);
+}
+
+bool row_has_stride(const Table *table, const Row *row)
+{
+    return *row->axes.pattern == '\0' && (table->source != SOURCE_PUBLISHED || !row_is_dense(row));
+}
+
+bool row_has_plain_offset(const Row *row)
+{
+    return row->axes.offset == offset_for_alignment(row->axes.align, row_dense_stride(row));
+}
+
+double estimate_spread(Estimate estimate)
+{
+    if (estimate.value <= 0) {
+        return INFINITY;
+    }
+    return fmax(estimate.value - estimate.low, estimate.high - estimate.value) / estimate.value;
+}
+
+Estimate estimate_from_print(double value, const char *printed)
+{
+    const char *point = strpbrk(printed, ".,");
+    const char *exponent = strpbrk(printed, "eE");
+    const double decimals = (point != NULL ? (double)strspn(point + 1, TEXT_DIGITS) : 0) -
+                            (exponent != NULL ? strtod(exponent + 1, NULL) : 0);
+    const double half = 0.5 * pow(10, -fmax(decimals, 1));
+    return (Estimate){value, value - half, value + half};
+}
+
+int axes_compare(const Axes *left, const Axes *right)
+{
+    const int orders[] = {
+        ORDER(right->bits, left->bits),     ORDER(left->direction, right->direction),
+        ORDER(left->metric, right->metric), strcmp(left->pattern, right->pattern),
+        ORDER(left->stride, right->stride), ORDER(left->align, right->align),
+        ORDER(left->offset, right->offset), ORDER(left->waves, right->waves)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static const char *sequence_text(const Row *row)
+{
+    return row->sequence != NULL ? row->sequence->text : "";
+}
+
+static int by_identity(const Row *left, const Row *right)
+{
+    int order = axes_compare(&left->axes, &right->axes);
+    order = order != 0 ? order : strcmp(left->label, right->label);
+    return order != 0 ? order : strcmp(sequence_text(left), sequence_text(right));
+}
+
+typedef struct {
+    Row *row;
+    size_t position;
+} Placed;
+
+static int by_identity_then_position(const void *left_item, const void *right_item)
+{
+    const Placed *left = left_item;
+    const Placed *right = right_item;
+    const int order = by_identity(left->row, right->row);
+    return order != 0 ? order : ORDER(left->position, right->position);
+}
+
+static void **dense_slot(Arena *arena, Map *dense_rows, const Row *row)
+{
+    Arena scratch = {0};
+    void **slot =
+        map_slot(arena, dense_rows,
+                 arena_printf(&scratch, "%u %u %u %u %u %s", row->axes.direction, row->axes.bits,
+                              row->axes.offset, row->axes.waves, row->axes.metric, row->label));
+    arena_free(&scratch);
+    return slot;
+}
+
+static void work_out_slowdowns(Table *table)
+{
+    bool any_sparse = false;
+    LIST_EACH (row, &table->rows) {
+        any_sparse |= !row_is_dense(*row);
+    }
+    if (!any_sparse) {
+        return;
+    }
+    Arena scratch = {0};
+    Map dense_rows = {0};
+    LIST_EACH (row, &table->rows) {
+        if (row_is_dense(*row)) {
+            *dense_slot(&scratch, &dense_rows, *row) = *row;
+        }
+    }
+    LIST_EACH (row, &table->rows) {
+        const Row *dense = *dense_slot(&scratch, &dense_rows, *row);
+        if (row_has_time(*row) && row_has_time(dense)) {
+            (*row)->slowdown = (*row)->seconds.value / dense->seconds.value;
+        }
+    }
+    arena_free(&scratch);
+}
+
+static void drop_null_rows(Table *table)
+{
+    size_t kept = 0;
+    LIST_EACH (row, &table->rows) {
+        if (*row != NULL) {
+            table->rows.items[kept++] = *row;
+        }
+    }
+    table->rows.count = kept;
+}
+
+bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
+{
+    const size_t count = table->rows.count;
+    Placed *placed = NEW(arena, Placed, count);
+    for (size_t position = 0; position < count; position++) {
+        placed[position] = (Placed){table->rows.items[position], position};
+    }
+    list_sort(placed, count, sizeof *placed, by_identity_then_position);
+
+    const Row **next = NEW(arena, const Row *, count);
+    const Row *previous = NULL;
+    for (const Placed *item = placed; item < placed + count; item++) {
+        const Row *row = item->row;
+        if (previous != NULL && by_identity(previous, row) == 0) {
+            if (previous->seconds.value != row->seconds.value || previous->status != row->status) {
+                return FAIL(error, EXIT_BAD_INPUT,
+                            "line %zu: conflicting duplicate: line %zu has another result for %s "
+                            "aligned by %u; delete one, or make them separate tables",
+                            row->line, previous->line, row->label, row->axes.align);
+            }
+            table->rows.items[item->position] = NULL;
+            ++*repeats;
+            continue;
+        }
+        if (previous == NULL || axes_compare(&previous->axes, &row->axes) != 0) {
+            LIST_PUSH(arena, &table->cells, (Cell){table, &row->axes, next, 0});
+        }
+        table->waves = previous == NULL || row->axes.waves == table->waves ? row->axes.waves : 0;
+        table->cells.items[table->cells.count - 1].count++;
+        *next++ = row;
+        previous = row;
+    }
+    drop_null_rows(table);
+    work_out_slowdowns(table);
+    return true;
+}
+
+static int label_against_row(const void *label, const void *row)
+{
+    return strcmp(label, (*(const Row *const *)row)->label);
+}
+
+const Row *cell_find_label(const Cell *cell, const char *label)
+{
+    const Row *const *found =
+        bsearch(label, cell->rows, cell->count, sizeof(const Row *), label_against_row);
+    return found != NULL ? *found : NULL;
+}
+
+const Row *cell_find(const Cell *cell, const Sequence *sequence)
+{
+    for (size_t index = 0; index < cell->count; index++) {
+        if (text_equal(sequence_text(cell->rows[index]), sequence->text)) {
+            return cell->rows[index];
+        }
+    }
+    return NULL;
+}

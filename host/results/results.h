@@ -1,0 +1,144 @@
+/* Results in memory: tables of rows, grouped into cells. */
+#ifndef DSBENCH_RESULTS_RESULTS_H
+#define DSBENCH_RESULTS_RESULTS_H
+
+#include "isa/sequence.h"
+#include "isa/target.h"
+
+/* `seconds` is the time for this many accesses on one CU or WGP, where an access is one wave
+ * running the sequence once. It makes `seconds` equal cycles at 2 GHz. */
+#define ACCESSES_PER_ROW 2e9
+
+typedef enum { SOURCE_PUBLISHED, SOURCE_MEASURED, SOURCE_SIMULATED } Source;
+typedef enum { STATUS_OK, STATUS_NOISY, STATUS_PARTIAL, STATUS_WRONG_DATA } Status;
+typedef enum { METRIC_THROUGHPUT, METRIC_LATENCY } Metric;
+extern const char *const source_names[];
+extern const char *const status_names[];
+extern const char *const metric_names[];
+
+/* A run's name holds its date, in UTC, in a form that spreadsheets leave alone. */
+#define RUN_NAME_FORMAT "run-%Y%m%dT%H%M%SZ"
+#define DATE_FORMAT "%Y-%m-%dT%H:%M:%SZ"
+
+/* With fewer, not even the whole range is a 95% interval for the median. */
+enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
+
+#define CLOCK_NOMINAL "nominal"
+
+#define FLAG_DRIFT "drift"
+#define FLAG_CLOCK_SAG "clock-sag"
+#define FLAG_ABOVE_PEAK "above-peak"
+
+/* Rows of one table that agree on all of these make a cell. */
+typedef struct {
+    Direction direction;
+    uint32_t bits;
+    uint32_t align;
+    uint32_t offset;
+    uint32_t stride;     /* 0 with a pattern */
+    const char *pattern; /* empty unless the lane addresses came from a file */
+    uint32_t waves;      /* resident on each CU or WGP; 0 if unknown */
+    Metric metric;
+} Axes;
+
+typedef struct {
+    double value;
+    double low;
+    double high;
+} Estimate;
+
+/* A number that is not known is 0, and a text is empty. */
+typedef struct {
+    const char *label;
+    const Sequence *sequence; /* NULL if the label is not a sequence */
+    Axes axes;
+    Status status;
+    Estimate seconds;
+    const char *flags; /* FLAG_ words, separated by spaces */
+    uint32_t samples;
+    double slowdown; /* against the same row with the dense pattern */
+    double nanoseconds;
+    double gigabytes_per_second;
+    double cycles;
+    double bytes_per_clock;
+    double peak_share;
+    double clock_mhz;
+    const char *clock_source;
+    uint32_t groups;
+    uint32_t group_size;
+    uint32_t lds_bytes;
+    uint32_t iterations;
+    const char *addresses;
+    size_t line; /* in the file that it was read from */
+} Row;
+
+typedef struct Table Table;
+
+typedef struct {
+    const Table *table;
+    const Axes *axes;
+    const Row *const *rows;
+    size_t count;
+} Cell;
+
+/* One run, or one device's part of a published table. Times of two tables are never divided. */
+struct Table {
+    const char *name;
+    Source source;
+    const char *target;
+    const char *target_id;
+    const char *platform;
+    const char *device;
+    const char *credit;
+    uint32_t wave_size;
+    Mode mode;
+    uint32_t units;
+    double accesses;
+    const char *runtime;
+    const char *compiler;
+    const char *code_hash;
+    const char *seed;
+    const char *date;
+    const char *version;
+    const char *overrides;
+    LIST(Row *) rows;
+    /* table_finish works these out. */
+    LIST(Cell) cells;
+    uint32_t waves; /* 0 unless every row has the same */
+};
+
+typedef LIST(Table *) Results;
+
+Row row_blank(void);
+Table table_blank(void);
+
+/* Both are false for NULL. */
+bool row_has_time(const Row *row);
+bool row_is_wrong(const Row *row);
+
+uint32_t row_dense_stride(const Row *row);
+bool row_is_dense(const Row *row);
+
+/* A pattern has no stride, and a published table does not say what its was. */
+bool row_has_stride(const Table *table, const Row *row);
+
+/* Whether the offset is the one that the alignment alone stands for. */
+bool row_has_plain_offset(const Row *row);
+
+/* The farther end of the interval, as a fraction of the value. */
+double estimate_spread(Estimate estimate);
+
+/* A time known only as printed: half a unit of its last digit either way, and 0.05 at most. */
+Estimate estimate_from_print(double value, const char *printed);
+
+int axes_compare(const Axes *left, const Axes *right);
+
+/* Groups the rows into cells and works out slowdowns. A row that repeats another is dropped and
+ * counted; one that contradicts another is an error. */
+bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error);
+
+/* NULL if the cell has no such row. */
+const Row *cell_find_label(const Cell *cell, const char *label);
+const Row *cell_find(const Cell *cell, const Sequence *sequence);
+
+#endif

@@ -1,0 +1,327 @@
+#include "results/text_read.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "results/text_clean.h"
+#include "results/text_row.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { SHORTEST_COMMIT = 7, COMMIT_NAME_LENGTH = 12, MOST_LINE_NOTES = 10, LOOK_AHEAD = 80 };
+
+typedef struct {
+    Reading *reading;
+    const char *cursor;
+    size_t line;
+    size_t word_line; /* the line of the word before the cursor */
+    const char *commit;
+    const char *platform;
+    Table *table; /* joins the results with its first row */
+    uint32_t waves;
+    Row *last_row;
+    size_t table_line; /* the last line that belonged to the table; 0 once prose has come */
+    size_t rows;
+    size_t line_notes;
+} TextReader;
+
+static void move_to(TextReader *reader, const char *position)
+{
+    for (; reader->cursor < position; reader->cursor++) {
+        reader->line += *reader->cursor == '\n';
+    }
+}
+
+/* The words of `phrase`, with any white space between them. */
+static bool skip_phrase(const char **cursor, const char *phrase)
+{
+    const char *at = *cursor;
+    for (; *phrase != '\0'; phrase++) {
+        const size_t length =
+            *phrase == ' ' ? strspn(at, TEXT_SPACE) : tolower((unsigned char)*at) == *phrase;
+        if (length == 0) {
+            return false;
+        }
+        at += length;
+    }
+    *cursor = at + strspn(at, " ");
+    return true;
+}
+
+static const char *squeezed(Arena *arena, const char *start, const char *end)
+{
+    char *copy = NEW(arena, char, (size_t)(end - start) + 1);
+    size_t length = 0;
+    for (; start < end; start++) {
+        if (!isspace((unsigned char)*start)) {
+            copy[length++] = *start;
+        } else if (length > 0 && copy[length - 1] != ' ') {
+            copy[length++] = ' ';
+        }
+    }
+    return text_trim(copy);
+}
+
+static void start_table(TextReader *reader, const char *target_id)
+{
+    reader->table = NEW(reader->reading->arena, Table, 1);
+    *reader->table = table_blank();
+    reader->table->name = reader->commit != NULL ? reader->commit : reader->reading->stem;
+    reader->table->platform = reader->platform;
+    reader->table->target_id = target_id;
+    reader->waves = 0;
+    reader->last_row = NULL;
+}
+
+/* It ends with its line or, in a paste that lost its line breaks, at the next header. */
+static const char *read_platform(TextReader *reader, const char *start)
+{
+    const char *end = start;
+    while (*end != '\0' && *end != '\n' && strncasecmp(end, "using ", strlen("using ")) != 0 &&
+           strncasecmp(end, "ds_", strlen("ds_")) != 0) {
+        end++;
+    }
+    if (end - start > LIMIT_FIELD_BYTES) {
+        return end;
+    }
+    reader->platform = squeezed(reader->reading->arena, start, end);
+    return end;
+}
+
+static const char *read_device(TextReader *reader, const char *start)
+{
+    const char *word = start + strspn(start, TEXT_SPACE);
+    size_t length = strncasecmp(word, "ds", 2) == 0 ? 0 : strcspn(word, TEXT_SPACE ",;.");
+    length = length <= LOOK_AHEAD ? length : 0;
+    start_table(reader, arena_copy(reader->reading->arena, word, length));
+    return word + length;
+}
+
+static void read_mark_field(TextReader *reader, const char *field)
+{
+    Table *table = reader->table;
+    uint32_t number = 0;
+    if (skip_phrase(&field, "table:")) {
+        table->name = field;
+    } else if (skip_phrase(&field, "device:")) {
+        table->device = field;
+    } else if (skip_phrase(&field, "credit:")) {
+        table->credit = field;
+    } else if (skip_phrase(&field, "overrides:")) {
+        table->overrides = field;
+    } else if (skip_phrase(&field, "mode:") && text_choice(field, mode_names) > 0) {
+        table->mode = (Mode)text_choice(field, mode_names);
+    } else if (skip_phrase(&field, "wave size:") && text_to_number(field, &number)) {
+        table->wave_size = number;
+    } else if (skip_phrase(&field, "waves:") && text_to_number(field, &number)) {
+        reader->waves = number;
+    }
+}
+
+/* Such as "measured [table: run-1] [mode: wgp]". Returns NULL, with an error, on a broken one. */
+static const char *read_mark(TextReader *reader, const char *at, Error *error)
+{
+    if (reader->table == NULL || reader->table->rows.count > 0) {
+        start_table(reader, "");
+    }
+    at += strspn(at, TEXT_SPACE);
+    Source source = 0;
+    while (source_names[source] != NULL && !text_skip(&at, source_names[source])) {
+        source++;
+    }
+    if (source_names[source] == NULL) {
+        error_set(error, EXIT_BAD_INPUT, "the source must be measured, published or simulated");
+        return NULL;
+    }
+    reader->table->source = source;
+    for (const char *open; *(open = at + strspn(at, TEXT_SPACE)) == '[';) {
+        const char *close = memchr(open, ']', strnlen(open, LIMIT_FIELD_BYTES));
+        if (close == NULL) {
+            error_set(error, EXIT_BAD_INPUT, "the source line is cut short: a '[' has no ']'");
+            return NULL;
+        }
+        read_mark_field(reader, squeezed(reader->reading->arena, open + 1, close));
+        at = close + 1;
+    }
+    return at;
+}
+
+/* Rows after a new commit never join a table of the one before. */
+static void read_commit(TextReader *reader)
+{
+    const char *hash = reader->cursor;
+    if (!skip_phrase(&hash, "commit ") && !skip_phrase(&hash, "from ")) {
+        return;
+    }
+    const size_t length = strspn(hash, TEXT_DIGITS "abcdef");
+    if (length < SHORTEST_COMMIT || isalnum((unsigned char)hash[length]) ||
+        reader->line == reader->word_line) {
+        return;
+    }
+    reader->commit = arena_copy(reader->reading->arena, hash,
+                                length < COMMIT_NAME_LENGTH ? length : COMMIT_NAME_LENGTH);
+    reader->platform = "";
+    reader->table = NULL;
+    reader->last_row = NULL;
+}
+
+static bool add_row(TextReader *reader, Row *row, Error *error)
+{
+    Reading *reading = reader->reading;
+    if (reader->table == NULL) {
+        start_table(reader, "");
+    }
+    Table *table = reader->table;
+    if (table->rows.count == 0) {
+        if (*table->target_id == '\0' && reading->target == NULL) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "no 'Using device:' line comes before this row; supply the target with "
+                        "--target, such as --target gfx900");
+        }
+        if (!reading_set_target(reading, table, error)) {
+            return false;
+        }
+        LIST_PUSH(reading->arena, &reading->tables, table);
+    }
+    if (++reader->rows > LIMIT_FILE_LINES) {
+        return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d", LIMIT_FILE_LINES);
+    }
+    row->axes.waves = row->axes.waves != 0 ? row->axes.waves : reader->waves;
+    if (!reading_add_row(reading, table, row, error)) {
+        return false;
+    }
+    reader->last_row = table->rows.items[table->rows.count - 1];
+    return true;
+}
+
+/* A number with decimals close behind an instruction may be a row in a layout unknown here. */
+static void note_if_timed(TextReader *reader, const char *at)
+{
+    for (int seen = 0; seen < LOOK_AHEAD && at[0] != '\0' && at[0] != '\n'; seen++, at++) {
+        if (isdigit((unsigned char)at[0]) && at[1] == '.' && isdigit((unsigned char)at[2])) {
+            if (++reader->line_notes <= MOST_LINE_NOTES) {
+                note("%s: line %zu was not read as a row; a row looks like 'ds_read_b64 aligned "
+                     "by 4: 4.4 sec'%s",
+                     reader->reading->file, reader->line,
+                     reader->line_notes == MOST_LINE_NOTES ? " (no more such notes follow)" : "");
+            }
+            return;
+        }
+    }
+}
+
+/* Sets `end` if a row was there. */
+static bool read_row(TextReader *reader, const char **end, Error *error)
+{
+    Row row = row_blank();
+    row.line = reader->line;
+    const char *after = reader->cursor;
+    const bool labelled = tolower((unsigned char)*after) == 'd';
+    const Scan scan = text_scan_row(reader->reading, &after, &row, error);
+    if (scan == SCAN_ROW) {
+        *end = after;
+        return add_row(reader, &row, error);
+    }
+    if (scan == SCAN_UNFINISHED && labelled && reader->table_line != 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "the row is cut short: it has no time");
+    }
+    if (labelled) {
+        note_if_timed(reader, after);
+    }
+    return scan != SCAN_FAILED;
+}
+
+/* The words after a row's time. Returns whether this was one of dsbench's own. */
+static bool read_remark(TextReader *reader, const char *word)
+{
+    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK};
+    Row *row = reader->last_row;
+    word += *word == '(';
+    if (text_starts(word, source_names[SOURCE_SIMULATED])) {
+        reader->table->source = SOURCE_SIMULATED;
+        return true;
+    }
+    for (Status status = STATUS_NOISY; status <= STATUS_PARTIAL; status++) {
+        if (text_starts(word, status_names[status]) && row->status != STATUS_WRONG_DATA) {
+            row->status = status;
+            return true;
+        }
+    }
+    if (text_skip(&word, PLUS_MINUS)) {
+        /* A noisy row is less certain than its printed digits suggest. */
+        const double spread = strtod(word, NULL) / 100;
+        Estimate *seconds = &row->seconds;
+        seconds->low =
+            fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
+        seconds->high =
+            fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
+        return true;
+    }
+    for (size_t index = 0; index < COUNT_OF(flags); index++) {
+        if (text_starts(word, flags[index]) && strstr(row->flags, flags[index]) == NULL) {
+            row->flags = text_join(reader->reading->arena, row->flags, " ", flags[index]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_other_word(TextReader *reader)
+{
+    const bool on_row_line = reader->line == reader->table_line;
+    /* Mail may have wrapped the remarks, which then open the next line with their bracket. */
+    const bool may_remark = reader->last_row != NULL && reader->table_line != 0 &&
+                            (on_row_line || *reader->cursor == '(');
+    if (may_remark && read_remark(reader, reader->cursor)) {
+        reader->table_line = reader->line;
+    } else if (!on_row_line) {
+        reader->table_line = 0;
+        read_commit(reader);
+    }
+}
+
+static bool read_word(TextReader *reader, Error *error)
+{
+    const char *at = reader->cursor;
+    const char *end = NULL;
+    if (skip_phrase(&at, "using platform:")) {
+        end = read_platform(reader, at);
+    } else if (skip_phrase(&at, "using device:")) {
+        end = read_device(reader, at);
+    } else if (skip_phrase(&at, SOURCE_MARK)) {
+        end = read_mark(reader, at, error);
+        if (end == NULL) {
+            return false;
+        }
+    } else if ((text_skip(&at, "ds_") || text_skip(&at, "aligned") ||
+                text_skip(&at, "misaligned")) &&
+               !read_row(reader, &end, error)) {
+        return false;
+    }
+    if (end != NULL) {
+        move_to(reader, end);
+        reader->table_line = reader->line;
+    } else {
+        read_other_word(reader);
+        move_to(reader, reader->cursor + strcspn(reader->cursor, TEXT_SPACE));
+    }
+    reader->word_line = reader->line;
+    return true;
+}
+
+bool results_read_text(Reading *reading, char *text, Error *error)
+{
+    text_clean(text);
+    TextReader reader = {.reading = reading, .cursor = text, .line = 1, .platform = ""};
+    for (;;) {
+        /* A diff or a list puts its sign right in front of a row. */
+        move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE "+-*#/\""));
+        if (*reader.cursor == '\0') {
+            return true;
+        }
+        if (!read_word(&reader, error)) {
+            return FAIL_WITHIN(error, "line %zu", reader.line);
+        }
+    }
+}

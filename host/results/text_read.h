@@ -1,0 +1,13 @@
+/* Finds commit-style tables in whatever text surrounds them. */
+#ifndef DSBENCH_RESULTS_TEXT_READ_H
+#define DSBENCH_RESULTS_TEXT_READ_H
+
+#include "results/reading.h"
+
+/* The line that says where a table's numbers came from. Without it they count as published. */
+#define SOURCE_MARK "dsbench source:"
+
+/* Changes the text. Errors name the line. */
+bool results_read_text(Reading *reading, char *text, Error *error);
+
+#endif

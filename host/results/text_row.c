@@ -1,0 +1,216 @@
+#include "results/text_row.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_TIME = 40 };
+
+typedef struct {
+    const char *at;
+    bool by_offset; /* "misaligned by N" */
+    bool has_number;
+    uint32_t number;
+    bool has_offset;
+    bool has_stride;
+} Scanner;
+
+static const char *next_word(const char *at)
+{
+    return at + strspn(at, TEXT_SPACE);
+}
+
+static bool take(Scanner *scanner, const char *word)
+{
+    const char *at = next_word(scanner->at);
+    if (!text_skip(&at, word) || (isalpha((unsigned char)*word) && isalpha((unsigned char)*at))) {
+        return false;
+    }
+    scanner->at = at;
+    return true;
+}
+
+static bool take_number(Scanner *scanner, uint32_t *number)
+{
+    const char *at = next_word(scanner->at);
+    if (!text_skip_number(&at, number)) {
+        return false;
+    }
+    scanner->at = at;
+    return true;
+}
+
+/* The label runs on through counts, offsets and joined instructions. */
+static const char *label_end(const char *start)
+{
+    const char *end = start;
+    for (char last = '+'; end - start <= LIMIT_FIELD_BYTES; last = end[-1]) {
+        const char *word = next_word(end);
+        const bool continues = strncasecmp(word, "ds_", 3) == 0
+                                   ? last == '+' || last == ';'
+                                   : *word == '*' || *word == '+' || *word == ';' ||
+                                         (last == '*' && isdigit((unsigned char)*word)) ||
+                                         (end > start && text_starts(word, "offset"));
+        if (!continues) {
+            break;
+        }
+        end = word + strcspn(word, TEXT_SPACE);
+    }
+    return end;
+}
+
+static bool take_axis(Arena *arena, Scanner *scanner, Axes *axes)
+{
+    if (take(scanner, "offset")) {
+        return scanner->has_offset = take_number(scanner, &axes->offset);
+    }
+    if (take(scanner, "stride")) {
+        return scanner->has_stride = take_number(scanner, &axes->stride);
+    }
+    if (take(scanner, "pattern")) {
+        const char *name = next_word(scanner->at);
+        scanner->at = name + strcspn(name, TEXT_SPACE ",:");
+        axes->pattern = arena_copy(arena, name, (size_t)(scanner->at - name));
+        return scanner->has_stride = scanner->at > name && scanner->at - name <= LIMIT_FIELD_BYTES;
+    }
+    if (take(scanner, "latency")) {
+        axes->metric = METRIC_LATENCY;
+        axes->waves = 1;
+        return true;
+    }
+    return take_number(scanner, &axes->waves) && (take(scanner, "waves") || take(scanner, "wave"));
+}
+
+/* From "aligned" up to the time. A Markdown table has a bar, by now a space, for the colon. */
+static bool take_case(Arena *arena, Scanner *scanner, Axes *axes)
+{
+    scanner->by_offset = take(scanner, "misaligned");
+    if (!scanner->by_offset && !take(scanner, "aligned")) {
+        return false;
+    }
+    scanner->has_number = take(scanner, "by");
+    if (scanner->has_number ? !take_number(scanner, &scanner->number) : scanner->by_offset) {
+        return false;
+    }
+    while (take(scanner, ",")) {
+        if (!take_axis(arena, scanner, axes)) {
+            return false;
+        }
+    }
+    const char *time = next_word(scanner->at);
+    return take(scanner, ":") || (time > scanner->at && isdigit((unsigned char)*time)) ||
+           text_starts(time, status_names[STATUS_WRONG_DATA]) || text_starts(time, NO_TIME);
+}
+
+static bool take_time(Scanner *scanner, Row *row, Error *error)
+{
+    if (take(scanner, status_names[STATUS_WRONG_DATA])) {
+        row->status = STATUS_WRONG_DATA;
+        return true;
+    }
+    if (take(scanner, NO_TIME)) {
+        row->status = STATUS_PARTIAL;
+        return true;
+    }
+    const char *start = next_word(scanner->at);
+    const size_t length = strcspn(start, TEXT_SPACE "sS");
+    char printed[LONGEST_TIME + 1] = "";
+    memcpy(printed, start, length < LONGEST_TIME ? length : LONGEST_TIME);
+    scanner->at = start + length;
+    if (!take(scanner, "sec") && !take(scanner, "s") && !take(scanner, "secs") &&
+        !take(scanner, "seconds")) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "the row is cut short: it needs a time and 'sec' at its end");
+    }
+    char *comma = strchr(printed, ',');
+    if (comma != NULL && strlen(comma + 1) == 3) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is ambiguous; write it with a decimal point",
+                    printed);
+    }
+    if (comma != NULL) {
+        *comma = '.';
+    }
+    double seconds = 0;
+    if (length > LONGEST_TIME || !text_to_real(printed, &seconds) || seconds <= 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "the time '%s' is not a finite number above zero",
+                    printed);
+    }
+    row->seconds = estimate_from_print(seconds, printed);
+    return true;
+}
+
+static bool name_row(Reading *reading, const char *start, size_t length, Row *row, Error *error)
+{
+    if (length == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "this row does not start with a DS sequence");
+    }
+    if (length > LIMIT_FIELD_BYTES) {
+        return FAIL(error, EXIT_BAD_INPUT, "the label is longer than the limit of %d bytes",
+                    LIMIT_FIELD_BYTES);
+    }
+    char label[LIMIT_FIELD_BYTES + 1];
+    *(char *)mempcpy(label, start, length) = '\0';
+    text_blank_controls(label);
+    row->sequence = reading_sequence(reading, label, error);
+    if (row->sequence == NULL) {
+        return FAIL_WITHIN(error, "in the label");
+    }
+    row->label = row->sequence->label;
+    row->axes.direction = row->sequence->direction;
+    row->axes.bits = row->sequence->bytes * 8;
+    return true;
+}
+
+static void complete_axes(const Scanner *scanner, Row *row)
+{
+    Axes *axes = &row->axes;
+    const uint32_t dense = row_dense_stride(row);
+    axes->stride = scanner->has_stride ? axes->stride : dense;
+    if (scanner->by_offset) {
+        axes->offset = scanner->number;
+        axes->align = alignment_of(scanner->number, dense);
+        return;
+    }
+    axes->align = scanner->has_number ? scanner->number : natural_alignment(dense);
+    axes->offset = scanner->has_offset ? axes->offset : offset_for_alignment(axes->align, dense);
+}
+
+/* Whether the line holds nothing more, or only the start of a word that a row could go on with. */
+static bool ends_early(const char *at)
+{
+    static const char *const words[] = {"aligned", "misaligned", "by",    "offset",
+                                        "stride",  "pattern",    "waves", "latency"};
+    at += strspn(at, " ");
+    const size_t length = strcspn(at, TEXT_SPACE);
+    const char after = at[length + strspn(at + length, " ")];
+    for (size_t index = 0; index < COUNT_OF(words); index++) {
+        if ((after == '\n' || after == '\0') && strncasecmp(at, words[index], length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error)
+{
+    const char *start = *cursor;
+    Scanner scanner = {.at = label_end(start)};
+    const size_t label_length = (size_t)(scanner.at - start);
+    const bool has_case = take_case(reading->arena, &scanner, &row->axes);
+    *cursor = scanner.at;
+    if (!has_case && label_length <= LIMIT_FIELD_BYTES) {
+        return ends_early(scanner.at) ? SCAN_UNFINISHED : SCAN_PROSE;
+    }
+    const bool timed = take_time(&scanner, row, error);
+    if (!timed && label_length == 0) {
+        return SCAN_PROSE;
+    }
+    if (!name_row(reading, start, label_length, row, error) || !timed) {
+        return SCAN_FAILED;
+    }
+    complete_axes(&scanner, row);
+    *cursor = scanner.at;
+    return SCAN_ROW;
+}
