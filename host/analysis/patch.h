@@ -1,0 +1,23 @@
+/* What changed between two builds of llc, and what each change gained or lost. */
+#ifndef DSBENCH_ANALYSIS_PATCH_H
+#define DSBENCH_ANALYSIS_PATCH_H
+
+#include "analysis/audit.h"
+
+typedef struct {
+    AuditFinding finding; /* with the patch */
+    const Choice *baseline;
+    /* The new choice as `chosen`, against the old as `rival`: contradicted means a regression. */
+    Judgement against_baseline;
+} PatchChange;
+
+typedef LIST(PatchChange) PatchChanges;
+
+/* Both audits are of the same results, and not yet settled. Worst first. */
+PatchChanges patch_changes(Arena *arena, const Audit *baseline, const Audit *patched,
+                           double tolerance);
+
+/* "slower", "faster", "same", or the verdict's own name. */
+const char *patch_change_name(Verdict verdict);
+
+#endif

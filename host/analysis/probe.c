@@ -1,0 +1,181 @@
+#include "analysis/probe.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { VGPR_COUNT = 256, WIDEST_SCALAR_BITS = 64 };
+
+Probes probes_for(Arena *arena, Direction direction, uint32_t bits, uint32_t align)
+{
+    Probes probes = {0};
+    if (bits != 16 && (bits % 32 != 0 || bits > WIDEST_PROBE_BITS)) {
+        return probes;
+    }
+    LIST_PUSH(arena, &probes, (Probe){direction, bits, align, PROBE_VECTOR});
+    for (uint32_t scalar = 8; scalar <= WIDEST_SCALAR_BITS && scalar < bits; scalar *= 2) {
+        if (bits % scalar == 0) {
+            LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar});
+        }
+    }
+    return probes;
+}
+
+const char *probe_kind(Arena *arena, Probe probe)
+{
+    return probe.scalar_bits == PROBE_VECTOR ? "vector"
+                                             : arena_printf(arena, "i%u", probe.scalar_bits);
+}
+
+const char *probe_name(Arena *arena, Probe probe)
+{
+    return arena_printf(arena, "%s_%u_align_%u_%s", direction_names[probe.direction], probe.bits,
+                        probe.align, probe_kind(arena, probe));
+}
+
+static const char *element_type(Arena *arena, Probe probe)
+{
+    if (probe.scalar_bits != PROBE_VECTOR || probe.bits <= 32) {
+        return arena_printf(arena, "i%u",
+                            probe.scalar_bits != PROBE_VECTOR ? probe.scalar_bits : probe.bits);
+    }
+    return arena_printf(arena, "<%u x i32>", probe.bits / 32);
+}
+
+/* Values come in as arguments and go out as results, so nothing else touches memory. */
+void probe_write(FILE *out, Probe probe, bool typed_pointers)
+{
+    Arena scratch = {0};
+    const bool reads = probe.direction == DIRECTION_READ;
+    const uint32_t count = probe.scalar_bits == PROBE_VECTOR ? 1 : probe.bits / probe.scalar_bits;
+    const char *type = element_type(&scratch, probe);
+    const char *pointer =
+        typed_pointers ? arena_printf(&scratch, "%s addrspace(3)*", type) : "ptr addrspace(3)";
+    const char *result = count == 1 ? type : arena_printf(&scratch, "[%u x %s]", count, type);
+    fprintf(out, "define %s @%s(%s %%p0", reads ? result : "void", probe_name(&scratch, probe),
+            pointer);
+    for (uint32_t index = 0; !reads && index < count; index++) {
+        fprintf(out, ", %s %%v%u", type, index);
+    }
+    fputs(") {\n", out);
+    for (uint32_t index = 0; index < count; index++) {
+        const uint32_t address_bits = probe.align | index * probe.scalar_bits / 8;
+        const uint32_t align = address_bits & (0 - address_bits);
+        if (index > 0) {
+            fprintf(out, "  %%p%u = getelementptr inbounds %s, %s %%p0, i32 %u\n", index, type,
+                    pointer, index);
+        }
+        if (reads) {
+            fprintf(out, "  %%v%u = load %s, %s %%p%u, align %u\n", index, type, pointer, index,
+                    align);
+        } else {
+            fprintf(out, "  store %s %%v%u, %s %%p%u, align %u\n", type, index, pointer, index,
+                    align);
+        }
+    }
+    const char *value = count == 1 ? "%v0" : "undef";
+    for (uint32_t index = 0; reads && count > 1 && index < count; index++) {
+        fprintf(out, "  %%r%u = insertvalue %s %s, %s %%v%u, %u\n", index, result, value, type,
+                index, index);
+        value = arena_printf(&scratch, "%%r%u", index);
+    }
+    fprintf(out, "  ret %s\n}\n", reads ? text_join(&scratch, result, " ", value) : "void");
+    arena_free(&scratch);
+}
+
+/* Which registers hold the probe's pointer, and how far past it they point. */
+typedef struct {
+    bool known[VGPR_COUNT];
+    uint32_t offsets[VGPR_COUNT];
+} Pointers;
+
+static void forget(Pointers *pointers, VgprRange range)
+{
+    for (uint32_t index = range.first; index < VGPR_COUNT && index - range.first < range.count;
+         index++) {
+        pointers->known[index] = false;
+    }
+}
+
+/* Follows copies, and additions of a constant, which llc uses where it cannot fold an offset. */
+static void follow(const char *text, const Pointers *before, Pointers *after)
+{
+    const bool copies = text_starts(text, "v_mov_b32") || text_starts(text, "v_dual_mov_b32");
+    const bool adds = text_starts(text, "v_add_") || text_starts(text, "v_dual_add_nc_");
+    const char *cursor = strchrnul(text, ' ');
+    VgprRange destination;
+    if (!text_starts(text, "v_") || !text_skip(&cursor, " ") ||
+        !instruction_skip_vgprs(&cursor, &destination)) {
+        return;
+    }
+    uint32_t offset = 0;
+    size_t sources = 0;
+    bool understood = (copies || adds) && destination.first < VGPR_COUNT;
+    while (understood && text_skip(&cursor, ", ")) {
+        VgprRange source;
+        uint32_t constant = 0;
+        if (instruction_skip_vgprs(&cursor, &source)) {
+            understood = source.first < VGPR_COUNT && before->known[source.first];
+            constant = understood ? before->offsets[source.first] : 0;
+            sources++;
+        } else {
+            understood = text_skip_number(&cursor, &constant) || text_skip(&cursor, "vcc");
+        }
+        offset += constant;
+    }
+    forget(after, destination);
+    if (understood && sources == 1) {
+        after->known[destination.first] = true;
+        after->offsets[destination.first] = offset;
+    }
+}
+
+static bool read_access(const char *text, Pointers *pointers, Instruction *access, Error *error)
+{
+    Spelling spelling;
+    const char *cursor = text;
+    if (!instruction_parse(&cursor, access, &spelling, error)) {
+        return false;
+    }
+    const uint32_t address = instruction_address_operand(access, &spelling).first;
+    if (spelling.operand_count < 2 || address >= VGPR_COUNT || !pointers->known[address]) {
+        return FAIL(error, EXIT_UNUSABLE, "cannot tell which address '%s' uses", text);
+    }
+    for (size_t slot = 0; slot < instruction_addresses(access); slot++) {
+        access->offsets[slot] += pointers->offsets[address];
+    }
+    if (access->direction == DIRECTION_READ) {
+        forget(pointers, spelling.operands[0]);
+    }
+    return instruction_is_encodable(access) ||
+           FAIL(error, EXIT_UNUSABLE, "'%s' cannot be timed from one address register", text);
+}
+
+const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, Error *error)
+{
+    Pointers pointers = {.known = {true}}; /* the first argument arrives in v0 */
+    LIST(Instruction) accesses = {0};
+    LIST_EACH (statement, &function->statements) {
+        if (text_starts(statement->text, "ds_")) {
+            Instruction access;
+            if (!read_access(statement->text, &pointers, &access, error)) {
+                return NULL;
+            }
+            LIST_PUSH(arena, &accesses, access);
+            continue;
+        }
+        /* The halves of a dual-issue instruction both read before either writes. */
+        const Pointers before = pointers;
+        const char *second = strstr(statement->text, ":: ");
+        follow(statement->text, &before, &pointers);
+        follow(second != NULL ? second + strlen(":: ") : "", &before, &pointers);
+    }
+    const Sequence *sequence = sequence_make(arena, accesses.items, accesses.count, error);
+    if (sequence != NULL && (sequence->direction != probe.direction || !sequence->is_packed ||
+                             sequence->bytes * 8 != probe.bits)) {
+        error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
+                  sequence->text);
+        return NULL;
+    }
+    return sequence;
+}

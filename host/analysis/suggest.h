@@ -1,0 +1,25 @@
+/* The rank table nearest to a given one that the measurements support. */
+#ifndef DSBENCH_ANALYSIS_SUGGEST_H
+#define DSBENCH_ANALYSIS_SUGGEST_H
+
+#include "analysis/ranks.h"
+
+/* An entry that changed, or that no rank can satisfy, or both. */
+typedef struct {
+    uint32_t bits;
+    uint32_t align;
+    uint32_t old_rank;
+    uint32_t new_rank;
+    /* By direction: whether some cell clearly wants that side. */
+    bool wants_whole[2];
+    bool wants_split[2];
+    bool conflicts;
+} Suggestion;
+
+typedef LIST(Suggestion) Suggestions;
+
+/* Changes `ranks` in place, and only where that removes every contradiction or a choice of wrong
+ * data. */
+Suggestions ranks_suggest(Arena *arena, const Results *results, RankTable *ranks, double tolerance);
+
+#endif

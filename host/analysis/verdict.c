@@ -1,0 +1,93 @@
+#include "analysis/verdict.h"
+
+#include <string.h>
+
+/* Printed decimals are not exact in binary, and 4.95 must still touch 4.95. */
+#define ROUNDING (1 + 1e-9)
+
+const char *verdict_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {"wrong-data", "contradicted",  "failed",
+                                                     "fallback",   "unmeasured",    "tie",
+                                                     "confirmed",  "not-applicable"};
+    return names[verdict];
+}
+
+static bool clearly_slower(Estimate slow, Estimate fast, double tolerance)
+{
+    return slow.value > fast.value * (1 + tolerance) * ROUNDING && slow.low > fast.high * ROUNDING;
+}
+
+int estimates_differ(Estimate left, Estimate right, double tolerance)
+{
+    return (int)clearly_slower(left, right, tolerance) -
+           (int)clearly_slower(right, left, tolerance);
+}
+
+bool row_is_comparable(const Row *row)
+{
+    return row_has_time(row) &&
+           (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
+}
+
+bool row_is_one_access(const Row *row)
+{
+    return row->sequence != NULL && row->sequence->is_packed &&
+           row->axes.metric == METRIC_THROUGHPUT;
+}
+
+bool cell_is_judged(const Cell *cell)
+{
+    for (size_t index = 0; index < cell->count; index++) {
+        if (row_is_one_access(cell->rows[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const Row *better_row(const Row *best, const Row *row)
+{
+    if (best == NULL || row == NULL) {
+        return best == NULL ? row : best;
+    }
+    if (row_is_comparable(best)) {
+        return row_is_comparable(row) && row->seconds.value < best->seconds.value ? row : best;
+    }
+    return row_is_comparable(row) || row_is_wrong(best) ? row : best;
+}
+
+Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance)
+{
+    Judgement judgement = {cell, chosen, rival, VERDICT_UNMEASURED, 0, NULL};
+    if (row_is_wrong(chosen)) {
+        judgement.verdict = VERDICT_WRONG_DATA;
+    } else if (row_is_comparable(chosen) && row_is_wrong(rival)) {
+        judgement.verdict = VERDICT_CONFIRMED;
+    } else if (row_is_comparable(chosen) && row_is_comparable(rival)) {
+        static const Verdict by_order[] = {VERDICT_CONFIRMED, VERDICT_TIE, VERDICT_CONTRADICTED};
+        judgement.verdict =
+            by_order[1 + estimates_differ(chosen->seconds, rival->seconds, tolerance)];
+        judgement.ratio = chosen->seconds.value / rival->seconds.value;
+    }
+    return judgement;
+}
+
+bool verdict_is_finding(Verdict verdict)
+{
+    return verdict <= VERDICT_CONTRADICTED;
+}
+
+int cell_compare(const Cell *left, const Cell *right)
+{
+    int order = strverscmp(left->table->target, right->table->target);
+    order = order != 0 ? order : axes_compare(left->axes, right->axes);
+    return order != 0 ? order : strcmp(left->table->name, right->table->name);
+}
+
+int judgement_compare(const Judgement *left, const Judgement *right)
+{
+    int order = ORDER(left->verdict, right->verdict);
+    order = order != 0 ? order : ORDER(right->ratio, left->ratio);
+    return order != 0 ? order : cell_compare(left->cell, right->cell);
+}

@@ -1,0 +1,56 @@
+/* Judging one choice against its rival. Pure functions; docs/validating.md gives the rules. */
+#ifndef DSBENCH_ANALYSIS_VERDICT_H
+#define DSBENCH_ANALYSIS_VERDICT_H
+
+#include "results/results.h"
+
+#define DEFAULT_TOLERANCE 0.05
+
+/* Worst first. */
+typedef enum {
+    VERDICT_WRONG_DATA,
+    VERDICT_CONTRADICTED,
+    VERDICT_FAILED,   /* llc gave no answer */
+    VERDICT_FALLBACK, /* GlobalISel handed the probe to SelectionDAG */
+    VERDICT_UNMEASURED,
+    VERDICT_TIE,
+    VERDICT_CONFIRMED,
+    VERDICT_NOT_APPLICABLE,
+    VERDICT_COUNT
+} Verdict;
+
+const char *verdict_name(Verdict verdict);
+
+typedef struct {
+    const Cell *cell;
+    const Row *chosen; /* NULL if the cell has no such row */
+    const Row *rival;
+    Verdict verdict;
+    double ratio;       /* chosen over rival; 0 unless both have times */
+    const char *reason; /* why there is nothing to judge; NULL otherwise */
+} Judgement;
+
+/* 1 if `left` is slower, -1 if it is faster, and 0 unless one is more than `tolerance` slower and
+ * the intervals do not touch. */
+int estimates_differ(Estimate left, Estimate right, double tolerance);
+
+/* A time, with enough samples behind it for an interval. */
+bool row_is_comparable(const Row *row);
+
+/* Whether the row moves one contiguous access, which is all that LLVM's choices are about. */
+bool row_is_one_access(const Row *row);
+bool cell_is_judged(const Cell *cell);
+
+/* The faster of two rows, either of which may be NULL. A row of wrong data never beats a time. */
+const Row *better_row(const Row *best, const Row *row);
+
+Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance);
+
+/* What --check fails on. */
+bool verdict_is_finding(Verdict verdict);
+
+/* Worst first, then by target and cell. */
+int judgement_compare(const Judgement *left, const Judgement *right);
+int cell_compare(const Cell *left, const Cell *right);
+
+#endif
