@@ -27,9 +27,19 @@ SIMULATOR := $(BUILD)/libdsbench-sim.so
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all host kernels clean FORCE
+.PHONY: all host kernels run test unit sanitized bench fuzz lint format install uninstall dist clean help FORCE
 
-all: host kernels
+all: host kernels $(BUILD)/dsbench.1 $(BUILD)/dsbench.bash
+host: $(BUILD)/dsbench $(SIMULATOR)
+
+help:
+	@echo 'make            build build/dsbench, and kernels for each target that HIPCC knows'
+	@echo 'make run        measure, or without a GPU simulate and use the published rows'
+	@echo 'make test       unit and command-line tests, also under ASan and UBSan'
+	@echo 'make bench      host overhead, audit batching and large files'
+	@echo 'make fuzz       libFuzzer on each parser, for FUZZ_SECONDS each'
+	@echo 'make lint       formatters and linters, and warnings as errors; make format mends layout'
+	@echo 'make install    into DESTDIR and PREFIX; also uninstall, dist and clean'
 
 # Each holds a setting and changes only with it, so that a new setting rebuilds what it affects.
 $(BUILD)/compile.setting: export SETTING = $(COMPILE) $(LINK)
@@ -49,8 +59,17 @@ $(KERNEL_LIBRARY): $(call objects,$(KERNEL_SOURCES))
 $(LIBRARY) $(KERNEL_LIBRARY):
 	$(call quiet,AR) rm -f $@ && $(AR) qcs $@ $^
 
+$(BUILD)/dsbench: $(call objects,host/cli/main.c) $(LIBRARY)
+$(BUILD)/write_manual: $(call objects,tools/write_manual.c) $(LIBRARY)
 $(BUILD)/build_kernels: $(call objects,tools/build_kernels.c) $(KERNEL_LIBRARY)
+$(BUILD)/dsbench $(BUILD)/write_manual $(BUILD)/build_kernels:
 	$(call quiet,LINK) $(LINK) $^ $(LIBRARIES) -o $@
+
+$(SIMULATOR): $(call objects,$(SIM_SOURCES)) $(KERNEL_LIBRARY)
+	$(call quiet,LINK) $(LINK) -shared $^ -lm -o $@
+
+$(BUILD)/dsbench.1 $(BUILD)/dsbench.bash: $(BUILD)/write_manual
+	$(call quiet,WRITE) $< $(@F) > $@
 
 # A target that the compiler does not know leaves a stamp and no code object.
 $(BUILD)/objects/%.tried: $(BUILD)/build_kernels $(BUILD)/hipcc.setting

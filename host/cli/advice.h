@@ -1,0 +1,9 @@
+/* What to tell the user after a run: what it found, what to doubt, and what to do about it. */
+#ifndef DSBENCH_CLI_ADVICE_H
+#define DSBENCH_CLI_ADVICE_H
+
+#include "measure/session.h"
+
+void advise_on_run(const Session *session, const Table *table);
+
+#endif

@@ -1,0 +1,181 @@
+#include "cli/arguments.h"
+
+#include "base/limits.h"
+#include "base/locate.h"
+#include "base/text.h"
+
+#include <getopt.h>
+#include <string.h>
+#include <unistd.h>
+
+/* getopt_long's codes for our options lie above every letter. */
+enum { FIRST_CODE = 256 };
+
+static OptionId option_for(const OptionId *accepted, int code)
+{
+    while (*accepted != OPTION_END && code != options[*accepted].letter &&
+           code != FIRST_CODE + (int)*accepted) {
+        accepted++;
+    }
+    return *accepted;
+}
+
+bool arguments_parse(Arena *arena, const OptionId *accepted, int count, char **words,
+                     Arguments *arguments, Error *error)
+{
+    *arguments = (Arguments){.arena = arena};
+    struct option known[OPTION_COUNT] = {0};
+    const char *letters = "-:"; /* files may come before options; report a missing value as ':' */
+    for (size_t index = 0; accepted[index] != OPTION_END; index++) {
+        const Option *option = &options[accepted[index]];
+        known[index] =
+            (struct option){option->name, option->value != NULL ? required_argument : no_argument,
+                            NULL, FIRST_CODE + (int)accepted[index]};
+        if (option->letter != '\0') {
+            letters = arena_printf(arena, "%s%c%s", letters, option->letter,
+                                   option->value != NULL ? ":" : "");
+        }
+    }
+    optind = 0;
+    for (int code; (code = getopt_long(count, words, letters, known, NULL)) != -1;) {
+        const OptionId id = option_for(accepted, code);
+        if (code == 1) {
+            LIST_PUSH(arena, &arguments->files, optarg);
+        } else if (id != OPTION_END) {
+            LIST_PUSH(arena, &arguments->values[id], optarg != NULL ? optarg : "");
+        } else {
+            const bool is_letter = optopt > 0 && optopt < FIRST_CODE;
+            return FAIL(error, EXIT_BAD_INPUT, "%s %s; see 'dsbench %s --help'",
+                        is_letter ? arena_printf(arena, "-%c", optopt) : words[optind - 1],
+                        code == ':' ? "needs a value" : "is not an option here", words[0]);
+        }
+    }
+    for (; optind < count; optind++) {
+        LIST_PUSH(arena, &arguments->files, words[optind]);
+    }
+    return true;
+}
+
+bool arguments_has(const Arguments *arguments, OptionId id)
+{
+    return arguments->values[id].count > 0;
+}
+
+const char *arguments_text(const Arguments *arguments, OptionId id, const char *otherwise)
+{
+    const Strings *values = &arguments->values[id];
+    return values->count > 0 ? values->items[values->count - 1] : otherwise;
+}
+
+static bool refuse(OptionId id, const char *value, const char *expected, Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT, "--%s: '%.100s' is not %s", options[id].name, value,
+                expected);
+}
+
+bool arguments_number(const Arguments *arguments, OptionId id, uint32_t *number, Error *error)
+{
+    const char *value = arguments_text(arguments, id, NULL);
+    return value == NULL || text_to_number(value, number) ||
+           refuse(id, value, "a whole number from 0 to 4294967295", error);
+}
+
+bool arguments_real(const Arguments *arguments, OptionId id, double *real, Error *error)
+{
+    const char *value = arguments_text(arguments, id, NULL);
+    return value == NULL || (text_to_real(value, real) && *real >= 0) ||
+           refuse(id, value, "a number of 0 or more", error);
+}
+
+static bool parse_choice(Arena *arena, OptionId id, const char *value, uint32_t *choice,
+                         Error *error)
+{
+    const int index = text_choice(value, options[id].choices);
+    *choice = (uint32_t)index;
+    return (index >= 0 && *value != '\0') ||
+           refuse(id, value,
+                  arena_printf(arena, "one of %s", text_list(arena, options[id].choices)), error);
+}
+
+bool arguments_choice(const Arguments *arguments, OptionId id, uint32_t *choice, Error *error)
+{
+    const char *value = arguments_text(arguments, id, NULL);
+    return value == NULL || parse_choice(arguments->arena, id, value, choice, error);
+}
+
+typedef struct {
+    uint32_t first;
+    uint32_t last;
+    uint32_t step;
+} Range;
+
+static bool parse_range(const char *text, Range *range)
+{
+    const bool has_first = text_skip_number(&text, &range->first);
+    range->last = range->first;
+    const bool complete = !text_skip(&text, "-") ||
+                          (text_skip_number(&text, &range->last) &&
+                           (!text_skip(&text, ":") || text_skip_number(&text, &range->step)));
+    return has_first && complete && *text == '\0' && range->first <= range->last && range->step > 0;
+}
+
+static bool parse_item(Arena *arena, OptionId id, const char *item, Range allowed, Range *range,
+                       Error *error)
+{
+    *range = (Range){.step = 1};
+    if (options[id].choices != NULL) {
+        const bool known = parse_choice(arena, id, item, &range->first, error);
+        range->last = range->first;
+        return known;
+    }
+    return (parse_range(item, range) && range->first >= allowed.first &&
+            range->last <= allowed.last) ||
+           refuse(id, item,
+                  arena_printf(arena, "a number, FIRST-LAST or FIRST-LAST:STEP within %u to %u",
+                               allowed.first, allowed.last),
+                  error);
+}
+
+bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uint32_t most,
+                    Numbers *numbers, Error *error)
+{
+    Arena *arena = arguments->arena;
+    bool *seen = NEW(arena, bool, (size_t)most + 1);
+    LIST_EACH (value, &arguments->values[id]) {
+        char *rest = arena_string(arena, *value);
+        for (char *item; (item = strsep(&rest, ",")) != NULL;) {
+            Range range;
+            if (!parse_item(arena, id, text_trim(item), (Range){least, most, 1}, &range, error)) {
+                return false;
+            }
+            for (uint64_t number = range.first; number <= range.last; number += range.step) {
+                if (!seen[number]) {
+                    seen[number] = true;
+                    LIST_PUSH(arena, numbers, (uint32_t)number);
+                }
+            }
+            if (numbers->count > LIMIT_CASES) {
+                return FAIL(error, EXIT_BAD_INPUT,
+                            "--%s: more cases than the limit of %d in one run", options[id].name,
+                            LIMIT_CASES);
+            }
+        }
+    }
+    return true;
+}
+
+bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error)
+{
+    return !arguments_has(arguments, one) || !arguments_has(arguments, other) ||
+           FAIL(error, EXIT_BAD_INPUT, "--%s and --%s do not go together", options[one].name,
+                options[other].name);
+}
+
+bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error)
+{
+    *page = (Page){.arena = arguments->arena,
+                   .out = stdout,
+                   .colour = isatty(STDOUT_FILENO) && locate_setting("NO_COLOR", NULL) == NULL &&
+                             !text_equal(locate_setting("TERM", ""), "dumb")};
+    return arguments_choice(arguments, format, &page->format, error);
+}

@@ -1,0 +1,40 @@
+/* One command line, parsed, and its options turned into values. Each getter leaves its result
+ * alone if the option was not given; of an option given twice, the last counts, and lists add up.
+ */
+#ifndef DSBENCH_CLI_ARGUMENTS_H
+#define DSBENCH_CLI_ARGUMENTS_H
+
+#include "cli/options.h"
+#include "render/page.h"
+
+typedef struct {
+    Arena *arena;
+    Strings values[OPTION_COUNT];
+    Strings files;
+} Arguments;
+
+/* words[0] is the command's name. */
+bool arguments_parse(Arena *arena, const OptionId *accepted, int count, char **words,
+                     Arguments *arguments, Error *error);
+
+bool arguments_has(const Arguments *arguments, OptionId id);
+const char *arguments_text(const Arguments *arguments, OptionId id, const char *otherwise);
+bool arguments_number(const Arguments *arguments, OptionId id, uint32_t *number, Error *error);
+
+/* A number of 0 or more. */
+bool arguments_real(const Arguments *arguments, OptionId id, double *real, Error *error);
+
+/* The index among the option's choices. */
+bool arguments_choice(const Arguments *arguments, OptionId id, uint32_t *choice, Error *error);
+
+/* Numbers and ranges such as 1,2,8-64:8, or the indices of choices; each value once. */
+bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uint32_t most,
+                    Numbers *numbers, Error *error);
+
+/* Fails if both were given. */
+bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
+
+/* Standard output in the format that the option names, in colour on a terminal unless NO_COLOR. */
+bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error);
+
+#endif

@@ -1,0 +1,27 @@
+#include "cli/commands.h"
+#include "cli/hardware.h"
+#include "render/words.h"
+
+bool command_devices(const Arguments *arguments, Error *error)
+{
+    Arena *arena = arguments->arena;
+    Page page;
+    Runtime runtime;
+    Devices devices;
+    const char *version = NULL;
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+        !hardware_open_runtime(arguments, &runtime, error) ||
+        !device_list(arena, &runtime, &devices, error) ||
+        !runtime_version(arena, &runtime, &version, error)) {
+        return false;
+    }
+    Grid grid =
+        GRID(arena, "device", "target_id", "name", "cus", "nominal_mhz", "lds_bytes", "runtime");
+    LIST_EACH (device, &devices) {
+        GRID_ADD(arena, &grid, words_number(arena, device->index), device->target_id, device->name,
+                 words_number(arena, device->cus), words_fixed(arena, device->nominal_mhz, 0),
+                 words_number(arena, device->lds_per_group), version);
+    }
+    page_grid(&page, &grid);
+    return true;
+}

@@ -1,0 +1,153 @@
+#include "analysis/llc.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/hardware.h"
+#include "isa/code_object.h"
+#include "kernel/compile.h"
+#include "measure/verify.h"
+#include "render/gnuplot.h"
+
+typedef struct {
+    const Arguments *arguments;
+    Arena *arena;
+    Hardware hardware;
+    Plan plan; /* one case */
+    bool has_runtime;
+    bool has_device;
+} Doctor;
+
+/* Returns what was found, or NULL with an error that holds the cure. */
+typedef const char *Check(Doctor *doctor, Error *error);
+
+static const char *check_runtime(Doctor *doctor, Error *error)
+{
+    doctor->has_runtime =
+        hardware_open_runtime(doctor->arguments, &doctor->hardware.runtime, error);
+    return doctor->has_runtime ? doctor->hardware.runtime.path : NULL;
+}
+
+static const char *check_permissions(Doctor *doctor, Error *error)
+{
+    if (doctor->hardware.runtime.simulated) {
+        return "the simulator needs none";
+    }
+    return device_check_driver(KFD_PATH, error) ? KFD_PATH " may be opened" : NULL;
+}
+
+static const char *check_device(Doctor *doctor, Error *error)
+{
+    const char *version = NULL;
+    Hardware *hardware = &doctor->hardware;
+    doctor->has_device =
+        (doctor->has_runtime || FAIL(error, EXIT_UNUSABLE, "mend the runtime first")) &&
+        hardware_choose_device(doctor->arguments, hardware, error) &&
+        runtime_version(doctor->arena, &hardware->runtime, &version, error);
+    return doctor->has_device
+               ? arena_printf(doctor->arena, "%s, %s, through %s", hardware->device.target_id,
+                              hardware->device.name, version)
+               : NULL;
+}
+
+static const char *check_code_object(Doctor *doctor, Error *error)
+{
+    Hardware *hardware = &doctor->hardware;
+    Session session = {0};
+    const bool ran =
+        (doctor->has_device || FAIL(error, EXIT_UNUSABLE, "it cannot be tried without a device")) &&
+        session_plan(doctor->arena, &hardware->device, &hardware->machine, &doctor->plan, &session,
+                     error) &&
+        session_open(&session, &hardware->runtime, &doctor->plan, error) &&
+        verify_trial(&session, session.trials.items, error) &&
+        (session.trials.items->fault == NULL ||
+         FAIL(error, EXIT_UNUSABLE,
+              "an aligned access moves wrong data (%s); unset HSA_OVERRIDE_GFX_VERSION "
+              "if it is set, and build with this ROCm's hipcc",
+              session.trials.items->fault));
+    Error later;
+    return session_close(&session, ran ? error : &later) && ran
+               ? "it loads, and moves the right bytes"
+               : NULL;
+}
+
+static const char *check_compiler(Doctor *doctor, Error *error)
+{
+    const KernelSet set = {.machine = doctor->has_device ? doctor->hardware.machine
+                                                         : machine_default(target_listed(0)),
+                           .sequences = doctor->plan.sequences};
+    Bytes object;
+    return kernel_build(doctor->arena, &set, &object, error)
+               ? arena_printf(doctor->arena, "%s builds for %s, and the code passes inspection",
+                              code_object_compiler(object), set.machine.target.name)
+               : NULL;
+}
+
+static const char *check_gnuplot(Doctor *doctor, Error *error)
+{
+    const char *name = "test";
+    const Chart chart = {SCRIPT_BARS,          name, name, name, name, name, {&name, 1}, {&name, 1},
+                         .data = "1 1 1 1 1\n"};
+    Bytes image;
+    return chart_render(doctor->arena, &chart, IMAGE_SVG, &image, error)
+               ? arena_printf(doctor->arena, "%s draws", gnuplot_program())
+               : NULL;
+}
+
+static const char *check_llc(Doctor *doctor, Error *error)
+{
+    Llc llc = {
+        .triple = DEFAULT_TRIPLE, .mattr = "", .timeout_seconds = DEFAULT_LLC_TIMEOUT_SECONDS};
+    if (!llc_open(doctor->arena, &llc, error)) {
+        return NULL;
+    }
+    const Codegen codegen = {.target = doctor->has_device ? doctor->hardware.device.processor
+                                                          : target_listed(0)->name};
+    Probe probe = {DIRECTION_READ, 32, 4, PROBE_VECTOR};
+    const Choice *choice = llc_select(doctor->arena, &llc, codegen, &(Probes){&probe, 1});
+    if (choice->sequence == NULL) {
+        error_set(error, EXIT_UNUSABLE,
+                  "%s; install a newer LLVM, or give audit another with --llc", choice->failure);
+        return NULL;
+    }
+    return arena_printf(doctor->arena, "%s (LLVM %s) compiles for %s", llc.path, llc.version,
+                        codegen.target);
+}
+
+bool command_doctor(const Arguments *arguments, Error *error)
+{
+    static const struct {
+        const char *name;
+        Check *run;
+    } checks[] = {{"runtime", check_runtime},
+                  {"permissions", check_permissions},
+                  {"device", check_device},
+                  {"code object", check_code_object},
+                  {"compiler", check_compiler},
+                  {"gnuplot", check_gnuplot},
+                  {"llc", check_llc}};
+    Arena *arena = arguments->arena;
+    Doctor doctor = {.arguments = arguments, .arena = arena};
+    Page page;
+    Selection selection = {0};
+    LIST_PUSH(arena, &selection.sequences, sequence_parse(arena, "ds_write_b128", error));
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+        !plan_make(arena, &selection, &doctor.plan, error)) {
+        return false;
+    }
+    Grid grid = GRID(arena, "check", "result", "detail");
+    size_t failures = 0;
+    for (size_t index = 0; index < COUNT_OF(checks); index++) {
+        const char *found = checks[index].run(&doctor, error);
+        if (found == NULL && error->status == EXIT_BAD_INPUT) {
+            return false;
+        }
+        failures += found == NULL;
+        GRID_ADD(arena, &grid, checks[index].name, found != NULL ? "ok" : "failed",
+                 found != NULL ? found : arena_string(arena, error->message));
+    }
+    page_grid(&page, &grid);
+    return failures == 0 || FAIL(error, EXIT_UNUSABLE,
+                                 "%zu check%s failed. Measuring needs the first four, your own "
+                                 "sequences the compiler, "
+                                 "plots gnuplot, and audits llc",
+                                 failures, text_plural(failures));
+}

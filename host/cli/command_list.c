@@ -1,0 +1,58 @@
+#include "analysis/rank_table.h"
+#include "cli/commands.h"
+#include "isa/catalog.h"
+#include "kernel/compile.h"
+#include "render/words.h"
+
+#include <unistd.h>
+
+static Grid sequence_grid(Arena *arena)
+{
+    const Catalog catalog = catalog_builtin(arena);
+    Grid grid = GRID(arena, "bits", "direction", "label", "default", "sequence");
+    LIST_EACH (item, &catalog.all) {
+        const Sequence *sequence = *item;
+        GRID_ADD(arena, &grid, words_number(arena, sequence->bytes * 8),
+                 direction_names[sequence->direction], sequence->label,
+                 sequences_hold(&catalog.defaults, sequence) ? "yes" : "no", sequence->text);
+    }
+    return grid;
+}
+
+static Grid target_grid(Arena *arena)
+{
+    Grid grid = GRID(arena, "target", "wave_size", "unit", "peak_bytes_per_clock", "cycle_counter",
+                     "prebuilt");
+    const Target *target = NULL;
+    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+        const Machine machine = machine_default(target);
+        GRID_ADD(arena, &grid, target->name, words_number(arena, machine.wave_size),
+                 mode_unit_name(machine.mode),
+                 words_number(arena, machine_peak_bytes_per_clock(&machine)),
+                 target->family->has_counter ? "yes" : "no",
+                 access(kernel_prebuilt_path(arena, target), R_OK) == 0 ? "yes" : "no");
+    }
+    return grid;
+}
+
+bool command_list(const Arguments *arguments, Error *error)
+{
+    Arena *arena = arguments->arena;
+    Page page;
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+        !arguments_exclude(arguments, OPTION_TARGETS, OPTION_RANK_TABLE, error)) {
+        return false;
+    }
+    if (arguments_has(arguments, OPTION_RANK_TABLE)) {
+        RankTable ranks;
+        if (!rank_table_load(arena, NULL, &ranks, error)) {
+            return false;
+        }
+        rank_table_write(stdout, &ranks);
+        return true;
+    }
+    const Grid grid =
+        arguments_has(arguments, OPTION_TARGETS) ? target_grid(arena) : sequence_grid(arena);
+    page_grid(&page, &grid);
+    return true;
+}

@@ -1,0 +1,36 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "render/time_charts.h"
+
+bool command_plot(const Arguments *arguments, Error *error)
+{
+    Arena *arena = arguments->arena;
+    const char *directory = NULL;
+    ImageFormat format = IMAGE_SVG;
+    Quantity quantity = QUANTITY_AUTO;
+    Results results;
+    if (!inputs_directory(arguments, &directory, error) ||
+        !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
+        !arguments_choice(arguments, OPTION_QUANTITY, &quantity, error) ||
+        !inputs_results(arguments, &results, error)) {
+        return false;
+    }
+    Charts charts = {0};
+    LIST_EACH (table, &results) {
+        const size_t before = charts.count;
+        time_charts_add(arena, *table, quantity, &charts);
+        if (charts.count == before) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s has no %s to draw for %s", (*table)->name,
+                        quantity == QUANTITY_AUTO ? "times" : quantity_names[quantity],
+                        (*table)->target);
+        }
+    }
+    if (!charts_draw(arena, &charts, directory, format, error)) {
+        return false;
+    }
+    LIST_EACH (chart, &charts) {
+        printf("%s/%s\n", text_one_line(arena, directory), chart->file);
+    }
+    return true;
+}

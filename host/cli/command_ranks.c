@@ -1,0 +1,71 @@
+#include "analysis/suggest.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "render/ranks_page.h"
+#include "render/verdicts.h"
+
+static const char *wish(const Suggestion *suggestion, Direction direction)
+{
+    if (suggestion->wants_whole[direction]) {
+        return suggestion->wants_split[direction] ? "disagree among themselves" : "want it whole";
+    }
+    return suggestion->wants_split[direction] ? "want it split" : "do not mind";
+}
+
+static bool suggest(Arena *arena, const Results *results, RankTable *ranks, double tolerance,
+                    Error *error)
+{
+    const char *target = results->items[0]->target;
+    LIST_EACH (table, results) {
+        if (!text_equal((*table)->target, target)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "--suggest is for one target, and the rows have %s and %s; "
+                        "choose with --target",
+                        target, (*table)->target);
+        }
+    }
+    const Suggestions suggestions = ranks_suggest(arena, results, ranks, tolerance);
+    rank_table_write(stdout, ranks);
+    fflush(stdout);
+    LIST_EACH (suggestion, &suggestions) {
+        const char *entry = arena_printf(arena, "%s, %u bits aligned by %u", target,
+                                         suggestion->bits, suggestion->align);
+        if (suggestion->new_rank != suggestion->old_rank) {
+            note("%s: rank %u becomes %u", entry, suggestion->old_rank, suggestion->new_rank);
+        }
+        if (suggestion->conflicts) {
+            note("%s: no one rank serves, since reads %s and writes %s", entry,
+                 wish(suggestion, DIRECTION_READ), wish(suggestion, DIRECTION_WRITE));
+        }
+    }
+    note("%s", suggestions.count > 0 ? THROUGHPUT_CAVEAT
+                                     : "the times contradict no rank, so the table is unchanged");
+    return true;
+}
+
+bool command_ranks(const Arguments *arguments, Error *error)
+{
+    Page page;
+    double tolerance = 0;
+    RankTable ranks;
+    const char *title = NULL;
+    Results results;
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+        !arguments_exclude(arguments, OPTION_SUGGEST, OPTION_CHECK, error) ||
+        !inputs_tolerance(arguments, &tolerance, error) ||
+        !inputs_rank_table(arguments, &ranks, &title, error) ||
+        !inputs_results(arguments, &results, error) ||
+        !inputs_check_judgeable(arguments, &results, error)) {
+        return false;
+    }
+    if (arguments_has(arguments, OPTION_SUGGEST)) {
+        return suggest(arguments->arena, &results, &ranks, tolerance, error);
+    }
+    const RankFindings findings = ranks_judge(arguments->arena, &results, &ranks, tolerance);
+    render_ranks(&page, title, &findings, arguments_has(arguments, OPTION_BRIEF));
+    write_sources(&page, &results);
+    return !arguments_has(arguments, OPTION_CHECK) || findings.count == 0 ||
+           !verdict_is_finding(findings.items[0].judgement.verdict) ||
+           FAIL(error, EXIT_FINDING, "--check: the times contradict the ranks");
+}

@@ -1,0 +1,80 @@
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "render/report.h"
+#include "render/time_charts.h"
+#include "render/verdict_charts.h"
+
+/* A part that fails leaves a line on the page, and the rest stands. */
+static const char *left_out(Arena *arena, const char *part, const Error *cause)
+{
+    const char *line = arena_printf(arena, "No %s: %s.", part, cause->message);
+    note("%s", line);
+    return line;
+}
+
+/* False only for bad usage. An llc that was not asked for by name may be missing. */
+static bool add_audit(const Arguments *arguments, double tolerance, Report *report, Error *problem,
+                      Error *error)
+{
+    Arena *arena = arguments->arena;
+    if (!inputs_llc(arguments, OPTION_LLC, &report->llc, error)) {
+        if (error->status == EXIT_BAD_INPUT) {
+            return false;
+        }
+        report->no_audit = left_out(arena, "audit", error);
+        *problem = report->llc.path != NULL ? *error : *problem;
+        return true;
+    }
+    Audit audit = audit_run(arena, report->results, &report->llc, tolerance);
+    audit_settle(arena, &audit);
+    report->audit = audit.findings;
+    audit_check_complete(&audit, problem);
+    return true;
+}
+
+bool command_report(const Arguments *arguments, Error *error)
+{
+    Arena *arena = arguments->arena;
+    const char *directory = NULL;
+    ImageFormat format = IMAGE_SVG;
+    double tolerance = 0;
+    RankTable ranks;
+    Results results;
+    Report report = {.results = &results};
+    if (!inputs_directory(arguments, &directory, error) ||
+        !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
+        !inputs_tolerance(arguments, &tolerance, error) ||
+        !inputs_rank_table(arguments, &ranks, &report.ranks_title, error) ||
+        !inputs_results(arguments, &results, error) || !output_directory(directory, error)) {
+        return false;
+    }
+    Error problem = {0};
+    if (inputs_check_judgeable(arguments, &results, error)) {
+        report.ranks = ranks_judge(arena, &results, &ranks, tolerance);
+        verdict_charts_add(arena, report.ranks_title, &report.ranks, &report.charts);
+        if (!add_audit(arguments, tolerance, &report, &problem, error)) {
+            return false;
+        }
+    } else {
+        report.no_ranks = report.no_audit = left_out(arena, "verdicts", error);
+    }
+    LIST_EACH (table, &results) {
+        time_charts_add(arena, *table, QUANTITY_AUTO, &report.charts);
+    }
+    if (!charts_draw(arena, &report.charts, directory, format, &problem)) {
+        report.no_plots = arena_printf(arena, "Plots are missing: %s.", problem.message);
+    }
+
+    Draft draft;
+    render_report(arena, draft_open(&draft), &report);
+    const Bytes page = draft_close(arena, &draft);
+    const char *path = arena_printf(arena, "%s/report.md", directory);
+    if (!interrupt_check(error) || !output_replace(path, page, error)) {
+        return false;
+    }
+    puts(text_one_line(arena, path));
+    *error = problem;
+    return problem.status == EXIT_DONE || FAIL_WITHIN(error, "the report is incomplete");
+}

@@ -1,0 +1,26 @@
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+bool command_verify(const Arguments *arguments, Error *error)
+{
+    Job job = {0};
+    if (!job_plan(arguments, &job, error)) {
+        return false;
+    }
+    if (arguments_has(arguments, OPTION_DRY_RUN)) {
+        job_print_cases(&job);
+        return true;
+    }
+    Session *session = &job.session;
+    const bool sound =
+        session_open(session, &job.hardware.runtime, &job.plan, error) && job_verify(&job, error);
+    if (sound) {
+        const size_t count = session->trials.count;
+        printf("%zu of %zu case%s moved the right bytes on %s%s.\n",
+               count - session_wrong_count(session), count, text_plural(count),
+               text_one_line(arguments->arena, session->device.target_id),
+               job.hardware.runtime.simulated ? " (simulated)" : "");
+    }
+    return job_finish(&job, sound, error);
+}

@@ -1,0 +1,30 @@
+/* The commands: what each is for, what it accepts, and the function that runs it. */
+#ifndef DSBENCH_CLI_COMMANDS_H
+#define DSBENCH_CLI_COMMANDS_H
+
+#include "cli/arguments.h"
+
+/* False with an error. A finding is an error with EXIT_FINDING, raised after all output. */
+typedef bool CommandFunction(const Arguments *arguments, Error *error);
+
+typedef struct {
+    const char *name;
+    const char *operands; /* empty if it takes no files */
+    const char *summary;
+    const OptionId *options;
+    const char *const *examples;
+    CommandFunction *run;
+} Command;
+
+/* Ends with an entry that has no name. */
+extern const Command commands[];
+
+#define PROGRAM_SUMMARY "time AMD GPU LDS instructions, and judge LLVM's choices against the times"
+#define FILE_EXPLANATION                                                                           \
+    "FILE is a results CSV or a pasted commit-style table; '-' is standard input. With no FILE, "  \
+    "the rows published with LLVM changes in 2022 are used."
+
+CommandFunction command_devices, command_list, command_doctor, command_verify, command_run,
+    command_table, command_plot, command_ranks, command_audit, command_compare, command_report;
+
+#endif

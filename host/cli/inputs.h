@@ -1,0 +1,28 @@
+/* The options and files of the commands that read results. */
+#ifndef DSBENCH_CLI_INPUTS_H
+#define DSBENCH_CLI_INPUTS_H
+
+#include "analysis/llc.h"
+#include "analysis/rank_table.h"
+#include "cli/arguments.h"
+#include "results/results.h"
+
+bool inputs_results(const Arguments *arguments, Results *results, Error *error);
+
+/* Refuses simulated rows without --allow-simulated, and says how many rows no verdict covers. */
+bool inputs_check_judgeable(const Arguments *arguments, const Results *results, Error *error);
+
+/* As a fraction. */
+bool inputs_tolerance(const Arguments *arguments, double *tolerance, Error *error);
+
+/* The table, and what to call it. */
+bool inputs_rank_table(const Arguments *arguments, RankTable *ranks, const char **title,
+                       Error *error);
+
+/* `path` is OPTION_LLC or OPTION_BASELINE. */
+bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *error);
+
+/* The directory that -o names, which is required. */
+bool inputs_directory(const Arguments *arguments, const char **directory, Error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* What verify and run both do: plan the cases, ready the device, and verify. */
+#ifndef DSBENCH_CLI_JOB_H
+#define DSBENCH_CLI_JOB_H
+
+#include "cli/hardware.h"
+#include "cli/progress.h"
+
+/* Its parts point at one another, so it must not move. */
+typedef struct {
+    Plan plan;
+    Hardware hardware;
+    Session session;
+    Progress progress;
+    Method method;
+} Job;
+
+/* Launches nothing. With --dry-run it needs no device. */
+bool job_plan(const Arguments *arguments, Job *job, Error *error);
+
+/* For --dry-run. */
+void job_print_cases(const Job *job);
+
+/* The session must be open. Says which cases moved wrong data. */
+bool job_verify(Job *job, Error *error);
+
+/* Closes the session. `sound` is how the work went; the first error is the one reported, and after
+ * that, wrong data. */
+bool job_finish(Job *job, bool sound, Error *error);
+
+#endif

@@ -1,0 +1,83 @@
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "cli/help.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool dispatch(Arena *arena, int count, char **words, Error *error)
+{
+    const bool asks_help =
+        text_choice(words[0], (const char *[]){"help", "--help", "-h", NULL}) >= 0;
+    if (asks_help && count == 1) {
+        help_program(stdout);
+        return true;
+    }
+    if (text_equal(words[0], "--version")) {
+        puts("dsbench " DSBENCH_VERSION);
+        return true;
+    }
+    const Command *command = commands;
+    while (command->name != NULL && !text_equal(command->name, words[asks_help])) {
+        command++;
+    }
+    if (command->name == NULL) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is not a command; see 'dsbench --help'",
+                    words[asks_help]);
+    }
+    Arguments arguments;
+    if (!arguments_parse(arena, command->options, count, words, &arguments, error)) {
+        return false;
+    }
+    if (asks_help || arguments_has(&arguments, OPTION_HELP)) {
+        help_command(arena, stdout, command);
+        return true;
+    }
+    if (*command->operands == '\0' && arguments.files.count > 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "unexpected '%s'; see 'dsbench %s --help'",
+                    arguments.files.items[0], command->name);
+    }
+    return command->run(&arguments, error);
+}
+
+/* Otherwise the first file opened would become standard output. Writes still fail, as they should.
+ */
+static void occupy_closed_streams(void)
+{
+    int descriptor = 0;
+    while ((descriptor = open("/dev/null", O_RDONLY)) >= 0 && descriptor <= STDERR_FILENO) {
+    }
+    close(descriptor);
+}
+
+int main(int count, char **words)
+{
+    if (count < 2) {
+        help_program(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    occupy_closed_streams();
+    interrupt_install();
+    Arena arena = {0};
+    Error error = {0};
+    ExitStatus status = dispatch(&arena, count - 1, words + 1, &error) ? EXIT_DONE : error.status;
+    errno = EPIPE; /* stands if an earlier write failed and nothing is left to flush */
+    const bool written = fflush(stdout) == 0 && !ferror(stdout);
+    const int cause = errno;
+    if (status != EXIT_DONE) {
+        note("%s", interrupt_pending() ? "interrupted" : error.message);
+    }
+    if (!written) {
+        /* A reader that has seen enough, as head does, needs no message. */
+        if (cause != EPIPE) {
+            note("cannot write to standard output: %s", strerror(cause));
+        }
+        status = EXIT_UNUSABLE;
+    }
+    arena_free(&arena);
+    interrupt_finish();
+    return (int)status;
+}

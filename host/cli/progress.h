@@ -1,0 +1,23 @@
+/* A progress line on standard error, when that is a terminal. */
+#ifndef DSBENCH_CLI_PROGRESS_H
+#define DSBENCH_CLI_PROGRESS_H
+
+#include "measure/rounds.h"
+
+typedef struct {
+    bool enabled;
+    bool shown;
+    const char *stage;
+    size_t done_at_start; /* of this stage */
+    double started_at;
+    double drawn_at;
+} Progress;
+
+Progress progress_start(void);
+
+/* `context` is the Progress. */
+ProgressHandler progress_update;
+
+void progress_clear(Progress *progress);
+
+#endif

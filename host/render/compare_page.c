@@ -1,0 +1,143 @@
+#include "render/compare_page.h"
+
+#include "base/text.h"
+#include "render/verdicts.h"
+#include "render/words.h"
+
+static const char *const winners_names[] = {"", "agree", "differ"};
+
+static const Cell *either_cell(const CellPair *pair)
+{
+    return pair->new_cell != NULL ? pair->new_cell : pair->old_cell;
+}
+
+static const char *either_label(const Difference *difference)
+{
+    return words_label(difference->new_row != NULL ? difference->new_row : difference->old_row);
+}
+
+static double ratio_of(const Difference *difference)
+{
+    return difference->old_value.value != 0
+               ? difference->new_value.value / difference->old_value.value
+               : 0;
+}
+
+static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Row *row,
+                            double relative, const Row *winner)
+{
+    GRID_ADD(arena, grid, exact_seconds(arena, row), words_fixed(arena, relative, 4),
+             words_fixed(arena, row != NULL ? row->cycles : 0, 2), words_label(winner),
+             cell != NULL ? cell->table->target : "",
+             cell != NULL ? source_names[cell->table->source] : "",
+             cell != NULL ? cell->table->name : "");
+}
+
+static void write_csv(Page *page, const Comparison *comparison)
+{
+    Arena *arena = page->arena;
+    Grid grid =
+        GRID(arena, CELL_COLUMNS, "label", "ratio", "verdict", "basis", "winners", "old_seconds",
+             "old_relative", "old_cycles", "old_winner", "old_target", "old_source", "old_table",
+             "new_seconds", "new_relative", "new_cycles", "new_winner", "new_target", "new_source",
+             "new_table", DETAIL_COLUMNS, "metric");
+    LIST_EACH (difference, &comparison->differences) {
+        const CellPair *pair = difference->pair;
+        add_cell_fields(arena, &grid, either_cell(pair));
+        GRID_ADD(arena, &grid, either_label(difference),
+                 words_fixed(arena, ratio_of(difference), 4), change_names[difference->change],
+                 pair->by_ratio ? "ratio" : "time", winners_names[pair->winners]);
+        add_side_fields(arena, &grid, pair->old_cell, difference->old_row,
+                        pair->by_ratio ? difference->old_value.value : 0, pair->old_winner);
+        add_side_fields(arena, &grid, pair->new_cell, difference->new_row,
+                        pair->by_ratio ? difference->new_value.value : 0, pair->new_winner);
+        add_detail_fields(arena, &grid, either_cell(pair));
+        GRID_ADD(arena, &grid, metric_names[either_cell(pair)->axes->metric]);
+    }
+    page_grid(page, &grid);
+}
+
+static void write_tally(Page *page, const Comparison *comparison)
+{
+    Arena *arena = page->arena;
+    size_t counts[CHANGE_COUNT] = {0};
+    LIST_EACH (difference, &comparison->differences) {
+        counts[difference->change]++;
+    }
+    const char *tally = "";
+    for (Change change = 0; change < CHANGE_COUNT; change++) {
+        if (counts[change] > 0) {
+            tally = text_join(arena, tally, ", ",
+                              arena_printf(arena, "%zu %s", counts[change], change_names[change]));
+        }
+    }
+    page_paragraph(page, arena_printf(arena, "Rows: %s.", tally));
+}
+
+static void write_winners(Page *page, const Comparison *comparison)
+{
+    Arena *arena = page->arena;
+    size_t judged = 0;
+    bool by_ratio = false;
+    Strings changed = {0};
+    LIST_EACH (item, &comparison->pairs) {
+        const CellPair *pair = *item;
+        judged += pair->winners != WINNERS_UNKNOWN;
+        by_ratio |= pair->by_ratio;
+        if (pair->winners == WINNERS_DIFFER) {
+            LIST_PUSH(arena, &changed,
+                      arena_printf(arena, "%s: %s won on the old %s, and %s wins now.",
+                                   words_cell(arena, pair->new_cell), pair->old_winner->label,
+                                   pair->old_cell->table->target, pair->new_winner->label));
+        }
+    }
+    page_paragraph(page, judged == 0 ? "No cell has two sequences timed on both sides, so no "
+                                       "winners were compared."
+                                     : arena_printf(arena, "The winners agree in %zu of %zu cells.",
+                                                    judged - changed.count, judged));
+    page_list(page, &changed);
+    page_paragraph(page, by_ratio ? "Times from a published table or from different devices do not "
+                                    "compare. There, each row is taken as a ratio (x) to the old "
+                                    "winner of its cell, and the ratios are compared."
+                                  : "");
+}
+
+static const char *side_text(Arena *arena, const Difference *difference, const Row *row,
+                             Estimate value)
+{
+    return difference->pair->by_ratio && value.value != 0
+               ? arena_printf(arena, "%s, %.2fx", words_time(arena, row), value.value)
+               : words_time(arena, row);
+}
+
+void render_comparison(Page *page, const Comparison *comparison)
+{
+    if (page->format == FORMAT_CSV) {
+        write_csv(page, comparison);
+        return;
+    }
+    Arena *arena = page->arena;
+    write_tally(page, comparison);
+    write_winners(page, comparison);
+    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Sequence",
+                     "Old", "New", "New/old", "Old table", "New table");
+    LIST_EACH (difference, &comparison->differences) {
+        const CellPair *pair = difference->pair;
+        const Cell *cell = either_cell(pair);
+        const Table *old_table = pair->old_cell != NULL ? pair->old_cell->table : NULL;
+        const bool other_target =
+            old_table != NULL && !text_equal(old_table->target, cell->table->target);
+        GRID_ADD(arena, &grid, change_names[difference->change]);
+        add_cell_fields(arena, &grid, cell);
+        GRID_ADD(arena, &grid, words_variant(arena, cell->table, cell->rows[0]),
+                 either_label(difference),
+                 side_text(arena, difference, difference->old_row, difference->old_value),
+                 side_text(arena, difference, difference->new_row, difference->new_value),
+                 words_fixed(arena, ratio_of(difference), 2),
+                 old_table == NULL ? ""
+                                   : text_join(arena, other_target ? old_table->target : "", " ",
+                                               words_origin(arena, old_table)),
+                 pair->new_cell != NULL ? words_origin(arena, cell->table) : "");
+    }
+    page_grid(page, &grid);
+}

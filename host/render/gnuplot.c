@@ -1,0 +1,118 @@
+#include "render/gnuplot.h"
+
+#include "base/embed.h"
+#include "base/limits.h"
+#include "base/locate.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <string.h>
+
+EMBED(style_script, "plots/style.gp");
+EMBED(bars_script, "plots/bars.gp");
+EMBED(lines_script, "plots/lines.gp");
+EMBED(verdicts_script, "plots/verdicts.gp");
+
+enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 150 };
+
+const char *const image_format_names[] = {"svg", "png", NULL};
+
+const char *gnuplot_program(void)
+{
+    return locate_setting("DSBENCH_GNUPLOT", "gnuplot");
+}
+
+/* Between single quotes gnuplot runs no backticks and expands no macros. The leading space keeps a
+ * quote at the start of the text from being read as the end of the string. */
+static void write_string(Arena *arena, FILE *out, const char *text)
+{
+    fputs("' ", out);
+    text = text_one_line(arena, text);
+    for (const char *at = text; *at != '\0'; at++) {
+        if (at - text >= LONGEST_TEXT && ((unsigned char)*at & 0xc0) != 0x80) {
+            fputs("...", out);
+            break;
+        }
+        if (*at == '\'') {
+            fputc('\'', out);
+        }
+        fputc(*at, out);
+    }
+    fputs("'[2:*]\n", out);
+}
+
+static void write_array(Arena *arena, FILE *out, const char *name, const Strings *items)
+{
+    fprintf(out, "%s_count = %zu\narray %s[%zu]\n", name, items->count, name, items->count + 1);
+    for (size_t index = 0; index < items->count; index++) {
+        fprintf(out, "%s[%zu] = ", name, index + 1);
+        write_string(arena, out, items->items[index]);
+    }
+}
+
+static Bytes compose(Arena *arena, const Chart *chart, ImageFormat format)
+{
+    const char *const scripts[] = {bars_script, lines_script, verdicts_script};
+    const char *const texts[][2] = {{"format", image_format_names[format]},
+                                    {"heading", chart->title},
+                                    {"source", chart->source},
+                                    {"x_label", chart->x_label},
+                                    {"y_label", chart->y_label}};
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    fputs("set encoding utf8\n", out);
+    for (size_t index = 0; index < COUNT_OF(texts); index++) {
+        fprintf(out, "%s = ", texts[index][0]);
+        write_string(arena, out, texts[index][1]);
+    }
+    write_array(arena, out, "series", &chart->series);
+    write_array(arena, out, "tick", &chart->ticks);
+    fprintf(out, "$data << END\n%sEND\n%s%s", chart->data, style_script, scripts[chart->script]);
+    return draft_close(arena, &draft);
+}
+
+bool chart_render(Arena *arena, const Chart *chart, ImageFormat format, Bytes *image, Error *error)
+{
+    const Bytes script = compose(arena, chart, format);
+    /* -d keeps a user's ~/.gnuplot from changing the picture. */
+    const Process process = {.arguments = (const char *[]){gnuplot_program(), "-d", NULL},
+                             .input = script.data,
+                             .input_size = script.size,
+                             .timeout_seconds = GNUPLOT_TIMEOUT_SECONDS};
+    ProcessResult result;
+    if (!process_run(arena, &process, &result, error)) {
+        return FAIL_WITHIN(error, "plots need gnuplot 5.2 or later (on Debian, gnuplot-nox)");
+    }
+    *image = result.output;
+    return image->size > 0 || FAIL(error, EXIT_UNUSABLE, "%s drew nothing", gnuplot_program());
+}
+
+bool charts_draw(Arena *arena, const Charts *charts, const char *directory, ImageFormat format,
+                 Error *error)
+{
+    if (charts->count > LIMIT_PLOTS) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%zu plots are more than the limit of %d; give fewer rows", charts->count,
+                    LIMIT_PLOTS);
+    }
+    if (!output_directory(directory, error)) {
+        return false;
+    }
+    Map taken = {0};
+    LIST_EACH (chart, charts) {
+        const char *file =
+            arena_printf(arena, "%s.%s", map_unique_name(arena, &taken, chart->name, "-"),
+                         image_format_names[format]);
+        Arena scratch = {0};
+        Bytes image;
+        const bool drawn =
+            chart_render(&scratch, chart, format, &image, error) &&
+            output_replace(arena_printf(&scratch, "%s/%s", directory, file), image, error);
+        arena_free(&scratch);
+        if (!drawn) {
+            return false;
+        }
+        chart->file = file;
+    }
+    return true;
+}

@@ -1,0 +1,49 @@
+#include "render/report.h"
+
+#include "base/version.h"
+#include "render/audit_page.h"
+#include "render/ranks_page.h"
+#include "render/tables.h"
+#include "render/verdicts.h"
+#include "render/words.h"
+
+static void write_images(Page *page, const Charts *charts, const Table *subject)
+{
+    LIST_EACH (chart, charts) {
+        if (chart->subject == subject && chart->file != NULL) {
+            page_image(page, chart->title, chart->file);
+        }
+    }
+}
+
+void render_report(Arena *arena, FILE *out, const Report *report)
+{
+    Page page = {.arena = arena, .out = out, .format = FORMAT_MARKDOWN, .folds = true};
+    page_heading(&page, 1, "LDS timings, and LLVM's choices against them");
+    write_sources(&page, report->results);
+    page_paragraph(&page, report->no_plots != NULL ? report->no_plots : "");
+
+    page_heading(&page, 2, "Speed ranks");
+    if (report->no_ranks != NULL) {
+        page_paragraph(&page, report->no_ranks);
+    } else {
+        render_ranks(&page, report->ranks_title, &report->ranks, false);
+        write_images(&page, &report->charts, NULL);
+    }
+
+    page_heading(&page, 2, "Audit of llc");
+    if (report->no_audit != NULL) {
+        page_paragraph(&page, report->no_audit);
+    } else {
+        render_audit(&page, &report->llc, &report->audit, false);
+    }
+
+    page_heading(&page, 2, "Timings");
+    LIST_EACH (table, report->results) {
+        page_heading(&page, 3,
+                     arena_printf(arena, "%s, %s", (*table)->target, words_origin(arena, *table)));
+        write_images(&page, &report->charts, *table);
+        render_markdown_table(&page, *table);
+    }
+    page_paragraph(&page, "Written by dsbench " DSBENCH_VERSION ".");
+}

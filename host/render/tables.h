@@ -1,0 +1,17 @@
+/* Timing tables for people: as in LLVM's commit messages, or in Markdown. dsbench reads both back,
+ * with their source. */
+#ifndef DSBENCH_RENDER_TABLES_H
+#define DSBENCH_RENDER_TABLES_H
+
+#include "render/page.h"
+#include "results/results.h"
+
+/* `with_cycles` adds cycles, bytes per clock and the share of the peak to each row. */
+void render_commit(FILE *out, const Results *results, bool with_cycles);
+
+void render_markdown_table(Page *page, const Table *table);
+
+/* Commit layout for FORMAT_TEXT; otherwise Markdown or the results CSV. */
+void render_results(Page *page, const Results *results, bool with_cycles);
+
+#endif

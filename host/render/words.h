@@ -1,0 +1,42 @@
+/* How rows, cells and tables are put into words, the same way in every output. */
+#ifndef DSBENCH_RENDER_WORDS_H
+#define DSBENCH_RENDER_WORDS_H
+
+#include "results/results.h"
+
+enum { COMMIT_LABEL_WIDTH = 34 };
+
+const char *words_number(Arena *arena, uint32_t number);
+
+/* Empty for 0, which means unknown. */
+const char *words_fixed(Arena *arena, double value, int decimals);
+
+/* "4.9": one decimal as in LLVM's commits, and more where that would lose the value. */
+const char *words_seconds(Arena *arena, const Row *row);
+
+/* "4.9 s", or why there is no time. `row` may be NULL. */
+const char *words_time(Arena *arena, const Row *row);
+
+/* "stride 32, 4 waves": the axes on which the row leaves the defaults. Waves count only if the
+ * table does not have the same throughout. */
+const char *words_variant(Arena *arena, const Table *table, const Row *row);
+
+/* "aligned by 4, stride 32". `width` pads the alignment. */
+const char *words_case(Arena *arena, const Table *table, const Row *row, int width);
+
+/* "gfx1030, 64-bit write aligned by 2". */
+const char *words_cell(Arena *arena, const Cell *cell);
+
+/* Where the numbers came from, with credit or a warning as due. */
+const char *words_source(Arena *arena, const Table *table);
+
+/* "published D123634". */
+const char *words_origin(Arena *arena, const Table *table);
+
+/* What `seconds` counts, where the table knows. */
+const char *words_unit(Arena *arena, const Table *table);
+
+/* The command that times the cell, with `sequence` added unless it is NULL. */
+const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence);
+
+#endif
