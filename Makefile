@@ -82,6 +82,83 @@ kernels: $(TARGETS:%=$(BUILD)/objects/%.tried)
 	    test -e $(BUILD)/kernels/$$target.co || skipped="$$skipped $$target"; done; \
 	test -z "$$skipped" || echo "Skipped, because $(HIPCC) does not know them:$$skipped"
 
+run: all
+	@scripts/first-run $(BUILD)/dsbench $(RUN_FLAGS)
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(call quiet,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+unit: $(UNIT_TESTS)
+
+# The sanitized program runs the same code objects.
+sanitized:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' host unit
+	@ln -sfn ../kernels $(BUILD)/sanitized/kernels
+
+test: all unit sanitized
+	@python3 tests/run.py $(BUILD)
+
+bench: all
+	@bench/run $(BUILD)/dsbench
+
+FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 600
+
+$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/driver.c host/sim/program.c \
+                               host/sim/settings.c) $(LIBRARY)
+	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+fuzz-%: $(BUILD)/fuzz_%
+	@mkdir -p $(BUILD)/corpus/$*
+	$(call quiet,FUZZ,$*) $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
+	    -close_fd_mask=2 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/ \
+	    $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZERS:%=fuzz-%)
+
+lint:
+	@LANGUAGE_FLAGS='$(LANGUAGE)' WARNING_FLAGS='$(WARNINGS)' scripts/lint
+
+format:
+	@scripts/lint --format
+
+# The program finds its kernels and simulator beside itself, so bin/ holds only a link to it.
+ROOT = $(DESTDIR)$(PREFIX)
+MAN_PAGE := share/man/man1/dsbench.1
+COMPLETION := share/bash-completion/completions/dsbench
+
+install: all
+	@rm -rf '$(ROOT)/lib/dsbench'
+	@install -d '$(ROOT)/bin' '$(ROOT)/lib/dsbench/kernels'
+	@install -m 755 $(BUILD)/dsbench $(SIMULATOR) '$(ROOT)/lib/dsbench'
+	@for target in $(TARGETS); do test ! -e $(BUILD)/kernels/$$target.co || \
+	    install -m 644 $(BUILD)/kernels/$$target.co '$(ROOT)/lib/dsbench/kernels' || exit; done
+	@ln -sfn ../lib/dsbench/dsbench '$(ROOT)/bin/dsbench'
+	@install -D -m 644 $(BUILD)/dsbench.1 '$(ROOT)/$(MAN_PAGE)'
+	@install -D -m 644 $(BUILD)/dsbench.bash '$(ROOT)/$(COMPLETION)'
+	@for file in README.md LICENSE docs/*.md plots/*.svg results/published/*; do \
+	    install -D -m 644 $$file '$(ROOT)/share/doc/dsbench/'$$file || exit; done
+	@echo 'Installed $(ROOT)/bin/dsbench'
+
+uninstall:
+	@rm -rf '$(ROOT)/bin/dsbench' '$(ROOT)/lib/dsbench' '$(ROOT)/$(MAN_PAGE)' \
+	    '$(ROOT)/$(COMPLETION)' '$(ROOT)/share/doc/dsbench'
+
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md bench data docs \
+               host kernels plots results/published scripts tests tools
+
+dist:
+	@mkdir -p $(BUILD)
+	$(call quiet,TAR,$(BUILD)/dsbench-$(VERSION).tar.gz) tar --create --gzip --sort=name \
+	    --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
+	    --transform='s|^|dsbench-$(VERSION)/|' --file=$(BUILD)/dsbench-$(VERSION).tar.gz $(DISTRIBUTED)
+
 clean:
 	rm -rf $(BUILD)
 

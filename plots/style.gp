@@ -21,3 +21,4 @@ set border 3
 set tics nomirror out
 set key outside right top Left reverse samplen 1.5
 set errorbars 0.6
+set pointintervalbox 0

@@ -16,7 +16,8 @@ const char *kernel_name(Arena *arena, const Sequence *sequence, bool latency)
 {
     Draft draft;
     FILE *out = draft_open(&draft);
-    fputs(latency ? "latency_" : "time_", out);
+    /* With the repeats in the name, code built for another loop length is never mistaken for it. */
+    fprintf(out, "%s_%u_", latency ? "latency" : "time", kernel_repeats(sequence));
     for (const char *at = sequence->label; *at != '\0'; at++) {
         if (*at == '*' || *at == '+' || *at == ';') {
             fputs(*at == '*' ? "times" : *at == '+' ? "plus" : "_then", out);

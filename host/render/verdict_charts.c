@@ -23,7 +23,8 @@ static Chart make_chart(Arena *arena, const char *title, Picture *picture)
     Chart chart = {
         .script = SCRIPT_VERDICTS,
         .name = arena_printf(arena, "%s-%s-verdicts", merged.target, source_names[merged.source]),
-        .title = arena_printf(arena, "%s: %s, with chosen ÷ rival time", merged.target, title),
+        .title = arena_printf(arena, "%s (%s): %s, with chosen ÷ rival time", merged.target,
+                              source_names[merged.source], title),
         .source =
             arena_printf(arena, "LDS throughput only. Times %s.", words_source(arena, &merged)),
         .x_label = "alignment (bytes)",

@@ -38,11 +38,13 @@ static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, 
                       double *cycles, Error *error)
 {
     Arena arena = {0};
-    uint8_t *lds = NEW(&arena, uint8_t, dispatch->lds_bytes);
+    const bool stands_in = group != 0 && group != dispatch->groups - 1;
+    uint8_t *lds = NEW(&arena, uint8_t, stands_in ? 0 : dispatch->lds_bytes);
     Wave *waves = NEW(&arena, Wave, count);
     for (uint32_t index = 0; index < count; index++) {
         waves[index].dispatch = dispatch;
         waves[index].lds = lds;
+        waves[index].stands_in = stands_in;
         start_wave(&arena, &waves[index], group,
                    (first + index) * dispatch->program->machine.wave_size);
     }
@@ -104,13 +106,16 @@ bool dispatch_run(Dispatch *dispatch, double *cycles, Error *error)
         divide_up(dispatch->groups, SIMULATED_CUS / machine_cus_per_unit(machine));
     dispatch->resident_waves = (per_unit < fit ? per_unit : fit) * waves;
 
-    /* A launch of many groups is a timed one, whose waves all do the same. Its first and last
-     * stand for the rest, and between them reach both ends of every buffer. */
+    /* A launch of many groups is a timed one, whose waves all do the same, so one stands for each
+     * group. The first group's first and the last group's last reach both ends of every buffer. */
+    Arena scratch = {0};
+    dispatch->costs = NEW(&scratch, double, dispatch->program->ops.count);
     *cycles = 0;
-    const bool sound = dispatch->groups == 1 ? run_waves(dispatch, 0, 0, waves, cycles, error)
-                                             : run_waves(dispatch, 0, 0, 1, cycles, error) &&
-                                                   run_waves(dispatch, dispatch->groups - 1,
-                                                             waves - 1, 1, cycles, error);
+    bool sound = run_waves(dispatch, 0, 0, dispatch->groups == 1 ? waves : 1, cycles, error);
+    for (uint32_t group = 1; sound && group < dispatch->groups; group++) {
+        sound = run_waves(dispatch, group, waves - 1, 1, cycles, error);
+    }
+    arena_free(&scratch);
     *cycles *= divide_up(per_unit, fit);
     return sound;
 }

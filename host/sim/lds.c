@@ -76,6 +76,11 @@ bool lds_execute(Wave *wave, const Op *op, Error *error)
     if (!check_registers(wave, op, error)) {
         return false;
     }
+    double *cost = &dispatch->costs[op - dispatch->program->ops.items];
+    if (wave->stands_in) {
+        wave->unwaited_cost += *cost;
+        return true;
+    }
     const uint32_t peak = machine_peak_bytes_per_clock(&dispatch->program->machine);
     const uint32_t low_bits = (ds->bytes == 12 ? 16 : ds->bytes) - 1;
     const uint32_t dropped = dispatch->settings->drop_low_bits != 0 ? low_bits : 0;
@@ -99,9 +104,9 @@ bool lds_execute(Wave *wave, const Op *op, Error *error)
         }
     }
     const double width_cycles = ceil((double)(wave->lanes * addresses * ds->bytes) / peak);
-    wave->unwaited_cost += fmax(width_cycles, traffic.busiest) *
-                           (traffic.misaligned ? MISALIGNMENT_FACTOR : 1) *
-                           dispatch->settings->cost_factor;
+    *cost = fmax(width_cycles, traffic.busiest) * (traffic.misaligned ? MISALIGNMENT_FACTOR : 1) *
+            dispatch->settings->cost_factor;
+    wave->unwaited_cost += *cost;
     return true;
 }
 

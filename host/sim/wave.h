@@ -16,6 +16,7 @@ typedef struct {
     uint32_t group_size;
     uint32_t lds_bytes;
     uint32_t resident_waves; /* on one unit */
+    double *costs;           /* of each DS instruction, by its index, as last worked out */
 } Dispatch;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     uint8_t *lds;
     uint32_t lanes;
     size_t next;
+    bool stands_in; /* it repeats a wave already run, so it takes those costs and moves no data */
     bool ended;
     bool scc;
     uint32_t scalars[FIRST_VGPR];

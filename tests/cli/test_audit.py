@@ -1,0 +1,151 @@
+"""Audits of real llc builds, and of wrappers that make them misbehave."""
+import collections
+import shlex
+
+from support import AWKWARD, PUBLISHED, CommandTest, measured, only
+
+D123634 = (PUBLISHED / "d123634.txt", "--target", "gfx1030")
+SMALL = [measured("ds_write_b32", 32, 1, 5, "gfx900"), measured("ds_write_b8 * 4", 32, 1, 3, "gfx900")]
+
+
+def vector_tally(rows, selector):
+    counts = collections.Counter(row["verdict"] for row in rows
+                                 if (row["probe"], row["selector"]) == ("vector", selector))
+    return [counts[verdict] for verdict in ("confirmed", "tie", "contradicted", "unmeasured")]
+
+
+class AuditTest(CommandTest):
+    def misbehaving(self, probe, action):
+        """An llc that does `action` when its input holds the probe."""
+        return self.script("llc", f'[ "$1" = --version ] && exec llc-22 "$@"\nmodule=$(cat)\n'
+                           f'case $module in *{probe}*) {action} ;; esac\n'
+                           'printf "%s\\n" "$module" | llc-22 "$@"')
+
+    def small(self, *arguments, **options):
+        return self.rows("audit", self.write_rows("in.csv", SMALL), *arguments, **options)
+
+    def test_known_answers_on_the_published_rows(self):
+        old = self.rows("audit", "--llc", "llc-14")
+        new = self.rows("audit", "--llc", "llc-22")
+        self.assertEqual(vector_tally(old, "sdag"), [14, 10, 19, 2])
+        self.assertEqual(vector_tally(old, "gisel"), [14, 10, 19, 2])
+        self.assertEqual(vector_tally(new, "sdag"), [25, 11, 3, 6])
+        self.assertEqual(vector_tally(new, "gisel"), [22, 11, 10, 2])
+        self.assertEqual((new[0]["selector"], new[0]["chosen"], new[0]["ratio"]),
+                         ("gisel", "ds_write2_b64", "3.3026"))
+        self.assertEqual(only(new, target="gfx1030", direction="write", bits=64, align=2,
+                              probe="i16", selector="sdag")["chosen"], "ds_write_b64")
+        self.assertEqual({row["probe"] for row in new}, {"vector", "i8", "i16", "i32", "i64"})
+
+    def test_ranks_steer_the_vectoriser_from_llvm_16(self):
+        for llc, chosen in (("llc-15", "ds_write_b32"), ("llc-22", "ds_write_b8 * 4")):
+            row = only(self.small("--llc", llc), probe="i8", selector="sdag")
+            self.assertEqual(row["chosen"], chosen)
+
+    def test_triple_and_features_pass_through(self):
+        for options, chosen in (((), "ds_write_b32"), (("--triple", "amdgcn--"), "ds_write_b8 * 4"),
+                                (("--mattr", "-unaligned-access-mode"), "ds_write_b8 * 4")):
+            rows = self.small("--llc", "llc-22", *options)
+            self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
+        self.refused("does not know the feature '+typo'", "audit", "in.csv", "--mattr", "+typo",
+                     status=3)
+        self.refused("may hold only", "audit", "--mattr", "$(touch hit)")
+
+    def test_rows_from_cu_mode_are_audited_in_cu_mode(self):
+        for mode, chosen in (("cu", "ds_read_b64"), ("wgp", "ds_read_u8 * 8")):
+            path = self.write_rows("in.csv", [measured("ds_read_b64", 64, 1, 5, "gfx1010", mode=mode)])
+            rows = self.rows("audit", path, "--llc", "llc-22")
+            self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
+
+    def test_a_choice_that_moves_wrong_data(self):
+        path = self.write_rows("in.csv", [measured("ds_write_b32", 32, 1, None, "gfx900"), SMALL[1]])
+        printed = self.dsbench("audit", path, "--llc", "llc-22", "--check", status=1).stdout
+        self.assertIn("ds_write_b32 moves wrong data", printed)
+
+    def test_without_the_option_rocms_llc_wins_and_then_the_newest(self):
+        (self.dir / "rocm/llvm/bin").mkdir(parents=True)
+        self.script("rocm/llvm/bin/llc", 'exec llc-15 "$@"')
+        self.assertTrue(self.small(env={"ROCM_PATH": "rocm"})[0]["llc_version"].startswith("15."))
+        self.assertGreaterEqual(int(self.small(env={"ROCM_PATH": "."})[0]["llc_version"][:2]), 22)
+        self.refused("no llc in ROCm or on PATH", "audit", status=3,
+                     env={"ROCM_PATH": ".", "PATH": "."})
+
+    def test_a_crash_or_a_hang_costs_only_its_own_probe(self):
+        for action, cause in (("kill -SEGV $$", "crashed"), ("exec sleep 100", "did not finish")):
+            llc = self.misbehaving("write_32_align_1_i16", action)
+            rows = self.small("--llc", llc, "--timeout", "2", status=3)
+            self.assertEqual({row["probe"] for row in rows if row["verdict"] == "failed"}, {"i16"})
+            self.assertIn(cause, only(rows, probe="i16", selector="sdag")["note"])
+            self.assertEqual(only(rows, probe="i8", selector="gisel")["verdict"], "confirmed")
+
+    def test_an_llc_that_always_hangs_is_given_up(self):
+        rows = self.small("--llc", self.misbehaving("define", "exec sleep 100"), "--timeout", "1",
+                          status=3)
+        self.assertIn("not asked again", rows[-1]["note"])
+
+    def test_an_unknown_target_does_not_lose_the_others(self):
+        path = self.write_rows("in.csv", [*SMALL, measured("ds_write_b32", 32, 1, 5, "gfx1201")])
+        result = self.refused("does not know the target 'gfx1201'", "audit", path, "--llc",
+                              "llc-14", status=3)
+        self.assertRegex(result.stdout, "contradicted +gfx900")
+        self.refused("cannot run ./absent", "audit", "--llc", "./absent", status=3)
+
+    def test_a_fallback_is_not_passed_off_as_global_isel(self):
+        # A load from an address space that GlobalISel cannot select makes llc really fall back.
+        llc = self.script("llc", 'sed "/@write_32_align_1_vector/a %x = call <2 x half> asm '
+                          '\\"\\", \\"=v,v\\"(<3 x i7> undef)" | llc-15 "$@"')
+        rows = self.small("--llc", llc)
+        self.assertEqual([(row["selector"], row["probe"], row["chosen"]) for row in rows
+                          if row["verdict"] == "fallback"], [("gisel", "vector", "")])
+
+    def test_batching_changes_no_choice(self):
+        self.assertEqual(self.small("--llc", "llc-22", "--batch", "1"), self.small("--llc", "llc-22"))
+
+    def test_a_patch_shows_its_gain_and_only_a_regression_fails(self):
+        gains = self.rows("audit", *D123634, "--baseline", "llc-14", "--llc", "llc-15", "--check")
+        row = only(gains, direction="read", align=4, probe="vector")
+        self.assertEqual((row["selector"], row["baseline"], row["chosen"], row["gain"]),
+                         ("sdag", "ds_read2_b64", "ds_read2_b32 * 2", "3.2000"))
+        losses = self.dsbench("audit", *D123634, "--baseline", "llc-15", "--llc", "llc-14",
+                              "--check", status=1).stdout
+        self.assertRegex(losses, "slower +gfx1030 +read +128 +4 .* 0.31 ")
+        same = self.dsbench("audit", *D123634, "--baseline", "llc-22", "--llc", "llc-22", "--check")
+        self.assertIn("no choice changed", same.stdout)
+
+    def run_test_file(self, path, llc, status):
+        run_line, = [line for line in path.read_text().splitlines() if "RUN:" in line]
+        command = run_line.removeprefix("; RUN: llc").replace("%s", shlex.quote(str(path)))
+        self.execute("sh", "-c", llc + command.replace("FileCheck", "FileCheck-22"), status=status)
+
+    def test_emitted_tests_reproduce_the_choice_until_it_is_mended(self):
+        for llc in ("llc-14", "llc-22"):
+            rows = self.rows("audit", *D123634, "--llc", llc, "--emit-tests", llc)
+            tests = list((self.dir / llc).iterdir())
+            self.assertEqual(len(tests), sum(row["verdict"] == "contradicted" for row in rows))
+            for path in tests:
+                self.run_test_file(path, llc, 0)
+        mended = self.dir / "llc-14" / "gfx1030-sdag-read_128_align_4_vector.ll"
+        self.assertIn("3.20 times", mended.read_text().replace("\n;", ""))
+        self.run_test_file(mended, "llc-15", 1)
+
+    def test_text_in_an_emitted_test_stays_a_comment(self):
+        rows = [{**row, "device": AWKWARD + " CHECK-COUNT-2: x"} for row in SMALL]
+        self.dsbench("audit", self.write_rows("in.csv", rows), "--llc", "llc-22", "--emit-tests", "t")
+        path = self.dir / "t" / "gfx900-sdag-write_32_align_1_vector.ll"
+        self.assertNotIn("END.", path.read_text())
+        self.run_test_file(path, "llc-22", 0)
+
+    def test_audit_run_audit_leaves_nothing_unmeasured(self):
+        audit = ("audit", "--llc", "llc-22", "--allow-simulated", "--target", "gfx1010")
+        self.dsbench("run", "--simulate", "gfx1010", "--sequence", "ds_read_b128", "--sequence",
+                     "ds_write_b96", "--align", "8", "-o", "first.csv")
+        first = self.rows(*audit, "first.csv", "--missing", "missing.txt")
+        self.assertEqual({row["verdict"] for row in first}, {"unmeasured"})
+        self.dsbench("run", "--simulate", "gfx1010", "--sequences", "missing.txt", "-o", "more.csv")
+        for files in (["more.csv"], ["first.csv", "more.csv"]):
+            self.assertNotIn("unmeasured", [row["verdict"] for row in self.rows(*audit, *files)])
+
+        command = shlex.split(first[0]["note"], comments=True)[1:]
+        self.dsbench(*command, "--simulate", "gfx1010", "-o", "one.csv")
+        row = only(self.rows(*audit, "one.csv"), probe=first[0]["probe"], selector=first[0]["selector"])
+        self.assertNotEqual(row["verdict"], "unmeasured")

@@ -1,0 +1,138 @@
+"""Each axis has a known answer, and reaches the CSV, the tables, the plots and compare."""
+from support import CommandTest, format_csv, only
+
+WORD = ("--sequence", "ds_read_b32")
+
+
+def cycles(rows, column):
+    return {row[column]: round(float(row["cycles_per_access"]), 2) for row in rows}
+
+
+class AxesTest(CommandTest):
+    def check_outputs(self, rows, words, axis):
+        path = self.write("run.csv", format_csv(rows))
+        for layout in ("commit", "markdown"):
+            text = self.dsbench("table", path, "--format", layout).stdout
+            self.assertIn(words, text)
+            differences = self.rows("compare", path, "-", input=text)
+            self.assertEqual(len(differences), len(rows))
+            self.assertLessEqual({row["verdict"] for row in differences}, {"same", "cannot-tell"})
+        self.assertIn(f"by-{axis}.svg", self.dsbench("plot", path, "-o", "plots").stdout)
+
+    def test_all_widths(self):
+        rows = self.simulate("gfx1030", "--bits", "32,64,96,128")
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+        for row in self.rows("table"):
+            only(rows, label=row["label"], align=row["align"], offset=row["offset"])
+        for label in ("ds_read2_b32 + ds_read_b32", "ds_write_b64 + ds_write_b32"):
+            only(rows, label=label, align=8, offset=8, stride=16)
+
+    def test_your_own_sequences(self):
+        self.write("mine.txt", "\ufeff# mine\r\nds_store_2addr_stride64_b32 offset1:1\r\n\r\n")
+        rows = self.simulate("gfx900", "--offset", "0", "--sequences", "mine.txt", "--sequence",
+                             "ds_load_b64 v[0:1], v4; ds_load_b32 v2, v4 offset:12")
+        self.assertEqual(cycles(rows, "label"), {"ds_read_b64; ds_read_b32 offset:12": 8,
+                                                 "ds_write2st64_b32 offset1:1": 4})
+        self.check_outputs(rows, "ds_write2st64_b32 offset1:1", "alignment")
+        self.write("bad.txt", "ds_read_b32\nds_read_b32; v_nop\n")
+        self.refused("bad.txt: line 2: column 14", "verify", "--sequences", "bad.txt")
+
+    def test_the_largest_sequences_build_for_each_family(self):
+        for target in ("gfx900", "gfx90a", "gfx1030", "gfx1201"):
+            self.dsbench("verify", "--simulate", target, "--align", "1", "--sequence",
+                         "ds_read_b128 * 12", "--sequence", "ds_write_b8 * 32", "--sequence",
+                         "ds_write_b32 + ds_write_b96 + ds_write2_b64")
+
+    def test_rivals_are_added_on_request(self):
+        listed = self.dsbench("run", "--simulate", "gfx900", "--dry-run", *WORD, "--rivals",
+                              "--align", "4").stdout
+        self.assertRegex(listed, r"ds_read_u8 \* 4 +aligned by  4\n\n3 cases")
+
+    def test_every_byte_offset(self):
+        rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--offset", "0-15")
+        self.assertEqual([int(row["align"]) for row in rows], [8, 1, 2, 1, 4, 1, 2, 1] * 2)
+        self.assertEqual(list(cycles(rows, "offset").values()), [4, 10, 10, 10, 8, 10, 10, 10] * 2)
+        self.check_outputs(rows, "offset 3", "offset")
+
+    def test_bank_conflicts(self):
+        rows = self.simulate("gfx900", *WORD, "--stride", "0,2,8,128-132:4")
+        slowdowns = {row["stride"]: round(float(row["slowdown"]), 2) for row in rows}
+        self.assertEqual(slowdowns, {"4": 1, "0": 1, "2": 2, "8": 2, "128": 32, "132": 1})
+        self.assertEqual(only(rows, stride=2)["align"], "2")
+        self.check_outputs(rows, "stride 128", "stride")
+        self.assertIn("32.00x dense", self.dsbench("table", "run.csv").stdout)
+
+    def test_lanes_that_overlap_verify_and_still_catch_faults(self):
+        command = ("verify", "--simulate", "gfx1030", "--stride", "0-5", "--direction", "write")
+        self.dsbench(*command)
+        self.dsbench(*command, sim="drop-low-bits", status=1)
+
+    def test_a_pattern_may_fill_the_lds_and_no_more(self):
+        command = ("run", "--simulate", "gfx900", *WORD, "--stride", "1040", "--offset")
+        self.dsbench(*command, "12")
+        self.refused("does not fit in the LDS", *command, "13")
+
+    def test_addresses_from_a_file(self):
+        self.write("column.txt", "\n".join(str(256 * lane) for lane in range(32)))
+        self.write("swizzle.txt", ", ".join(hex(256 * lane ^ 4 * lane) for lane in range(32)))
+        rows = self.simulate("gfx1030", *WORD, "--addresses", "column.txt",
+                             "--addresses", "swizzle.txt")
+        self.assertEqual([round(float(row["slowdown"]), 2) for row in rows], [1, 32, 1])
+        self.assertTrue(rows[2]["addresses"].startswith("0 260 520 "))
+        self.check_outputs(rows, "pattern swizzle-h", "pattern")
+        self.refused("a wave has 64 lanes", "run", "--simulate", "gfx900", "--addresses",
+                     "column.txt")
+        self.write("bad.txt", "0\n4\n8.5\n")
+        self.refused("bad.txt: line 3: '8.5'", "run", "--addresses", "bad.txt")
+
+    def test_occupancy(self):
+        rows = self.simulate("gfx900", "--sequence", "ds_read_b128", "--waves", "1,2,4,32")
+        self.assertEqual(cycles(rows, "waves"), {"1": 16.67, "2": 8.33, "4": 8, "32": 8})
+        self.assertEqual({row["clock_source"] for row in rows}, {"counter"})
+        self.check_outputs(rows, "32 waves", "waves")
+        self.refused("at most 32 waves", "run", "--simulate", "gfx900", "--waves", "36")
+
+    def test_latency(self):
+        rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--latency", "--align", "4,8")
+        self.assertEqual(cycles(rows, "align"), {"8": 2 * 4 + 64, "4": 2 * 8 + 64})
+        self.assertEqual({(row["groups"], row["group_size"], row["peak_share"]) for row in rows},
+                         {("1", "64", "")})
+        self.check_outputs(rows, "latency", "alignment")
+
+    def test_wave_size_and_mode(self):
+        for wave, mode, expected, peak in ((32, "wgp", 2, 256), (64, "wgp", 4, 256),
+                                           (32, "cu", 4, 128), (64, "cu", 8, 128)):
+            row, = self.simulate("gfx1030", "--sequence", "ds_read_b128", "--align", "16",
+                                 "--wave", wave, "--mode", mode)
+            self.assertEqual((row["wave_size"], row["mode"], row["bytes_per_clock"]),
+                             (str(wave), mode, str(peak)))
+            self.assertAlmostEqual(float(row["cycles_per_access"]), expected, delta=0.001)
+        self.refused("needs RDNA", "run", "--simulate", "gfx900", "--wave", "32")
+
+    def test_rows_that_differ_on_an_axis_never_share_a_cell(self):
+        rows = self.simulate("gfx900", "--bits", "32", "--direction", "read", "--stride", "8",
+                             "--offset", "0,4", "--waves", "4,8")
+        verdicts = self.rows("ranks", "--allow-simulated", self.write_rows("run.csv", rows))
+        self.assertEqual(len(verdicts), 8)
+
+    def test_cycles_come_from_the_counter_where_there_is_one(self):
+        for target, sim, source in (("gfx1201", None, "counter"), ("gfx1100", None, "nominal"),
+                                    ("gfx900", "counter=0.05", "nominal")):
+            result = self.dsbench("run", "--simulate", target, *WORD, "--align", "4", "--cycles",
+                                  "-o", "run.csv", sim=sim)
+            self.assertEqual(self.rows("table", "run.csv")[0]["clock_source"], source)
+            self.assertEqual("nominal clock" in result.stdout, source == "nominal")
+            self.assertEqual("nominal clock" in result.stderr, source == "nominal")
+            self.assertIn("128 B/clock", result.stdout)
+
+    def test_a_result_above_the_peak_is_flagged(self):
+        rows = self.simulate("gfx900", *WORD, sim="cost=0.5")
+        self.assertEqual([row["flags"] for row in rows], ["above-peak", "", ""])
+
+    def test_a_dry_run_launches_nothing_and_predicts_the_duration(self):
+        listed = self.dsbench("run", "--simulate", "gfx900", "--dry-run", sim="log=calls").stdout
+        self.assertEqual(listed.count("aligned by"), 30)
+        self.assertNotIn("Launch", (self.dir / "calls").read_text())
+        self.simulate("gfx900", sim="log=calls")
+        spent = float((self.dir / "calls").read_text().split()[-1])
+        self.assertAlmostEqual(float(listed.split("duration: ")[1].split()[0]), spent, delta=0.2)

@@ -1,0 +1,45 @@
+"""scripts/bootstrap, on a PATH of stand-ins that only record how they were called."""
+import os
+import shutil
+
+from support import ROOT, CommandTest
+
+EVERYTHING = ("make", "cc", "gnuplot", "hipcc", "llc-22")
+
+
+class BootstrapTest(CommandTest):
+    def bootstrap(self, present, status=0, apt="true"):
+        (self.dir / "bin").mkdir()
+        for name in ("dirname", "id", "env", "mktemp", "rm", "nproc", "tail"):
+            os.symlink(shutil.which(name), self.dir / "bin" / name)
+        for name in present:
+            self.script(f"bin/{name}", f'echo {name} "$@" >> {self.dir}/calls')
+        self.script("bin/apt-get", f'echo apt-get "$@" >> {self.dir}/calls; {apt}')
+        self.script("bin/sudo", 'exec "$@"')
+        result = self.execute(ROOT / "scripts/bootstrap", "run", status=status,
+                              env={"PATH": f"{self.dir}/bin", "ROCM_PATH": f"{self.dir}/rocm"})
+        return result.stderr, (self.dir / "calls").read_text()
+
+    def test_nothing_is_installed_where_nothing_is_missing(self):
+        said, calls = self.bootstrap(EVERYTHING)
+        self.assertIn("nothing to install", said)
+        self.assertNotIn("apt-get", calls)
+        self.assertRegex(calls, r"make -j\d+ run\n$")
+
+    def test_only_what_is_missing_is_installed(self):
+        said, calls = self.bootstrap(("make", "cc", "llc-22"))
+        self.assertIn("installing what is missing: gnuplot-nox hipcc\n", said)
+        self.assertIn("--no-install-recommends gnuplot-nox hipcc\nmake", calls)
+
+    def test_an_existing_rocm_is_left_alone(self):
+        for tool in ("bin/hipcc", "llvm/bin/llc"):
+            (self.dir / "rocm" / tool).parent.mkdir(parents=True)
+            self.script(f"rocm/{tool}", "")
+        said, calls = self.bootstrap(("make", "cc", "gnuplot"))
+        self.assertIn("leaving it alone", said)
+        self.assertNotIn("apt-get", calls)
+
+    def test_a_failed_installation_stops_before_make(self):
+        said, calls = self.bootstrap(("make", "cc"), status=3, apt="false")
+        self.assertIn("apt-get failed", said)
+        self.assertNotIn("make", calls)

@@ -1,0 +1,104 @@
+"""Commit-style tables, as people paste them."""
+import collections
+import textwrap
+
+from support import PUBLISHED, CommandTest, bare_table, only
+
+TABLE = bare_table("d123634.txt")
+HEAD = "".join(TABLE.splitlines(keepends=True)[:9])
+
+
+def prefixed(prefix, text):
+    return "".join(prefix + line for line in text.splitlines(keepends=True))
+
+
+class PastedTest(CommandTest):
+    def table(self, text, *arguments, **options):
+        return self.dsbench("table", "-", *arguments, input=text, **options).stdout
+
+    def test_the_commits_table_survives_csv_byte_for_byte(self):
+        for text in (TABLE, (PUBLISHED / "d123634.txt").read_text()):
+            self.assertEqual(self.table(self.table(text, "--format", "csv")), text)
+
+    def test_the_published_rows_are_the_default_and_carry_their_credit(self):
+        result = self.dsbench("table")
+        self.assertIn("published rows", result.stderr)
+        self.assertEqual(result.stdout.count("Stanislav Mekhanoshin"), 6)
+        rows = self.rows("table")
+        self.assertEqual(collections.Counter((row["bits"], row["source"]) for row in rows), {
+            ("128", "published"): 60, ("96", "published"): 34, ("64", "published"): 49})
+        row = only(rows, target="gfx900", label="ds_write_b32 + ds_write_b64", align=4)
+        self.assertEqual((row["sequence"], row["offset"], row["seconds"], row["seconds_low"]),
+                         ("ds_write_b32; ds_write_b64 offset:4", "4", "4.2", "4.15"))
+
+    def test_every_way_of_pasting_gives_the_same_rows(self):
+        variants = {
+            "one line": "My numbers: " + " ".join(TABLE.split()) + " Thanks!",
+            "mail": "Is ds_read_b64 aligned by 4 still slow?\n\n" + prefixed("> > ", TABLE),
+            "wrapped mail": prefixed("> ", textwrap.fill(" ".join(TABLE.split()), 47,
+                                                         break_on_hyphens=False)),
+            "git log": "commit f6462a26f03f\nAuthor: A\n\n" + prefixed("    ", TABLE),
+            "diff": prefixed("+", TABLE),
+            "CRLF and BOM": "\ufeff" + TABLE.replace("\n", "\r\n"),
+            "CR": TABLE.replace("\n", "\r"),
+            "no-break spaces": TABLE.replace(" ", "\u00a0"),
+            "gfx11 names": TABLE.replace("write2", "store_2addr").replace("read_", "load_"),
+            "fenced": f"```text\n{TABLE}```\n",
+            "escaped": TABLE.replace("_", "\\_").replace("*", "\\*"),
+            "bars": TABLE.replace("ds_", "| `ds_").replace(" aligned", "` | aligned")
+                         .replace("sec", "sec |").replace("Using device:", "**Using device:**"),
+            "decimal commas": TABLE.replace(".", ","),
+        }
+        for name, text in variants.items():
+            with self.subTest(name):
+                self.assertEqual(self.dsbench("table", self.write("in", text)).stdout, TABLE)
+
+    def test_several_commits_stay_separate_tables(self):
+        log = f"commit {'a' * 40}\n\n{HEAD}\ncommit {'b' * 40}\n\n{HEAD.replace('4.9', '9.9')}"
+        text = self.table(log + HEAD, "--format", "csv")
+        verdicts = self.rows("ranks", "-", input=text)
+        self.assertEqual({row["table"]: row["verdict"] for row in verdicts if row["align"] == "16"},
+                         {"a" * 12: "confirmed", "b" * 12: "confirmed", "b" * 12 + " #2": "confirmed"})
+        rows_alone = HEAD.split("\n\n")[1]
+        self.refused("line 11: no 'Using device:'", "table", "-",
+                     input=f"{HEAD}commit {'c' * 40}\n{rows_alone}")
+
+    def test_a_row_cut_anywhere_is_refused_with_its_line(self):
+        start = HEAD.rindex("ds_")
+        for end in range(start + 1, HEAD.rindex(" sec") + 2):
+            for after in ("", "\n" + TABLE.splitlines()[9]):
+                with self.subTest(HEAD[start:end] + after):
+                    self.refused("line 9: ", "table", "-", input=HEAD[:end] + after)
+
+    def test_a_table_with_no_device_needs_the_option(self):
+        rows_alone = HEAD.split("\n\n")[1]
+        self.refused("--target", "table", "-", input=rows_alone)
+        self.assertTrue(self.table(rows_alone, "--target", "gfx900").endswith(rows_alone))
+
+    def test_impossible_rows_are_refused(self):
+        for time in ("nan", "inf", "0.0", "-5.1", "5,100", "1e999"):
+            self.refused("line 5: ", "table", "-", input=HEAD.replace("5.1", time))
+        for label in ("ds_add_u32", "my_kernel"):
+            self.refused("line 5: ", "table", "-", input=HEAD.replace("ds_write2_b64", label, 1))
+        self.refused("line 10: conflicting duplicate: line 4", "table", "-",
+                     input=HEAD + "ds_write_b128 aligned by 16: 5.0 sec\n")
+        self.refused("no rows found", "table", "-", input="")
+
+    def test_nothing_is_dropped_in_silence(self):
+        for line, note in (("ds_write_b128 aligned by 16: 4.9 sec", "1 row that exactly repeats"),
+                           ("| ds_write_b128 | 2 | 8.1 |", "line 10 was not read as a row")):
+            result = self.dsbench("table", "-", input=HEAD + line)
+            self.assertEqual(result.stdout, HEAD)
+            self.assertIn(note, result.stderr)
+
+    def test_simulated_rows_stay_simulated_however_they_are_pasted(self):
+        self.dsbench("run", "--simulate", "gfx900", "--align", "4", "-o", "run.csv")
+        for layout in ("commit", "markdown"):
+            text = self.dsbench("table", "run.csv", "--format", layout).stdout
+            one_row = next(line for line in text.splitlines() if "ds_read_b128" in line)
+            for pasted in (text, " ".join(text.split()), prefixed("> ", text), one_row):
+                rows = self.rows("table", "-", "--target", "gfx900", input=pasted)
+                self.assertEqual({row["source"] for row in rows}, {"simulated"})
+                for command in ("ranks", "audit"):
+                    self.refused("--allow-simulated", command, "-", "--target", "gfx900",
+                                 input=pasted)

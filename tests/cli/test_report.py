@@ -1,0 +1,83 @@
+"""Plots and the Markdown page."""
+import html
+import re
+import xml.etree.ElementTree as ElementTree
+
+from support import AWKWARD, FIXTURE, PUBLISHED, CommandTest, measured
+
+D123634 = PUBLISHED / "d123634.txt"
+
+
+def svg_texts(path):
+    return ["".join(node.itertext()).strip() for node in ElementTree.parse(path).iter()
+            if node.tag.endswith("}text")]
+
+
+class ReportTest(CommandTest):
+    def as_html(self, markdown):
+        return self.execute("cmark-gfm", "--unsafe", "-e", "table", input=markdown).stdout
+
+    def test_a_plot_for_each_device_and_direction(self):
+        paths = self.dsbench("plot", D123634, "-o", "a/b").stdout.splitlines()
+        self.assertEqual(len(set(paths)), 4)
+        texts = svg_texts(self.dir / paths[2])
+        for text in ("gfx1030 (published): 128-bit write, by alignment", "alignment (bytes)",
+                     "seconds", "ds_write2_b32 * 2", "43.7"):
+            self.assertIn(text, texts)
+        self.assertIn("Stanislav Mekhanoshin", " ".join(texts))
+        png = self.dsbench("plot", D123634, "-o", "png", "--format", "png").stdout.split()[0]
+        self.assertEqual((self.dir / png).read_bytes()[:4], b"\x89PNG")
+
+    def test_every_kind_of_row_and_quantity_can_be_drawn(self):
+        paths = self.dsbench("plot", FIXTURE, "-o", "plots").stdout.splitlines()
+        self.assertIn("wrong data", [text for path in paths for text in svg_texts(self.dir / path)])
+        self.dsbench("run", "--simulate", "gfx900", "--direction", "read", "-o", "run.csv")
+        for quantity, label, value in (("peak", "% of the physical peak", "100"),
+                                       ("cycles", "cycles per wave access", "18")):
+            path = self.dsbench("plot", "run.csv", "-o", "plots", "--quantity", quantity).stdout
+            self.assertLessEqual({label, value}, set(svg_texts(self.dir / path.strip())))
+        self.refused("no cycles to draw", "plot", "-o", "plots", "--quantity", "cycles")
+
+    def test_awkward_text_is_displayed_and_does_nothing(self):
+        for label in (AWKWARD, "'", "\\n ''{x}^2 &amp; #"):
+            row = measured("x", 32, 4, 1.5, device=label, table="../../t")
+            path = self.write_rows("in.csv", [{**row, "label": label}])
+            directory = self.dir / AWKWARD.replace("/", "")
+            self.dsbench("report", path, "-o", directory, "--llc", "llc-22")
+            shown = label.replace("\n", " ")
+            image, = directory.glob("*.svg")
+            self.assertIn(shown, svg_texts(image))
+            page = self.as_html((directory / "report.md").read_text())
+            self.assertIn(shown, [html.unescape(cell) for cell in re.findall("<td>(.*)</td>", page)])
+            self.assertNotRegex(page, "<(i|em|code)>")
+
+    def test_the_report_has_every_part_and_no_dead_link(self):
+        self.dsbench("report", "-o", "report", "--llc", "llc-22")
+        page = self.as_html((self.dir / "report" / "report.md").read_text())
+        images = re.findall('<img src="([^"]*)"', page)
+        self.assertEqual(sorted(images), sorted(path.name for path in self.dir.glob("report/*.svg")))
+        self.assertIn("contradicted  2.92", svg_texts(self.dir / "report/gfx1030-published-verdicts.svg"))
+        for part in ("37 confirmed, 3 tie", "3.30 times", "<td>ds_write2_b32 * 2</td>", "LDS throughput"):
+            self.assertIn(part, page)
+        self.assertEqual(page.count("<table>"), 8)
+
+    def test_simulated_rows_get_no_verdicts_unless_allowed(self):
+        self.dsbench("run", "--simulate", "gfx900", "--align", "4", "-o", "run.csv")
+        for options in ((), ("--allow-simulated",)):
+            self.dsbench("report", "run.csv", "-o", ".", *options)
+            page = (self.dir / "report.md").read_text()
+            self.assertEqual("speed ranks:" in page, bool(options))
+            self.assertIn("no GPU ran this", page)
+
+    def test_a_missing_or_failing_tool_leaves_earlier_plots_and_the_rest_of_the_page(self):
+        path = self.dir / self.dsbench("plot", D123634, "-o", ".").stdout.split()[0]
+        earlier = path.read_text()
+        for gnuplot in ("absent", self.script("broken", "echo '<svg'; exit 1"), "true"):
+            env = {"DSBENCH_GNUPLOT": str(gnuplot)}
+            self.refused(str(gnuplot), "plot", D123634, "-o", ".", env=env, status=3)
+            self.assertEqual(path.read_text(), earlier)
+        self.refused("incomplete", "report", D123634, "-o", ".", "--llc", "absent", env=env, status=3)
+        page = (self.dir / "report.md").read_text()
+        for part in ("Plots are missing", "No audit: cannot run absent", "| ds_read_b128 |"):
+            self.assertIn(part, page)
+        self.assertNotIn("![", page)

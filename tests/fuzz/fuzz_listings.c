@@ -1,0 +1,17 @@
+/* Assembly as llc and llvm-objdump print it. */
+#include "fuzz.h"
+
+#include "analysis/probe.h"
+#include "sim/program.h"
+
+void fuzz_text(Arena *arena, Bytes text)
+{
+    const Listing listing = listing_parse(arena, text.data);
+    LIST_EACH (function, &listing) {
+        Error error;
+        const Sequence *sequence =
+            probe_read(arena, function, (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR}, &error);
+        REQUIRE(sequence == NULL || sequence->bytes == 8);
+        program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
+    }
+}

@@ -1,0 +1,60 @@
+"""Runs the cmocka programs and the command-line tests, plain and sanitized, and counts them.
+
+Usage: tests/run.py BUILD_DIRECTORY
+"""
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CLI_TESTS = Path(__file__).resolve().parent / "cli"
+# These drive make and the compilers, which a sanitizer does not watch.
+PLAIN_ONLY = {"test_build", "test_bootstrap"}
+
+
+def count_cmocka(output):
+    passed = len(re.findall(r"^\[       OK \]", output, re.M))
+    return passed, len(re.findall(r"^\[ RUN      \]", output, re.M)) - passed, 0
+
+
+def count_unittest(output):
+    ran = re.search(r"^Ran (\d+) test", output, re.M)
+    failed = len(set(re.findall(r"^(?:FAIL|ERROR): (\w+)", output, re.M)))
+    skipped = sum(map(int, re.findall(r"skipped=(\d+)", output)))
+    return (int(ran[1]) if ran else failed) - failed - skipped, failed, skipped
+
+
+def run(job):
+    name, command, build, count = job
+    result = subprocess.run(command, cwd=CLI_TESTS, text=True, errors="replace",
+                            env={**os.environ, "DSBENCH_BUILD": str(build)},
+                            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                            stderr=subprocess.STDOUT)
+    passed, failed, skipped = count(result.stdout)
+    if result.returncode != 0 or passed + skipped == 0:
+        failed = max(failed, 1)
+        print(result.stdout)
+    print(f"{'FAILED' if failed else 'ok':6} {name}: {passed} of {passed + failed}", flush=True)
+    return passed, failed, skipped
+
+
+def main():
+    plain = Path(sys.argv[1]).resolve()
+    jobs = []
+    for build, suffix in ((plain, ""), (plain / "sanitized", " (ASan, UBSan)")):
+        for source in sorted(CLI_TESTS.parent.glob("unit/test_*.c")):
+            command = [build / "tests" / source.stem]
+            jobs.append((f"unit/{source.stem}{suffix}", command, build, count_cmocka))
+        for module in sorted(CLI_TESTS.glob("test_*.py")):
+            if not suffix or module.stem not in PLAIN_ONLY:
+                command = [sys.executable, "-B", "-m", "unittest", module.stem]
+                jobs.append((f"cli/{module.stem}{suffix}", command, build, count_unittest))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed, failed, skipped = map(sum, zip(*pool.map(run, jobs)))
+    print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+    return 1 if failed else 0
+
+
+sys.exit(main())

@@ -1,0 +1,82 @@
+#include "support.h"
+
+#include "measure/shape.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NOBODY = 65534 };
+
+static void a_missing_driver_and_a_forbidden_one_get_different_cures(void **state)
+{
+    char *node = arena_string(*state, "/tmp/dsbench-kfd-XXXXXX");
+    close(mkstemp(node));
+    Error error;
+    assert_true(device_check_driver(node, &error));
+
+    /* Root may open anything, so it asks as somebody else; anyone else takes the permission away.
+     */
+    const bool root = getuid() == 0;
+    assert_int_equal(root ? setresuid(NOBODY, NOBODY, 0) : chmod(node, 0), 0);
+    const bool allowed = device_check_driver(node, &error);
+    assert_int_equal(root ? setresuid(0, 0, 0) : 0, 0);
+    unlink(node);
+    assert_false(allowed);
+    assert_contains(error.message, "usermod -aG render");
+
+    assert_false(device_check_driver(node, &error));
+    assert_int_equal(error.status, EXIT_UNUSABLE);
+    assert_contains(error.message, "amdgpu driver");
+}
+
+static void check_shapes(Arena *arena, const Machine *machine)
+{
+    Error error;
+    const Device device = {.cus = 40, .lds_per_group = machine->target.family->lds_bytes};
+    const uint32_t units = shape_units(&device, machine);
+    for (uint32_t waves = 4; waves <= 32; waves += 4) {
+        Case item = {
+            sequence_parse(arena, "ds_read_b128", &error), NULL, {.stride = 16, .waves = waves}};
+        Shape shape;
+        assert_true(shape_fit(&device, machine, &item, &shape, &error));
+        assert_int_equal(shape.groups * shape.group_size, units * waves * machine->wave_size);
+        assert_int_equal(machine_lds_bytes(machine) / shape.lds_bytes, shape.groups / units);
+        assert_true(shape.lds_bytes <= device.lds_per_group && shape.group_size <= 1024);
+    }
+}
+
+static void a_unit_has_room_for_its_own_groups_and_no_more(void **state)
+{
+    for (size_t index = 0; target_listed(index) != NULL; index++) {
+        const Target *target = target_listed(index);
+        check_shapes(*state, &(Machine){*target, 64, MODE_CU});
+        if (target_is_rdna(target)) {
+            check_shapes(*state, &(Machine){*target, 32, MODE_CU});
+            check_shapes(*state, &(Machine){*target, 32, MODE_WGP});
+            check_shapes(*state, &(Machine){*target, 64, MODE_WGP});
+        }
+    }
+}
+
+static void targets_match_by_processor_and_siblings_by_family(void **state)
+{
+    Target listed;
+    Target sibling;
+    assert_true(target_find(target_processor(*state, "GFX942:sramecc+:xnack-"), &listed));
+    assert_string_equal(listed.name, "gfx942");
+    assert_true(target_find("gfx1030", &listed) && target_find("gfx1037", &sibling));
+    assert_ptr_equal(sibling.family, listed.family);
+    assert_false(target_find("gfx1250", &sibling) || target_find("gfx803", &sibling) ||
+                 target_find("gfx103", &sibling));
+    assert_int_equal(target_generation("gfx90a"), 9);
+    assert_int_equal(target_generation("gfx900; rm"), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_missing_driver_and_a_forbidden_one_get_different_cures),
+        TEST(a_unit_has_room_for_its_own_groups_and_no_more),
+        TEST(targets_match_by_processor_and_siblings_by_family)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,46 @@
+#include "support.h"
+
+#include "analysis/probe.h"
+
+static const Sequence *read_body(Arena *arena, const char *body, Error *error)
+{
+    const Listing listing = listing_parse(arena, arena_printf(arena, "probe: ; @probe\n%s", body));
+    return probe_read(arena, listing_find(&listing, "probe"),
+                      (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR}, error);
+}
+
+static void addresses_are_followed_through_copies_and_additions(void **state)
+{
+    static const char *const bodies[] = {
+        "\tv_mov_b32_e32 v2, v0\n\tds_read_b32 v0, v0\n\tds_read_b32 v1, v2 offset:4\n",
+        "\tv_add_u32_e32 v1, vcc, 4, v0\n\tds_read_b32 v1, v1\n\tds_read_b32 v0, v0 ; comment\n",
+        "\tv_dual_add_nc_u32 v0, 4, v0 :: v_dual_mov_b32 v1, v0\n\tds_load_b32 v0, "
+        "v0\n\tds_load_b32 v1, v1\n"};
+    for (size_t index = 0; index < COUNT_OF(bodies); index++) {
+        Error error;
+        const Sequence *sequence = read_body(*state, bodies[index], &error);
+        assert_non_null(sequence);
+        assert_string_equal(sequence->label, "ds_read_b32 * 2");
+    }
+}
+
+static void what_cannot_be_followed_is_not_guessed(void **state)
+{
+    static const char *const cases[][2] = {
+        {"\tds_read_b32 v0, v0\n\tds_read_b32 v1, v0 offset:4\n", "cannot tell which address"},
+        {"\tv_xor_b32_e32 v0, 4, v0\n\tds_read_b64 v[0:1], v0\n", "cannot tell which address"},
+        {"\tds_read_b32 v1, v0\n", "does not move exactly"},
+        {"\ts_setpc_b64 s[30:31]\n", "not 0"}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        Error error;
+        assert_null(read_body(*state, cases[index][0], &error));
+        assert_contains(error.message, cases[index][1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(addresses_are_followed_through_copies_and_additions),
+                                       TEST(what_cannot_be_followed_is_not_guessed)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
