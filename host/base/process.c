@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/limits.h"
+#include "base/list.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -17,8 +18,25 @@
 /* The three standard streams are files in memory: no pipe to fill up, and none to clean away. */
 enum { STREAM_COUNT = 3 };
 
+static char **environment_for(Arena *arena, const Process *process)
+{
+    if (process->directory == NULL) {
+        return environ;
+    }
+    LIST(char *) variables = {0};
+    for (char **variable = environ; *variable != NULL; variable++) {
+        if (!text_starts(*variable, "TMPDIR=")) {
+            LIST_PUSH(arena, &variables, *variable);
+        }
+    }
+    LIST_PUSH(arena, &variables, arena_string(arena, "TMPDIR=."));
+    LIST_PUSH(arena, &variables, NULL);
+    return variables.items;
+}
+
 /* Returns an errno value. The child leads its own group, so one kill reaches its children too. */
-static int spawn(const Process *process, const int streams[STREAM_COUNT], pid_t *child)
+static int spawn(Arena *arena, const Process *process, const int streams[STREAM_COUNT],
+                 pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -35,8 +53,9 @@ static int spawn(const Process *process, const int streams[STREAM_COUNT], pid_t 
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &ignored_here);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-    const int failure = posix_spawnp(child, process->arguments[0], &actions, &attributes,
-                                     (char *const *)process->arguments, environ);
+    const int failure =
+        posix_spawnp(child, process->arguments[0], &actions, &attributes,
+                     (char *const *)process->arguments, environment_for(arena, process));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -84,7 +103,7 @@ static bool run_with(Arena *arena, const Process *process, const int streams[STR
         return FAIL(error, EXIT_UNUSABLE, "cannot hand %s its input: %s", program, strerror(errno));
     }
     pid_t child = 0;
-    const int failure = spawn(process, streams, &child);
+    const int failure = spawn(arena, process, streams, &child);
     if (failure != 0) {
         return FAIL(error, EXIT_UNUSABLE, "cannot run %s: %s", program, strerror(failure));
     }

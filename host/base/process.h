@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *const *arguments; /* the program first, NULL last */
-    const char *directory;        /* NULL for the current one */
+    const char *directory; /* if not NULL, it runs there and keeps its temporary files there */
     const char *input;
     size_t input_size;
     double timeout_seconds;

@@ -11,6 +11,7 @@ typedef struct {
     bool drifted;
     bool sagged;
     bool nominal;
+    bool one_sided;
     const Row *busiest;
 } Survey;
 
@@ -24,6 +25,7 @@ static Survey survey_rows(const Table *table)
         survey.above_peak += strstr(row->flags, FLAG_ABOVE_PEAK) != NULL;
         survey.drifted |= strstr(row->flags, FLAG_DRIFT) != NULL;
         survey.sagged |= strstr(row->flags, FLAG_CLOCK_SAG) != NULL;
+        survey.one_sided |= strstr(row->flags, FLAG_ONE_SIDED) != NULL;
         survey.nominal |= text_equal(row->clock_source, CLOCK_NOMINAL);
         if (row->peak_share > (survey.busiest != NULL ? survey.busiest->peak_share : 0)) {
             survey.busiest = row;
@@ -44,6 +46,16 @@ void advise_on_run(const Session *session, const Table *table)
     if (survey.nominal) {
         note("no usable cycle counter here, so the nominal clock of %.0f MHz stood in for it",
              session->device.nominal_mhz);
+    }
+    if (survey.one_sided) {
+        note("an odd number of waves runs alone on one WGP and may reach only half its banks; for "
+             "an even sweep, use --mode cu or --waves 2-32:2");
+    }
+    const uint32_t all_units = shape_units(&session->device, &session->machine);
+    if (session->units < all_units) {
+        note("warning: only %u of the %u %ss ran at the same time, so only those were used, and "
+             "GB/s counts only those",
+             session->units, all_units, mode_unit_name(table->mode));
     }
     if (survey.partial > 0 || table->rows.count < session->trials.count) {
         note("warning: the run stopped early; of %zu cases, %zu are partial and %zu have no row",

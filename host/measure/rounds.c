@@ -124,6 +124,14 @@ bool rounds_measure(Session *session, const Method *method, Trial *control, Erro
             return false;
         }
     }
+    LIST_EACH (trial, &order) {
+        if ((*trial)->launch.shape.groups > 1) {
+            if (!timing_settle_units(session, *trial, error)) {
+                return false;
+            }
+            break;
+        }
+    }
     *control = *order.items[0];
     LIST_PUSH(session->arena, &order, control);
     return run_rounds(session, method, &order, control, error);

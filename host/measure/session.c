@@ -7,7 +7,10 @@
 bool session_plan(Arena *arena, const Device *device, const Machine *machine, const Plan *plan,
                   Session *session, Error *error)
 {
-    *session = (Session){.arena = arena, .device = *device, .machine = *machine};
+    *session = (Session){.arena = arena,
+                         .device = *device,
+                         .machine = *machine,
+                         .units = shape_units(device, machine)};
     LIST_EACH (item, &plan->cases) {
         Trial trial = {.item = *item};
         if (!shape_fit(device, machine, &trial.item, &trial.launch.shape, error)) {

@@ -19,6 +19,7 @@ typedef struct {
     Arena *arena;
     Device device;
     Machine machine;
+    uint32_t units; /* those in use: all, unless they turn out not to run at once */
     Bytes object;
     Launcher launcher;
     LIST(Trial) trials;

@@ -2,12 +2,8 @@
 
 #include "launch.h"
 
-enum {
-    /* Four per SIMD on gfx9 and eight on RDNA; a CDNA wave alone reaches half the peak. */
-    SATURATING_WAVES_PER_CU = 16,
-    /* A multiple of every target's LDS allocation block but gfx950's, which has room to spare. */
-    LDS_BLOCK = 1024
-};
+/* Four per SIMD on gfx9 and eight on RDNA; a CDNA wave alone reaches half the peak. */
+enum { SATURATING_WAVES_PER_CU = 16 };
 
 uint32_t shape_units(const Device *device, const Machine *machine)
 {
@@ -20,20 +16,16 @@ static bool can_split(uint32_t waves, uint32_t groups, const Machine *machine)
     return waves % groups == 0 && waves / groups * machine->wave_size <= LAUNCH_MAX_GROUP_SIZE;
 }
 
-/* A group may have only half of a WGP's LDS, so it takes two to fill one. 0 if no split works. */
+/* A group may have only half of a WGP's LDS, so it takes two to fill one. Powers of two divide
+ * every LDS into whole allocation blocks. 0 if no split works. */
 static uint32_t groups_per_unit(uint32_t waves, const Machine *machine)
 {
-    for (uint32_t groups = machine_cus_per_unit(machine); groups <= 4; groups++) {
+    for (uint32_t groups = machine_cus_per_unit(machine); groups <= 4; groups *= 2) {
         if (can_split(waves, groups, machine)) {
             return groups;
         }
     }
     return can_split(waves, 1, machine) ? 1 : 0;
-}
-
-static uint32_t smaller(uint32_t left, uint32_t right)
-{
-    return left < right ? left : right;
 }
 
 bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *shape, Error *error)
@@ -62,23 +54,21 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
                     axes->waves, LAUNCH_MAX_GROUP_SIZE);
     }
 
+    /* Each group takes its full share of the LDS. No unit then has room for a group too many, and
+     * the groups of a WGP lie in different halves, each of which has its own banks. */
+    const uint32_t share = machine_lds_bytes(machine) / groups;
+    const uint32_t room = share < device->lds_per_group ? share : device->lds_per_group;
     const uint32_t span = case_span(item, machine->wave_size);
-    const uint32_t room =
-        smaller(device->lds_per_group, machine_lds_bytes(machine) / groups / LDS_BLOCK * LDS_BLOCK);
     if (span > room) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "the pattern does not fit in the LDS: %s needs %u bytes, and with %u waves per "
                     "%s a group has %u",
                     item->sequence->label, span, axes->waves, unit, room);
     }
-    /* Each group asks for so much LDS that one more would not fit, which leaves the dispatcher no
-     * way to crowd some units and leave others idle. */
-    const uint32_t exclusive =
-        smaller(room, (machine_lds_bytes(machine) / (groups + 1) / LDS_BLOCK + 1) * LDS_BLOCK);
-    *shape = (Shape){
-        .groups = axes->metric == METRIC_LATENCY ? 1 : groups * shape_units(device, machine),
-        .group_size = axes->waves / groups * machine->wave_size,
-        .lds_bytes = span > exclusive ? span : exclusive,
-    };
+    /* One group cannot fill a WGP, so only launching it alone keeps a second from joining it. */
+    const bool alone = axes->metric == METRIC_LATENCY || groups < machine_cus_per_unit(machine);
+    *shape = (Shape){.groups = alone ? 1 : groups * shape_units(device, machine),
+                     .group_size = axes->waves / groups * machine->wave_size,
+                     .lds_bytes = room};
     return true;
 }

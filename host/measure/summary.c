@@ -15,7 +15,7 @@
 #define SAG_LIMIT 0.02
 #define PEAK_LIMIT 1.02
 
-/* The manuals do not say which clock the counter follows. A rate outside these multiples of the
+/* Only RDNA4's manual says which clock the counter follows. A rate outside these multiples of the
  * nominal clock is taken to be some other clock. */
 #define SLOWEST_COUNTER 0.2
 #define FASTEST_COUNTER 1.5
@@ -43,7 +43,6 @@ bool summary_start(const Session *session, uint32_t seed, time_t started, Table 
     table->device = session->device.name;
     table->wave_size = session->machine.wave_size;
     table->mode = session->machine.mode;
-    table->units = shape_units(&session->device, &session->machine);
     table->accesses = ACCESSES_PER_ROW;
     table->runtime = runtime->path;
     table->compiler = code_object_compiler(object);
@@ -120,10 +119,10 @@ static void add_time(const Session *session, const Trial *trial, bool stopped_ea
                               six_digits(fmax(time.low, time.value / 1000) * ACCESSES_PER_ROW),
                               six_digits(time.high * ACCESSES_PER_ROW)};
     row->nanoseconds = six_digits(time.value * 1e9);
-    if (row->axes.metric == METRIC_THROUGHPUT) {
+    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= session->units) {
         row->gigabytes_per_second =
-            six_digits((double)row->sequence->bytes * session->machine.wave_size *
-                       shape_units(&session->device, &session->machine) / time.value / 1e9);
+            six_digits((double)row->sequence->bytes * session->machine.wave_size * session->units /
+                       time.value / 1e9);
     }
     add_cycles(session, trial, time.value, row);
 }
@@ -132,6 +131,7 @@ void summary_add_rows(const Session *session, const Trial *control, bool stopped
                       Table *table)
 {
     Arena *arena = session->arena;
+    table->units = session->units;
     const bool drifted =
         fabs(statistics_trend(control->seconds.items, control->seconds.count)) > DRIFT_LIMIT;
     const char *run_flags = text_join(arena, drifted ? FLAG_DRIFT : "", " ",
@@ -148,6 +148,10 @@ void summary_add_rows(const Session *session, const Trial *control, bool stopped
             add_time(session, trial, stopped_early, row);
             row->flags = text_join(arena, run_flags, " ",
                                    row->peak_share > PEAK_LIMIT ? FLAG_ABOVE_PEAK : "");
+            if (session->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
+                row->groups == 1) {
+                row->flags = text_join(arena, row->flags, " ", FLAG_ONE_SIDED);
+            }
         }
         LIST_PUSH(arena, &table->rows, row);
     }

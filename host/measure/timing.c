@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-enum { GROWTH = 8 };
+#define GROWTH 8.0
+
+/* Halfway between groups that run together and groups that run in two turns. */
+#define QUEUED_FACTOR 1.5
 
 /* No GPU clocks this fast, so a count planned from it is never too small. */
 #define FASTEST_HERTZ 4e9
@@ -34,7 +37,7 @@ static double accesses_per_iteration(const Trial *trial)
 static double most_iterations(const Session *session, const Trial *trial)
 {
     const Sequence *sequence = trial->item.sequence;
-    const double cycles = (double)sequence->words * BANK_BYTES * session->machine.wave_size /
+    const double cycles = (double)(sequence->words * BANK_BYTES) * session->machine.wave_size /
                           machine_peak_bytes_per_clock(&session->machine);
     return ceil(LAUNCH_SECONDS * FASTEST_HERTZ / (cycles * accesses_per_iteration(trial)));
 }
@@ -80,6 +83,49 @@ bool timing_calibrate(Session *session, Trial *trial, Error *error)
     }
     trial->launch.iterations =
         (uint32_t)fmin(fmax(round(LAUNCH_SECONDS * (iterations - 1) / extra), 1), most);
+    return true;
+}
+
+static bool quickest_of_three(Session *session, Trial trial, uint32_t groups, double *seconds,
+                              Error *error)
+{
+    trial.launch.shape.groups = groups;
+    *seconds = INFINITY;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        Elapsed elapsed;
+        if (!launcher_time(&session->launcher, trial.launch, &elapsed, error)) {
+            return false;
+        }
+        *seconds = fmin(*seconds, elapsed.seconds);
+    }
+    return true;
+}
+
+bool timing_settle_units(Session *session, const Trial *trial, Error *error)
+{
+    const uint32_t all = session->units;
+    const uint32_t per_unit = trial->launch.shape.groups / all;
+    /* Few enough to run at once, yet some unit is full, so it takes as long as a whole launch
+     * should. */
+    const uint32_t few = per_unit == 1 ? (all + 1) / 2 : (per_unit - 1) * all + 1;
+    double unqueued = 0;
+    if (!upload_addresses(session, trial, error) ||
+        !quickest_of_three(session, *trial, few, &unqueued, error)) {
+        return false;
+    }
+    for (; session->units > all / 2 + 1; session->units--) {
+        double seconds = 0;
+        if (!quickest_of_three(session, *trial, per_unit * session->units, &seconds, error)) {
+            return false;
+        }
+        if (seconds < QUEUED_FACTOR * unqueued) {
+            break;
+        }
+    }
+    LIST_EACH (other, &session->trials) {
+        Shape *shape = &other->launch.shape;
+        shape->groups = shape->groups >= all ? shape->groups / all * session->units : 1;
+    }
     return true;
 }
 

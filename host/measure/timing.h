@@ -10,6 +10,10 @@
 /* Chooses N, always starting from one iteration: no case inherits a faster one's count. */
 bool timing_calibrate(Session *session, Trial *trial, Error *error);
 
+/* A launch fills the device exactly, so one group that must wait for another doubles its time. This
+ * finds how many units do run at once, with a calibrated trial, and fits every trial to them. */
+bool timing_settle_units(Session *session, const Trial *trial, Error *error);
+
 /* Appends T(2N) - T(N), per access, which cancels the cost of a launch. */
 bool timing_sample(Session *session, Trial *trial, bool long_first, Error *error);
 

@@ -13,7 +13,7 @@ EMBED(bars_script, "plots/bars.gp");
 EMBED(lines_script, "plots/lines.gp");
 EMBED(verdicts_script, "plots/verdicts.gp");
 
-enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 150 };
+enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 180 };
 
 const char *const image_format_names[] = {"svg", "png", NULL};
 
@@ -22,23 +22,19 @@ const char *gnuplot_program(void)
     return locate_setting("DSBENCH_GNUPLOT", "gnuplot");
 }
 
-/* Between single quotes gnuplot runs no backticks and expands no macros. The leading space keeps a
- * quote at the start of the text from being read as the end of the string. */
+/* Every byte is an octal escape, so gnuplot's parser meets no quote, backtick or macro. */
 static void write_string(Arena *arena, FILE *out, const char *text)
 {
-    fputs("' ", out);
+    fputc('"', out);
     text = text_one_line(arena, text);
     for (const char *at = text; *at != '\0'; at++) {
         if (at - text >= LONGEST_TEXT && ((unsigned char)*at & 0xc0) != 0x80) {
             fputs("...", out);
             break;
         }
-        if (*at == '\'') {
-            fputc('\'', out);
-        }
-        fputc(*at, out);
+        fprintf(out, "\\%03o", (unsigned char)*at);
     }
-    fputs("'[2:*]\n", out);
+    fputs("\"\n", out);
 }
 
 static void write_array(Arena *arena, FILE *out, const char *name, const Strings *items)

@@ -4,7 +4,6 @@
 #include "render/verdicts.h"
 #include "render/words.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { COMMENT_WIDTH = 78 };
@@ -16,18 +15,24 @@ const char *llvm_test_name(Arena *arena, const AuditFinding *finding)
         selector_names[finding->codegen.selector], probe_name(arena, finding->probe));
 }
 
-/* lit and FileCheck act on "RUN:", "CHECK-COUNT-2:" and "END." anywhere in a line, comment or not,
- * so a space goes between such a word and its mark. */
+/* lit and FileCheck act on these anywhere in a line, comment or not. */
+static const char *const directives[] = {
+    "RUN", "CHECK", "END", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "COM"};
+
+/* A space after such a word disarms it. */
 static void write_comment(Arena *arena, FILE *out, const char *text)
 {
     text = text_wrap(arena, text_one_line(arena, text), COMMENT_WIDTH, "\n; ");
-    bool has_capital = false;
     fputs("; ", out);
     for (const char *at = text; *at != '\0'; at++) {
-        const bool disarm = (*at == ':' && has_capital) ||
-                            (*at == '.' && at - text >= 3 && text_starts(at - 3, "END"));
-        has_capital = *at != ' ' && (has_capital || isupper((unsigned char)*at));
-        fprintf(out, "%s%c", disarm ? " " : "", *at);
+        for (size_t index = 0; strchr(":.-{", *at) != NULL && index < COUNT_OF(directives);
+             index++) {
+            const size_t length = strlen(directives[index]);
+            if ((size_t)(at - text) >= length && text_starts(at - length, directives[index])) {
+                fputc(' ', out);
+            }
+        }
+        fputc(*at, out);
     }
     fputc('\n', out);
 }

@@ -28,6 +28,7 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 #define FLAG_DRIFT "drift"
 #define FLAG_CLOCK_SAG "clock-sag"
 #define FLAG_ABOVE_PEAK "above-peak"
+#define FLAG_ONE_SIDED "one-sided"
 
 /* Rows of one table that agree on all of these make a cell. */
 typedef struct {

@@ -9,6 +9,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A diff, a list or a comment puts its sign right in front of a line. */
+#define ROW_PREFIXES "+-*#/\""
+
 enum { SHORTEST_COMMIT = 7, COMMIT_NAME_LENGTH = 12, MOST_LINE_NOTES = 10, LOOK_AHEAD = 80 };
 
 typedef struct {
@@ -74,18 +77,24 @@ static void start_table(TextReader *reader, const char *target_id)
     reader->last_row = NULL;
 }
 
-/* It ends with its line or, in a paste that lost its line breaks, at the next header. */
+/* It runs up to the device, even if mail wrapped it or a paste lost the line break. */
 static const char *read_platform(TextReader *reader, const char *start)
 {
     const char *end = start;
-    while (*end != '\0' && *end != '\n' && strncasecmp(end, "using ", strlen("using ")) != 0 &&
-           strncasecmp(end, "ds_", strlen("ds_")) != 0) {
-        end++;
+    const char *line_end = NULL;
+    for (const char *at = end; *end != '\0' && !skip_phrase(&at, "using device"); at = ++end) {
+        line_end = line_end == NULL && *end == '\n' ? end : line_end;
+        if (text_skip(&at, "ds_") || end - start > LIMIT_FIELD_BYTES ||
+            (line_end != NULL && end - start > LOOK_AHEAD)) {
+            end = line_end != NULL ? line_end : end;
+            break;
+        }
     }
-    if (end - start > LIMIT_FIELD_BYTES) {
-        return end;
+    while (end > start && strchr(TEXT_SPACE ROW_PREFIXES, end[-1]) != NULL) {
+        end--;
     }
-    reader->platform = squeezed(reader->reading->arena, start, end);
+    reader->platform =
+        end - start <= LIMIT_FIELD_BYTES ? squeezed(reader->reading->arena, start, end) : "";
     return end;
 }
 
@@ -211,6 +220,17 @@ static void note_if_timed(TextReader *reader, const char *at)
     }
 }
 
+static bool cut_short(Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT, "the row is cut short: it has no time");
+}
+
+/* A row that was cut before even its "ds_". */
+static bool is_stump(const char *at)
+{
+    return (text_skip(&at, "ds") || text_skip(&at, "d")) && (*at == '\n' || *at == '\0');
+}
+
 /* Sets `end` if a row was there. */
 static bool read_row(TextReader *reader, const char **end, Error *error)
 {
@@ -224,7 +244,7 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
         return add_row(reader, &row, error);
     }
     if (scan == SCAN_UNFINISHED && labelled && reader->table_line != 0) {
-        return FAIL(error, EXIT_BAD_INPUT, "the row is cut short: it has no time");
+        return cut_short(error);
     }
     if (labelled) {
         note_if_timed(reader, after);
@@ -235,7 +255,8 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
 /* The words after a row's time. Returns whether this was one of dsbench's own. */
 static bool read_remark(TextReader *reader, const char *word)
 {
-    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK};
+    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK,
+                                        FLAG_ONE_SIDED};
     Row *row = reader->last_row;
     word += *word == '(';
     if (text_starts(word, source_names[SOURCE_SIMULATED])) {
@@ -299,6 +320,9 @@ static bool read_word(TextReader *reader, Error *error)
                !read_row(reader, &end, error)) {
         return false;
     }
+    if (reader->table_line != 0 && is_stump(reader->cursor)) {
+        return cut_short(error);
+    }
     if (end != NULL) {
         move_to(reader, end);
         reader->table_line = reader->line;
@@ -315,8 +339,7 @@ bool results_read_text(Reading *reading, char *text, Error *error)
     text_clean(text);
     TextReader reader = {.reading = reading, .cursor = text, .line = 1, .platform = ""};
     for (;;) {
-        /* A diff or a list puts its sign right in front of a row. */
-        move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE "+-*#/\""));
+        move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE ROW_PREFIXES));
         if (*reader.cursor == '\0') {
             return true;
         }

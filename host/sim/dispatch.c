@@ -102,8 +102,15 @@ bool dispatch_run(Dispatch *dispatch, double *cycles, Error *error)
     if (fit == 0) {
         return FAIL(error, EXIT_UNUSABLE, "one group needs more registers than a unit has");
     }
+    const uint32_t units = SIMULATED_CUS / machine_cus_per_unit(machine);
     const uint32_t per_unit =
-        divide_up(dispatch->groups, SIMULATED_CUS / machine_cus_per_unit(machine));
+        divide_up(dispatch->groups, (uint32_t)fmax(units - dispatch->settings->absent_units, 1));
+    /* Each half of a WGP's LDS has its own banks, and hardware may pack allocations from 0. */
+    if (machine->mode == MODE_WGP && per_unit > 1 &&
+        fit * dispatch->lds_bytes != machine_lds_bytes(machine)) {
+        return FAIL(error, EXIT_UNUSABLE,
+                    "the groups of a WGP might all land in one half of its LDS");
+    }
     dispatch->resident_waves = (per_unit < fit ? per_unit : fit) * waves;
 
     /* A launch of many groups is a timed one, whose waves all do the same, so one stands for each

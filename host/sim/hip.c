@@ -257,7 +257,7 @@ static double duration_of(double cycles)
 {
     const double slowdown = 1 + sim.settings.drift * (1 - exp(-sim.seconds));
     const double seconds =
-        sim.settings.launch_microseconds * 1e-6 + cycles / (SIMULATED_MHZ * 1e6) * slowdown;
+        sim.settings.launch_microseconds * 1e-6 + cycles / (SIMULATED_MHZ * 1000000) * slowdown;
     return seconds * fmax(1 + sim.settings.noise * normal_deviate(), 0.01);
 }
 

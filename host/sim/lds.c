@@ -5,13 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    LATENCY_CYCLES = 64,
-    MISALIGNMENT_FACTOR = 2,
-    LONE_WAVE_FACTOR = 2,
-    MOST_BANKS = 64,
-    MOST_LDS_WORDS = (160 << 10) / BANK_BYTES
-};
+#define LATENCY_CYCLES 64.0
+#define MISALIGNMENT_FACTOR 2.0
+#define LONE_WAVE_FACTOR 2.0
+
+enum { MOST_BANKS = 64, MOST_LDS_WORDS = (160 << 10) / BANK_BYTES };
 
 typedef struct {
     uint64_t seen[MOST_LDS_WORDS / 64];

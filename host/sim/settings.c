@@ -25,6 +25,7 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
         {"interrupt", .number = &settings->interrupt_launch},
         {"bad-event", .number = &settings->bad_event_first},
         {"bad-events", .number = &settings->bad_event_count},
+        {"absent-units", .number = &settings->absent_units},
         {"drop-low-bits", .number = &settings->drop_low_bits},
     };
     for (size_t index = 0; index < COUNT_OF(known); index++) {

@@ -20,6 +20,7 @@ typedef struct {
     double bad_event_first;
     double bad_event_count;
     double drop_low_bits;
+    double absent_units; /* reported, but never given a group */
 } Settings;
 
 /* `text` is NAME=VALUE pairs separated by commas. */

@@ -52,7 +52,7 @@ class AuditTest(CommandTest):
         self.refused("may hold only", "audit", "--mattr", "$(touch hit)")
 
     def test_rows_from_cu_mode_are_audited_in_cu_mode(self):
-        for mode, chosen in (("cu", "ds_read_b64"), ("wgp", "ds_read_u8 * 8")):
+        for mode, chosen in (("cu", "ds_read_b64"), ("wgp", "ds_read2_b32")):
             path = self.write_rows("in.csv", [measured("ds_read_b64", 64, 1, 5, "gfx1010", mode=mode)])
             rows = self.rows("audit", path, "--llc", "llc-22")
             self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
@@ -91,9 +91,9 @@ class AuditTest(CommandTest):
         self.refused("cannot run ./absent", "audit", "--llc", "./absent", status=3)
 
     def test_a_fallback_is_not_passed_off_as_global_isel(self):
-        # A load from an address space that GlobalISel cannot select makes llc really fall back.
-        llc = self.script("llc", 'sed "/@write_32_align_1_vector/a %x = call <2 x half> asm '
-                          '\\"\\", \\"=v,v\\"(<3 x i7> undef)" | llc-15 "$@"')
+        # GlobalISel cannot translate this constraint, so llc really falls back.
+        self.write("edit.sed", '/@write_32_align_1_vector/a call void asm "", "I"(i32 1)')
+        llc = self.script("llc", f'sed -f {self.dir}/edit.sed | llc-15 "$@"')
         rows = self.small("--llc", llc)
         self.assertEqual([(row["selector"], row["probe"], row["chosen"]) for row in rows
                           if row["verdict"] == "fallback"], [("gisel", "vector", "")])

@@ -92,6 +92,11 @@ class AxesTest(CommandTest):
         self.check_outputs(rows, "32 waves", "waves")
         self.refused("at most 32 waves", "run", "--simulate", "gfx900", "--waves", "36")
 
+    def test_odd_waves_on_a_wgp_run_alone_and_say_so(self):
+        rows = self.simulate("gfx1030", *WORD, "--waves", "3,4")
+        self.assertEqual([(row["groups"], row["lds_bytes"], row["flags"]) for row in rows],
+                         [("1", "65536", "one-sided"), ("16", "65536", "")])
+
     def test_latency(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--latency", "--align", "4,8")
         self.assertEqual(cycles(rows, "align"), {"8": 2 * 4 + 64, "4": 2 * 8 + 64})

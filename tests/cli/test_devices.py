@@ -67,7 +67,7 @@ class DevicesTest(CommandTest):
                 ("code object", "DSBENCH_KERNELS", ".", "build again"),
                 ("compiler", "HIPCC", "false", "set HIPCC"),
                 ("gnuplot", "DSBENCH_GNUPLOT", "absent", "gnuplot-nox"),
-                ("llc", "DSBENCH_LLC", "true", "LLVM tool")):
+                ("llc", "DSBENCH_LLC", "absent", "cannot run absent")):
             result = self.dsbench(*command, env={variable: value}, status=3)
             self.assertRegex(result.stdout, f"(?m)^{check} +failed .*{cure}")
         result = self.dsbench("doctor", "--runtime", "./absent.so", status=3)

@@ -55,7 +55,7 @@ class FaultTest(CommandTest):
         path = self.write("out.csv", "earlier")
         # Long enough in every row to pass a limit that the disassembly stays under.
         name = "name=" + "x" * 250
-        wide = {variable: "0" * 200 for variable in ("HSA_XNACK", "HSA_CU_MASK", "HSA_XNACK",
+        wide = {variable: "0" * 200 for variable in ("HSA_XNACK", "HSA_CU_MASK",
                 "GPU_DEVICE_ORDINAL", "ROC_GLOBAL_CU_MASK", "AMD_SERIALIZE_KERNEL")}
         result = self.refused("cannot write", "run", "--simulate", "gfx900", "--offset", "0-300",
                               "-o", path, status=3, sim="drop-low-bits," + name, env=wide,

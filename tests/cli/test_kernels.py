@@ -69,9 +69,8 @@ class KernelTest(CommandTest):
         self.simulator_says("M0", "s/DSBENCH_GENERATION == 9/0/")
 
     def test_the_simulator_wants_the_gfx101x_hazard_guarded(self):
-        self.simulator_says("s_waitcnt_vscnt", "s/DSBENCH_GENERATION == 10/0/\n/_fence(/d\n"
-                            "s/__builtin_amdgcn_s_barrier();/asm volatile(DS_WAIT ::: \"memory\");/",
-                            "gfx1010")
+        load = r's/".endr\\n"/".endr\\n s_branch 0\\n global_load_dword v8, v0, s[0:1]\\n"/'
+        self.simulator_says("s_waitcnt_vscnt", load, "gfx1010")
 
     def test_code_for_another_target_is_refused(self):
         shutil.copy(BUILD / "kernels" / "gfx1030.co", self.dir / "gfx900.co")

@@ -62,6 +62,15 @@ class RunTest(CommandTest):
         self.assertEqual(row["status"], "noisy")
         self.assertLess(float(row["seconds_low"]), float(row["seconds"]) * 0.995)
 
+    def test_units_that_do_not_run_at_once_do_not_double_the_times(self):
+        for target, units, cycles in (("gfx900", "13", 4), ("gfx1100", "5", 1)):
+            result = self.dsbench("run", "--simulate", target, *ONE_CASE, "-o", "-",
+                                  sim="absent-units=3")
+            row, = parse_csv(result.stdout)
+            self.assertIn(f"only {units} of the", result.stderr)
+            self.assertEqual(row["units"], units)
+            self.assertAlmostEqual(float(row["seconds"]), cycles, delta=0.001)
+
     def test_the_seed_fixes_the_order_of_the_rounds(self):
         def seconds(seed):
             rows = self.simulate("gfx900", "--align", "4", "--seed", seed, "--budget", "0",

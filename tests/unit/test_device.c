@@ -40,12 +40,12 @@ static void check_shapes(Arena *arena, const Machine *machine)
         Shape shape;
         assert_true(shape_fit(&device, machine, &item, &shape, &error));
         assert_int_equal(shape.groups * shape.group_size, units * waves * machine->wave_size);
-        assert_int_equal(machine_lds_bytes(machine) / shape.lds_bytes, shape.groups / units);
+        assert_int_equal(shape.lds_bytes * (shape.groups / units), machine_lds_bytes(machine));
         assert_true(shape.lds_bytes <= device.lds_per_group && shape.group_size <= 1024);
     }
 }
 
-static void a_unit_has_room_for_its_own_groups_and_no_more(void **state)
+static void the_groups_of_a_unit_fill_its_lds_exactly(void **state)
 {
     for (size_t index = 0; target_listed(index) != NULL; index++) {
         const Target *target = target_listed(index);
@@ -76,7 +76,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_missing_driver_and_a_forbidden_one_get_different_cures),
-        TEST(a_unit_has_room_for_its_own_groups_and_no_more),
+        TEST(the_groups_of_a_unit_fill_its_lds_exactly),
         TEST(targets_match_by_processor_and_siblings_by_family)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
