@@ -32,14 +32,15 @@ int main(void)
 {
     const HipPropertiesLayout layout =
         HIP_VERSION_MAJOR >= 6 ? HIP_LAYOUT_R0600 : HIP_LAYOUT_UNVERSIONED;
+    const void *ours[] = {HIP_TAG_ARGUMENTS, HIP_TAG_ARGUMENTS_SIZE, HIP_TAG_END};
+    const void *theirs[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, HIP_LAUNCH_PARAM_BUFFER_SIZE,
+                            HIP_LAUNCH_PARAM_END};
     const int agrees = layout.size == sizeof(hipDeviceProp_t) &&
                        offsetof(hipDeviceProp_t, name) == 0 &&
                        layout.lds_per_group == offsetof(hipDeviceProp_t, sharedMemPerBlock) &&
                        layout.clock_khz == offsetof(hipDeviceProp_t, clockRate) &&
                        layout.multiprocessors == offsetof(hipDeviceProp_t, multiProcessorCount) &&
                        layout.target_id == offsetof(hipDeviceProp_t, gcnArchName) &&
-                       HIP_TAG_ARGUMENTS == HIP_LAUNCH_PARAM_BUFFER_POINTER &&
-                       HIP_TAG_ARGUMENTS_SIZE == HIP_LAUNCH_PARAM_BUFFER_SIZE &&
-                       HIP_TAG_END == HIP_LAUNCH_PARAM_END;
+                       ours[0] == theirs[0] && ours[1] == theirs[1] && ours[2] == theirs[2];
     return agrees ? EXIT_SUCCESS : EXIT_FAILURE;
 }

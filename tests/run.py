@@ -28,10 +28,16 @@ def count_unittest(output):
 
 def run(job):
     name, command, build, count = job
-    result = subprocess.run(command, cwd=CLI_TESTS, text=True, errors="replace",
-                            env={**os.environ, "DSBENCH_BUILD": str(build)},
-                            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                            stderr=subprocess.STDOUT)
+    result = subprocess.run(
+        command,
+        cwd=CLI_TESTS,
+        text=True,
+        errors="replace",
+        env={**os.environ, "DSBENCH_BUILD": str(build)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     passed, failed, skipped = count(result.stdout)
     if result.returncode != 0 or passed + skipped == 0:
         failed = max(failed, 1)

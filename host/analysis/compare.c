@@ -106,7 +106,8 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
     Arena *arena = comparer->arena;
     Comparison *comparison = &comparer->comparison;
     CellPair *pair = NEW(arena, CellPair, 1);
-    *pair = (CellPair){.old_cell = old_cell, .new_cell = new_cell};
+    *pair = (CellPair){
+        .old_cell = old_cell, .new_cell = new_cell, .cell = new_cell != NULL ? new_cell : old_cell};
     if (old_cell != NULL && new_cell != NULL) {
         pair->by_ratio = !same_device(old_cell->table, new_cell->table);
         find_winners(pair, comparer->tolerance);

@@ -24,6 +24,7 @@ typedef enum { WINNERS_UNKNOWN, WINNERS_AGREE, WINNERS_DIFFER } Winners;
 typedef struct {
     const Cell *old_cell;
     const Cell *new_cell;
+    const Cell *cell; /* the new one, or else the old */
     bool by_ratio;
     Winners winners;
     const Row *old_winner;

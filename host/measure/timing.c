@@ -16,7 +16,7 @@
 /* Waves share their addresses: the LDS serves one wave at a time, and big strides still fit. */
 static bool upload_addresses(Session *session, const Trial *trial, Error *error)
 {
-    uint32_t addresses[LAUNCH_MAX_GROUP_SIZE];
+    uint32_t addresses[LAUNCH_MAX_GROUP_SIZE] = {0};
     const uint32_t wave_size = session->machine.wave_size;
     const uint32_t lanes = trial->launch.shape.group_size;
     for (uint32_t lane = 0; lane < lanes; lane++) {

@@ -6,11 +6,6 @@
 
 static const char *const winners_names[] = {"", "agree", "differ"};
 
-static const Cell *either_cell(const CellPair *pair)
-{
-    return pair->new_cell != NULL ? pair->new_cell : pair->old_cell;
-}
-
 static const char *either_label(const Difference *difference)
 {
     return words_label(difference->new_row != NULL ? difference->new_row : difference->old_row);
@@ -43,7 +38,7 @@ static void write_csv(Page *page, const Comparison *comparison)
              "new_table", DETAIL_COLUMNS, "metric");
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
-        add_cell_fields(arena, &grid, either_cell(pair));
+        add_cell_fields(arena, &grid, pair->cell);
         GRID_ADD(arena, &grid, either_label(difference),
                  words_fixed(arena, ratio_of(difference), 4), change_names[difference->change],
                  pair->by_ratio ? "ratio" : "time", winners_names[pair->winners]);
@@ -51,8 +46,8 @@ static void write_csv(Page *page, const Comparison *comparison)
                         pair->by_ratio ? difference->old_value.value : 0, pair->old_winner);
         add_side_fields(arena, &grid, pair->new_cell, difference->new_row,
                         pair->by_ratio ? difference->new_value.value : 0, pair->new_winner);
-        add_detail_fields(arena, &grid, either_cell(pair));
-        GRID_ADD(arena, &grid, metric_names[either_cell(pair)->axes->metric]);
+        add_detail_fields(arena, &grid, pair->cell);
+        GRID_ADD(arena, &grid, metric_names[pair->cell->axes->metric]);
     }
     page_grid(page, &grid);
 }
@@ -123,7 +118,7 @@ void render_comparison(Page *page, const Comparison *comparison)
                      "Old", "New", "New/old", "Old table", "New table");
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
-        const Cell *cell = either_cell(pair);
+        const Cell *cell = pair->cell;
         const Table *old_table = pair->old_cell != NULL ? pair->old_cell->table : NULL;
         const bool other_target =
             old_table != NULL && !text_equal(old_table->target, cell->table->target);

@@ -21,7 +21,8 @@ const char *words_seconds(Arena *arena, const Row *row)
     const double value = row->seconds.value;
     int decimals = 1;
     /* A sampled time keeps two digits at least; a copied one keeps those that it came with. */
-    for (double scaled = value * 10; decimals < MOST_DECIMALS; decimals++, scaled *= 10) {
+    for (; decimals < MOST_DECIMALS; decimals++) {
+        const double scaled = value * pow(10, decimals);
         const bool exact = fabs(scaled - round(scaled)) < 1e-6 && scaled >= 0.5;
         const bool enough = scaled >= 9.5 && (row->samples > 0 || decimals >= MOST_KEPT_DECIMALS);
         if (enough || (exact && row->samples == 0)) {

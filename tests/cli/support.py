@@ -17,8 +17,11 @@ AWKWARD = "=a \"b\" 'c' `touch hit` $(touch hit) | <i>x</i> _y_ @z\nRUN: touch h
 
 SANITIZER_STATUS = 99
 ENVIRONMENT = {
-    **{name: value for name, value in os.environ.items()
-       if not name.startswith(("DSBENCH_", "HIP", "HSA_", "GPU_", "ROCR_", "MAKE", "MFLAGS"))},
+    **{
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("DSBENCH_", "HIP", "HSA_", "GPU_", "ROCR_", "MAKE", "MFLAGS"))
+    },
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
 }
@@ -46,13 +49,25 @@ def bare_table(name):
 def measured(label, bits, align, seconds, target="gfx1030", **columns):
     """A row with the required columns. No seconds means wrong data."""
     direction = "write" if "write" in label else "read"
-    values = (1, "measured", target, label, direction, bits, align, "",
-              "ok" if seconds else "wrong-data", seconds or "")
+    values = (
+        1,
+        "measured",
+        target,
+        label,
+        direction,
+        bits,
+        align,
+        "",
+        "ok" if seconds else "wrong-data",
+        seconds or "",
+    )
     return {**dict(zip(MINIMAL_COLUMNS.split(), values)), **columns}
 
 
 def only(rows, **wanted):
-    found = [row for row in rows if all(str(row[name]) == str(value) for name, value in wanted.items())]
+    found = [
+        row for row in rows if all(str(row[name]) == str(value) for name, value in wanted.items())
+    ]
     assert len(found) == 1, f"{len(found)} rows match {wanted}"
     return found[0]
 
@@ -74,9 +89,14 @@ class CommandTest(unittest.TestCase):
 
     def execute(self, *command, status=0, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.dir, **options}
-        result = subprocess.run([str(word) for word in command], encoding="utf-8", errors="replace",
-                                env={**ENVIRONMENT, "TMPDIR": str(self.temporary), **(env or {})},
-                                timeout=1200, **options)
+        result = subprocess.run(
+            [str(word) for word in command],
+            encoding="utf-8",
+            errors="replace",
+            env={**ENVIRONMENT, "TMPDIR": str(self.temporary), **(env or {})},
+            timeout=1200,
+            **options,
+        )
         if status is not None:
             self.assertEqual(result.returncode, status, f"{command}\n{result.stderr}")
         return result

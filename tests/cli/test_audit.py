@@ -5,21 +5,28 @@ import shlex
 from support import AWKWARD, PUBLISHED, CommandTest, measured, only
 
 D123634 = (PUBLISHED / "d123634.txt", "--target", "gfx1030")
-SMALL = [measured("ds_write_b32", 32, 1, 5, "gfx900"), measured("ds_write_b8 * 4", 32, 1, 3, "gfx900")]
+SMALL = [
+    measured("ds_write_b32", 32, 1, 5, "gfx900"),
+    measured("ds_write_b8 * 4", 32, 1, 3, "gfx900"),
+]
 
 
 def vector_tally(rows, selector):
-    counts = collections.Counter(row["verdict"] for row in rows
-                                 if (row["probe"], row["selector"]) == ("vector", selector))
+    counts = collections.Counter(
+        row["verdict"] for row in rows if (row["probe"], row["selector"]) == ("vector", selector)
+    )
     return [counts[verdict] for verdict in ("confirmed", "tie", "contradicted", "unmeasured")]
 
 
 class AuditTest(CommandTest):
     def misbehaving(self, probe, action):
         """An llc that does `action` when its input holds the probe."""
-        return self.script("llc", f'[ "$1" = --version ] && exec llc-22 "$@"\nmodule=$(cat)\n'
-                           f'case $module in *{probe}*) {action} ;; esac\n'
-                           'printf "%s\\n" "$module" | llc-22 "$@"')
+        return self.script(
+            "llc",
+            f'[ "$1" = --version ] && exec llc-22 "$@"\nmodule=$(cat)\n'
+            f"case $module in *{probe}*) {action} ;; esac\n"
+            'printf "%s\\n" "$module" | llc-22 "$@"',
+        )
 
     def small(self, *arguments, **options):
         return self.rows("audit", self.write_rows("in.csv", SMALL), *arguments, **options)
@@ -31,10 +38,22 @@ class AuditTest(CommandTest):
         self.assertEqual(vector_tally(old, "gisel"), [14, 10, 19, 2])
         self.assertEqual(vector_tally(new, "sdag"), [25, 11, 3, 6])
         self.assertEqual(vector_tally(new, "gisel"), [22, 11, 10, 2])
-        self.assertEqual((new[0]["selector"], new[0]["chosen"], new[0]["ratio"]),
-                         ("gisel", "ds_write2_b64", "3.3026"))
-        self.assertEqual(only(new, target="gfx1030", direction="write", bits=64, align=2,
-                              probe="i16", selector="sdag")["chosen"], "ds_write_b64")
+        self.assertEqual(
+            (new[0]["selector"], new[0]["chosen"], new[0]["ratio"]),
+            ("gisel", "ds_write2_b64", "3.3026"),
+        )
+        self.assertEqual(
+            only(
+                new,
+                target="gfx1030",
+                direction="write",
+                bits=64,
+                align=2,
+                probe="i16",
+                selector="sdag",
+            )["chosen"],
+            "ds_write_b64",
+        )
         self.assertEqual({row["probe"] for row in new}, {"vector", "i8", "i16", "i32", "i64"})
 
     def test_ranks_steer_the_vectoriser_from_llvm_16(self):
@@ -43,22 +62,30 @@ class AuditTest(CommandTest):
             self.assertEqual(row["chosen"], chosen)
 
     def test_triple_and_features_pass_through(self):
-        for options, chosen in (((), "ds_write_b32"), (("--triple", "amdgcn--"), "ds_write_b8 * 4"),
-                                (("--mattr", "-unaligned-access-mode"), "ds_write_b8 * 4")):
+        for options, chosen in (
+            ((), "ds_write_b32"),
+            (("--triple", "amdgcn--"), "ds_write_b8 * 4"),
+            (("--mattr", "-unaligned-access-mode"), "ds_write_b8 * 4"),
+        ):
             rows = self.small("--llc", "llc-22", *options)
             self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
-        self.refused("does not know the feature '+typo'", "audit", "in.csv", "--mattr", "+typo",
-                     status=3)
+        self.refused(
+            "does not know the feature '+typo'", "audit", "in.csv", "--mattr", "+typo", status=3
+        )
         self.refused("may hold only", "audit", "--mattr", "$(touch hit)")
 
     def test_rows_from_cu_mode_are_audited_in_cu_mode(self):
         for mode, chosen in (("cu", "ds_read_b64"), ("wgp", "ds_read2_b32")):
-            path = self.write_rows("in.csv", [measured("ds_read_b64", 64, 1, 5, "gfx1010", mode=mode)])
+            path = self.write_rows(
+                "in.csv", [measured("ds_read_b64", 64, 1, 5, "gfx1010", mode=mode)]
+            )
             rows = self.rows("audit", path, "--llc", "llc-22")
             self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
 
     def test_a_choice_that_moves_wrong_data(self):
-        path = self.write_rows("in.csv", [measured("ds_write_b32", 32, 1, None, "gfx900"), SMALL[1]])
+        path = self.write_rows(
+            "in.csv", [measured("ds_write_b32", 32, 1, None, "gfx900"), SMALL[1]]
+        )
         printed = self.dsbench("audit", path, "--llc", "llc-22", "--check", status=1).stdout
         self.assertIn("ds_write_b32 moves wrong data", printed)
 
@@ -67,8 +94,9 @@ class AuditTest(CommandTest):
         self.script("rocm/llvm/bin/llc", 'exec llc-15 "$@"')
         self.assertTrue(self.small(env={"ROCM_PATH": "rocm"})[0]["llc_version"].startswith("15."))
         self.assertGreaterEqual(int(self.small(env={"ROCM_PATH": "."})[0]["llc_version"][:2]), 22)
-        self.refused("no llc in ROCm or on PATH", "audit", status=3,
-                     env={"ROCM_PATH": ".", "PATH": "."})
+        self.refused(
+            "no llc in ROCm or on PATH", "audit", status=3, env={"ROCM_PATH": ".", "PATH": "."}
+        )
 
     def test_a_crash_or_a_hang_costs_only_its_own_probe(self):
         for action, cause in (("kill -SEGV $$", "crashed"), ("exec sleep 100", "did not finish")):
@@ -79,14 +107,16 @@ class AuditTest(CommandTest):
             self.assertEqual(only(rows, probe="i8", selector="gisel")["verdict"], "confirmed")
 
     def test_an_llc_that_always_hangs_is_given_up(self):
-        rows = self.small("--llc", self.misbehaving("define", "exec sleep 100"), "--timeout", "1",
-                          status=3)
+        rows = self.small(
+            "--llc", self.misbehaving("define", "exec sleep 100"), "--timeout", "1", status=3
+        )
         self.assertIn("not asked again", rows[-1]["note"])
 
     def test_an_unknown_target_does_not_lose_the_others(self):
         path = self.write_rows("in.csv", [*SMALL, measured("ds_write_b32", 32, 1, 5, "gfx1201")])
-        result = self.refused("does not know the target 'gfx1201'", "audit", path, "--llc",
-                              "llc-14", status=3)
+        result = self.refused(
+            "does not know the target 'gfx1201'", "audit", path, "--llc", "llc-14", status=3
+        )
         self.assertRegex(result.stdout, "contradicted +gfx900")
         self.refused("cannot run ./absent", "audit", "--llc", "./absent", status=3)
 
@@ -95,25 +125,36 @@ class AuditTest(CommandTest):
         self.write("edit.sed", '/@write_32_align_1_vector/a call void asm "", "I"(i32 1)')
         llc = self.script("llc", f'sed -f {self.dir}/edit.sed | llc-15 "$@"')
         rows = self.small("--llc", llc)
-        self.assertEqual([(row["selector"], row["probe"], row["chosen"]) for row in rows
-                          if row["verdict"] == "fallback"], [("gisel", "vector", "")])
+        self.assertEqual(
+            [
+                (row["selector"], row["probe"], row["chosen"])
+                for row in rows
+                if row["verdict"] == "fallback"
+            ],
+            [("gisel", "vector", "")],
+        )
 
     def test_batching_changes_no_choice(self):
-        self.assertEqual(self.small("--llc", "llc-22", "--batch", "1"), self.small("--llc", "llc-22"))
+        self.assertEqual(
+            self.small("--llc", "llc-22", "--batch", "1"), self.small("--llc", "llc-22")
+        )
 
     def test_a_patch_shows_its_gain_and_only_a_regression_fails(self):
         gains = self.rows("audit", *D123634, "--baseline", "llc-14", "--llc", "llc-15", "--check")
         row = only(gains, direction="read", align=4, probe="vector")
-        self.assertEqual((row["selector"], row["baseline"], row["chosen"], row["gain"]),
-                         ("sdag", "ds_read2_b64", "ds_read2_b32 * 2", "3.2000"))
-        losses = self.dsbench("audit", *D123634, "--baseline", "llc-15", "--llc", "llc-14",
-                              "--check", status=1).stdout
+        self.assertEqual(
+            (row["selector"], row["baseline"], row["chosen"], row["gain"]),
+            ("sdag", "ds_read2_b64", "ds_read2_b32 * 2", "3.2000"),
+        )
+        losses = self.dsbench(
+            "audit", *D123634, "--baseline", "llc-15", "--llc", "llc-14", "--check", status=1
+        ).stdout
         self.assertRegex(losses, "slower +gfx1030 +read +128 +4 .* 0.31 ")
         same = self.dsbench("audit", *D123634, "--baseline", "llc-22", "--llc", "llc-22", "--check")
         self.assertIn("no choice changed", same.stdout)
 
     def run_test_file(self, path, llc, status):
-        run_line, = [line for line in path.read_text().splitlines() if "RUN:" in line]
+        (run_line,) = [line for line in path.read_text().splitlines() if "RUN:" in line]
         command = run_line.removeprefix("; RUN: llc").replace("%s", shlex.quote(str(path)))
         self.execute("sh", "-c", llc + command.replace("FileCheck", "FileCheck-22"), status=status)
 
@@ -130,15 +171,28 @@ class AuditTest(CommandTest):
 
     def test_text_in_an_emitted_test_stays_a_comment(self):
         rows = [{**row, "device": AWKWARD + " CHECK-COUNT-2: x"} for row in SMALL]
-        self.dsbench("audit", self.write_rows("in.csv", rows), "--llc", "llc-22", "--emit-tests", "t")
+        self.dsbench(
+            "audit", self.write_rows("in.csv", rows), "--llc", "llc-22", "--emit-tests", "t"
+        )
         path = self.dir / "t" / "gfx900-sdag-write_32_align_1_vector.ll"
         self.assertNotIn("END.", path.read_text())
         self.run_test_file(path, "llc-22", 0)
 
     def test_audit_run_audit_leaves_nothing_unmeasured(self):
         audit = ("audit", "--llc", "llc-22", "--allow-simulated", "--target", "gfx1010")
-        self.dsbench("run", "--simulate", "gfx1010", "--sequence", "ds_read_b128", "--sequence",
-                     "ds_write_b96", "--align", "8", "-o", "first.csv")
+        self.dsbench(
+            "run",
+            "--simulate",
+            "gfx1010",
+            "--sequence",
+            "ds_read_b128",
+            "--sequence",
+            "ds_write_b96",
+            "--align",
+            "8",
+            "-o",
+            "first.csv",
+        )
         first = self.rows(*audit, "first.csv", "--missing", "missing.txt")
         self.assertEqual({row["verdict"] for row in first}, {"unmeasured"})
         self.dsbench("run", "--simulate", "gfx1010", "--sequences", "missing.txt", "-o", "more.csv")
@@ -147,5 +201,7 @@ class AuditTest(CommandTest):
 
         command = shlex.split(first[0]["note"], comments=True)[1:]
         self.dsbench(*command, "--simulate", "gfx1010", "-o", "one.csv")
-        row = only(self.rows(*audit, "one.csv"), probe=first[0]["probe"], selector=first[0]["selector"])
+        row = only(
+            self.rows(*audit, "one.csv"), probe=first[0]["probe"], selector=first[0]["selector"]
+        )
         self.assertNotEqual(row["verdict"], "unmeasured")

@@ -29,23 +29,43 @@ class AxesTest(CommandTest):
 
     def test_your_own_sequences(self):
         self.write("mine.txt", "\ufeff# mine\r\nds_store_2addr_stride64_b32 offset1:1\r\n\r\n")
-        rows = self.simulate("gfx900", "--offset", "0", "--sequences", "mine.txt", "--sequence",
-                             "ds_load_b64 v[0:1], v4; ds_load_b32 v2, v4 offset:12")
-        self.assertEqual(cycles(rows, "label"), {"ds_read_b64; ds_read_b32 offset:12": 8,
-                                                 "ds_write2st64_b32 offset1:1": 4})
+        rows = self.simulate(
+            "gfx900",
+            "--offset",
+            "0",
+            "--sequences",
+            "mine.txt",
+            "--sequence",
+            "ds_load_b64 v[0:1], v4; ds_load_b32 v2, v4 offset:12",
+        )
+        self.assertEqual(
+            cycles(rows, "label"),
+            {"ds_read_b64; ds_read_b32 offset:12": 8, "ds_write2st64_b32 offset1:1": 4},
+        )
         self.check_outputs(rows, "ds_write2st64_b32 offset1:1", "alignment")
         self.write("bad.txt", "ds_read_b32\nds_read_b32; v_nop\n")
         self.refused("bad.txt: line 2: column 14", "verify", "--sequences", "bad.txt")
 
     def test_the_largest_sequences_build_for_each_family(self):
         for target in ("gfx900", "gfx90a", "gfx1030", "gfx1201"):
-            self.dsbench("verify", "--simulate", target, "--align", "1", "--sequence",
-                         "ds_read_b128 * 12", "--sequence", "ds_write_b8 * 32", "--sequence",
-                         "ds_write_b32 + ds_write_b96 + ds_write2_b64")
+            self.dsbench(
+                "verify",
+                "--simulate",
+                target,
+                "--align",
+                "1",
+                "--sequence",
+                "ds_read_b128 * 12",
+                "--sequence",
+                "ds_write_b8 * 32",
+                "--sequence",
+                "ds_write_b32 + ds_write_b96 + ds_write2_b64",
+            )
 
     def test_rivals_are_added_on_request(self):
-        listed = self.dsbench("run", "--simulate", "gfx900", "--dry-run", *WORD, "--rivals",
-                              "--align", "4").stdout
+        listed = self.dsbench(
+            "run", "--simulate", "gfx900", "--dry-run", *WORD, "--rivals", "--align", "4"
+        ).stdout
         self.assertRegex(listed, r"ds_read_u8 \* 4 +aligned by  4\n\n3 cases")
 
     def test_every_byte_offset(self):
@@ -75,13 +95,15 @@ class AxesTest(CommandTest):
     def test_addresses_from_a_file(self):
         self.write("column.txt", "\n".join(str(256 * lane) for lane in range(32)))
         self.write("swizzle.txt", ", ".join(hex(256 * lane ^ 4 * lane) for lane in range(32)))
-        rows = self.simulate("gfx1030", *WORD, "--addresses", "column.txt",
-                             "--addresses", "swizzle.txt")
+        rows = self.simulate(
+            "gfx1030", *WORD, "--addresses", "column.txt", "--addresses", "swizzle.txt"
+        )
         self.assertEqual([round(float(row["slowdown"]), 2) for row in rows], [1, 32, 1])
         self.assertTrue(rows[2]["addresses"].startswith("0 260 520 "))
         self.check_outputs(rows, "pattern swizzle-h", "pattern")
-        self.refused("a wave has 64 lanes", "run", "--simulate", "gfx900", "--addresses",
-                     "column.txt")
+        self.refused(
+            "a wave has 64 lanes", "run", "--simulate", "gfx900", "--addresses", "column.txt"
+        )
         self.write("bad.txt", "0\n4\n8.5\n")
         self.refused("bad.txt: line 3: '8.5'", "run", "--addresses", "bad.txt")
 
@@ -94,37 +116,80 @@ class AxesTest(CommandTest):
 
     def test_odd_waves_on_a_wgp_run_alone_and_say_so(self):
         rows = self.simulate("gfx1030", *WORD, "--waves", "3,4")
-        self.assertEqual([(row["groups"], row["lds_bytes"], row["flags"]) for row in rows],
-                         [("1", "65536", "one-sided"), ("16", "65536", "")])
+        self.assertEqual(
+            [(row["groups"], row["lds_bytes"], row["flags"]) for row in rows],
+            [("1", "65536", "one-sided"), ("16", "65536", "")],
+        )
 
     def test_latency(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--latency", "--align", "4,8")
         self.assertEqual(cycles(rows, "align"), {"8": 2 * 4 + 64, "4": 2 * 8 + 64})
-        self.assertEqual({(row["groups"], row["group_size"], row["peak_share"]) for row in rows},
-                         {("1", "64", "")})
+        self.assertEqual(
+            {(row["groups"], row["group_size"], row["peak_share"]) for row in rows},
+            {("1", "64", "")},
+        )
         self.check_outputs(rows, "latency", "alignment")
 
     def test_wave_size_and_mode(self):
-        for wave, mode, expected, peak in ((32, "wgp", 2, 256), (64, "wgp", 4, 256),
-                                           (32, "cu", 4, 128), (64, "cu", 8, 128)):
-            row, = self.simulate("gfx1030", "--sequence", "ds_read_b128", "--align", "16",
-                                 "--wave", wave, "--mode", mode)
-            self.assertEqual((row["wave_size"], row["mode"], row["bytes_per_clock"]),
-                             (str(wave), mode, str(peak)))
+        for wave, mode, expected, peak in (
+            (32, "wgp", 2, 256),
+            (64, "wgp", 4, 256),
+            (32, "cu", 4, 128),
+            (64, "cu", 8, 128),
+        ):
+            (row,) = self.simulate(
+                "gfx1030",
+                "--sequence",
+                "ds_read_b128",
+                "--align",
+                "16",
+                "--wave",
+                wave,
+                "--mode",
+                mode,
+            )
+            self.assertEqual(
+                (row["wave_size"], row["mode"], row["bytes_per_clock"]),
+                (str(wave), mode, str(peak)),
+            )
             self.assertAlmostEqual(float(row["cycles_per_access"]), expected, delta=0.001)
         self.refused("needs RDNA", "run", "--simulate", "gfx900", "--wave", "32")
 
     def test_rows_that_differ_on_an_axis_never_share_a_cell(self):
-        rows = self.simulate("gfx900", "--bits", "32", "--direction", "read", "--stride", "8",
-                             "--offset", "0,4", "--waves", "4,8")
+        rows = self.simulate(
+            "gfx900",
+            "--bits",
+            "32",
+            "--direction",
+            "read",
+            "--stride",
+            "8",
+            "--offset",
+            "0,4",
+            "--waves",
+            "4,8",
+        )
         verdicts = self.rows("ranks", "--allow-simulated", self.write_rows("run.csv", rows))
         self.assertEqual(len(verdicts), 8)
 
     def test_cycles_come_from_the_counter_where_there_is_one(self):
-        for target, sim, source in (("gfx1201", None, "counter"), ("gfx1100", None, "nominal"),
-                                    ("gfx900", "counter=0.05", "nominal")):
-            result = self.dsbench("run", "--simulate", target, *WORD, "--align", "4", "--cycles",
-                                  "-o", "run.csv", sim=sim)
+        for target, sim, source in (
+            ("gfx1201", None, "counter"),
+            ("gfx1100", None, "nominal"),
+            ("gfx900", "counter=0.05", "nominal"),
+        ):
+            result = self.dsbench(
+                "run",
+                "--simulate",
+                target,
+                *WORD,
+                "--align",
+                "4",
+                "--cycles",
+                "-o",
+                "run.csv",
+                sim=sim,
+            )
             self.assertEqual(self.rows("table", "run.csv")[0]["clock_source"], source)
             self.assertEqual("nominal clock" in result.stdout, source == "nominal")
             self.assertEqual("nominal clock" in result.stderr, source == "nominal")

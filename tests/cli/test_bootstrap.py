@@ -16,8 +16,12 @@ class BootstrapTest(CommandTest):
             self.script(f"bin/{name}", f'echo {name} "$@" >> {self.dir}/calls')
         self.script("bin/apt-get", f'echo apt-get "$@" >> {self.dir}/calls; {apt}')
         self.script("bin/sudo", 'exec "$@"')
-        result = self.execute(ROOT / "scripts/bootstrap", "run", status=status,
-                              env={"PATH": f"{self.dir}/bin", "ROCM_PATH": f"{self.dir}/rocm"})
+        result = self.execute(
+            ROOT / "scripts/bootstrap",
+            "run",
+            status=status,
+            env={"PATH": f"{self.dir}/bin", "ROCM_PATH": f"{self.dir}/rocm"},
+        )
         return result.stderr, (self.dir / "calls").read_text()
 
     def test_nothing_is_installed_where_nothing_is_missing(self):

@@ -22,8 +22,13 @@ class CsvTest(CommandTest):
         self.assertEqual({row["status"] for row in rows}, {"ok", "noisy", "partial", "wrong-data"})
 
     def test_a_spreadsheet_changes_nothing(self):
-        commas = [{name: value.replace(".", ",") if re.fullmatch(r"\d+\.\d+", value) else value
-                   for name, value in row.items()} for row in ROWS]
+        commas = [
+            {
+                name: value.replace(".", ",") if re.fullmatch(r"\d+\.\d+", value) else value
+                for name, value in row.items()
+            }
+            for row in ROWS
+        ]
         lines = CLEAN.splitlines(keepends=True)
         variants = {
             "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
@@ -32,15 +37,24 @@ class CsvTest(CommandTest):
             "tabs": format_csv(ROWS, delimiter="\t"),
             "reordered": format_csv([dict(reversed(row.items())) for row in ROWS]),
             "extra columns": format_csv([{"#": 1, **row, "my notes": "a, b"} for row in ROWS]),
-            "case": format_csv([{name.replace("_", " ").title(): value.upper() if name in (
-                "source", "target", "label", "status") else value
-                for name, value in row.items()} for row in ROWS]),
+            "case": format_csv(
+                [
+                    {
+                        name.replace("_", " ").title(): value.upper()
+                        if name in ("source", "target", "label", "status")
+                        else value
+                        for name, value in row.items()
+                    }
+                    for row in ROWS
+                ]
+            ),
             "empty rows": "".join(line + ",,,\n\n" for line in lines),
             "title": "LDS results, December\n\n" + CLEAN,
             "dates": format_csv([{**row, "date": row["date"] and "01/02/26"} for row in ROWS]),
             "two files joined": "".join(lines[:3] + lines[:1] + lines[3:]),
-            "numbers with decimals": format_csv([{**row, "bits": row["bits"] + ".0"}
-                                                 for row in ROWS]),
+            "numbers with decimals": format_csv(
+                [{**row, "bits": row["bits"] + ".0"} for row in ROWS]
+            ),
         }
         expected = self.reread(CLEAN).stdout
         for name, text in variants.items():
@@ -49,22 +63,30 @@ class CsvTest(CommandTest):
 
     def test_bad_rows_are_refused_with_line_and_cause(self):
         for columns, cause in (
-                ({"seconds": "NaN"}, "not a finite number"), ({"seconds": "inf"}, "not a finite"),
-                ({"seconds": "0"}, "zero or negative"), ({"seconds": "-2"}, "zero or negative"),
-                ({"seconds": "", "status": "ok"}, "seconds is empty"),
-                ({"seconds": "1,234"}, "ambiguous"), ({"iterations": "1.000"}, "ambiguous"),
-                ({"format_version": "2", "status": "new"}, "format version 2 is newer"),
-                ({"source": "guessed"}, "not one of"), ({"bits": "24"}, "but the row says 24-bit"),
-                ({"align": "3"}, "not a power of two"), ({"target": "rtx"}, "--target"),
-                ({"sequence": "ds_read_b32 offset:9"}, "disagree"),
-                ({**ROWS[0], "seconds": "77"}, "conflicting duplicate: line 2"),
-                ({"device": "x" * 4097}, "limit of 4096 bytes")):
+            ({"seconds": "NaN"}, "not a finite number"),
+            ({"seconds": "inf"}, "not a finite"),
+            ({"seconds": "0"}, "zero or negative"),
+            ({"seconds": "-2"}, "zero or negative"),
+            ({"seconds": "", "status": "ok"}, "seconds is empty"),
+            ({"seconds": "1,234"}, "ambiguous"),
+            ({"iterations": "1.000"}, "ambiguous"),
+            ({"format_version": "2", "status": "new"}, "format version 2 is newer"),
+            ({"source": "guessed"}, "not one of"),
+            ({"bits": "24"}, "but the row says 24-bit"),
+            ({"align": "3"}, "not a power of two"),
+            ({"target": "rtx"}, "--target"),
+            ({"sequence": "ds_read_b32 offset:9"}, "disagree"),
+            ({**ROWS[0], "seconds": "77"}, "conflicting duplicate: line 2"),
+            ({"device": "x" * 4097}, "limit of 4096 bytes"),
+        ):
             with self.subTest(columns):
                 result = self.reread(changed(**columns), status=2)
                 self.assertRegex(result.stderr, f"in.csv: line 3: .*{cause}")
                 self.assertEqual(result.stdout, "")
-        self.assertIn("no column called seconds",
-                      self.reread(CLEAN.replace(",seconds,", ",time,"), status=2).stderr)
+        self.assertIn(
+            "no column called seconds",
+            self.reread(CLEAN.replace(",seconds,", ",time,"), status=2).stderr,
+        )
         self.assertIn("line 1: not UTF-8", self.reread(CLEAN.encode("utf-16"), status=2).stderr)
 
     def test_a_file_cut_inside_a_row_is_refused(self):
@@ -88,8 +110,9 @@ class CsvTest(CommandTest):
         with open(self.dir / "large.csv", "wb") as large:
             large.truncate((512 << 20) + 1)
         self.refused("limit of 512 MiB", "table", "large.csv")
-        self.assertIn("limit of 1048576 lines",
-                      self.reread(CLEAN + "\n" * (1 << 20), status=2).stderr)
+        self.assertIn(
+            "limit of 1048576 lines", self.reread(CLEAN + "\n" * (1 << 20), status=2).stderr
+        )
 
     def test_the_locale_changes_nothing(self):
         self.execute("localedef", "-i", "de_DE", "-f", "UTF-8", self.dir / "de_DE.UTF-8")
@@ -99,6 +122,7 @@ class CsvTest(CommandTest):
             outputs = []
             for env in ({"LC_ALL": "C"}, german):
                 printed = self.dsbench(*command, "--target", "gfx1030", env=env).stdout
-                outputs.append([printed, *map(type(self.dir).read_text,
-                                              sorted(self.dir.glob("plots/*")))])
+                outputs.append(
+                    [printed, *map(type(self.dir).read_text, sorted(self.dir.glob("plots/*")))]
+                )
             self.assertEqual(*outputs)

@@ -32,9 +32,11 @@ class DevicesTest(CommandTest):
     def test_both_layouts_of_the_device_properties(self):
         old = self.without_symbol(b"hipGetDevicePropertiesR0600", "rocm5.so")
         for library, symbol in ((old, "Properties "), (SIMULATOR, "PropertiesR0600 ")):
-            device, = self.rows("devices", "--runtime", library, sim="target=gfx942,log=calls")
-            self.assertEqual((device["target_id"], device["cus"], device["nominal_mhz"]),
-                             ("gfx942:xnack-", "16", "2000"))
+            (device,) = self.rows("devices", "--runtime", library, sim="target=gfx942,log=calls")
+            self.assertEqual(
+                (device["target_id"], device["cus"], device["nominal_mhz"]),
+                ("gfx942:xnack-", "16", "2000"),
+            )
             self.assertIn(symbol, (self.dir / "calls").read_text())
 
     def test_rocm_path_is_searched_and_the_simulator_cannot_pass_for_a_gpu(self):
@@ -50,8 +52,14 @@ class DevicesTest(CommandTest):
         self.refused("no device 2", "verify", "--simulate", both, "--device", "2", status=3)
         visible = self.rows("devices", "--simulate", both, env={"HIP_VISIBLE_DEVICES": "1"})
         self.assertEqual(only(visible, device=0)["target_id"], "gfx900:xnack-")
-        self.refused("HIP_VISIBLE_DEVICES='-1'", "devices", "--simulate", both, status=3,
-                     env={"HIP_VISIBLE_DEVICES": "-1"})
+        self.refused(
+            "HIP_VISIBLE_DEVICES='-1'",
+            "devices",
+            "--simulate",
+            both,
+            status=3,
+            env={"HIP_VISIBLE_DEVICES": "-1"},
+        )
 
     def test_wgps_are_counted_whichever_way_the_runtime_counts(self):
         for flag in ("0", "1"):
@@ -63,11 +71,12 @@ class DevicesTest(CommandTest):
         self.assertEqual(self.dsbench(*command).stdout.count(" ok "), 7)
         self.write("gfx1030.co", "not code")
         for check, variable, value, cure in (
-                ("device", "HIP_VISIBLE_DEVICES", "", "unset it"),
-                ("code object", "DSBENCH_KERNELS", ".", "build again"),
-                ("compiler", "HIPCC", "false", "set HIPCC"),
-                ("gnuplot", "DSBENCH_GNUPLOT", "absent", "gnuplot-nox"),
-                ("llc", "DSBENCH_LLC", "absent", "cannot run absent")):
+            ("device", "HIP_VISIBLE_DEVICES", "", "unset it"),
+            ("code object", "DSBENCH_KERNELS", ".", "build again"),
+            ("compiler", "HIPCC", "false", "set HIPCC"),
+            ("gnuplot", "DSBENCH_GNUPLOT", "absent", "gnuplot-nox"),
+            ("llc", "DSBENCH_LLC", "absent", "cannot run absent"),
+        ):
             result = self.dsbench(*command, env={variable: value}, status=3)
             self.assertRegex(result.stdout, f"(?m)^{check} +failed .*{cure}")
         result = self.dsbench("doctor", "--runtime", "./absent.so", status=3)

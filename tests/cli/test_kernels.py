@@ -12,14 +12,26 @@ class KernelTest(CommandTest):
     def build_edited(self, edit, target="gfx900", sequence=PAIR):
         """Compiles through a wrapper that edits the source, and keeps the code object."""
         self.write("edit.sed", edit)
-        compiler = self.script("compiler", f'sed -i -f "{self.dir}/edit.sed" kernels.hip && '
-                               f'clang-22 "$@" && cp kernels.co "{self.dir}/{target}.co"')
+        compiler = self.script(
+            "compiler",
+            f'sed -i -f "{self.dir}/edit.sed" kernels.hip && '
+            f'clang-22 "$@" && cp kernels.co "{self.dir}/{target}.co"',
+        )
         (self.dir / f"{target}.co").unlink(missing_ok=True)
         return self.verify(target, sequence, None, HIPCC=str(compiler))
 
     def verify(self, target, sequence, status, **env):
-        return self.dsbench("verify", "--simulate", target, "--sequence", sequence, "--align", "4",
-                            status=status, env={"DSBENCH_KERNELS": ".", **env})
+        return self.dsbench(
+            "verify",
+            "--simulate",
+            target,
+            "--sequence",
+            sequence,
+            "--align",
+            "4",
+            status=status,
+            env={"DSBENCH_KERNELS": ".", **env},
+        )
 
     def simulator_says(self, message, edit, target="gfx900", sequence=PAIR, status=3):
         self.build_edited(edit, target, sequence)
@@ -30,15 +42,19 @@ class KernelTest(CommandTest):
 
     def test_inspection_refuses_any_other_loop(self):
         for edit, message in (
-                (WRONG_OFFSET, "where ds_read2_b32 offset0:2 offset1:3 on v10 belongs"),
-                (NO_WAIT, "where the wait belongs"),
-                (r's/".endr\\n"/"s_nop 0\\n.endr\\n"/', "has 's_nop 0'"),
-                ('s/".rept " #repeats/".rept 47"/', "has 's_waitcnt lgkmcnt(0)'"),
-                (r"s/%\[remaining\], 1/%[remaining], 2/", "where the counter belongs"),
-                (r"s/b32 v\[10:11\]/b32 v[8:9]/", "on v10 belongs"),
-                ("s/^    Quad data.*/&volatile Word spill[4]; spill[lane % 4] = 1;/", "spills"),
-                ("s/^extern __attribute__((shared)) Word lds.*/"
-                 "static __attribute__((shared)) Word lds[64];/", "LDS of its own")):
+            (WRONG_OFFSET, "where ds_read2_b32 offset0:2 offset1:3 on v10 belongs"),
+            (NO_WAIT, "where the wait belongs"),
+            (r's/".endr\\n"/"s_nop 0\\n.endr\\n"/', "has 's_nop 0'"),
+            ('s/".rept " #repeats/".rept 47"/', "has 's_waitcnt lgkmcnt(0)'"),
+            (r"s/%\[remaining\], 1/%[remaining], 2/", "where the counter belongs"),
+            (r"s/b32 v\[10:11\]/b32 v[8:9]/", "on v10 belongs"),
+            ("s/^    Quad data.*/&volatile Word spill[4]; spill[lane % 4] = 1;/", "spills"),
+            (
+                "s/^extern __attribute__((shared)) Word lds.*/"
+                "static __attribute__((shared)) Word lds[64];/",
+                "LDS of its own",
+            ),
+        ):
             with self.subTest(edit):
                 result = self.build_edited(edit)
                 self.assertEqual(result.returncode, 3)
@@ -55,12 +71,14 @@ class KernelTest(CommandTest):
     def test_the_simulator_catches_a_missing_wait(self):
         self.simulator_says("a wait is missing", NO_WAIT)
         self.simulator_says("a wait is missing", NO_WAIT, "gfx1201")
-        self.simulator_says("v8 is used before the wait",
-                            r's/".endr\\n"/"v_mov_b32 v9, v8\\n.endr\\n"/')
+        self.simulator_says(
+            "v8 is used before the wait", r's/".endr\\n"/"v_mov_b32 v9, v8\\n.endr\\n"/'
+        )
 
     def test_the_simulator_catches_an_address_out_of_range(self):
-        self.simulator_says("out of range", r's/%\[address\]\\n/%[address] offset:60000\\n/',
-                            sequence="ds_read_b32")
+        self.simulator_says(
+            "out of range", r"s/%\[address\]\\n/%[address] offset:60000\\n/", sequence="ds_read_b32"
+        )
 
     def test_the_simulator_catches_an_unknown_instruction(self):
         self.simulator_says("unknown instruction", r's/".endr\\n"/"v_not_b32 v8, v8\\n.endr\\n"/')
@@ -78,8 +96,11 @@ class KernelTest(CommandTest):
 
     def test_a_target_with_no_prebuilt_code_is_compiled_on_the_spot(self):
         self.assertIn("compiling 1 kernel for gfx950", self.verify("gfx950", PAIR, 0).stderr)
-        for compiler, cause in (("absent", "cannot run absent"), ("false", "exited with status 1"),
-                                ("true", "wrote no code object")):
+        for compiler, cause in (
+            ("absent", "cannot run absent"),
+            ("false", "exited with status 1"),
+            ("true", "wrote no code object"),
+        ):
             message = self.verify("gfx950", PAIR, 3, HIPCC=compiler).stderr
             self.assertRegex(message, f"no code for gfx950 .*HIPCC.*{cause}")
 

@@ -25,18 +25,23 @@ class PastedTest(CommandTest):
         self.assertIn("published rows", result.stderr)
         self.assertEqual(result.stdout.count("Stanislav Mekhanoshin"), 6)
         rows = self.rows("table")
-        self.assertEqual(collections.Counter((row["bits"], row["source"]) for row in rows), {
-            ("128", "published"): 60, ("96", "published"): 34, ("64", "published"): 49})
+        self.assertEqual(
+            collections.Counter((row["bits"], row["source"]) for row in rows),
+            {("128", "published"): 60, ("96", "published"): 34, ("64", "published"): 49},
+        )
         row = only(rows, target="gfx900", label="ds_write_b32 + ds_write_b64", align=4)
-        self.assertEqual((row["sequence"], row["offset"], row["seconds"], row["seconds_low"]),
-                         ("ds_write_b32; ds_write_b64 offset:4", "4", "4.2", "4.15"))
+        self.assertEqual(
+            (row["sequence"], row["offset"], row["seconds"], row["seconds_low"]),
+            ("ds_write_b32; ds_write_b64 offset:4", "4", "4.2", "4.15"),
+        )
 
     def test_every_way_of_pasting_gives_the_same_rows(self):
         variants = {
             "one line": "My numbers: " + " ".join(TABLE.split()) + " Thanks!",
             "mail": "Is ds_read_b64 aligned by 4 still slow?\n\n" + prefixed("> > ", TABLE),
-            "wrapped mail": prefixed("> ", textwrap.fill(" ".join(TABLE.split()), 47,
-                                                         break_on_hyphens=False)),
+            "wrapped mail": prefixed(
+                "> ", textwrap.fill(" ".join(TABLE.split()), 47, break_on_hyphens=False)
+            ),
             "git log": "commit f6462a26f03f\nAuthor: A\n\n" + prefixed("    ", TABLE),
             "diff": prefixed("+", TABLE),
             "CRLF and BOM": "\ufeff" + TABLE.replace("\n", "\r\n"),
@@ -45,8 +50,10 @@ class PastedTest(CommandTest):
             "gfx11 names": TABLE.replace("write2", "store_2addr").replace("read_", "load_"),
             "fenced": f"```text\n{TABLE}```\n",
             "escaped": TABLE.replace("_", "\\_").replace("*", "\\*"),
-            "bars": TABLE.replace("ds_", "| `ds_").replace(" aligned", "` | aligned")
-                         .replace("sec", "sec |").replace("Using device:", "**Using device:**"),
+            "bars": TABLE.replace("ds_", "| `ds_")
+            .replace(" aligned", "` | aligned")
+            .replace("sec", "sec |")
+            .replace("Using device:", "**Using device:**"),
             "decimal commas": TABLE.replace(".", ","),
         }
         for name, text in variants.items():
@@ -57,11 +64,17 @@ class PastedTest(CommandTest):
         log = f"commit {'a' * 40}\n\n{HEAD}\ncommit {'b' * 40}\n\n{HEAD.replace('4.9', '9.9')}"
         text = self.table(log + HEAD, "--format", "csv")
         verdicts = self.rows("ranks", "-", input=text)
-        self.assertEqual({row["table"]: row["verdict"] for row in verdicts if row["align"] == "16"},
-                         {"a" * 12: "confirmed", "b" * 12: "confirmed", "b" * 12 + " #2": "confirmed"})
+        self.assertEqual(
+            {row["table"]: row["verdict"] for row in verdicts if row["align"] == "16"},
+            {"a" * 12: "confirmed", "b" * 12: "confirmed", "b" * 12 + " #2": "confirmed"},
+        )
         rows_alone = HEAD.split("\n\n")[1]
-        self.refused("line 11: no 'Using device:'", "table", "-",
-                     input=f"{HEAD}commit {'c' * 40}\n{rows_alone}")
+        self.refused(
+            "line 11: no 'Using device:'",
+            "table",
+            "-",
+            input=f"{HEAD}commit {'c' * 40}\n{rows_alone}",
+        )
 
     def test_a_row_cut_anywhere_is_refused_with_its_line(self):
         start = HEAD.rindex("ds_")
@@ -80,13 +93,19 @@ class PastedTest(CommandTest):
             self.refused("line 5: ", "table", "-", input=HEAD.replace("5.1", time))
         for label in ("ds_add_u32", "my_kernel"):
             self.refused("line 5: ", "table", "-", input=HEAD.replace("ds_write2_b64", label, 1))
-        self.refused("line 10: conflicting duplicate: line 4", "table", "-",
-                     input=HEAD + "ds_write_b128 aligned by 16: 5.0 sec\n")
+        self.refused(
+            "line 10: conflicting duplicate: line 4",
+            "table",
+            "-",
+            input=HEAD + "ds_write_b128 aligned by 16: 5.0 sec\n",
+        )
         self.refused("no rows found", "table", "-", input="")
 
     def test_nothing_is_dropped_in_silence(self):
-        for line, note in (("ds_write_b128 aligned by 16: 4.9 sec", "1 row that exactly repeats"),
-                           ("| ds_write_b128 | 2 | 8.1 |", "line 10 was not read as a row")):
+        for line, note in (
+            ("ds_write_b128 aligned by 16: 4.9 sec", "1 row that exactly repeats"),
+            ("| ds_write_b128 | 2 | 8.1 |", "line 10 was not read as a row"),
+        ):
             result = self.dsbench("table", "-", input=HEAD + line)
             self.assertEqual(result.stdout, HEAD)
             self.assertIn(note, result.stderr)
@@ -100,5 +119,6 @@ class PastedTest(CommandTest):
                 rows = self.rows("table", "-", "--target", "gfx900", input=pasted)
                 self.assertEqual({row["source"] for row in rows}, {"simulated"})
                 for command in ("ranks", "audit"):
-                    self.refused("--allow-simulated", command, "-", "--target", "gfx900",
-                                 input=pasted)
+                    self.refused(
+                        "--allow-simulated", command, "-", "--target", "gfx900", input=pasted
+                    )

@@ -18,14 +18,29 @@ class RanksTest(CommandTest):
     def test_known_answers_on_the_published_rows(self):
         rows = self.rows("ranks")
         self.assertEqual(tally(rows), dict(confirmed=37, tie=3, contradicted=3, unmeasured=2))
-        self.assertEqual([(row["target"], row["direction"], row["bits"], row["align"],
-                           round(float(row["ratio"]), 2)) for row in rows[:3]],
-                         [("gfx1030", "write", "64", "2", 2.92),
-                          ("gfx1030", "write", "64", "1", 1.78),
-                          ("gfx900", "read", "96", "16", 1.27)])
+        self.assertEqual(
+            [
+                (
+                    row["target"],
+                    row["direction"],
+                    row["bits"],
+                    row["align"],
+                    round(float(row["ratio"]), 2),
+                )
+                for row in rows[:3]
+            ],
+            [
+                ("gfx1030", "write", "64", "2", 2.92),
+                ("gfx1030", "write", "64", "1", 1.78),
+                ("gfx900", "read", "96", "16", 1.27),
+            ],
+        )
         printed = self.dsbench("ranks", "--check", status=1).stdout
-        self.assertRegex(printed, r"aligned by 2: rank 32 .*16 for one 16-bit piece.* ds_write2_b32 "
-                                  r"takes 23.1 s, 2.92 times the 7.9 s of ds_write_b16 \* 4\.\n")
+        self.assertRegex(
+            printed,
+            r"aligned by 2: rank 32 .*16 for one 16-bit piece.* ds_write2_b32 "
+            r"takes 23.1 s, 2.92 times the 7.9 s of ds_write_b16 \* 4\.\n",
+        )
         self.assertIn("LDS throughput", printed)
 
     def test_other_times_give_other_verdicts(self):
@@ -44,36 +59,61 @@ class RanksTest(CommandTest):
         self.assertIn("dsbench run --bits 64 --direction write --align 2", verdicts[0]["note"])
 
     def test_wrong_data_never_wins_and_is_the_worst_finding(self):
-        verdicts = self.judge([
-            measured(WHOLE, 64, 1, 90), measured(HALVES, 64, 1, 1),
-            measured(WHOLE, 64, 2, None), measured(HALVES, 64, 2, 10),
-            measured(WHOLE, 64, 4, 5), measured(HALVES, 64, 4, None),
-            measured("ds_write_b32 * 2", 64, 4, 5.1)])
-        self.assertEqual([row["verdict"] for row in verdicts],
-                         ["wrong-data", "contradicted", "tie"])
+        verdicts = self.judge(
+            [
+                measured(WHOLE, 64, 1, 90),
+                measured(HALVES, 64, 1, 1),
+                measured(WHOLE, 64, 2, None),
+                measured(HALVES, 64, 2, 10),
+                measured(WHOLE, 64, 4, 5),
+                measured(HALVES, 64, 4, None),
+                measured("ds_write_b32 * 2", 64, 4, 5.1),
+            ]
+        )
+        self.assertEqual(
+            [row["verdict"] for row in verdicts], ["wrong-data", "contradicted", "tie"]
+        )
 
     def test_where_the_table_does_not_apply(self):
         for target, mode, align, verdict in (
-                ("gfx1010", "wgp", 4, "not-applicable"), ("gfx1012", "", 4, "not-applicable"),
-                ("gfx1010", "wgp", 8, "confirmed"), ("gfx1010", "cu", 4, "confirmed"),
-                ("gfx803", "", 8, "not-applicable")):
-            row = only(self.judge([measured(WHOLE, 64, align, 5, target, mode=mode),
-                                   measured(HALVES, 64, align, 10, target, mode=mode)]))
+            ("gfx1010", "wgp", 4, "not-applicable"),
+            ("gfx1012", "", 4, "not-applicable"),
+            ("gfx1010", "wgp", 8, "confirmed"),
+            ("gfx1010", "cu", 4, "confirmed"),
+            ("gfx803", "", 8, "not-applicable"),
+        ):
+            row = only(
+                self.judge(
+                    [
+                        measured(WHOLE, 64, align, 5, target, mode=mode),
+                        measured(HALVES, 64, align, 10, target, mode=mode),
+                    ]
+                )
+            )
             self.assertEqual((row["verdict"], row["note"] != ""), (verdict, verdict != "confirmed"))
 
     def test_a_proposed_table_is_judged_for_the_vectoriser_too(self):
-        self.write("ranks.md", "| Bits | Align 1 | 2 | 4 | 8 | 16 |\n|---|---|---|---|---|---|\n"
-                               "| 64 | 32 | 8 | 64 | 64 | 64 |\n")
-        verdicts = self.judge([measured(WHOLE, 64, 2, 5), measured(HALVES, 64, 2, 10)],
-                              "--ranks", "ranks.md")
-        self.assertEqual([(row["decision"], row["chosen"], row["verdict"]) for row in verdicts],
-                         [("vectoriser", HALVES, "contradicted"), ("lowering", WHOLE, "confirmed")])
+        self.write(
+            "ranks.md",
+            "| Bits | Align 1 | 2 | 4 | 8 | 16 |\n|---|---|---|---|---|---|\n"
+            "| 64 | 32 | 8 | 64 | 64 | 64 |\n",
+        )
+        verdicts = self.judge(
+            [measured(WHOLE, 64, 2, 5), measured(HALVES, 64, 2, 10)], "--ranks", "ranks.md"
+        )
+        self.assertEqual(
+            [(row["decision"], row["chosen"], row["verdict"]) for row in verdicts],
+            [("vectoriser", HALVES, "contradicted"), ("lowering", WHOLE, "confirmed")],
+        )
 
     def test_a_bad_rank_table_is_refused(self):
         table = self.dsbench("list", "--rank-table").stdout
-        for text, cause in ((table.replace("96,32", "96,x"), "line 6: align_1: 'x'"),
-                            (table + "8,1,1,1,1,1\n", "line 8: a second row"),
-                            (table[:-8], "line 7: the row is cut short"), ("", "no ranks found")):
+        for text, cause in (
+            (table.replace("96,32", "96,x"), "line 6: align_1: 'x'"),
+            (table + "8,1,1,1,1,1\n", "line 8: a second row"),
+            (table[:-8], "line 7: the row is cut short"),
+            ("", "no ranks found"),
+        ):
             self.refused(cause, "ranks", "--ranks", self.write("ranks.csv", text))
 
     def suggested(self, *arguments):
@@ -90,13 +130,17 @@ class RanksTest(CommandTest):
 
     def test_a_suggestion_names_what_no_rank_can_settle(self):
         result, left = self.suggested("--target", "gfx900")
-        self.assertIn("96 bits aligned by 16: no one rank serves, since reads want it split and "
-                      "writes want it whole", result.stderr)
+        self.assertIn(
+            "96 bits aligned by 16: no one rank serves, since reads want it split and "
+            "writes want it whole",
+            result.stderr,
+        )
         self.assertEqual([(row["bits"], row["align"]) for row in left], [("96", "16")])
 
     def test_a_raised_rank_also_satisfies_the_vectoriser(self):
-        path = self.write_rows("in.csv", [measured("ds_read_b96", 96, 4, 2),
-                                          measured("ds_read_b32 * 3", 96, 4, 6)])
+        path = self.write_rows(
+            "in.csv", [measured("ds_read_b96", 96, 4, 2), measured("ds_read_b32 * 3", 96, 4, 6)]
+        )
         result, left = self.suggested(path)
         self.assertIn("96,32,32,32,1,96", result.stdout)
         self.assertEqual(left, [])

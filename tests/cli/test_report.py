@@ -9,8 +9,11 @@ D123634 = PUBLISHED / "d123634.txt"
 
 
 def svg_texts(path):
-    return ["".join(node.itertext()).strip() for node in ElementTree.parse(path).iter()
-            if node.tag.endswith("}text")]
+    return [
+        "".join(node.itertext()).strip()
+        for node in ElementTree.parse(path).iter()
+        if node.tag.endswith("}text")
+    ]
 
 
 class ReportTest(CommandTest):
@@ -21,8 +24,13 @@ class ReportTest(CommandTest):
         paths = self.dsbench("plot", D123634, "-o", "a/b").stdout.splitlines()
         self.assertEqual(len(set(paths)), 4)
         texts = svg_texts(self.dir / paths[2])
-        for text in ("gfx1030 (published): 128-bit write, by alignment", "alignment (bytes)",
-                     "seconds", "ds_write2_b32 * 2", "43.7"):
+        for text in (
+            "gfx1030 (published): 128-bit write, by alignment",
+            "alignment (bytes)",
+            "seconds",
+            "ds_write2_b32 * 2",
+            "43.7",
+        ):
             self.assertIn(text, texts)
         self.assertIn("Stanislav Mekhanoshin", " ".join(texts))
         png = self.dsbench("plot", D123634, "-o", "png", "--format", "png").stdout.split()[0]
@@ -32,8 +40,10 @@ class ReportTest(CommandTest):
         paths = self.dsbench("plot", FIXTURE, "-o", "plots").stdout.splitlines()
         self.assertIn("wrong data", [text for path in paths for text in svg_texts(self.dir / path)])
         self.dsbench("run", "--simulate", "gfx900", "--direction", "read", "-o", "run.csv")
-        for quantity, label, value in (("peak", "% of the physical peak", "100"),
-                                       ("cycles", "cycles per wave access", "18")):
+        for quantity, label, value in (
+            ("peak", "% of the physical peak", "100"),
+            ("cycles", "cycles per wave access", "18"),
+        ):
             path = self.dsbench("plot", "run.csv", "-o", "plots", "--quantity", quantity).stdout
             self.assertLessEqual({label, value}, set(svg_texts(self.dir / path.strip())))
         self.refused("no cycles to draw", "plot", "-o", "plots", "--quantity", "cycles")
@@ -45,19 +55,30 @@ class ReportTest(CommandTest):
             directory = self.dir / AWKWARD.replace("/", "")
             self.dsbench("report", path, "-o", directory, "--llc", "llc-22")
             shown = label.replace("\n", " ")
-            image, = directory.glob("*.svg")
+            (image,) = directory.glob("*.svg")
             self.assertIn(shown, svg_texts(image))
             page = self.as_html((directory / "report.md").read_text())
-            self.assertIn(shown, [html.unescape(cell) for cell in re.findall("<td>(.*)</td>", page)])
+            self.assertIn(
+                shown, [html.unescape(cell) for cell in re.findall("<td>(.*)</td>", page)]
+            )
             self.assertNotRegex(page, "<(i|em|code)>")
 
     def test_the_report_has_every_part_and_no_dead_link(self):
         self.dsbench("report", "-o", "report", "--llc", "llc-22")
         page = self.as_html((self.dir / "report" / "report.md").read_text())
         images = re.findall('<img src="([^"]*)"', page)
-        self.assertEqual(sorted(images), sorted(path.name for path in self.dir.glob("report/*.svg")))
-        self.assertIn("contradicted  2.92", svg_texts(self.dir / "report/gfx1030-published-verdicts.svg"))
-        for part in ("37 confirmed, 3 tie", "3.30 times", "<td>ds_write2_b32 * 2</td>", "LDS throughput"):
+        self.assertEqual(
+            sorted(images), sorted(path.name for path in self.dir.glob("report/*.svg"))
+        )
+        self.assertIn(
+            "contradicted  2.92", svg_texts(self.dir / "report/gfx1030-published-verdicts.svg")
+        )
+        for part in (
+            "37 confirmed, 3 tie",
+            "3.30 times",
+            "<td>ds_write2_b32 * 2</td>",
+            "LDS throughput",
+        ):
             self.assertIn(part, page)
         self.assertEqual(page.count("<table>"), 8)
 
@@ -76,7 +97,9 @@ class ReportTest(CommandTest):
             env = {"DSBENCH_GNUPLOT": str(gnuplot)}
             self.refused(str(gnuplot), "plot", D123634, "-o", ".", env=env, status=3)
             self.assertEqual(path.read_text(), earlier)
-        self.refused("incomplete", "report", D123634, "-o", ".", "--llc", "absent", env=env, status=3)
+        self.refused(
+            "incomplete", "report", D123634, "-o", ".", "--llc", "absent", env=env, status=3
+        )
         page = (self.dir / "report.md").read_text()
         for part in ("Plots are missing", "No audit: cannot run absent", "| ds_read_b128 |"):
             self.assertIn(part, page)

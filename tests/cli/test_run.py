@@ -7,9 +7,11 @@ from support import DSBENCH, CommandTest, bare_table, only, parse_csv
 
 ONE_CASE = ("--sequence", "ds_read_b64", "--align", "8")
 # Worked out by hand from the rule in docs/simulator.md, for 64 lanes on 32 banks.
-GFX900_CYCLES = {"b128": {16: 8, 1: 18, 2: 18, 4: 16, 8: 16},
-                 "2_b64": {16: 8, 1: 18, 2: 18, 4: 16, 8: 8},
-                 "2_b32 * 2": {16: 16, 1: 32, 2: 32, 4: 16, 8: 16}}
+GFX900_CYCLES = {
+    "b128": {16: 8, 1: 18, 2: 18, 4: 16, 8: 16},
+    "2_b64": {16: 8, 1: 18, 2: 18, 4: 16, 8: 8},
+    "2_b32 * 2": {16: 16, 1: 32, 2: 32, 4: 16, 8: 16},
+}
 
 
 def known_cycles(row):
@@ -41,15 +43,33 @@ class RunTest(CommandTest):
         self.assertEqual((dense["bytes_per_clock"], dense["peak_share"]), ("128", "1"))
 
     def test_ratios_survive_noise_drift_and_launch_cost(self):
-        rows = self.simulate("gfx900", "--direction", "read", "--seed", "1",
-                             sim="noise=0.02,drift=0.02,launch-us=200")
+        rows = self.simulate(
+            "gfx900",
+            "--direction",
+            "read",
+            "--seed",
+            "1",
+            sim="noise=0.02,drift=0.02,launch-us=200",
+        )
         for row in rows:
             ratio = float(row["seconds"]) / float(rows[0]["seconds"])
             self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
 
     def test_drift_is_flagged_and_leaves_ratios_alone(self):
-        result = self.dsbench("run", "--simulate", "gfx900", "-o", "-", "--direction", "read",
-                              "--seed", "1", "--budget", "2", sim="drift=0.2")
+        result = self.dsbench(
+            "run",
+            "--simulate",
+            "gfx900",
+            "-o",
+            "-",
+            "--direction",
+            "read",
+            "--seed",
+            "1",
+            "--budget",
+            "2",
+            sim="drift=0.2",
+        )
         rows = parse_csv(result.stdout)
         self.assertIn("the clock sagged", result.stderr)
         for row in rows:
@@ -58,31 +78,42 @@ class RunTest(CommandTest):
             self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
 
     def test_a_spent_budget_marks_rows_noisy(self):
-        row, = self.simulate("gfx900", *ONE_CASE, "--budget", "0.3", sim="noise=0.05")
+        (row,) = self.simulate("gfx900", *ONE_CASE, "--budget", "0.3", sim="noise=0.05")
         self.assertEqual(row["status"], "noisy")
         self.assertLess(float(row["seconds_low"]), float(row["seconds"]) * 0.995)
 
     def test_units_that_do_not_run_at_once_do_not_double_the_times(self):
         for target, units, cycles in (("gfx900", "13", 4), ("gfx1100", "5", 1)):
-            result = self.dsbench("run", "--simulate", target, *ONE_CASE, "-o", "-",
-                                  sim="absent-units=3")
-            row, = parse_csv(result.stdout)
+            result = self.dsbench(
+                "run", "--simulate", target, *ONE_CASE, "-o", "-", sim="absent-units=3"
+            )
+            (row,) = parse_csv(result.stdout)
             self.assertIn(f"only {units} of the", result.stderr)
             self.assertEqual(row["units"], units)
             self.assertAlmostEqual(float(row["seconds"]), cycles, delta=0.001)
 
     def test_the_seed_fixes_the_order_of_the_rounds(self):
         def seconds(seed):
-            rows = self.simulate("gfx900", "--align", "4", "--seed", seed, "--budget", "0",
-                                 sim="noise=0.02")
+            rows = self.simulate(
+                "gfx900", "--align", "4", "--seed", seed, "--budget", "0", sim="noise=0.02"
+            )
             self.assertEqual(rows[0]["seed"], seed)
             return [row["seconds"] for row in rows]
+
         self.assertEqual(seconds("5"), seconds("5"))
         self.assertNotEqual(seconds("5"), seconds("6"))
 
     def test_no_launch_is_long_beside_a_much_faster_case(self):
-        rows = self.simulate("gfx900", "--sequence", "ds_read_b32", "--stride", "128",
-                             "--offset", "0,1", sim="log=calls")
+        rows = self.simulate(
+            "gfx900",
+            "--sequence",
+            "ds_read_b32",
+            "--stride",
+            "128",
+            "--offset",
+            "0,1",
+            sim="log=calls",
+        )
         seconds = [float(row["seconds"]) for row in rows]
         self.assertGreater(max(seconds) / min(seconds), 60)
         times = [time for _, time in self.calls()]
@@ -102,20 +133,30 @@ class RunTest(CommandTest):
             wrong = int(row["align"]) < element[re.sub("^ds_(read|write)_?", "", row["label"])]
             self.assertEqual(row["status"], "wrong-data" if wrong else "ok")
             self.assertEqual(row["seconds"] == "", wrong)
-        self.refused("try --mode cu", "verify", "--simulate", "gfx1010", sim="drop-low-bits",
-                     status=1)
+        self.refused(
+            "try --mode cu", "verify", "--simulate", "gfx1010", sim="drop-low-bits", status=1
+        )
 
     def test_a_negative_event_time_is_repeated_and_a_run_of_them_is_fatal(self):
-        result = self.dsbench("run", "--simulate", "gfx900", *ONE_CASE, "-o", "-",
-                              sim="bad-event=100")
+        result = self.dsbench(
+            "run", "--simulate", "gfx900", *ONE_CASE, "-o", "-", sim="bad-event=100"
+        )
         self.assertIn("1 negative or zero event time", result.stderr)
         self.assertAlmostEqual(float(parse_csv(result.stdout)[0]["seconds_high"]), 4, delta=0.001)
-        self.refused("timer cannot be trusted", "run", "--simulate", "gfx900", *ONE_CASE,
-                     sim="bad-event=1,bad-events=1000", status=3)
+        self.refused(
+            "timer cannot be trusted",
+            "run",
+            "--simulate",
+            "gfx900",
+            *ONE_CASE,
+            sim="bad-event=1,bad-events=1000",
+            status=3,
+        )
 
     def test_a_timer_that_ignores_the_work_is_caught(self):
-        self.refused("do not grow", "run", "--simulate", "gfx900", *ONE_CASE, sim="cost=0",
-                     status=3)
+        self.refused(
+            "do not grow", "run", "--simulate", "gfx900", *ONE_CASE, sim="cost=0", status=3
+        )
 
     def test_each_hip_call_is_checked(self):
         command = ("run", "--simulate", "gfx900", *ONE_CASE, "-o", "-")
@@ -126,21 +167,41 @@ class RunTest(CommandTest):
         self.assertEqual({names[number] for number in numbers}, set(names))
         self.assertEqual(len(set(names)), 17)
         for number in numbers:
-            self.refused(names[number].removesuffix("R0600") + " failed", *command, status=3,
-                         sim=f"fail-call={number + 1}")
+            self.refused(
+                names[number].removesuffix("R0600") + " failed",
+                *command,
+                status=3,
+                sim=f"fail-call={number + 1}",
+            )
 
     def test_provenance_is_in_every_row(self):
-        result = self.dsbench("run", "--simulate", "gfx900", *ONE_CASE, "-o", "-",
-                              env={"HSA_OVERRIDE_GFX_VERSION": "9.0.0"})
-        row, = parse_csv(result.stdout)
+        result = self.dsbench(
+            "run",
+            "--simulate",
+            "gfx900",
+            *ONE_CASE,
+            "-o",
+            "-",
+            env={"HSA_OVERRIDE_GFX_VERSION": "9.0.0"},
+        )
+        (row,) = parse_csv(result.stdout)
         self.assertIn("may not really be a gfx900", result.stderr)
         for column, pattern in {
-                "source": "simulated", "target": "gfx900", "target_id": "gfx900:xnack-",
-                "device": "simulated device", "wave_size": "64", "groups": "16",
-                "group_size": "1024", "compiler": ".*clang version.*", "seed": r"\d+",
-                "code_hash": "fnv1a-[0-9a-f]{16}", "date": r"20\d\d-\d\d-\d\dT.*Z",
-                "dsbench_version": r"\d+\.\d+\.\d+", "platform": "dsbench simulator",
-                "overrides": "HSA_OVERRIDE_GFX_VERSION=9.0.0"}.items():
+            "source": "simulated",
+            "target": "gfx900",
+            "target_id": "gfx900:xnack-",
+            "device": "simulated device",
+            "wave_size": "64",
+            "groups": "16",
+            "group_size": "1024",
+            "compiler": ".*clang version.*",
+            "seed": r"\d+",
+            "code_hash": "fnv1a-[0-9a-f]{16}",
+            "date": r"20\d\d-\d\d-\d\dT.*Z",
+            "dsbench_version": r"\d+\.\d+\.\d+",
+            "platform": "dsbench simulator",
+            "overrides": "HSA_OVERRIDE_GFX_VERSION=9.0.0",
+        }.items():
             self.assertRegex(row[column], f"^{pattern}$")
 
     def test_only_a_terminal_shows_progress(self):

@@ -7,21 +7,34 @@ import shlex
 from support import DSBENCH, CommandTest
 
 BAD_USAGE = (
-    ("frobnicate", "is not a command"), ("run --nonsense", "--nonsense is not an option"),
-    ("table --simulate gfx900", "is not an option"), ("run -x", "-x is not an option"),
-    ("run -o", "-o needs a value"), ("run stray", "unexpected 'stray'"),
-    ("run --bits 48", "no sequence moves 48 bits"), ("run --bits 64,", "is not a number"),
-    ("run --align 3", "use --offset"), ("run --bits 32 --align 16", "leave no case"),
-    ("run --align 4 --offset 1", "do not go together"), ("run --offset 9-3", "is not a number"),
+    ("frobnicate", "is not a command"),
+    ("run --nonsense", "--nonsense is not an option"),
+    ("table --simulate gfx900", "is not an option"),
+    ("run -x", "-x is not an option"),
+    ("run -o", "-o needs a value"),
+    ("run stray", "unexpected 'stray'"),
+    ("run --bits 48", "no sequence moves 48 bits"),
+    ("run --bits 64,", "is not a number"),
+    ("run --align 3", "use --offset"),
+    ("run --bits 32 --align 16", "leave no case"),
+    ("run --align 4 --offset 1", "do not go together"),
+    ("run --offset 9-3", "is not a number"),
     ("run --stride 20 --align 8", "cannot hold for every lane"),
-    ("run --direction up", "one of write, read"), ("run --wave 16", "one of 32, 64"),
-    ("run --latency --waves 2", "do not go together"), ("run --budget -1", "0 or more"),
+    ("run --direction up", "one of write, read"),
+    ("run --wave 16", "one of 32, 64"),
+    ("run --latency --waves 2", "do not go together"),
+    ("run --budget -1", "0 or more"),
     ("run --stride 0-1000 --offset 0-1000", "limit of 20000"),
-    ("run --stride 0-1000000", "limit of 20000"), ("run --simulate rtx4090", "cannot simulate"),
+    ("run --stride 0-1000000", "limit of 20000"),
+    ("run --simulate rtx4090", "cannot simulate"),
     ("devices --simulate gfx900 --runtime x.so", "do not go together"),
-    ("table absent.csv", "absent.csv: cannot open"), ("table .", "Is a directory"),
-    ("table --format html", "one of commit, markdown, csv"), ("table --target gfx906", "no rows"),
-    ("plot", "-o DIR"), ("report", "-o DIR"), ("compare one.csv", "two files"),
+    ("table absent.csv", "absent.csv: cannot open"),
+    ("table .", "Is a directory"),
+    ("table --format html", "one of commit, markdown, csv"),
+    ("table --target gfx906", "no rows"),
+    ("plot", "-o DIR"),
+    ("report", "-o DIR"),
+    ("compare one.csv", "two files"),
 )
 
 
@@ -46,20 +59,32 @@ class UsageTest(CommandTest):
                 self.dsbench(*shlex.split(example), "--help")
 
     def test_colour_is_for_terminals_and_no_color_turns_it_off(self):
-        self.write("in.txt", "Using device: gfx900 ds_read_b64 aligned by 8: 1.0 sec "
-                             "ds_read_b32 * 2 aligned by 8: 2.0 sec")
+        self.write(
+            "in.txt",
+            "Using device: gfx900 ds_read_b64 aligned by 8: 1.0 sec "
+            "ds_read_b32 * 2 aligned by 8: 2.0 sec",
+        )
         self.assertNotIn("\033", self.dsbench("ranks", "in.txt").stdout)
         for no_color in ("", "1"):
             ours, theirs = pty.openpty()
-            self.execute(DSBENCH, "ranks", "in.txt", stdout=theirs,
-                         env={"NO_COLOR": no_color, "TERM": "xterm"})
+            self.execute(
+                DSBENCH,
+                "ranks",
+                "in.txt",
+                stdout=theirs,
+                env={"NO_COLOR": no_color, "TERM": "xterm"},
+            )
             self.assertEqual(b"\033[" in os.read(ours, 1 << 16), no_color == "")
             os.close(ours)
             os.close(theirs)
 
     def test_list(self):
         rows = self.rows("list")
-        self.assertEqual([row["label"] for row in rows if row["default"] == "yes"][:3],
-                         ["ds_write_b128", "ds_write2_b64", "ds_write2_b32 * 2"])
-        prebuilt = {row["target"] for row in self.rows("list", "--targets") if row["prebuilt"] == "yes"}
+        self.assertEqual(
+            [row["label"] for row in rows if row["default"] == "yes"][:3],
+            ["ds_write_b128", "ds_write2_b64", "ds_write2_b32 * 2"],
+        )
+        prebuilt = {
+            row["target"] for row in self.rows("list", "--targets") if row["prebuilt"] == "yes"
+        }
         self.assertLessEqual({"gfx900", "gfx1030"}, prebuilt)

@@ -60,8 +60,8 @@ static void the_groups_of_a_unit_fill_its_lds_exactly(void **state)
 
 static void targets_match_by_processor_and_siblings_by_family(void **state)
 {
-    Target listed;
-    Target sibling;
+    Target listed = {0};
+    Target sibling = {0};
     assert_true(target_find(target_processor(*state, "GFX942:sramecc+:xnack-"), &listed));
     assert_string_equal(listed.name, "gfx942");
     assert_true(target_find("gfx1030", &listed) && target_find("gfx1037", &sibling));

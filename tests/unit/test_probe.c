@@ -14,8 +14,8 @@ static void addresses_are_followed_through_copies_and_additions(void **state)
     static const char *const bodies[] = {
         "\tv_mov_b32_e32 v2, v0\n\tds_read_b32 v0, v0\n\tds_read_b32 v1, v2 offset:4\n",
         "\tv_add_u32_e32 v1, vcc, 4, v0\n\tds_read_b32 v1, v1\n\tds_read_b32 v0, v0 ; comment\n",
-        "\tv_dual_add_nc_u32 v0, 4, v0 :: v_dual_mov_b32 v1, v0\n\tds_load_b32 v0, "
-        "v0\n\tds_load_b32 v1, v1\n"};
+        ("\tv_dual_add_nc_u32 v0, 4, v0 :: v_dual_mov_b32 v1, v0\n"
+         "\tds_load_b32 v0, v0\n\tds_load_b32 v1, v1\n")};
     for (size_t index = 0; index < COUNT_OF(bodies); index++) {
         Error error;
         const Sequence *sequence = read_body(*state, bodies[index], &error);
