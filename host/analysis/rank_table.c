@@ -31,9 +31,9 @@ static bool read_number(const char *field, const char *column, uint32_t *number,
                 field);
 }
 
-static bool read_row(void *context, const char *const *fields, size_t line, Error *error)
+static bool read_row(void *context, const SheetRow *line, Error *error)
 {
-    (void)line;
+    const char *const *fields = line->fields;
     RankReader *reader = context;
     RankRow row = {0};
     if (!read_number(fields[0], names[0], &row.bits, error)) {

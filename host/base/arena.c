@@ -37,13 +37,18 @@ char *arena_string(Arena *arena, const char *text)
 
 char *arena_printf(Arena *arena, const char *format, ...)
 {
+    /* Most texts are short, and are then formatted only once. */
+    char brief[256];
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
-    char *text = NEW(arena, char, size);
+    if (length < sizeof brief) {
+        return arena_copy(arena, brief, length);
+    }
+    char *text = NEW(arena, char, length + 1);
     va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    vsnprintf(text, length + 1, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -1,6 +1,7 @@
 #include "base/sheet.h"
 
 #include "base/limits.h"
+#include "base/list.h"
 #include "base/text.h"
 
 #include <csv.h>
@@ -9,21 +10,30 @@
 
 enum { HEADER_SEARCH_LINES = 100, NAMES_THAT_MAKE_A_HEADER = 3, UNKNOWN_COLUMN = -1 };
 
+/* A column of the file, with its last field and what was worked out from that. */
+typedef struct {
+    int column;
+    char *raw;
+    char *trimmed;
+    size_t length;
+    bool says_something;
+    bool is_name; /* of its own column */
+} Slot;
+
 typedef struct {
     Arena arena;
     const SheetColumns *columns;
+    size_t column_count;
     SheetRowHandler *handle;
     void *context;
     Error *error;
     bool failed;
-    size_t line;                  /* where the current row began */
-    size_t width;                 /* fields in the header; 0 until it is read */
-    int column_at[LIMIT_COLUMNS]; /* by position in the file */
-    char **buffers;               /* by column; NULL where the file lacks it */
-    const char **fields;          /* by column; these point into the buffers */
-    size_t position;              /* fields so far in this row */
-    size_t filled;                /* those that say something */
-    size_t header_repeats;        /* those that hold their column's name */
+    SheetRow row;          /* its line is where it began */
+    LIST(Slot) slots;      /* by position in the file */
+    size_t width;          /* fields in the header; 0 until it is read */
+    size_t position;       /* fields so far in this row */
+    size_t filled;         /* those that say something */
+    size_t header_repeats; /* those that hold their column's name */
 } Reader;
 
 static bool same_name(const char *field, size_t length, const char *name)
@@ -82,43 +92,64 @@ bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeade
 /* Apostrophes in front count too, so that adding one and taking one off are exact inverses. */
 static bool looks_like_formula(const char *field)
 {
-    field += strspn(field, "'");
+    while (*field == '\'') {
+        field++;
+    }
     return *field != '\0' && strchr("=+-@\t\r\n ", *field) != NULL;
 }
 
 static bool take_name(Reader *reader, const char *field, size_t length)
 {
-    const int column = column_named(reader->columns, field, length);
-    reader->column_at[reader->position] = column;
-    if (column == UNKNOWN_COLUMN) {
+    const Slot slot = {.column = column_named(reader->columns, field, length),
+                       .raw = NEW(&reader->arena, char, LIMIT_FIELD_BYTES + 1),
+                       .trimmed = NEW(&reader->arena, char, LIMIT_FIELD_BYTES + 1)};
+    LIST_PUSH(&reader->arena, &reader->slots, slot);
+    if (slot.column == UNKNOWN_COLUMN) {
         return true;
     }
-    if (reader->buffers[column] != NULL) {
+    if (reader->row.fields[slot.column] != NULL) {
         return FAIL(reader->error, EXIT_BAD_INPUT, "two columns are called %s; remove one",
-                    reader->columns->names[column]);
+                    reader->columns->names[slot.column]);
     }
-    reader->buffers[column] = NEW(&reader->arena, char, LIMIT_FIELD_BYTES + 1);
+    reader->row.fields[slot.column] = "";
+    reader->row.changed[slot.column] = true;
     return true;
+}
+
+/* Dashes and colons alone are the rule under a Markdown header. */
+static bool says_something(const char *field, size_t length)
+{
+    return length > strspn(field, " \t-:");
+}
+
+static void refill(Reader *reader, Slot *slot, const char *field, size_t length)
+{
+    memcpy(slot->raw, field, length);
+    slot->length = length;
+    slot->says_something = says_something(field, length);
+    if (slot->column != UNKNOWN_COLUMN) {
+        const char *value = text_trim(memcpy(slot->trimmed, field, length + 1));
+        reader->row.fields[slot->column] = value + (*value == '\'' && looks_like_formula(value));
+        reader->row.changed[slot->column] = true;
+        slot->is_name = same_name(field, length, reader->columns->names[slot->column]);
+    }
 }
 
 static bool take_value(Reader *reader, const char *field, size_t length)
 {
-    /* Dashes and colons alone are the rule under a Markdown header. */
-    const bool says_something = length > strspn(field, " \t-:");
-    reader->filled += says_something;
     if (reader->position >= reader->width) {
-        return !says_something ||
+        return !says_something(field, length) ||
                FAIL(reader->error, EXIT_BAD_INPUT,
                     "more fields than the header's %zu; a field that holds the separator, such as "
                     "a decimal comma, needs quotes",
                     reader->width);
     }
-    const int column = reader->column_at[reader->position];
-    if (column != UNKNOWN_COLUMN) {
-        const char *value = text_trim(memcpy(reader->buffers[column], field, length + 1));
-        reader->fields[column] = value + (*value == '\'' && looks_like_formula(value));
-        reader->header_repeats += same_name(field, length, reader->columns->names[column]);
+    Slot *slot = &reader->slots.items[reader->position];
+    if (length != slot->length || memcmp(field, slot->raw, length) != 0) {
+        refill(reader, slot, field, length);
     }
+    reader->filled += slot->says_something;
+    reader->header_repeats += slot->is_name;
     return true;
 }
 
@@ -158,13 +189,15 @@ static bool finish_row(Reader *reader)
     }
     /* Columns that nobody reads may be missing from the end of a row. */
     for (size_t position = reader->position; position < reader->width; position++) {
-        if (reader->column_at[position] != UNKNOWN_COLUMN) {
+        if (reader->slots.items[position].column != UNKNOWN_COLUMN) {
             return FAIL(reader->error, EXIT_BAD_INPUT,
                         "the row is cut short: it has %zu of the header's %zu fields",
                         reader->position, reader->width);
         }
     }
-    return reader->handle(reader->context, reader->fields, reader->line, reader->error);
+    const bool handled = reader->handle(reader->context, &reader->row, reader->error);
+    memset(reader->row.changed, 0, reader->column_count * sizeof(bool));
+    return handled;
 }
 
 static void on_row(int terminator, void *context)
@@ -180,7 +213,7 @@ static void on_row(int terminator, void *context)
 /* A line at a time, to know the line number; a long one in parts, to stop at the field limit. */
 static bool feed(Reader *reader, struct csv_parser *parser, const char *text)
 {
-    size_t line = reader->line;
+    size_t line = reader->row.line;
     while (*text != '\0' && !reader->failed) {
         const size_t most = strnlen(text, LIMIT_FIELD_BYTES);
         const char *newline = memchr(text, '\n', most);
@@ -195,7 +228,7 @@ static bool feed(Reader *reader, struct csv_parser *parser, const char *text)
         text += length;
         line += newline != NULL;
         if (reader->position == 0 && !reader->failed) {
-            reader->line = line;
+            reader->row.line = line;
         }
     }
     if (!reader->failed && csv_fini(parser, on_field, on_row, reader) != 0) {
@@ -215,16 +248,17 @@ bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRow
                      .handle = handle,
                      .context = context,
                      .error = error,
-                     .line = header->line};
-    reader.buffers = NEW(&reader.arena, char *, count);
-    reader.fields = NEW(&reader.arena, const char *, count);
+                     .column_count = count,
+                     .row.line = header->line};
+    reader.row.changed = NEW(&reader.arena, bool, count);
+    reader.row.fields = NEW(&reader.arena, const char *, count);
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_delim(&parser, (unsigned char)header->delimiter);
     const bool done = feed(&reader, &parser, header->start);
     csv_free(&parser);
     arena_free(&reader.arena);
-    return done || FAIL_WITHIN(error, "line %zu", reader.line);
+    return done || FAIL_WITHIN(error, "line %zu", reader.row.line);
 }
 
 void sheet_write_row(FILE *out, const char *const *fields, size_t count)
@@ -239,9 +273,9 @@ void sheet_write_row(FILE *out, const char *const *fields, size_t count)
         if (strpbrk(field, ",;\t\"\r\n") != NULL) {
             csv_fwrite(out, field, strlen(field));
         } else {
-            fputs(field, out);
+            fputs_unlocked(field, out);
         }
-        fputc(index + 1 < count ? ',' : '\n', out);
+        putc_unlocked(index + 1 < count ? ',' : '\n', out);
     }
     arena_free(&arena);
 }

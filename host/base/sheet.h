@@ -17,8 +17,14 @@ typedef struct {
     char delimiter;
 } SheetHeader;
 
-/* `fields` follows the order of the names: NULL for a column that the file lacks. */
-typedef bool SheetRowHandler(void *context, const char *const *fields, size_t line, Error *error);
+/* The arrays follow the order of the names. */
+typedef struct {
+    const char **fields; /* NULL for a column that the file lacks */
+    bool *changed;       /* since the last row handed over; most fields repeat it */
+    size_t line;
+} SheetRow;
+
+typedef bool SheetRowHandler(void *context, const SheetRow *row, Error *error);
 
 /* The header is the first line that holds three of the names. */
 bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeader *header);

@@ -1,6 +1,5 @@
 #include "results/csv_read.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "results/columns.h"
 
@@ -15,7 +14,6 @@ static const SheetColumns columns = {result_column_names, ",;\t"};
 typedef struct {
     Reading *reading;
     Record record; /* keeps the row above, so that repeated fields cost nothing */
-    char *previous[COLUMN_COUNT];
     Table *table;
     Map tables;
     char decimal_mark; /* the first that the file used */
@@ -185,18 +183,16 @@ static bool choose_table(CsvReader *reader, Error *error)
     return true;
 }
 
-static bool parse_fields(CsvReader *reader, const char *const *fields, Error *error)
+static bool parse_fields(CsvReader *reader, const SheetRow *line, Error *error)
 {
     bool other_table = false;
     for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
-        if (fields[id] == NULL ||
-            (reader->table != NULL && text_equal(fields[id], reader->previous[id]))) {
+        if (!line->changed[id]) {
             continue;
         }
-        if (!parse_field(reader, &result_columns[id], fields[id], error)) {
+        if (!parse_field(reader, &result_columns[id], line->fields[id], error)) {
             return FAIL_WITHIN(error, "%s", result_column_names[id]);
         }
-        memcpy(reader->previous[id], fields[id], strlen(fields[id]) + 1);
         other_table |= is_table_column(id);
     }
     return !other_table || choose_table(reader, error);
@@ -236,16 +232,17 @@ static bool resolve_time(CsvReader *reader, Row *row, const char *printed, Error
     return true;
 }
 
-static bool read_row(void *context, const char *const *fields, size_t line, Error *error)
+static bool read_row(void *context, const SheetRow *line, Error *error)
 {
     CsvReader *reader = context;
+    const char *const *fields = line->fields;
     /* The version first: a newer file may differ in every other way. */
     if (!check_version(reader, fields[COLUMN_VERSION], error) || !check_required(fields, error) ||
-        !parse_fields(reader, fields, error)) {
+        !parse_fields(reader, line, error)) {
         return false;
     }
     Row row = reader->record.row;
-    row.line = line;
+    row.line = line->line;
     if (!resolve_sequence(reader, &row, error) ||
         !resolve_time(reader, &row, fields[COLUMN_SECONDS], error)) {
         return false;
@@ -266,13 +263,8 @@ bool results_find_csv_header(const char *text, SheetHeader *header)
 
 bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
 {
-    Arena scratch = {0};
     CsvReader reader = {.reading = reading, .record = {.row = row_blank(), .table = table_blank()}};
-    for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
-        reader.previous[id] = NEW(&scratch, char, LIMIT_FIELD_BYTES + 1);
-    }
     const bool done = sheet_read(header, &columns, read_row, &reader, error);
-    arena_free(&scratch);
     if (done && header->line > 1) {
         note("%s: the header is on line %zu; what stands above it was not read", reading->file,
              header->line);
