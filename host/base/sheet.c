@@ -116,10 +116,10 @@ static bool take_name(Reader *reader, const char *field, size_t length)
     return true;
 }
 
-/* Dashes and colons alone are the rule under a Markdown header. */
+/* Dashes and colons alone are the rule under a Markdown header, and backticks its fence. */
 static bool says_something(const char *field, size_t length)
 {
-    return length > strspn(field, " \t-:");
+    return length > strspn(field, " \t-:`");
 }
 
 static void refill(Reader *reader, Slot *slot, const char *field, size_t length)

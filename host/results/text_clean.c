@@ -33,6 +33,11 @@ void text_clean(char *text)
 {
     const char *from = text;
     while (*from != '\0') {
+        if (text_skip(&from, "\033[")) {
+            from += strspn(from, TEXT_DIGITS ";");
+            from += *from == 'm';
+            continue;
+        }
         if (*from == '\\' && ispunct((unsigned char)from[1])) {
             from++;
         }

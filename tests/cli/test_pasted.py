@@ -43,6 +43,7 @@ class PastedTest(CommandTest):
                 "> ", textwrap.fill(" ".join(TABLE.split()), 47, break_on_hyphens=False)
             ),
             "git log": "commit f6462a26f03f\nAuthor: A\n\n" + prefixed("    ", TABLE),
+            "git log --color": "\033[33mcommit f6462a26f03f\033[m\n" + prefixed("\033[1m", TABLE),
             "diff": prefixed("+", TABLE),
             "CRLF and BOM": "\ufeff" + TABLE.replace("\n", "\r\n"),
             "CR": TABLE.replace("\n", "\r"),
