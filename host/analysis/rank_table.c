@@ -5,6 +5,8 @@
 #include "base/sheet.h"
 #include "base/text.h"
 
+#include <string.h>
+
 EMBED(llvm_ranks, "data/llvm-ranks.csv");
 
 enum { WIDEST_BITS = 1024 };
