@@ -19,7 +19,11 @@ static bool build(Arena *arena, const char *compiler, const char *processor, con
     bool unknown_target = false;
     if (!kernel_compile(arena, compiler, &set.machine, kernel_source(arena, &set), &object,
                         &unknown_target, error)) {
-        return unknown_target;
+        return unknown_target ||
+               FAIL_WITHIN(error,
+                           "cannot build the %s kernels (set HIPCC to a working hipcc or clang; "
+                           "'make host' builds the rest without one)",
+                           processor);
     }
     return kernel_inspect(arena, object, &set, error) && output_replace(path, object, error);
 }
