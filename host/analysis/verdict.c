@@ -78,7 +78,7 @@ bool verdict_is_finding(Verdict verdict)
     return verdict <= VERDICT_CONTRADICTED;
 }
 
-int cell_compare(const Cell *left, const Cell *right)
+static int cell_compare(const Cell *left, const Cell *right)
 {
     int order = strverscmp(left->table->target, right->table->target);
     order = order != 0 ? order : axes_compare(left->axes, right->axes);

@@ -51,6 +51,5 @@ bool verdict_is_finding(Verdict verdict);
 
 /* Worst first, then by target and cell. */
 int judgement_compare(const Judgement *left, const Judgement *right);
-int cell_compare(const Cell *left, const Cell *right);
 
 #endif

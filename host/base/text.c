@@ -91,6 +91,20 @@ char *text_trim(char *text)
     return text;
 }
 
+const char *text_squeeze(Arena *arena, const char *start, const char *end)
+{
+    char *copy = NEW(arena, char, (size_t)(end - start) + 1);
+    size_t length = 0;
+    for (; start < end; start++) {
+        if (!isspace((unsigned char)*start)) {
+            copy[length++] = *start;
+        } else if (length > 0 && copy[length - 1] != ' ') {
+            copy[length++] = ' ';
+        }
+    }
+    return text_trim(copy);
+}
+
 void text_blank_controls(char *text)
 {
     for (; *text != '\0'; text++) {

@@ -6,6 +6,7 @@
 
 #define TEXT_DIGITS "0123456789"
 #define TEXT_BLANKS " \t"
+#define TEXT_SPACE " \t\n"
 
 bool text_equal(const char *left, const char *right);
 bool text_starts(const char *text, const char *prefix);
@@ -30,6 +31,9 @@ const char *text_list(Arena *arena, const char *const *choices);
 
 /* Strips blanks and no-break spaces from both ends, in place. */
 char *text_trim(char *text);
+
+/* A copy with each run of white space as one space, and none at the ends. */
+const char *text_squeeze(Arena *arena, const char *start, const char *end);
 
 /* Turns newlines and other control characters into spaces, in place. */
 void text_blank_controls(char *text);

@@ -3,48 +3,19 @@
 #include "base/text.h"
 #include "render/words.h"
 #include "results/csv_write.h"
-#include "results/text_read.h"
+#include "results/source_mark.h"
 #include "results/text_row.h"
 
 #include <string.h>
 
 enum { WIDEST_LABEL = 72 };
 
-static const char *with_field(Arena *arena, const char *mark, const char *name, const char *value)
-{
-    if (*value == '\0') {
-        return mark;
-    }
-    char *field = arena_printf(arena, "%s: %s", name, value);
-    text_blank_controls(field);
-    for (char *bracket = field; (bracket = strpbrk(bracket, "[]")) != NULL;) {
-        *bracket = *bracket == '[' ? '(' : ')';
-    }
-    return arena_printf(arena, "%s [%s]", mark, field);
-}
-
-/* Empty for a published table with no credit, which is thus printed as it came. */
-static const char *source_mark(Arena *arena, const Table *table)
-{
-    if (table->source == SOURCE_PUBLISHED && *table->credit == '\0') {
-        return "";
-    }
-    const char *mark = arena_printf(arena, SOURCE_MARK " %s", source_names[table->source]);
-    mark = with_field(arena, mark, "table", table->name);
-    mark = with_field(arena, mark, "device", table->device);
-    mark = with_field(arena, mark, "wave size", words_fixed(arena, table->wave_size, 0));
-    mark = with_field(arena, mark, "mode", mode_names[table->mode]);
-    mark = with_field(arena, mark, "waves", words_fixed(arena, table->waves, 0));
-    mark = with_field(arena, mark, "overrides", table->overrides);
-    return with_field(arena, mark, "credit", table->credit);
-}
-
 static Strings header_lines(Arena *arena, const Table *table)
 {
     const char *unit = words_unit(arena, table);
     const char *const lines[] = {
         *table->platform != '\0' ? arena_printf(arena, "Using platform: %s", table->platform) : "",
-        arena_printf(arena, "Using device: %s", table->target_id), source_mark(arena, table),
+        arena_printf(arena, "Using device: %s", table->target_id), source_mark_format(arena, table),
         *unit != '\0' ? arena_printf(arena, "Each time is for %s.", unit) : ""};
     Strings header = {0};
     for (size_t index = 0; index < COUNT_OF(lines); index++) {
@@ -136,7 +107,7 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
     arena_free(&scratch);
 }
 
-void render_commit(FILE *out, const Results *results, bool with_cycles)
+static void render_commit(FILE *out, const Results *results, bool with_cycles)
 {
     LIST_EACH (table, results) {
         fputs(table > results->items ? "\n" : "", out);

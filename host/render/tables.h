@@ -6,12 +6,10 @@
 #include "render/page.h"
 #include "results/results.h"
 
-/* `with_cycles` adds cycles, bytes per clock and the share of the peak to each row. */
-void render_commit(FILE *out, const Results *results, bool with_cycles);
-
 void render_markdown_table(Page *page, const Table *table);
 
-/* Commit layout for FORMAT_TEXT; otherwise Markdown or the results CSV. */
+/* Commit layout for FORMAT_TEXT, where `with_cycles` adds cycles, bytes per clock and the share of
+ * the peak to each row; otherwise Markdown or the results CSV. */
 void render_results(Page *page, const Results *results, bool with_cycles);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "results/source_mark.h"
 #include "results/text_clean.h"
 #include "results/text_row.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 /* A diff, a list or a comment puts its sign right in front of a line. */
@@ -22,7 +22,6 @@ typedef struct {
     const char *commit;
     const char *platform;
     Table *table; /* joins the results with its first row */
-    uint32_t waves;
     Row *last_row;
     size_t table_line; /* the last line that belonged to the table; 0 once prose has come */
     size_t rows;
@@ -52,20 +51,6 @@ static bool skip_phrase(const char **cursor, const char *phrase)
     return true;
 }
 
-static const char *squeezed(Arena *arena, const char *start, const char *end)
-{
-    char *copy = NEW(arena, char, (size_t)(end - start) + 1);
-    size_t length = 0;
-    for (; start < end; start++) {
-        if (!isspace((unsigned char)*start)) {
-            copy[length++] = *start;
-        } else if (length > 0 && copy[length - 1] != ' ') {
-            copy[length++] = ' ';
-        }
-    }
-    return text_trim(copy);
-}
-
 static void start_table(TextReader *reader, const char *target_id)
 {
     reader->table = NEW(reader->reading->arena, Table, 1);
@@ -73,7 +58,6 @@ static void start_table(TextReader *reader, const char *target_id)
     reader->table->name = reader->commit != NULL ? reader->commit : reader->reading->stem;
     reader->table->platform = reader->platform;
     reader->table->target_id = target_id;
-    reader->waves = 0;
     reader->last_row = NULL;
 }
 
@@ -94,7 +78,7 @@ static const char *read_platform(TextReader *reader, const char *start)
         end--;
     }
     reader->platform =
-        end - start <= LIMIT_FIELD_BYTES ? squeezed(reader->reading->arena, start, end) : "";
+        end - start <= LIMIT_FIELD_BYTES ? text_squeeze(reader->reading->arena, start, end) : "";
     return end;
 }
 
@@ -105,55 +89,6 @@ static const char *read_device(TextReader *reader, const char *start)
     length = length <= LOOK_AHEAD ? length : 0;
     start_table(reader, arena_copy(reader->reading->arena, word, length));
     return word + length;
-}
-
-static void read_mark_field(TextReader *reader, const char *field)
-{
-    Table *table = reader->table;
-    uint32_t number = 0;
-    if (skip_phrase(&field, "table:")) {
-        table->name = field;
-    } else if (skip_phrase(&field, "device:")) {
-        table->device = field;
-    } else if (skip_phrase(&field, "credit:")) {
-        table->credit = field;
-    } else if (skip_phrase(&field, "overrides:")) {
-        table->overrides = field;
-    } else if (skip_phrase(&field, "mode:") && text_choice(field, mode_names) > 0) {
-        table->mode = (Mode)text_choice(field, mode_names);
-    } else if (skip_phrase(&field, "wave size:") && text_to_number(field, &number)) {
-        table->wave_size = number;
-    } else if (skip_phrase(&field, "waves:") && text_to_number(field, &number)) {
-        reader->waves = number;
-    }
-}
-
-/* Such as "measured [table: run-1] [mode: wgp]". Returns NULL, with an error, on a broken one. */
-static const char *read_mark(TextReader *reader, const char *at, Error *error)
-{
-    if (reader->table == NULL || reader->table->rows.count > 0) {
-        start_table(reader, "");
-    }
-    at += strspn(at, TEXT_SPACE);
-    Source source = 0;
-    while (source_names[source] != NULL && !text_skip(&at, source_names[source])) {
-        source++;
-    }
-    if (source_names[source] == NULL) {
-        error_set(error, EXIT_BAD_INPUT, "the source must be measured, published or simulated");
-        return NULL;
-    }
-    reader->table->source = source;
-    for (const char *open; *(open = at + strspn(at, TEXT_SPACE)) == '[';) {
-        const char *close = memchr(open, ']', strnlen(open, LIMIT_FIELD_BYTES));
-        if (close == NULL) {
-            error_set(error, EXIT_BAD_INPUT, "the source line is cut short: a '[' has no ']'");
-            return NULL;
-        }
-        read_mark_field(reader, squeezed(reader->reading->arena, open + 1, close));
-        at = close + 1;
-    }
-    return at;
 }
 
 /* Rows after a new commit never join a table of the one before. */
@@ -196,7 +131,7 @@ static bool add_row(TextReader *reader, Row *row, Error *error)
     if (++reader->rows > LIMIT_FILE_LINES) {
         return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d", LIMIT_FILE_LINES);
     }
-    row->axes.waves = row->axes.waves != 0 ? row->axes.waves : reader->waves;
+    row->axes.waves = row->axes.waves != 0 ? row->axes.waves : table->waves;
     if (!reading_add_row(reading, table, row, error)) {
         return false;
     }
@@ -252,49 +187,14 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
     return scan != SCAN_FAILED;
 }
 
-/* The words after a row's time. Returns whether this was one of dsbench's own. */
-static bool read_remark(TextReader *reader, const char *word)
-{
-    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK,
-                                        FLAG_ONE_SIDED};
-    Row *row = reader->last_row;
-    word += *word == '(';
-    if (text_starts(word, source_names[SOURCE_SIMULATED])) {
-        reader->table->source = SOURCE_SIMULATED;
-        return true;
-    }
-    for (Status status = STATUS_NOISY; status <= STATUS_PARTIAL; status++) {
-        if (text_starts(word, status_names[status]) && row->status != STATUS_WRONG_DATA) {
-            row->status = status;
-            return true;
-        }
-    }
-    if (text_skip(&word, PLUS_MINUS)) {
-        /* A noisy row is less certain than its printed digits suggest. */
-        const double spread = strtod(word, NULL) / 100;
-        Estimate *seconds = &row->seconds;
-        seconds->low =
-            fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
-        seconds->high =
-            fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
-        return true;
-    }
-    for (size_t index = 0; index < COUNT_OF(flags); index++) {
-        if (text_starts(word, flags[index]) && strstr(row->flags, flags[index]) == NULL) {
-            row->flags = text_join(reader->reading->arena, row->flags, " ", flags[index]);
-            return true;
-        }
-    }
-    return false;
-}
-
 static void read_other_word(TextReader *reader)
 {
     const bool on_row_line = reader->line == reader->table_line;
     /* Mail may have wrapped the remarks, which then open the next line with their bracket. */
     const bool may_remark = reader->last_row != NULL && reader->table_line != 0 &&
                             (on_row_line || *reader->cursor == '(');
-    if (may_remark && read_remark(reader, reader->cursor)) {
+    if (may_remark &&
+        text_read_remark(reader->reading->arena, reader->cursor, reader->last_row, reader->table)) {
         reader->table_line = reader->line;
     } else if (!on_row_line) {
         reader->table_line = 0;
@@ -311,10 +211,13 @@ static bool read_word(TextReader *reader, Error *error)
     } else if (skip_phrase(&at, "using device:")) {
         end = read_device(reader, at);
     } else if (skip_phrase(&at, SOURCE_MARK)) {
-        end = read_mark(reader, at, error);
-        if (end == NULL) {
+        if (reader->table == NULL || reader->table->rows.count > 0) {
+            start_table(reader, "");
+        }
+        if (!source_mark_parse(reader->reading->arena, &at, reader->table, error)) {
             return false;
         }
+        end = at;
     } else if ((text_skip(&at, "ds_") || text_skip(&at, "aligned") ||
                 text_skip(&at, "misaligned")) &&
                !read_row(reader, &end, error)) {

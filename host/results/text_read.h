@@ -4,9 +4,6 @@
 
 #include "results/reading.h"
 
-/* The line that says where a table's numbers came from. Without it they count as published. */
-#define SOURCE_MARK "dsbench source:"
-
 /* Changes the text. Errors name the line. */
 bool results_read_text(Reading *reading, char *text, Error *error);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_TIME = 40 };
@@ -213,4 +214,38 @@ Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error
     complete_axes(&scanner, row);
     *cursor = scanner.at;
     return SCAN_ROW;
+}
+
+bool text_read_remark(Arena *arena, const char *word, Row *row, Table *table)
+{
+    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK,
+                                        FLAG_ONE_SIDED};
+    word += *word == '(';
+    if (text_starts(word, source_names[SOURCE_SIMULATED])) {
+        table->source = SOURCE_SIMULATED;
+        return true;
+    }
+    for (Status status = STATUS_NOISY; status <= STATUS_PARTIAL; status++) {
+        if (text_starts(word, status_names[status]) && row->status != STATUS_WRONG_DATA) {
+            row->status = status;
+            return true;
+        }
+    }
+    if (text_skip(&word, PLUS_MINUS)) {
+        /* A noisy row is less certain than its printed digits suggest. */
+        const double spread = strtod(word, NULL) / 100;
+        Estimate *seconds = &row->seconds;
+        seconds->low =
+            fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
+        seconds->high =
+            fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
+        return true;
+    }
+    for (size_t index = 0; index < COUNT_OF(flags); index++) {
+        if (text_starts(word, flags[index]) && strstr(row->flags, flags[index]) == NULL) {
+            row->flags = text_join(arena, row->flags, " ", flags[index]);
+            return true;
+        }
+    }
+    return false;
 }

@@ -5,7 +5,6 @@
 
 #include "results/reading.h"
 
-#define TEXT_SPACE " \n"
 #define NO_TIME "no-time"
 #define PLUS_MINUS "\u00b1"
 
@@ -19,5 +18,9 @@ typedef enum {
 /* The cursor is at "ds_", or at "aligned" where no label came before it. It moves past the row, or
  * past the words that turned out not to be one. */
 Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error);
+
+/* Takes a word after the row's time, such as "(simulated," or "noisy". False if it is not one of
+ * dsbench's own. */
+bool text_read_remark(Arena *arena, const char *word, Row *row, Table *table);
 
 #endif

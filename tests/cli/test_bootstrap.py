@@ -10,7 +10,7 @@ EVERYTHING = ("make", "cc", "gnuplot", "hipcc", "llc-22")
 class BootstrapTest(CommandTest):
     def bootstrap(self, present, status=0, apt="true"):
         (self.dir / "bin").mkdir()
-        for name in ("dirname", "id", "env", "mktemp", "rm", "nproc", "tail"):
+        for name in ("dirname", "id", "env", "nproc", "tail"):
             os.symlink(shutil.which(name), self.dir / "bin" / name)
         for name in present:
             self.script(f"bin/{name}", f'echo {name} "$@" >> {self.dir}/calls')
@@ -42,6 +42,11 @@ class BootstrapTest(CommandTest):
         said, calls = self.bootstrap(("make", "cc", "gnuplot"))
         self.assertIn("leaving it alone", said)
         self.assertNotIn("apt-get", calls)
+
+    def test_a_run_goes_on_without_the_newest_llc(self):
+        said, calls = self.bootstrap(EVERYTHING[:-1], apt="false")
+        self.assertIn("going on without llvm-22", said)
+        self.assertRegex(calls, r"make -j\d+ run\n$")
 
     def test_a_failed_installation_stops_before_make(self):
         said, calls = self.bootstrap(("make", "cc"), status=3, apt="false")

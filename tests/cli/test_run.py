@@ -6,7 +6,7 @@ import re
 from support import DSBENCH, CommandTest, bare_table, only, parse_csv
 
 ONE_CASE = ("--sequence", "ds_read_b64", "--align", "8")
-# Worked out by hand from the rule in docs/simulator.md, for 64 lanes on 32 banks.
+# Worked out from the rule in docs/simulator.md, for 64 lanes on 32 banks.
 GFX900_CYCLES = {
     "b128": {16: 8, 1: 18, 2: 18, 4: 16, 8: 16},
     "2_b64": {16: 8, 1: 18, 2: 18, 4: 16, 8: 8},
@@ -22,6 +22,11 @@ class RunTest(CommandTest):
     def calls(self):
         lines = (self.dir / "calls").read_text().splitlines()
         return [(line.split()[0], float(line.split()[1])) for line in lines]
+
+    def assert_ratios_within_one_percent(self, rows):
+        for row in rows:
+            ratio = float(row["seconds"]) / float(rows[0]["seconds"])
+            self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
 
     def test_the_default_is_the_commits_30_rows_in_its_layout(self):
         printed = self.dsbench("run", "--simulate", "gfx1030", "-o", "out.csv").stdout
@@ -51,9 +56,7 @@ class RunTest(CommandTest):
             "1",
             sim="noise=0.02,drift=0.02,launch-us=200",
         )
-        for row in rows:
-            ratio = float(row["seconds"]) / float(rows[0]["seconds"])
-            self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
+        self.assert_ratios_within_one_percent(rows)
 
     def test_drift_is_flagged_and_leaves_ratios_alone(self):
         result = self.dsbench(
@@ -72,10 +75,8 @@ class RunTest(CommandTest):
         )
         rows = parse_csv(result.stdout)
         self.assertIn("the clock sagged", result.stderr)
-        for row in rows:
-            self.assertEqual(row["flags"], "drift clock-sag")
-            ratio = float(row["seconds"]) / float(rows[0]["seconds"])
-            self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
+        self.assertEqual({row["flags"] for row in rows}, {"drift clock-sag"})
+        self.assert_ratios_within_one_percent(rows)
 
     def test_a_spent_budget_marks_rows_noisy(self):
         (row,) = self.simulate("gfx900", *ONE_CASE, "--budget", "0.3", sim="noise=0.05")
