@@ -37,7 +37,7 @@ const Option options[OPTION_COUNT] = {
                         .help = "print the cases and the expected duration, and launch nothing"},
     [OPTION_SEED] = {"seed", "N", .help = "shuffle the rounds as an earlier run did"},
     [OPTION_BUDGET] = {"budget", "SECONDS",
-                       .help = "device time after which a noisy run stops (default 90)"},
+                       .help = "device time after which a noisy run stops (default 150)"},
     [OPTION_RESULTS_FILE] = {"output", "FILE",
                              "save the CSV here; '-' prints it (default: a new file)",
                              .letter = 'o'},

@@ -8,14 +8,14 @@
 
 #define REDRAW_SECONDS 0.1
 
-enum { LINE_WIDTH = 60 };
+enum { LINE_WIDTH = 78 };
 
 Progress progress_start(void)
 {
     return (Progress){.enabled = isatty(STDERR_FILENO) != 0, .stage = ""};
 }
 
-void progress_update(void *context, const char *stage, size_t done, size_t total)
+void progress_update(void *context, const char *stage, double done)
 {
     Progress *progress = context;
     if (!progress->enabled) {
@@ -29,11 +29,10 @@ void progress_update(void *context, const char *stage, size_t done, size_t total
         return;
     }
     char line[LINE_WIDTH + 1];
-    const int length = snprintf(line, sizeof line, "%.24s: %zu%%", stage, 100 * done / total);
+    const int length = snprintf(line, sizeof line, "%.48s: %.0f%%", stage, 100 * done);
     if (done > progress->done_at_start && length < LINE_WIDTH) {
         snprintf(line + length, sizeof line - (size_t)length, ", about %.0f s left",
-                 (now - progress->started_at) * (double)(total - done) /
-                     (double)(done - progress->done_at_start));
+                 (now - progress->started_at) * (1 - done) / (done - progress->done_at_start));
     }
     fprintf(stderr, "\r%-*s", LINE_WIDTH, line);
     progress->shown = true;

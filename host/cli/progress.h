@@ -8,7 +8,7 @@ typedef struct {
     bool enabled;
     bool shown;
     const char *stage;
-    size_t done_at_start; /* of this stage */
+    double done_at_start; /* of this stage */
     double started_at;
     double drawn_at;
 } Progress;

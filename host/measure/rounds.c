@@ -6,10 +6,12 @@
 #include "measure/timing.h"
 #include "measure/verify.h"
 
+#include <math.h>
+
 enum {
     FEWEST_ROUNDS = 9, /* the first count whose interval ignores an outlier at each end */
     MOST_ROUNDS = 2000,
-    WARM_UP_SAMPLES = 40,    /* 180 ms, for the clock to leave its idle state */
+    WARM_UP_SAMPLES = 48,    /* 180 ms, for the clock to leave its idle state */
     CALIBRATION_LAUNCHES = 3 /* roughly, in units of LAUNCH_SECONDS */
 };
 
@@ -22,16 +24,16 @@ double rounds_expected_seconds(size_t cases)
            (3 * WARM_UP_SAMPLES + with_control * (CALIBRATION_LAUNCHES + 3 * FEWEST_ROUNDS));
 }
 
-static bool report(const Method *method, const char *stage, size_t done, size_t total, Error *error)
+static bool report(const Method *method, const char *stage, double done, Error *error)
 {
-    method->progress(method->progress_context, stage, done, total);
+    method->progress(method->progress_context, stage, done);
     return interrupt_check(error);
 }
 
 bool rounds_verify(Session *session, const Method *method, Error *error)
 {
     for (size_t index = 0; index < session->trials.count; index++) {
-        if (!report(method, "verifying", index, session->trials.count, error) ||
+        if (!report(method, "verifying", (double)index / (double)session->trials.count, error) ||
             !verify_trial(session, &session->trials.items[index], error)) {
             return false;
         }
@@ -45,7 +47,7 @@ static bool warm_up(Session *session, const Method *method, Trial trial, Error *
         return false;
     }
     for (size_t sample = 0; sample < WARM_UP_SAMPLES; sample++) {
-        if (!report(method, "warming up", sample, WARM_UP_SAMPLES, error) ||
+        if (!report(method, "warming up", (double)sample / (double)WARM_UP_SAMPLES, error) ||
             !timing_sample(session, &trial, false, error)) {
             return false;
         }
@@ -75,6 +77,17 @@ static bool all_precise(const Order *order, const Trial *control)
     return true;
 }
 
+/* Past the first rounds, only the budget says how long it may take. */
+static bool report_round(const Session *session, const Method *method, size_t samples, size_t cases,
+                         Error *error)
+{
+    if (samples < FEWEST_ROUNDS * cases) {
+        return report(method, "timing", (double)samples / (double)(FEWEST_ROUNDS * cases), error);
+    }
+    return report(method, "noisy, so timing on (Ctrl-C stops and saves)",
+                  fmin(session->launcher.device_seconds / method->budget_seconds, 1), error);
+}
+
 /* Every case stays in every round, so that drift weighs on all alike and leaves ratios alone. */
 static bool run_rounds(Session *session, const Method *method, Order *order, const Trial *control,
                        Error *error)
@@ -94,8 +107,7 @@ static bool run_rounds(Session *session, const Method *method, Order *order, con
         }
         shuffle(order, &random);
         for (size_t index = 0; index < order->count; index++) {
-            if (!report(method, round < FEWEST_ROUNDS ? "timing" : "timing on, for noise",
-                        round * order->count + index, planned * order->count, error) ||
+            if (!report_round(session, method, round * order->count + index, order->count, error) ||
                 !timing_sample(session, order->items[index], round % 2 != 0, error)) {
                 return false;
             }
@@ -119,7 +131,7 @@ bool rounds_measure(Session *session, const Method *method, Trial *control, Erro
         return false;
     }
     for (size_t index = 0; index < order.count; index++) {
-        if (!report(method, "calibrating", index, order.count, error) ||
+        if (!report(method, "calibrating", (double)index / (double)order.count, error) ||
             !timing_calibrate(session, order.items[index], error)) {
             return false;
         }

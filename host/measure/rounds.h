@@ -4,13 +4,14 @@
 
 #include "measure/session.h"
 
-#define DEFAULT_BUDGET_SECONDS 90
+/* Enough for 30 rows to keep their ratios within 1% when each launch varies by 2%. */
+#define DEFAULT_BUDGET_SECONDS 150
 
 /* Sampling stops when every interval is within this fraction of its median. */
 #define WANTED_SPREAD 0.005
 
-/* `done` of `total` steps in the named stage. */
-typedef void ProgressHandler(void *context, const char *stage, size_t done, size_t total);
+/* `done` is the fraction of the named stage. */
+typedef void ProgressHandler(void *context, const char *stage, double done);
 
 typedef struct {
     uint32_t seed;

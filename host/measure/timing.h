@@ -5,7 +5,7 @@
 #include "measure/session.h"
 
 /* T(N). A sample is one launch of this length and one of twice it. */
-#define LAUNCH_SECONDS 1.5e-3
+#define LAUNCH_SECONDS 1.25e-3
 
 /* Chooses N, always starting from one iteration: no case inherits a faster one's count. */
 bool timing_calibrate(Session *session, Trial *trial, Error *error);
