@@ -32,6 +32,7 @@ extern __attribute__((shared)) Word lds[];
 
 template <typename T> DEVICE GLOBAL T *global_at(Wide base, Word byte_offset)
 {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the host hands addresses over as integers
     return reinterpret_cast<GLOBAL T *>(reinterpret_cast<GLOBAL char *>(base) + byte_offset);
 }
 

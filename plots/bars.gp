@@ -15,7 +15,6 @@ set boxwidth width * 0.92
 do for [s = 1:series_count] { set style line s linecolor rgb colour(s) }
 plot for [s = 1:series_count] $data using ($1 == s ? place(s, $2) : NaN):3 \
          with boxes linestyle s fillstyle solid 1.0 / (1 + (s - 1) / 8) ** 1.5 title series[s], \
-     $data using (place($1, $2)):($3 > 0 ? $3 : NaN):4:5 \
-         with yerrorbars pointtype -1 linecolor 'black' notitle, \
+     $data using (place($1, $2)):($3 > 0 ? $4 : NaN):(0):($5 - $4) with vectors arrowstyle 1 notitle, \
      $data using (place($1, $2)):5:($3 > 0 ? sprintf($3 < 1000 ? '%.3g' : '%.0f', $3) : 'wrong data') \
          with labels left rotate by 90 offset 0, 0.3 font ',9' notitle

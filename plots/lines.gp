@@ -18,6 +18,6 @@ do for [s = 1:series_count] {
 set datafile missing NaN
 plot for [s = 1:series_count] $data using 2:($1 == s && $3 > 0 ? $3 : NaN) \
          with linespoints linestyle s title series[s], \
-     $data using 2:($3 > 0 ? $3 : NaN):4:5 with yerrorbars pointtype -1 linecolor 'black' notitle, \
+     $data using 2:($3 > 0 ? $4 : NaN):(0):($5 - $4) with vectors arrowstyle 1 notitle, \
      $data using 2:3:($3 > 0 ? '' : 'wrong data') \
          with labels left rotate by 90 offset 0, 0.3 font ',9' notitle

@@ -20,5 +20,5 @@ set bmargin 5.5
 set border 3
 set tics nomirror out
 set key outside right top Left reverse samplen 1.5
-set errorbars 0.6
-set pointintervalbox 0
+# Whiskers are arrows with flat heads: error bars would blank a disc around each point.
+set style arrow 1 heads size screen 0.003, 90 fixed linecolor 'black'

@@ -70,6 +70,20 @@ static void add_table(Batches *batches, const Table *table)
     }
 }
 
+/* A compiler has to avoid these on gfx101x, even if they happened to verify. */
+static bool risks_misaligned_bug(const Cell *cell, const Sequence *sequence)
+{
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        const uint32_t natural = power_of_two_at_least(instruction->bytes);
+        const uint32_t place = instruction->offsets[0] - sequence->start;
+        if (instruction->bytes > 4 && alignment_of(cell->axes->align | place, natural) < natural) {
+            return table_has_misaligned_bug(cell->table);
+        }
+    }
+    return false;
+}
+
 static Judgement judge_choice(const Cell *cell, const Choice *choice, double tolerance)
 {
     if (choice->fell_back) {
@@ -83,7 +97,8 @@ static Judgement judge_choice(const Cell *cell, const Choice *choice, double tol
     const Row *rival = NULL;
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
-        if (row_is_one_access(row) && strcmp(row->sequence->text, choice->sequence->text) != 0) {
+        if (row_is_one_access(row) && !risks_misaligned_bug(cell, row->sequence) &&
+            strcmp(row->sequence->text, choice->sequence->text) != 0) {
             rival = better_row(rival, row);
         }
     }

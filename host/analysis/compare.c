@@ -34,29 +34,45 @@ static bool same_device(const Table *left, const Table *right)
            left->wave_size == right->wave_size && left->mode == right->mode;
 }
 
-/* The winners agree if some sequence is, on both sides, not clearly slower than the fastest. */
+/* The row's counterpart, if both have times to compare. */
+static const Row *timed_counterpart(const CellPair *pair, const Row *old_row)
+{
+    const Row *new_row = counterpart(pair->new_cell, old_row);
+    return row_is_comparable(old_row) && row_is_comparable(new_row) ? new_row : NULL;
+}
+
 static void find_winners(CellPair *pair, double tolerance)
 {
+    const Cell *cell = pair->old_cell;
     size_t shared = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t index = 0; index < pair->old_cell->count; index++) {
-            const Row *old_row = pair->old_cell->rows[index];
-            const Row *new_row = counterpart(pair->new_cell, old_row);
-            if (!row_is_comparable(old_row) || !row_is_comparable(new_row)) {
-                continue;
-            }
-            if (pass == 0) {
-                pair->old_winner = better_row(pair->old_winner, old_row);
-                pair->new_winner = better_row(pair->new_winner, new_row);
-                pair->winners = ++shared > 1 ? WINNERS_DIFFER : WINNERS_UNKNOWN;
-            } else if (shared > 1 &&
-                       estimates_differ(old_row->seconds, pair->old_winner->seconds, tolerance) <=
-                           0 &&
-                       estimates_differ(new_row->seconds, pair->new_winner->seconds, tolerance) <=
-                           0) {
-                pair->winners = WINNERS_AGREE;
-            }
+    for (size_t index = 0; index < cell->count; index++) {
+        const Row *new_row = timed_counterpart(pair, cell->rows[index]);
+        if (new_row != NULL) {
+            pair->old_winner = better_row(pair->old_winner, cell->rows[index]);
+            pair->new_winner = better_row(pair->new_winner, new_row);
+            shared++;
         }
+    }
+    if (shared < 2) {
+        return;
+    }
+    bool on_both_sides = false;
+    bool on_one_side = false;
+    for (size_t index = 0; index < cell->count; index++) {
+        const Row *new_row = timed_counterpart(pair, cell->rows[index]);
+        if (new_row != NULL) {
+            const bool won = estimates_differ(cell->rows[index]->seconds, pair->old_winner->seconds,
+                                              tolerance) <= 0;
+            const bool wins =
+                estimates_differ(new_row->seconds, pair->new_winner->seconds, tolerance) <= 0;
+            on_both_sides |= won && wins;
+            on_one_side |= won != wins;
+        }
+    }
+    if (!on_both_sides) {
+        pair->winners = WINNERS_DIFFER;
+    } else {
+        pair->winners = on_one_side ? WINNERS_OVERLAP : WINNERS_AGREE;
     }
 }
 
@@ -207,6 +223,16 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
         }
     }
     return comparer.comparison;
+}
+
+bool comparison_has_common_rows(const Comparison *comparison)
+{
+    LIST_EACH (difference, &comparison->differences) {
+        if (difference->old_row != NULL && difference->new_row != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool comparison_has_finding(const Comparison *comparison)

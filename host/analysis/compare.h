@@ -18,7 +18,14 @@ typedef enum {
 } Change;
 extern const char *const change_names[CHANGE_COUNT];
 
-typedef enum { WINNERS_UNKNOWN, WINNERS_AGREE, WINNERS_DIFFER } Winners;
+/* A side's winners are the sequences that are not clearly slower than its fastest. */
+typedef enum {
+    WINNERS_UNKNOWN,
+    WINNERS_AGREE,
+    WINNERS_OVERLAP,
+    WINNERS_DIFFER,
+    WINNERS_COUNT
+} Winners;
 
 /* Either cell may be NULL. Winners are among the sequences that both cells timed. */
 typedef struct {
@@ -47,6 +54,8 @@ typedef struct {
 
 Comparison compare_results(Arena *arena, const Results *old_results, const Results *new_results,
                            double tolerance);
+
+bool comparison_has_common_rows(const Comparison *comparison);
 
 /* A slower time, new wrong data or a changed winner. */
 bool comparison_has_finding(const Comparison *comparison);

@@ -172,7 +172,7 @@ const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, 
     }
     const Sequence *sequence = sequence_make(arena, accesses.items, accesses.count, error);
     if (sequence != NULL && (sequence->direction != probe.direction || !sequence->is_packed ||
-                             sequence->bytes * 8 != probe.bits)) {
+                             sequence->start != 0 || sequence->bytes * 8 != probe.bits)) {
         error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
                   sequence->text);
         return NULL;

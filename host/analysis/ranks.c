@@ -12,13 +12,10 @@ static const char *why_not_applicable(const Cell *cell, const RankTable *ranks)
 {
     const Table *table = cell->table;
     const Axes *axes = cell->axes;
-    Target target;
     if (target_generation(table->target) < 9) {
         return "before gfx9 LLVM has no unaligned DS access, so these ranks are not used";
     }
-    /* WGP mode is the default, so an unknown mode counts as that. */
-    if (target_find(table->target, &target) && target.family->misaligned_bug &&
-        table->mode != MODE_CU && axes->bits > 32 &&
+    if (table_has_misaligned_bug(table) && axes->bits > 32 &&
         axes->align < power_of_two_at_least(axes->bits / 8)) {
         return "on gfx101x in WGP mode LLVM allows more than 32 bits only at natural alignment";
     }

@@ -69,6 +69,7 @@ static Suggestion settle_entry(const Evidence *evidence, uint32_t bits, uint32_t
     }
     *entry = suggestion.new_rank;
     suggestion.conflicts = best.wrong_data + best.contradictions > 0;
+    suggestion.wrong_either_way = best.wrong_data > 0;
     return suggestion;
 }
 

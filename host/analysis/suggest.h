@@ -14,6 +14,7 @@ typedef struct {
     bool wants_whole[2];
     bool wants_split[2];
     bool conflicts;
+    bool wrong_either_way;
 } Suggestion;
 
 typedef LIST(Suggestion) Suggestions;

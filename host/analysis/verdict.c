@@ -24,12 +24,6 @@ int estimates_differ(Estimate left, Estimate right, double tolerance)
            (int)clearly_slower(right, left, tolerance);
 }
 
-bool row_is_comparable(const Row *row)
-{
-    return row_has_time(row) &&
-           (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
-}
-
 bool row_is_one_access(const Row *row)
 {
     return row->sequence != NULL && row->sequence->is_packed &&
@@ -44,6 +38,13 @@ bool cell_is_judged(const Cell *cell)
         }
     }
     return false;
+}
+
+bool table_has_misaligned_bug(const Table *table)
+{
+    Target target;
+    return target_find(table->target, &target) && target.family->misaligned_bug &&
+           table->mode != MODE_CU;
 }
 
 const Row *better_row(const Row *best, const Row *row)

@@ -34,12 +34,12 @@ typedef struct {
  * the intervals do not touch. */
 int estimates_differ(Estimate left, Estimate right, double tolerance);
 
-/* A time, with enough samples behind it for an interval. */
-bool row_is_comparable(const Row *row);
-
 /* Whether the row moves one contiguous access, which is all that LLVM's choices are about. */
 bool row_is_one_access(const Row *row);
 bool cell_is_judged(const Cell *cell);
+
+/* gfx101x in WGP mode, which is the default and so counts where the mode is unknown. */
+bool table_has_misaligned_bug(const Table *table);
 
 /* The faster of two rows, either of which may be NULL. A row of wrong data never beats a time. */
 const Row *better_row(const Row *best, const Row *row);

@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* getopt_long's codes for our options lie above every letter. */
@@ -169,6 +170,27 @@ bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other,
     return !arguments_has(arguments, one) || !arguments_has(arguments, other) ||
            FAIL(error, EXIT_BAD_INPUT, "--%s and --%s do not go together", options[one].name,
                 options[other].name);
+}
+
+bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error)
+{
+    const Strings inputs[] = {arguments->files, arguments->values[OPTION_SEQUENCES],
+                              arguments->values[OPTION_ADDRESSES]};
+    struct stat written;
+    if (stat(arguments_text(arguments, output, ""), &written) != 0) {
+        return true;
+    }
+    for (size_t index = 0; index < COUNT_OF(inputs); index++) {
+        LIST_EACH (path, &inputs[index]) {
+            struct stat read;
+            if (stat(*path, &read) == 0 && read.st_dev == written.st_dev &&
+                read.st_ino == written.st_ino) {
+                return FAIL(error, EXIT_BAD_INPUT, "--%s would overwrite the input %s",
+                            options[output].name, *path);
+            }
+        }
+    }
+    return true;
 }
 
 bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error)

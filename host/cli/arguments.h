@@ -34,6 +34,9 @@ bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uin
 /* Fails if both were given. */
 bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
 
+/* Fails if the file that `output` names is also one of the command's inputs. */
+bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error);
+
 /* Standard output in the format that the option names, in colour on a terminal unless NO_COLOR. */
 bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error);
 

@@ -7,6 +7,8 @@
 #include "render/llvm_test.h"
 #include "render/verdicts.h"
 
+#include <string.h>
+
 typedef struct {
     Arena *arena;
     const Llc *llc;
@@ -83,6 +85,18 @@ static bool present(const Arguments *arguments, Page *page, const Llc *old_llc, 
     return written;
 }
 
+static void warn_of_other_mode(const Llc *llc, const Results *results)
+{
+    LIST_EACH (table, results) {
+        const Mode mode = (*table)->mode;
+        if (mode != MODE_UNKNOWN && target_generation((*table)->target) >= 10 &&
+            strstr(llc->mattr, mode == MODE_WGP ? "+cumode" : "-cumode") != NULL) {
+            note("warning: --mattr compiles for another mode than the %s mode of %s",
+                 mode_unit_name(mode), (*table)->name);
+        }
+    }
+}
+
 bool command_audit(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
@@ -97,6 +111,7 @@ bool command_audit(const Arguments *arguments, Error *error)
                        .tests_directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL)};
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         !inputs_tolerance(arguments, &tolerance, error) ||
+        !arguments_protect_inputs(arguments, OPTION_MISSING, error) ||
         !inputs_results(arguments, &results, error) ||
         !inputs_check_judgeable(arguments, &results, error) ||
         !inputs_llc(arguments, OPTION_LLC, &llc, error) ||
@@ -105,6 +120,7 @@ bool command_audit(const Arguments *arguments, Error *error)
         (missing != NULL && !output_check(missing, error))) {
         return false;
     }
+    warn_of_other_mode(&llc, &results);
     Audit audit = audit_run(arena, &results, &llc, tolerance);
     Audit baseline = patch ? audit_run(arena, &results, &old_llc, tolerance) : (Audit){0};
     if (!interrupt_check(error) ||

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
@@ -10,7 +11,10 @@ static bool load_side(const Arguments *arguments, const char *path, Results *res
     /* A file of that name can be written ./published. */
     const Strings paths = {&path, text_equal(path, source_names[SOURCE_PUBLISHED]) ? 0 : 1};
     return results_load(arguments->arena, &paths, arguments_text(arguments, OPTION_TARGET, NULL),
-                        results, error);
+                        results, error) &&
+           (results->count <= LIMIT_COMPARED_TABLES ||
+            FAIL(error, EXIT_BAD_INPUT, "%s: more tables than the limit of %d for a comparison",
+                 path, LIMIT_COMPARED_TABLES));
 }
 
 bool command_compare(const Arguments *arguments, Error *error)
@@ -36,6 +40,10 @@ bool command_compare(const Arguments *arguments, Error *error)
         LIST_PUSH(arena, &old_results, *table);
     }
     write_sources(&page, &old_results);
+    if (arguments_has(arguments, OPTION_CHECK) && !comparison_has_common_rows(&comparison)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--check: the two sides have no case in common, so nothing was checked");
+    }
     return !arguments_has(arguments, OPTION_CHECK) || !comparison_has_finding(&comparison) ||
            FAIL(error, EXIT_FINDING, "--check: a regression or a changed winner");
 }

@@ -4,6 +4,7 @@
 #include "cli/inputs.h"
 #include "render/ranks_page.h"
 #include "render/verdicts.h"
+#include "render/words.h"
 
 static const char *wish(const Suggestion *suggestion, Direction direction)
 {
@@ -34,13 +35,27 @@ static bool suggest(Arena *arena, const Results *results, RankTable *ranks, doub
         if (suggestion->new_rank != suggestion->old_rank) {
             note("%s: rank %u becomes %u", entry, suggestion->old_rank, suggestion->new_rank);
         }
-        if (suggestion->conflicts) {
+        if (suggestion->wrong_either_way) {
+            note("%s: no rank serves, since the access moves wrong data whether whole or split",
+                 entry);
+        } else if (suggestion->conflicts) {
             note("%s: no one rank serves, since reads %s and writes %s", entry,
                  wish(suggestion, DIRECTION_READ), wish(suggestion, DIRECTION_WRITE));
         }
     }
-    note("%s", suggestions.count > 0 ? THROUGHPUT_CAVEAT
-                                     : "the times contradict no rank, so the table is unchanged");
+    const RankFindings findings = ranks_judge(arena, results, ranks, tolerance);
+    Remarks remarks = {0};
+    LIST_EACH (finding, &findings) {
+        remarks_add(arena, &remarks, &finding->judgement, NULL);
+    }
+    LIST_EACH (reason, &remarks.reasons) {
+        note("%s", *reason);
+    }
+    note("with this table: %s. " THROUGHPUT_CAVEAT,
+         remarks_tally(arena, remarks.counts, verdict_name));
+    LIST_EACH (table, results) {
+        note("from times %s", words_source(arena, *table));
+    }
     return true;
 }
 

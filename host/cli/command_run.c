@@ -97,6 +97,7 @@ bool command_run(const Arguments *arguments, Error *error)
     if (!arguments_page(arguments, OPTION_TABLE_FORMAT, &page, error) ||
         !arguments_number(arguments, OPTION_SEED, &job.method.seed, error) ||
         !arguments_real(arguments, OPTION_BUDGET, &job.method.budget_seconds, error) ||
+        !arguments_protect_inputs(arguments, OPTION_RESULTS_FILE, error) ||
         !job_plan(arguments, &job, error)) {
         return false;
     }

@@ -54,6 +54,20 @@ static bool read_patterns(const Arguments *arguments, Selection *selection, Erro
     return true;
 }
 
+static void note_unused_sequences(const Selection *selection, const Plan *plan)
+{
+    LIST_EACH (sequence, &selection->sequences) {
+        bool used = false;
+        LIST_EACH (item, &plan->cases) {
+            used = used || text_equal(item->sequence->text, (*sequence)->text);
+        }
+        if (!used) {
+            note("the filters leave no case for %s, whose natural alignment is %u",
+                 (*sequence)->label, natural_alignment((*sequence)->dense_stride));
+        }
+    }
+}
+
 bool selection_plan(const Arguments *arguments, Plan *plan, Error *error)
 {
     Selection selection = {.with_rivals = arguments_has(arguments, OPTION_RIVALS),
@@ -78,5 +92,9 @@ bool selection_plan(const Arguments *arguments, Plan *plan, Error *error)
                         *align);
         }
     }
-    return plan_make(arguments->arena, &selection, plan, error);
+    if (!plan_make(arguments->arena, &selection, plan, error)) {
+        return false;
+    }
+    note_unused_sequences(&selection, plan);
+    return true;
 }

@@ -31,9 +31,9 @@ uint32_t alignment_of(uint32_t address, uint32_t dense_stride)
     return bits & (0 - bits);
 }
 
-uint32_t offset_for_alignment(uint32_t align, uint32_t dense_stride)
+uint32_t offset_for_alignment(uint32_t align, uint32_t dense_stride, uint32_t start)
 {
-    return align >= natural_alignment(dense_stride) ? 0 : align;
+    return (align - start) & (natural_alignment(dense_stride) - 1);
 }
 
 static int earlier_span(const void *left, const void *right)
@@ -43,7 +43,7 @@ static int earlier_span(const void *left, const void *right)
 
 static void derive_footprint(Sequence *sequence)
 {
-    Span spans[2 * LIMIT_SEQUENCE_INSTRUCTIONS];
+    Span spans[2 * LIMIT_SEQUENCE_INSTRUCTIONS] = {0};
     size_t count = 0;
     for (size_t index = 0; index < sequence->count; index++) {
         const Instruction *instruction = &sequence->instructions[index];
@@ -62,9 +62,11 @@ static void derive_footprint(Sequence *sequence)
         run.end = span->end > run.end ? span->end : run.end;
         longest = run.end - run.start > longest ? run.end - run.start : longest;
     }
+    sequence->start = spans[0].start;
     sequence->extent = run.end;
     sequence->dense_stride = power_of_two_at_least(longest);
-    sequence->is_packed = !sequence->overlaps && sequence->extent == sequence->bytes;
+    sequence->is_packed =
+        !sequence->overlaps && sequence->extent - sequence->start == sequence->bytes;
 }
 
 static void assign_words(Arena *arena, Sequence *sequence)

@@ -14,12 +14,13 @@ typedef struct {
     uint32_t words;              /* registers that hold the data */
     Direction direction;
     uint32_t bytes;        /* moved for each lane */
+    uint32_t start;        /* from the lane's address to the first byte */
     uint32_t extent;       /* from the lane's address to the end of the last byte */
     uint32_t dense_stride; /* the longest unbroken run of bytes, rounded up to a power of two */
-    bool is_packed;        /* moves bytes 0 to bytes - 1, once each: one access, perhaps split */
-    bool overlaps;         /* touches some byte twice */
-    const char *text;      /* "ds_write2_b32 offset1:1; ds_write2_b32 offset0:2 offset1:3" */
-    const char *label;     /* "ds_write2_b32 * 2", or the text where no short form says the same */
+    bool is_packed;    /* moves one unbroken run of bytes, once each: an access, perhaps split */
+    bool overlaps;     /* touches some byte twice */
+    const char *text;  /* "ds_write2_b32 offset1:1; ds_write2_b32 offset0:2 offset1:3" */
+    const char *label; /* "ds_write2_b32 * 2", or the text where no short form says the same */
 } Sequence;
 
 typedef LIST(const Sequence *) Sequences;
@@ -45,7 +46,7 @@ uint32_t natural_alignment(uint32_t dense_stride);
 /* What `address` is a multiple of, up to the natural alignment. */
 uint32_t alignment_of(uint32_t address, uint32_t dense_stride);
 
-/* The offset that "aligned by `align`" stands for. */
-uint32_t offset_for_alignment(uint32_t align, uint32_t dense_stride);
+/* The offset that "aligned by `align`" stands for: it gives the first byte that alignment. */
+uint32_t offset_for_alignment(uint32_t align, uint32_t dense_stride, uint32_t start);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct {
 
 static bool at_comment(const char *at)
 {
-    return *at == '#' || text_starts(at, "//");
+    /* llc and llvm-mc start their note of the encoding with the ';' that separates here. */
+    return *at == '#' || text_starts(at, "//") || text_starts(at, "encoding:");
 }
 
 /* Skips separators, blanks and comments. */

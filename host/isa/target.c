@@ -46,7 +46,7 @@ uint32_t target_generation(const char *processor)
     }
     /* The last two characters are the minor version and the stepping, in hexadecimal. */
     const size_t length = strspn(processor, TEXT_DIGITS "abcdef");
-    if (processor[length] != '\0' || length < 3 || length > 4 ||
+    if (processor[length] != '\0' || (length != 3 && (length != 4 || *processor != '1')) ||
         strspn(processor, TEXT_DIGITS) < length - 2) {
         return 0;
     }

@@ -66,7 +66,7 @@ uint32_t case_span(const Case *item, uint32_t wave_size)
     return highest + item->sequence->extent;
 }
 
-/* A row's alignment is what every lane's address has, whatever was asked for. */
+/* A row's alignment is what every lane's first byte has, whatever was asked for. */
 static bool add_case(Planner *planner, const Sequence *sequence, uint32_t offset, Error *error)
 {
     Case item = planner->next;
@@ -81,10 +81,10 @@ static bool add_case(Planner *planner, const Sequence *sequence, uint32_t offset
     uint32_t address_bits = 0;
     for (uint32_t lane = 0; lane < (item.pattern != NULL ? item.pattern->addresses.count : 2);
          lane++) {
-        address_bits |= case_lane_address(&item, lane);
+        address_bits |= case_lane_address(&item, lane) + sequence->start;
     }
     item.axes.align = alignment_of(address_bits, sequence->dense_stride);
-    const uint32_t asked = alignment_of(offset, sequence->dense_stride);
+    const uint32_t asked = alignment_of(offset + sequence->start, sequence->dense_stride);
     if (planner->selection->aligns.count > 0 && item.axes.align != asked) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "--align %u cannot hold for every lane with %s; use --offset instead", asked,
@@ -100,28 +100,30 @@ static bool add_case(Planner *planner, const Sequence *sequence, uint32_t offset
     return true;
 }
 
-/* A sweep along another axis keeps to natural alignment unless told otherwise. */
-static bool wants_alignment(const Selection *selection, uint32_t slot, uint32_t natural)
+static bool add_alignment(Planner *planner, const Sequence *sequence, uint32_t align, Error *error)
 {
+    const Selection *selection = planner->selection;
     const bool sweeps =
         selection->strides.count > 0 || selection->patterns.count > 0 || selection->waves.count > 1;
-    if (selection->aligns.count == 0 && sweeps) {
-        return slot == NATURAL;
+    /* A sweep along another axis leaves the addresses as they are, unless told otherwise. */
+    if (sweeps && selection->aligns.count == 0) {
+        return align != NATURAL || add_case(planner, sequence, 0, error);
     }
-    return slot < natural && allows(&selection->aligns, slot == NATURAL ? natural : slot);
+    const uint32_t natural = natural_alignment(sequence->dense_stride);
+    return align >= natural || !allows(&selection->aligns, align == NATURAL ? natural : align) ||
+           add_case(planner, sequence,
+                    offset_for_alignment(align, sequence->dense_stride, sequence->start), error);
 }
 
 static bool add_offsets(Planner *planner, Error *error)
 {
     const Numbers *offsets = &planner->selection->offsets;
-    const bool by_offset = offsets->count > 0;
-    const size_t count = by_offset ? offsets->count : COUNT_OF(alignment_order);
+    const size_t count = offsets->count > 0 ? offsets->count : COUNT_OF(alignment_order);
     for (size_t index = 0; index < count; index++) {
-        const uint32_t offset = (by_offset ? offsets->items : alignment_order)[index];
         LIST_EACH (sequence, &planner->peers) {
-            const uint32_t natural = natural_alignment((*sequence)->dense_stride);
-            if ((by_offset || wants_alignment(planner->selection, offset, natural)) &&
-                !add_case(planner, *sequence, offset, error)) {
+            if (offsets->count > 0
+                    ? !add_case(planner, *sequence, offsets->items[index], error)
+                    : !add_alignment(planner, *sequence, alignment_order[index], error)) {
                 return false;
             }
         }

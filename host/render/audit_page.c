@@ -213,5 +213,6 @@ void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchCh
     page_paragraph(page, changes->count > 0
                              ? "Gain is the time before over the time now. " THROUGHPUT_CAVEAT
                              : "");
+    remarks_write_sentences(page, &remarks);
     remarks_write_gaps(page, &remarks);
 }

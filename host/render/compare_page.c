@@ -4,7 +4,7 @@
 #include "render/verdicts.h"
 #include "render/words.h"
 
-static const char *const winners_names[] = {"", "agree", "differ"};
+static const char *const winners_names[WINNERS_COUNT] = {"", "agree", "overlap", "differ"};
 
 static const char *either_label(const Difference *difference)
 {
@@ -72,12 +72,12 @@ static void write_tally(Page *page, const Comparison *comparison)
 static void write_winners(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
-    size_t judged = 0;
+    size_t counts[WINNERS_COUNT] = {0};
     bool by_ratio = false;
     Strings changed = {0};
     LIST_EACH (item, &comparison->pairs) {
         const CellPair *pair = *item;
-        judged += pair->winners != WINNERS_UNKNOWN;
+        counts[pair->winners]++;
         by_ratio |= pair->by_ratio;
         if (pair->winners == WINNERS_DIFFER) {
             LIST_PUSH(arena, &changed,
@@ -86,10 +86,21 @@ static void write_winners(Page *page, const Comparison *comparison)
                                    pair->old_cell->table->target, pair->new_winner->label));
         }
     }
-    page_paragraph(page, judged == 0 ? "No cell has two sequences timed on both sides, so no "
-                                       "winners were compared."
-                                     : arena_printf(arena, "The winners agree in %zu of %zu cells.",
-                                                    judged - changed.count, judged));
+    const size_t judged = comparison->pairs.count - counts[WINNERS_UNKNOWN];
+    const char *summary =
+        arena_printf(arena, "The winners agree in %zu of %zu cells and differ in %zu.",
+                     counts[WINNERS_AGREE], judged, counts[WINNERS_DIFFER]);
+    if (counts[WINNERS_OVERLAP] > 0) {
+        summary =
+            arena_printf(arena,
+                         "%s In the other %zu they overlap: a sequence that ties for first on "
+                         "one side clearly loses on the other.",
+                         summary, counts[WINNERS_OVERLAP]);
+    }
+    page_paragraph(
+        page, judged > 0
+                  ? summary
+                  : "No cell has two sequences timed on both sides, so no winners were compared.");
     page_list(page, &changed);
     page_paragraph(page, by_ratio ? "Times from a published table or from different devices do not "
                                     "compare. There, each row is taken as a ratio (x) to the old "
@@ -105,6 +116,16 @@ static const char *side_text(Arena *arena, const Difference *difference, const R
                : words_time(arena, row);
 }
 
+/* Empty where both sides have the same. */
+static const char *waves_text(Arena *arena, const CellPair *pair)
+{
+    const uint32_t before = pair->old_cell != NULL ? pair->old_cell->axes->waves : 0;
+    const uint32_t after = pair->new_cell != NULL ? pair->new_cell->axes->waves : 0;
+    return before == after ? ""
+                           : text_join(arena, words_fixed(arena, before, 0), " to ",
+                                       words_fixed(arena, after, 0));
+}
+
 void render_comparison(Page *page, const Comparison *comparison)
 {
     if (page->format == FORMAT_CSV) {
@@ -114,8 +135,8 @@ void render_comparison(Page *page, const Comparison *comparison)
     Arena *arena = page->arena;
     write_tally(page, comparison);
     write_winners(page, comparison);
-    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Sequence",
-                     "Old", "New", "New/old", "Old table", "New table");
+    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Waves",
+                     "Sequence", "Old", "New", "New/old", "Winners", "Old table", "New table");
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
         const Cell *cell = pair->cell;
@@ -125,10 +146,10 @@ void render_comparison(Page *page, const Comparison *comparison)
         GRID_ADD(arena, &grid, change_names[difference->change]);
         add_cell_fields(arena, &grid, cell);
         GRID_ADD(arena, &grid, words_variant(arena, cell->table, cell->rows[0]),
-                 either_label(difference),
+                 waves_text(arena, pair), either_label(difference),
                  side_text(arena, difference, difference->old_row, difference->old_value),
                  side_text(arena, difference, difference->new_row, difference->new_value),
-                 words_fixed(arena, ratio_of(difference), 2),
+                 words_fixed(arena, ratio_of(difference), 2), winners_names[pair->winners],
                  old_table == NULL ? ""
                                    : text_join(arena, other_target ? old_table->target : "", " ",
                                                words_origin(arena, old_table)),

@@ -6,6 +6,8 @@
 const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",
                                       "gbps", "peak",    "slowdown", NULL};
 
+enum { MOST_STRIDES_AS_BARS = 4 };
+
 typedef enum { AXIS_ALIGN, AXIS_OFFSET, AXIS_WAVES, AXIS_STRIDE, AXIS_PATTERN } Axis;
 static const char *const axis_names[] = {"alignment", "offset", "waves", "stride", "pattern"};
 
@@ -19,6 +21,7 @@ typedef struct {
     const Table *table;
     Axis axis;
     Quantity quantity;
+    bool few_strides; /* so few that they stand as bars, beside any patterns */
 } View;
 
 static bool has_pattern(const Row *row)
@@ -113,7 +116,8 @@ static const char *x_label(const View *view)
 static uint32_t x_value(Axis axis, const Row *row)
 {
     const uint32_t values[] = {row->axes.align, row->axes.offset, row->axes.waves, row->axes.stride,
-                               has_pattern(row)};
+                               has_pattern(row) ? UINT32_MAX
+                                                : (row_is_dense(row) ? 0 : row->axes.stride + 1)};
     return values[axis];
 }
 
@@ -146,6 +150,15 @@ static int left_to_right(const void *left_item, const void *right_item)
     return first_order(orders, COUNT_OF(orders));
 }
 
+static const char *pattern_name(Arena *arena, const Row *row)
+{
+    if (row_is_dense(row)) {
+        return "dense";
+    }
+    return has_pattern(row) ? row->axes.pattern
+                            : arena_printf(arena, "stride %u", row->axes.stride);
+}
+
 /* False if no row has anything to show. */
 static bool add_data(const View *view, const Group *group, Quantity quantity, Chart *chart)
 {
@@ -166,9 +179,9 @@ static bool add_data(const View *view, const Group *group, Quantity quantity, Ch
         const Row *row = point->row;
         size_t x = point->x;
         if (chart->script == SCRIPT_BARS) {
-            const char *pattern = has_pattern(row) ? row->axes.pattern : "dense";
             x = place_of(arena, &ticks, &chart->ticks,
-                         view->axis == AXIS_PATTERN ? pattern : words_number(arena, point->x));
+                         view->axis == AXIS_PATTERN ? pattern_name(arena, row)
+                                                    : words_number(arena, point->x));
         }
         const Estimate value = value_of(row, quantity);
         if (value.value != 0 || row_is_wrong(row)) {
@@ -186,8 +199,11 @@ static void add_chart(const View *view, const Group *group, Charts *charts)
     Arena *arena = view->arena;
     const Table *table = view->table;
     const Row *sample = group->rows.items[0];
+    size_t doubtful = 0;
     LIST_EACH (row, &group->rows) {
         sample = row_has_time(sample) ? sample : *row;
+        doubtful += (*row)->status == STATUS_NOISY || (*row)->status == STATUS_PARTIAL ||
+                    *(*row)->flags != '\0';
     }
     const Quantity quantity = settle_quantity(view, sample);
     Chart chart = {
@@ -205,6 +221,10 @@ static void add_chart(const View *view, const Group *group, Charts *charts)
         .x_label = x_label(view),
         .y_label = y_label(view, quantity, sample),
         .subject = table};
+    if (doubtful > 0) {
+        chart.title =
+            arena_printf(arena, "%s; %zu noisy, partial or flagged", chart.title, doubtful);
+    }
     if (add_data(view, group, quantity, &chart)) {
         LIST_PUSH(arena, charts, chart);
     }
@@ -217,7 +237,7 @@ static void add_view(const View *view, Charts *charts)
     LIST(Group *) groups = {0};
     LIST_EACH (row, &view->table->rows) {
         const Axis own = axis_of(view->table, *row);
-        if (own >= AXIS_STRIDE && own != view->axis) {
+        if (own >= AXIS_STRIDE && own != view->axis && !(own == AXIS_STRIDE && view->few_strides)) {
             continue;
         }
         const char *held = held_axes(view, *row);
@@ -237,17 +257,20 @@ static void add_view(const View *view, Charts *charts)
 
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts)
 {
-    View view = {arena, table, AXIS_ALIGN, quantity};
-    bool any_stride = false;
+    View view = {arena, table, AXIS_ALIGN, .quantity = quantity};
+    Map seen = {0};
+    size_t strides = 0;
     LIST_EACH (row, &table->rows) {
         const Axis own = axis_of(table, *row);
         view.axis = own > view.axis ? own : view.axis;
-        any_stride |= own == AXIS_STRIDE;
+        strides +=
+            own == AXIS_STRIDE && map_add(arena, &seen, words_number(arena, (*row)->axes.stride));
     }
+    view.few_strides = strides <= MOST_STRIDES_AS_BARS;
     add_view(&view, charts);
-    /* A pattern has no place on the stride axis, so a table with both gets both. */
-    if (view.axis == AXIS_PATTERN && any_stride) {
-        view.axis = AXIS_STRIDE;
+    /* The stride chart shows slowdowns and the pattern chart times, so some tables get both. */
+    if (strides > 0 && (view.axis == AXIS_PATTERN || view.few_strides)) {
+        view.axis = view.axis == AXIS_PATTERN ? AXIS_STRIDE : AXIS_PATTERN;
         add_view(&view, charts);
     }
 }

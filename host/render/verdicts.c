@@ -46,11 +46,11 @@ void remarks_write_sentences(Page *page, const Remarks *remarks)
 {
     page_list(page, &remarks->sentences);
     page_paragraph(page, remarks->sentences.count > 0 ? THROUGHPUT_CAVEAT : "");
+    page_list(page, &remarks->reasons);
 }
 
 void remarks_write_gaps(Page *page, const Remarks *remarks)
 {
-    page_list(page, &remarks->reasons);
     page_paragraph(page, remarks->commands.count > 0 ? "To measure what is unmeasured:" : "");
     page_code(page, &remarks->commands);
 }

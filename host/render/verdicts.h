@@ -27,6 +27,7 @@ void remarks_add(Arena *arena, Remarks *remarks, const Judgement *judgement,
 const char *remarks_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
                           const char *(*name)(Verdict));
 
+/* The contradictions, and why some cells were not judged. */
 void remarks_write_sentences(Page *page, const Remarks *remarks);
 void remarks_write_gaps(Page *page, const Remarks *remarks);
 

@@ -20,12 +20,11 @@ const char *words_seconds(Arena *arena, const Row *row)
 {
     const double value = row->seconds.value;
     int decimals = 1;
-    /* A sampled time keeps two digits at least; a copied one keeps those that it came with. */
+    /* A sampled time gets three digits, enough for its interval; a copied one keeps its own. */
     for (; decimals < MOST_DECIMALS; decimals++) {
         const double scaled = value * pow(10, decimals);
-        const bool exact = fabs(scaled - round(scaled)) < 1e-6 && scaled >= 0.5;
-        const bool enough = scaled >= 9.5 && (row->samples > 0 || decimals >= MOST_KEPT_DECIMALS);
-        if (enough || (exact && row->samples == 0)) {
+        const bool exact = fabs(scaled - round(scaled)) < scaled * (row->samples > 0 ? 1e-4 : 1e-9);
+        if (exact || (scaled >= 99.5 && (row->samples > 0 || decimals >= MOST_KEPT_DECIMALS))) {
             break;
         }
     }
@@ -90,6 +89,10 @@ const char *words_source(Arena *arena, const Table *table)
     if (table->wave_size != 0 && table->mode != MODE_UNKNOWN) {
         words = arena_printf(arena, "%s; wave%u, %s mode", words, table->wave_size,
                              mode_unit_name(table->mode));
+    }
+    if (table->waves != 0) {
+        words =
+            arena_printf(arena, "%s, %u wave%s", words, table->waves, text_plural(table->waves));
     }
     return text_join(arena, words, "; credit: ", table->credit);
 }

@@ -251,7 +251,7 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
         row.axes.stride = row_dense_stride(&row);
     }
     if (!given(fields[COLUMN_OFFSET])) {
-        row.axes.offset = offset_for_alignment(row.axes.align, row_dense_stride(&row));
+        row.axes.offset = row_plain_offset(&row);
     }
     return reading_add_row(reader->reading, reader->table, &row, error);
 }

@@ -43,6 +43,12 @@ bool reading_add_row(const Reading *reading, Table *table, const Row *row, Error
     if (axes->align == 0 || power_of_two_at_least(axes->align) != axes->align) {
         return FAIL(error, EXIT_BAD_INPUT, "the alignment %u is not a power of two", axes->align);
     }
+    if (*axes->pattern == '\0' &&
+        alignment_of(axes->offset + row_start(row), row_dense_stride(row)) <
+            alignment_of(axes->align, row_dense_stride(row))) {
+        return FAIL(error, EXIT_BAD_INPUT, "at offset %u the access cannot be aligned by %u",
+                    axes->offset, axes->align);
+    }
     if (axes->bits == 0 || axes->bits % 8 != 0) {
         return FAIL(error, EXIT_BAD_INPUT, "%u bits is not a whole number of bytes", axes->bits);
     }

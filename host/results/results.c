@@ -42,6 +42,12 @@ bool row_is_wrong(const Row *row)
     return row != NULL && row->status == STATUS_WRONG_DATA;
 }
 
+bool row_is_comparable(const Row *row)
+{
+    return row_has_time(row) &&
+           (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
+}
+
 uint32_t row_dense_stride(const Row *row)
 {
     return row->sequence != NULL ? row->sequence->dense_stride
@@ -58,9 +64,19 @@ bool row_has_stride(const Table *table, const Row *row)
     return *row->axes.pattern == '\0' && (table->source != SOURCE_PUBLISHED || !row_is_dense(row));
 }
 
+uint32_t row_start(const Row *row)
+{
+    return row->sequence != NULL ? row->sequence->start : 0;
+}
+
+uint32_t row_plain_offset(const Row *row)
+{
+    return offset_for_alignment(row->axes.align, row_dense_stride(row), row_start(row));
+}
+
 bool row_has_plain_offset(const Row *row)
 {
-    return row->axes.offset == offset_for_alignment(row->axes.align, row_dense_stride(row));
+    return row->axes.offset == row_plain_offset(row);
 }
 
 double estimate_spread(Estimate estimate)

@@ -117,13 +117,20 @@ Table table_blank(void);
 bool row_has_time(const Row *row);
 bool row_is_wrong(const Row *row);
 
+/* A time, with enough samples behind it for an interval. */
+bool row_is_comparable(const Row *row);
+
 uint32_t row_dense_stride(const Row *row);
 bool row_is_dense(const Row *row);
 
 /* A pattern has no stride, and a published table does not say what its was. */
 bool row_has_stride(const Table *table, const Row *row);
 
-/* Whether the offset is the one that the alignment alone stands for. */
+/* From the lane's address to the first byte, which is what `align` is about. */
+uint32_t row_start(const Row *row);
+
+/* The offset that the row's alignment alone stands for, and whether the row has it. */
+uint32_t row_plain_offset(const Row *row);
 bool row_has_plain_offset(const Row *row);
 
 /* The farther end of the interval, as a fraction of the value. */

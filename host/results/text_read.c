@@ -7,6 +7,7 @@
 #include "results/text_row.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A diff, a list or a comment puts its sign right in front of a line. */
@@ -18,7 +19,9 @@ typedef struct {
     Reading *reading;
     const char *cursor;
     size_t line;
-    size_t word_line; /* the line of the word before the cursor */
+    size_t word_line;         /* the line of the word before the cursor */
+    const char *prose;        /* where the words since the last row or header began */
+    size_t other_target_line; /* where they last named a target that is not the table's */
     const char *commit;
     const char *platform;
     Table *table; /* joins the results with its first row */
@@ -59,6 +62,7 @@ static void start_table(TextReader *reader, const char *target_id)
     reader->table->platform = reader->platform;
     reader->table->target_id = target_id;
     reader->last_row = NULL;
+    reader->other_target_line = 0;
 }
 
 /* It runs up to the device, even if mail wrapped it or a paste lost the line break. */
@@ -128,6 +132,14 @@ static bool add_row(TextReader *reader, Row *row, Error *error)
         }
         LIST_PUSH(reading->arena, &reading->tables, table);
     }
+    if (table->rows.count > 0 && reader->other_target_line != 0) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "is this row for %s, or for the target named on line %zu? Put a 'Using device:' "
+            "line above it",
+            table->target, reader->other_target_line);
+    }
+    reader->other_target_line = 0;
     if (++reader->rows > LIMIT_FILE_LINES) {
         return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d", LIMIT_FILE_LINES);
     }
@@ -139,20 +151,51 @@ static bool add_row(TextReader *reader, Row *row, Error *error)
     return true;
 }
 
-/* A number with decimals close behind an instruction may be a row in a layout unknown here. */
-static void note_if_timed(TextReader *reader, const char *at)
+/* Whether the rest of the line may be a row in a layout unknown here. */
+static bool looks_like_row(const TextReader *reader)
 {
-    for (int seen = 0; seen < LOOK_AHEAD && at[0] != '\0' && at[0] != '\n'; seen++, at++) {
-        if (isdigit((unsigned char)at[0]) && at[1] == '.' && isdigit((unsigned char)at[2])) {
-            if (++reader->line_notes <= MOST_LINE_NOTES) {
-                note("%s: line %zu was not read as a row; a row looks like 'ds_read_b64 aligned "
-                     "by 4: 4.4 sec'%s",
-                     reader->reading->file, reader->line,
-                     reader->line_notes == MOST_LINE_NOTES ? " (no more such notes follow)" : "");
-            }
-            return;
+    char rest[LOOK_AHEAD + 1];
+    snprintf(rest, sizeof rest, "%.*s", (int)strnlen(reader->cursor, LOOK_AHEAD), reader->cursor);
+    rest[strcspn(rest, "\n")] = '\0';
+    for (const char *at = rest; *at != '\0'; at++) {
+        if (isdigit((unsigned char)at[0]) && (at[1] == '.' || at[1] == ',') &&
+            isdigit((unsigned char)at[2])) {
+            return true;
         }
     }
+    return reader->line != reader->word_line &&
+           (reader->table_line != 0 || strcasestr(rest, "align") != NULL);
+}
+
+static void note_unread_line(TextReader *reader)
+{
+    if (++reader->line_notes <= MOST_LINE_NOTES) {
+        note("%s: line %zu was not read as a row; a row looks like 'ds_read_b64 aligned by 4: 4.4 "
+             "sec'%s",
+             reader->reading->file, reader->line,
+             reader->line_notes == MOST_LINE_NOTES ? " (no more such notes follow)" : "");
+    }
+}
+
+/* In "2 x ds_read_b64" or "ds_read_b32 and ds_read_b64", the last words are not the whole label. */
+static bool label_began_earlier(const TextReader *reader)
+{
+    const char *at = reader->cursor;
+    while (at > reader->prose && at[-1] == ' ') {
+        at--;
+    }
+    const char *count = at > reader->prose && strchr("x*", at[-1]) != NULL ? at - 1 : reader->prose;
+    count -= count > reader->prose && count[-1] == ' ';
+    for (int words = 0; words < 2 && at > reader->prose && at[-1] != '\n'; words++) {
+        while (at > reader->prose && strchr(TEXT_SPACE, at[-1]) == NULL) {
+            at--;
+        }
+        if (strncasecmp(at, "ds_", strlen("ds_")) == 0) {
+            return true;
+        }
+        at -= at > reader->prose && at[-1] == ' ';
+    }
+    return count > reader->prose && isdigit((unsigned char)count[-1]);
 }
 
 static bool cut_short(Error *error)
@@ -176,19 +219,32 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
     const Scan scan = text_scan_row(reader->reading, &after, &row, error);
     if (scan == SCAN_ROW) {
         *end = after;
-        return add_row(reader, &row, error);
+        return !label_began_earlier(reader) ? add_row(reader, &row, error)
+                                            : FAIL(error, EXIT_BAD_INPUT,
+                                                   "the label is unclear; write it as 'ds_read_b32 "
+                                                   "* 2' or 'ds_read_b32 + ds_read_b64'");
     }
-    if (scan == SCAN_UNFINISHED && labelled && reader->table_line != 0) {
+    const bool among_rows =
+        reader->table_line != 0 || (reader->last_row != NULL && reader->line != reader->word_line &&
+                                    memmem(reader->cursor, (size_t)(after - reader->cursor),
+                                           "align", strlen("align")) != NULL);
+    if (scan == SCAN_UNFINISHED && labelled && among_rows) {
         return cut_short(error);
     }
-    if (labelled) {
-        note_if_timed(reader, after);
+    if (scan != SCAN_FAILED && labelled && looks_like_row(reader)) {
+        note_unread_line(reader);
     }
     return scan != SCAN_FAILED;
 }
 
 static void read_other_word(TextReader *reader)
 {
+    const char *word = reader->cursor + (*reader->cursor == '(');
+    if (reader->last_row != NULL && strncasecmp(word, "gfx", strlen("gfx")) == 0 &&
+        isdigit((unsigned char)word[strlen("gfx")]) &&
+        strncasecmp(word, reader->table->target, strlen(reader->table->target)) != 0) {
+        reader->other_target_line = reader->line;
+    }
     const bool on_row_line = reader->line == reader->table_line;
     /* Mail may have wrapped the remarks, which then open the next line with their bracket. */
     const bool may_remark = reader->last_row != NULL && reader->table_line != 0 &&
@@ -229,6 +285,7 @@ static bool read_word(TextReader *reader, Error *error)
     if (end != NULL) {
         move_to(reader, end);
         reader->table_line = reader->line;
+        reader->prose = end;
     } else {
         read_other_word(reader);
         move_to(reader, reader->cursor + strcspn(reader->cursor, TEXT_SPACE));
@@ -240,7 +297,8 @@ static bool read_word(TextReader *reader, Error *error)
 bool results_read_text(Reading *reading, char *text, Error *error)
 {
     text_clean(text);
-    TextReader reader = {.reading = reading, .cursor = text, .line = 1, .platform = ""};
+    TextReader reader = {
+        .reading = reading, .cursor = text, .prose = text, .line = 1, .platform = ""};
     for (;;) {
         move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE ROW_PREFIXES));
         if (*reader.cursor == '\0') {

@@ -171,11 +171,11 @@ static void complete_axes(const Scanner *scanner, Row *row)
     axes->stride = scanner->has_stride ? axes->stride : dense;
     if (scanner->by_offset) {
         axes->offset = scanner->number;
-        axes->align = alignment_of(scanner->number, dense);
+        axes->align = alignment_of(scanner->number + row_start(row), dense);
         return;
     }
     axes->align = scanner->has_number ? scanner->number : natural_alignment(dense);
-    axes->offset = scanner->has_offset ? axes->offset : offset_for_alignment(axes->align, dense);
+    axes->offset = scanner->has_offset ? axes->offset : row_plain_offset(row);
 }
 
 /* Whether the line holds nothing more, or only the start of a word that a row could go on with. */

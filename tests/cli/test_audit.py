@@ -82,6 +82,16 @@ class AuditTest(CommandTest):
             rows = self.rows("audit", path, "--llc", "llc-22")
             self.assertEqual(only(rows, probe="vector", selector="sdag")["chosen"], chosen)
 
+    def test_llc_is_not_blamed_for_avoiding_the_gfx101x_bug(self):
+        times = {"ds_write_b96": 1, "ds_write2_b32 + ds_write_b32": 5, "ds_write_b32 * 3": 6}
+        rows = [measured(label, 96, 4, time, "gfx1010") for label, time in times.items()]
+        verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-22")
+        self.assertEqual(only(verdicts, probe="vector", selector="sdag")["verdict"], "confirmed")
+
+    def test_an_input_is_never_overwritten(self):
+        path = self.write_rows("in.csv", SMALL)
+        self.refused("would overwrite", "audit", path, "--missing", "./in.csv")
+
     def test_a_choice_that_moves_wrong_data(self):
         path = self.write_rows(
             "in.csv", [measured("ds_write_b32", 32, 1, None, "gfx900"), SMALL[1]]

@@ -46,6 +46,17 @@ class AxesTest(CommandTest):
         self.write("bad.txt", "ds_read_b32\nds_read_b32; v_nop\n")
         self.refused("bad.txt: line 2: column 14", "verify", "--sequences", "bad.txt")
 
+    def test_alignment_is_that_of_the_first_byte(self):
+        rows = self.simulate("gfx900", "--sequence", "ds_read_b64 offset:2")
+        self.assertEqual(cycles(rows, "align"), {"8": 4, "1": 10, "2": 10, "4": 8})
+        self.assertEqual(only(rows, align=2)["offset"], "0")
+        self.check_outputs(rows, "ds_read_b64 offset:2", "alignment")
+
+    def test_a_sequence_that_the_filters_leave_out_is_named(self):
+        options = ("--sequence", "ds_read_b64", "--align", "8", "--dry-run")
+        result = self.dsbench("run", "--simulate", "gfx900", *WORD, *options)
+        self.assertIn("no case for ds_read_b32", result.stderr)
+
     def test_the_largest_sequences_build_for_each_family(self):
         for target in ("gfx900", "gfx90a", "gfx1030", "gfx1201"):
             self.dsbench(

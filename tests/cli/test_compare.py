@@ -48,12 +48,19 @@ class CompareTest(CommandTest):
             sorted((row["align"], row["verdict"]) for row in rows),
             [("2", "only-new"), ("4", "only-old"), ("4", "same"), ("8", "only-old")],
         )
-        rows = self.compare(run(10, waves=4), run(30, waves=8), 0)
+        rows = self.compare(run(10, waves=4), run(30, waves=8), 2)
         self.assertEqual({row["verdict"] for row in rows}, {"only-old", "only-new"})
 
     def test_a_changed_winner_fails_even_if_nothing_got_slower(self):
         self.assertEqual(self.compare(run(10, 20), run(10, 5), 1)[0]["winners"], "differ")
         self.assertEqual(self.compare(run(10, 10.1), run(10, 9.9), 0)[0]["winners"], "agree")
+
+    def test_a_lead_that_became_a_tie_is_no_agreement(self):
+        self.assertEqual(self.compare(run(10, 30), run(10, 10), 0)[0]["winners"], "overlap")
+
+    def test_a_difference_in_waves_is_shown(self):
+        self.compare(run(10, 20, waves=16, target="gfx900"), run(10, 20, waves=2), 0)
+        self.assertIn("16 to 2", self.dsbench("compare", "old.csv", "new.csv").stdout)
 
     def test_other_devices_are_compared_by_ratio(self):
         for other in ({"target": "gfx900"}, {"device": "another card"}, {"source": "simulated"}):

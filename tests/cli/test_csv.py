@@ -73,6 +73,7 @@ class CsvTest(CommandTest):
             ({"format_version": "2", "status": "new"}, "format version 2 is newer"),
             ({"source": "guessed"}, "not one of"),
             ({"bits": "24"}, "but the row says 24-bit"),
+            ({"offset": "3"}, "cannot be aligned by 16"),
             ({"align": "3"}, "not a power of two"),
             ({"target": "rtx"}, "--target"),
             ({"sequence": "ds_read_b32 offset:9"}, "disagree"),
@@ -98,6 +99,12 @@ class CsvTest(CommandTest):
         result = self.reread(changed(seconds="500.0"))
         self.assertIn("outside its interval", result.stderr)
         self.assertEqual(parse_csv(result.stdout)[1]["seconds_low"], "499.95")
+
+    def test_sampled_times_keep_three_digits(self):
+        times = (0.9612, 1.043, 43.66)
+        rows = [measured("ds_read_b32", 32, 1 << n, times[n], samples=9) for n in range(3)]
+        printed = self.dsbench("table", self.write_rows("in.csv", rows)).stdout
+        self.assertEqual(re.findall(r"(\S+) sec", printed), ["0.961", "1.04", "43.7"])
 
     def test_text_is_no_formula_and_survives_a_round_trip(self):
         row = {**measured("x", 32, 4, 1.5), "label": AWKWARD, "device": "@" + AWKWARD}

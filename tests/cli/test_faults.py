@@ -14,9 +14,9 @@ class FaultTest(CommandTest):
         return parse_csv((self.dir / name).read_text())
 
     def test_ctrl_c_keeps_what_was_measured(self):
-        result = self.dsbench(*RUN, "-o", "out.csv", sim="interrupt=170", status=-signal.SIGINT)
+        result = self.dsbench(*RUN, "-o", "out.csv", sim="interrupt=195", status=-signal.SIGINT)
         self.assertEqual([row["status"] for row in self.saved()], ["partial"] * 6)
-        self.assertIn("partial", result.stdout)
+        self.assertIn("partial, too few samples", result.stdout)
         verdicts = self.rows("ranks", "out.csv", "--allow-simulated")
         self.assertEqual({row["verdict"] for row in verdicts}, {"unmeasured"})
 

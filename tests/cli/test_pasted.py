@@ -102,9 +102,19 @@ class PastedTest(CommandTest):
         )
         self.refused("no rows found", "table", "-", input="")
 
+    def test_a_row_that_could_be_misread_is_refused(self):
+        for lines, cause in (
+            ("2 x ds_read_b32 aligned by 4: 3.2 sec", "line 10: the label is unclear"),
+            ("ds_read_b32 and ds_read_b64 aligned by 8: 3.2 sec", "line 10: the label is unclear"),
+            ("And on gfx1030:\nds_read_b32 aligned by 4: 3.2 sec", "target named on line 10"),
+            ("[...]\nds_read_b32 aligned by", "line 11: the row is cut short"),
+        ):
+            self.refused(cause, "table", "-", input=HEAD + lines)
+
     def test_nothing_is_dropped_in_silence(self):
         for line, note in (
             ("ds_write_b128 aligned by 16: 4.9 sec", "1 row that exactly repeats"),
+            ("ds_read2_b32 aligned at 4: 3 sec", "line 10 was not read as a row"),
             ("| ds_write_b128 | 2 | 8.1 |", "line 10 was not read as a row"),
         ):
             result = self.dsbench("table", "-", input=HEAD + line)

@@ -137,6 +137,11 @@ class RanksTest(CommandTest):
         )
         self.assertEqual([(row["bits"], row["align"]) for row in left], [("96", "16")])
 
+    def test_a_suggestion_says_where_its_times_came_from(self):
+        path = self.write_rows("in.csv", [measured(WHOLE, 64, 2, 5, source="simulated")])
+        result, _ = self.suggested(path, "--allow-simulated")
+        self.assertIn("no GPU ran this", result.stderr)
+
     def test_a_raised_rank_also_satisfies_the_vectoriser(self):
         path = self.write_rows(
             "in.csv", [measured("ds_read_b96", 96, 4, 2), measured("ds_read_b32 * 3", 96, 4, 6)]
