@@ -104,7 +104,7 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
         difference.change = old_row == NULL ? CHANGE_ONLY_NEW : CHANGE_ONLY_OLD;
     } else if (row_is_wrong(new_row)) {
         difference.change = row_is_wrong(old_row) ? CHANGE_SAME : CHANGE_WRONG_DATA;
-    } else if (row_is_comparable(old_row) && row_is_comparable(new_row)) {
+    } else if (pair->old_winner != NULL && timed_counterpart(pair, old_row) != NULL) {
         difference.old_value =
             pair->by_ratio ? ratio_to(old_row, pair->old_winner) : old_row->seconds;
         difference.new_value =
