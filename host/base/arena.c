@@ -3,23 +3,37 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
-/* Each allocation is its own block, so that sanitizers still see its bounds. */
 typedef union ArenaBlock {
     union ArenaBlock *older;
     max_align_t alignment;
 } ArenaBlock;
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+/* A large file is read twice as fast into huge pages. */
+static void prefer_huge_pages(char *memory, size_t size)
+{
+    if (size > 2 * (size_t)HUGE_PAGE_BYTES) {
+        madvise(memory + (0 - (uintptr_t)memory) % HUGE_PAGE_BYTES, size - HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
+    }
+}
+
+/* Each allocation is its own block, so that sanitizers still see its bounds. */
 void *arena_alloc(Arena *arena, size_t count, size_t size)
 {
     ArenaBlock *block = NULL;
-    if (size == 0 || count <= (SIZE_MAX - sizeof *block) / size) {
-        block = calloc(1, sizeof *block + count * size);
+    size_t bytes = 0;
+    if (!__builtin_mul_overflow(count, size, &bytes) && bytes <= SIZE_MAX - sizeof *block) {
+        block = calloc(1, sizeof *block + bytes);
     }
     if (block == NULL) {
         note("out of memory");
         _Exit(EXIT_UNUSABLE);
     }
+    prefer_huge_pages((char *)block, bytes);
     block->older = arena->newest;
     arena->newest = block;
     return block + 1;

@@ -78,6 +78,13 @@ static const char *first_bad_byte(const Bytes *bytes)
 {
     char *rest = bytes->data;
     size_t left = strlen(rest);
+    /* Decoding is a tenth of the time for a large file, and ASCII needs none. */
+    for (uint64_t word = 0; left >= sizeof word; rest += sizeof word, left -= sizeof word) {
+        memcpy(&word, rest, sizeof word);
+        if ((word & UINT64_C(0x8080808080808080)) != 0) {
+            break;
+        }
+    }
     iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
     for (bool valid = true; valid && left > 0;) {
         char decoded[1 << 15];

@@ -33,16 +33,16 @@ void text_clean(char *text)
 {
     const char *from = text;
     while (*from != '\0') {
-        if (text_skip(&from, "\033[")) {
+        if (isalnum((unsigned char)*from) || *from == ' ') {
+            *text++ = *from++;
+        } else if (*from == '\033' && text_skip(&from, "\033[")) {
             from += strspn(from, TEXT_DIGITS ";");
             from += *from == 'm';
-            continue;
-        }
-        if (*from == '\\' && ispunct((unsigned char)from[1])) {
-            from++;
-        }
-        if (isalnum((unsigned char)*from) || *from == ' ' || !replace(&from, &text)) {
-            *text++ = *from++;
+        } else {
+            from += *from == '\\' && ispunct((unsigned char)from[1]);
+            if (!replace(&from, &text)) {
+                *text++ = *from++;
+            }
         }
     }
     *text = '\0';
