@@ -36,7 +36,7 @@ static const char *absolute_program(Arena *arena, const char *program)
 
 static Strings compiler_arguments(Arena *arena, const char *compiler, const Machine *machine)
 {
-    /* Version 4 is the one code object format that ROCm 5, 6 and 7 all load. */
+    /* Version 4 is ROCm 5.2's own code object format, and later loaders still accept it. */
     static const char *const fixed[] = {"-x",
                                         "hip",
                                         "-std=c++17",
