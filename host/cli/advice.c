@@ -34,7 +34,7 @@ static Survey survey_rows(const Table *table)
     return survey;
 }
 
-void advise_on_run(const Session *session, const Table *table)
+void advise_on_run(const Rig *rig, const Table *table)
 {
     const Survey survey = survey_rows(table);
     if (survey.busiest != NULL) {
@@ -45,21 +45,21 @@ void advise_on_run(const Session *session, const Table *table)
     }
     if (survey.nominal) {
         note("no usable cycle counter here, so the nominal clock of %.0f MHz stood in for it",
-             session->device.nominal_mhz);
+             rig->device.nominal_mhz);
     }
     if (survey.one_sided) {
         note("an odd number of waves runs alone on one WGP and may reach only half its banks; for "
              "an even sweep, use --mode cu or --waves 2-32:2");
     }
-    const uint32_t all_units = shape_units(&session->device, &session->machine);
-    if (session->units < all_units) {
+    const uint32_t all_units = shape_units(&rig->device, &rig->machine);
+    if (rig->units < all_units) {
         note("warning: only %u of the %u %ss ran at the same time, so only those were used, and "
              "GB/s counts only those",
-             session->units, all_units, mode_unit_name(table->mode));
+             rig->units, all_units, mode_unit_name(table->mode));
     }
-    if (survey.partial > 0 || table->rows.count < session->trials.count) {
+    if (survey.partial > 0 || table->rows.count < rig->trials.count) {
         note("warning: the run stopped early; of %zu cases, %zu are partial and %zu have no row",
-             session->trials.count, survey.partial, session->trials.count - table->rows.count);
+             rig->trials.count, survey.partial, rig->trials.count - table->rows.count);
     }
     if (survey.noisy > 0) {
         note("warning: %zu noisy row%s did not reach 0.5%%; stop other GPU work, or raise --budget",
@@ -75,9 +75,9 @@ void advise_on_run(const Session *session, const Table *table)
              text_plural(survey.above_peak),
              survey.nominal ? ", unless the real clock beat the nominal one" : "");
     }
-    if (session->launcher.rejected_times > 0) {
+    if (rig->launcher.rejected_times > 0) {
         note("warning: the runtime gave %zu negative or zero event time%s; those launches were "
              "repeated",
-             session->launcher.rejected_times, text_plural(session->launcher.rejected_times));
+             rig->launcher.rejected_times, text_plural(rig->launcher.rejected_times));
     }
 }

@@ -2,8 +2,8 @@
 #ifndef DSBENCH_CLI_ADVICE_H
 #define DSBENCH_CLI_ADVICE_H
 
-#include "measure/session.h"
+#include "measure/rig.h"
 
-void advise_on_run(const Session *session, const Table *table);
+void advise_on_run(const Rig *rig, const Table *table);
 
 #endif

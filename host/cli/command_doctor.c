@@ -51,22 +51,21 @@ static const char *check_device(Doctor *doctor, Error *error)
 static const char *check_code_object(Doctor *doctor, Error *error)
 {
     Hardware *hardware = &doctor->hardware;
-    Session session = {0};
+    Rig rig = {0};
     const bool ran =
         (doctor->has_device || FAIL(error, EXIT_UNUSABLE, "it cannot be tried without a device")) &&
-        session_plan(doctor->arena, &hardware->device, &hardware->machine, &doctor->plan, &session,
-                     error) &&
-        session_open(&session, &hardware->runtime, &doctor->plan, error) &&
-        verify_trial(&session, session.trials.items, error) &&
-        (session.trials.items->fault == NULL ||
+        rig_plan(doctor->arena, &hardware->device, &hardware->machine, &doctor->plan, &rig,
+                 error) &&
+        rig_open(&rig, &hardware->runtime, &doctor->plan, error) &&
+        verify_trial(&rig, rig.trials.items, error) &&
+        (rig.trials.items->fault == NULL ||
          FAIL(error, EXIT_UNUSABLE,
               "an aligned access moves wrong data (%s); unset HSA_OVERRIDE_GFX_VERSION "
               "if it is set, and build with this ROCm's hipcc",
-              session.trials.items->fault));
+              rig.trials.items->fault));
     Error later;
-    return session_close(&session, ran ? error : &later) && ran
-               ? "it loads, and moves the right bytes"
-               : NULL;
+    return rig_close(&rig, ran ? error : &later) && ran ? "it loads, and moves the right bytes"
+                                                        : NULL;
 }
 
 static const char *check_compiler(Doctor *doctor, Error *error)

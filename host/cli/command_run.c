@@ -55,25 +55,25 @@ static bool deliver(const Arguments *arguments, Page *page, const Job *job, Tabl
     page->format = to_stdout ? FORMAT_CSV : page->format;
     render_results(page, &results, arguments_has(arguments, OPTION_CYCLES));
     fflush(stdout);
-    advise_on_run(&job->session, table);
+    advise_on_run(&job->rig, table);
     return saved;
 }
 
 static bool measure(const Arguments *arguments, Page *page, Job *job, Error *error)
 {
-    Session *session = &job->session;
+    Rig *rig = &job->rig;
     Runtime *runtime = &job->hardware.runtime;
     Table table;
-    if (!session_open(session, runtime, &job->plan, error) ||
-        !summary_start(session, job->method.seed, time(NULL), &table, error)) {
+    if (!rig_open(rig, runtime, &job->plan, error) ||
+        !summary_start(rig, job->method.seed, time(NULL), &table, error)) {
         return false;
     }
     const double started_outside = clock_seconds() - runtime->seconds_inside;
     Trial control = {0};
     const bool finished =
-        job_verify(job, error) && rounds_measure(session, &job->method, &control, error);
+        job_verify(job, error) && rounds_measure(rig, &job->method, &control, error);
     progress_clear(&job->progress);
-    summary_add_rows(session, &control, !finished, &table);
+    summary_add_rows(rig, &control, !finished, &table);
     if (table.rows.count == 0) {
         return false;
     }
@@ -83,7 +83,7 @@ static bool measure(const Arguments *arguments, Page *page, Job *job, Error *err
     if (!finished && !delivered) {
         note("%s", unsaved.message);
     }
-    note("%.2f s of %sdevice time, %.3f s of host work", session->launcher.device_seconds,
+    note("%.2f s of %sdevice time, %.3f s of host work", rig->launcher.device_seconds,
          runtime->simulated ? "simulated " : "",
          clock_seconds() - runtime->seconds_inside - started_outside);
     return finished && delivered;
@@ -102,7 +102,7 @@ bool command_run(const Arguments *arguments, Error *error)
         return false;
     }
     if (arguments_has(arguments, OPTION_DRY_RUN)) {
-        const double expected = rounds_expected_seconds(job.session.trials.count);
+        const double expected = rounds_expected_seconds(job.rig.trials.count);
         job_print_cases(&job);
         printf("Expected duration: %.1f s of device time on a quiet device, and up to about %.0f s "
                "on a "

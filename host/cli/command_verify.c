@@ -12,14 +12,13 @@ bool command_verify(const Arguments *arguments, Error *error)
         job_print_cases(&job);
         return true;
     }
-    Session *session = &job.session;
+    Rig *rig = &job.rig;
     const bool sound =
-        session_open(session, &job.hardware.runtime, &job.plan, error) && job_verify(&job, error);
+        rig_open(rig, &job.hardware.runtime, &job.plan, error) && job_verify(&job, error);
     if (sound) {
-        const size_t count = session->trials.count;
-        printf("%zu of %zu case%s moved the right bytes on %s%s.\n",
-               count - session_wrong_count(session), count, text_plural(count),
-               text_one_line(arguments->arena, session->device.target_id),
+        const size_t count = rig->trials.count;
+        printf("%zu of %zu case%s moved the right bytes on %s%s.\n", count - rig_wrong_count(rig),
+               count, text_plural(count), text_one_line(arguments->arena, rig->device.target_id),
                job.hardware.runtime.simulated ? " (simulated)" : "");
     }
     return job_finish(&job, sound, error);

@@ -9,7 +9,7 @@
 typedef struct {
     Plan plan;
     Hardware hardware;
-    Session session;
+    Rig rig;
     Progress progress;
     Method method;
 } Job;
@@ -20,10 +20,10 @@ bool job_plan(const Arguments *arguments, Job *job, Error *error);
 /* For --dry-run. */
 void job_print_cases(const Job *job);
 
-/* The session must be open. Says which cases moved wrong data. */
+/* The rig must be open. Says which cases moved wrong data. */
 bool job_verify(Job *job, Error *error);
 
-/* Closes the session. `sound` is how the work went; the first error is the one reported, and after
+/* Closes the rig. `sound` is how the work went; the first error is the one reported, and after
  * that, wrong data. */
 bool job_finish(Job *job, bool sound, Error *error);
 

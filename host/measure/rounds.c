@@ -30,25 +30,25 @@ static bool report(const Method *method, const char *stage, double done, Error *
     return interrupt_check(error);
 }
 
-bool rounds_verify(Session *session, const Method *method, Error *error)
+bool rounds_verify(Rig *rig, const Method *method, Error *error)
 {
-    for (size_t index = 0; index < session->trials.count; index++) {
-        if (!report(method, "verifying", (double)index / (double)session->trials.count, error) ||
-            !verify_trial(session, &session->trials.items[index], error)) {
+    for (size_t index = 0; index < rig->trials.count; index++) {
+        if (!report(method, "verifying", (double)index / (double)rig->trials.count, error) ||
+            !verify_trial(rig, &rig->trials.items[index], error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool warm_up(Session *session, const Method *method, Trial trial, Error *error)
+static bool warm_up(Rig *rig, const Method *method, Trial trial, Error *error)
 {
-    if (!timing_calibrate(session, &trial, error)) {
+    if (!timing_calibrate(rig, &trial, error)) {
         return false;
     }
     for (size_t sample = 0; sample < WARM_UP_SAMPLES; sample++) {
         if (!report(method, "warming up", (double)sample / (double)WARM_UP_SAMPLES, error) ||
-            !timing_sample(session, &trial, false, error)) {
+            !timing_sample(rig, &trial, false, error)) {
             return false;
         }
     }
@@ -78,24 +78,24 @@ static bool all_precise(const Order *order, const Trial *control)
 }
 
 /* Past the first rounds, only the budget says how long it may take. */
-static bool report_round(const Session *session, const Method *method, size_t samples, size_t cases,
+static bool report_round(const Rig *rig, const Method *method, size_t samples, size_t cases,
                          Error *error)
 {
     if (samples < FEWEST_ROUNDS * cases) {
         return report(method, "timing", (double)samples / (double)(FEWEST_ROUNDS * cases), error);
     }
     return report(method, "noisy, so timing on (Ctrl-C stops and saves)",
-                  fmin(session->launcher.device_seconds / method->budget_seconds, 1), error);
+                  fmin(rig->launcher.device_seconds / method->budget_seconds, 1), error);
 }
 
 /* Every case stays in every round, so that drift weighs on all alike and leaves ratios alone. */
-static bool run_rounds(Session *session, const Method *method, Order *order, const Trial *control,
+static bool run_rounds(Rig *rig, const Method *method, Order *order, const Trial *control,
                        Error *error)
 {
     Random random = random_from_seed(method->seed);
     size_t planned = FEWEST_ROUNDS;
     for (size_t round = 0; round < MOST_ROUNDS; round++) {
-        if (round >= FEWEST_ROUNDS && session->launcher.device_seconds >= method->budget_seconds) {
+        if (round >= FEWEST_ROUNDS && rig->launcher.device_seconds >= method->budget_seconds) {
             break;
         }
         /* Looking only now and then gives luck fewer chances to end the run. */
@@ -107,8 +107,8 @@ static bool run_rounds(Session *session, const Method *method, Order *order, con
         }
         shuffle(order, &random);
         for (size_t index = 0; index < order->count; index++) {
-            if (!report_round(session, method, round * order->count + index, order->count, error) ||
-                !timing_sample(session, order->items[index], round % 2 != 0, error)) {
+            if (!report_round(rig, method, round * order->count + index, order->count, error) ||
+                !timing_sample(rig, order->items[index], round % 2 != 0, error)) {
                 return false;
             }
         }
@@ -116,35 +116,35 @@ static bool run_rounds(Session *session, const Method *method, Order *order, con
     return true;
 }
 
-bool rounds_measure(Session *session, const Method *method, Trial *control, Error *error)
+bool rounds_measure(Rig *rig, const Method *method, Trial *control, Error *error)
 {
     Order order = {0};
-    LIST_EACH (trial, &session->trials) {
+    LIST_EACH (trial, &rig->trials) {
         if (trial->fault == NULL) {
-            LIST_PUSH(session->arena, &order, trial);
+            LIST_PUSH(rig->arena, &order, trial);
         }
     }
     if (order.count == 0) {
         return true;
     }
-    if (!warm_up(session, method, *order.items[0], error)) {
+    if (!warm_up(rig, method, *order.items[0], error)) {
         return false;
     }
     for (size_t index = 0; index < order.count; index++) {
         if (!report(method, "calibrating", (double)index / (double)order.count, error) ||
-            !timing_calibrate(session, order.items[index], error)) {
+            !timing_calibrate(rig, order.items[index], error)) {
             return false;
         }
     }
     LIST_EACH (trial, &order) {
         if ((*trial)->launch.shape.groups > 1) {
-            if (!timing_settle_units(session, *trial, error)) {
+            if (!timing_settle_units(rig, *trial, error)) {
                 return false;
             }
             break;
         }
     }
     *control = *order.items[0];
-    LIST_PUSH(session->arena, &order, control);
-    return run_rounds(session, method, &order, control, error);
+    LIST_PUSH(rig->arena, &order, control);
+    return run_rounds(rig, method, &order, control, error);
 }

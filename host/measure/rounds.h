@@ -2,7 +2,7 @@
 #ifndef DSBENCH_MEASURE_ROUNDS_H
 #define DSBENCH_MEASURE_ROUNDS_H
 
-#include "measure/session.h"
+#include "measure/rig.h"
 
 /* Enough for 30 rows to keep their ratios within 1% when each launch varies by 2%. */
 #define DEFAULT_BUDGET_SECONDS 150
@@ -21,11 +21,11 @@ typedef struct {
 } Method;
 
 /* Verifies every trial. Stops early on Ctrl-C or a failure. */
-bool rounds_verify(Session *session, const Method *method, Error *error);
+bool rounds_verify(Rig *rig, const Method *method, Error *error);
 
 /* Times the trials that moved the right data. `control` repeats the first of them. After Ctrl-C or
  * a failure, the samples taken so far stay in the trials. */
-bool rounds_measure(Session *session, const Method *method, Trial *control, Error *error);
+bool rounds_measure(Rig *rig, const Method *method, Trial *control, Error *error);
 
 /* Device time for this many cases on a quiet device. */
 double rounds_expected_seconds(size_t cases);

@@ -29,20 +29,19 @@ static const char *format_time(Arena *arena, time_t moment, bool as_name)
     return arena_string(arena, text);
 }
 
-bool summary_start(const Session *session, uint32_t seed, time_t started, Table *table,
-                   Error *error)
+bool summary_start(const Rig *rig, uint32_t seed, time_t started, Table *table, Error *error)
 {
-    Arena *arena = session->arena;
-    Runtime *runtime = session->launcher.runtime;
-    const Bytes object = session->object;
+    Arena *arena = rig->arena;
+    Runtime *runtime = rig->launcher.runtime;
+    const Bytes object = rig->object;
     *table = table_blank();
     table->name = format_time(arena, started, true);
     table->source = runtime->simulated ? SOURCE_SIMULATED : SOURCE_MEASURED;
-    table->target = session->device.processor;
-    table->target_id = session->device.target_id;
-    table->device = session->device.name;
-    table->wave_size = session->machine.wave_size;
-    table->mode = session->machine.mode;
+    table->target = rig->device.processor;
+    table->target_id = rig->device.target_id;
+    table->device = rig->device.name;
+    table->wave_size = rig->machine.wave_size;
+    table->mode = rig->machine.mode;
     table->accesses = ACCESSES_PER_ROW;
     table->runtime = runtime->path;
     table->compiler = code_object_compiler(object);
@@ -76,10 +75,10 @@ static bool clock_sagged(const Trial *trial)
     return sagged;
 }
 
-static void add_cycles(const Session *session, const Trial *trial, double seconds, Row *row)
+static void add_cycles(const Rig *rig, const Trial *trial, double seconds, Row *row)
 {
-    const Machine *machine = &session->machine;
-    const double nominal_mhz = session->device.nominal_mhz;
+    const Machine *machine = &rig->machine;
+    const double nominal_mhz = rig->device.nominal_mhz;
     double cycles = statistics_median(trial->cycles.items, trial->cycles.count).value;
     const double counter_mhz = cycles / seconds / 1e6;
     const bool counted =
@@ -99,7 +98,7 @@ static void add_cycles(const Session *session, const Trial *trial, double second
     }
 }
 
-static void add_time(const Session *session, const Trial *trial, bool stopped_early, Row *row)
+static void add_time(const Rig *rig, const Trial *trial, bool stopped_early, Row *row)
 {
     const Estimate time = statistics_median(trial->seconds.items, trial->seconds.count);
     const bool has_interval = trial->seconds.count >= FEWEST_SAMPLES_FOR_INTERVAL;
@@ -119,24 +118,22 @@ static void add_time(const Session *session, const Trial *trial, bool stopped_ea
                               six_digits(fmax(time.low, time.value / 1000) * ACCESSES_PER_ROW),
                               six_digits(time.high * ACCESSES_PER_ROW)};
     row->nanoseconds = six_digits(time.value * 1e9);
-    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= session->units) {
-        row->gigabytes_per_second =
-            six_digits((double)row->sequence->bytes * session->machine.wave_size * session->units /
-                       time.value / 1e9);
+    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= rig->units) {
+        row->gigabytes_per_second = six_digits(
+            (double)row->sequence->bytes * rig->machine.wave_size * rig->units / time.value / 1e9);
     }
-    add_cycles(session, trial, time.value, row);
+    add_cycles(rig, trial, time.value, row);
 }
 
-void summary_add_rows(const Session *session, const Trial *control, bool stopped_early,
-                      Table *table)
+void summary_add_rows(const Rig *rig, const Trial *control, bool stopped_early, Table *table)
 {
-    Arena *arena = session->arena;
-    table->units = session->units;
+    Arena *arena = rig->arena;
+    table->units = rig->units;
     const bool drifted =
         fabs(statistics_trend(control->seconds.items, control->seconds.count)) > DRIFT_LIMIT;
     const char *run_flags = text_join(arena, drifted ? FLAG_DRIFT : "", " ",
                                       clock_sagged(control) ? FLAG_CLOCK_SAG : "");
-    LIST_EACH (trial, &session->trials) {
+    LIST_EACH (trial, &rig->trials) {
         if (trial->fault == NULL && trial->seconds.count == 0) {
             continue;
         }
@@ -145,10 +142,10 @@ void summary_add_rows(const Session *session, const Trial *control, bool stopped
         if (trial->fault != NULL) {
             row->status = STATUS_WRONG_DATA;
         } else {
-            add_time(session, trial, stopped_early, row);
+            add_time(rig, trial, stopped_early, row);
             row->flags = text_join(arena, run_flags, " ",
                                    row->peak_share > PEAK_LIMIT ? FLAG_ABOVE_PEAK : "");
-            if (session->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
+            if (rig->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
                 row->groups == 1) {
                 row->flags = text_join(arena, row->flags, " ", FLAG_ONE_SIDED);
             }

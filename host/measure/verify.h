@@ -2,9 +2,9 @@
 #ifndef DSBENCH_MEASURE_VERIFY_H
 #define DSBENCH_MEASURE_VERIFY_H
 
-#include "measure/session.h"
+#include "measure/rig.h"
 
 /* False only if the device failed. Wrong data sets the trial's fault. */
-bool verify_trial(Session *session, Trial *trial, Error *error);
+bool verify_trial(Rig *rig, Trial *trial, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* A plan made ready on one device: its code loaded, and a trial for each case. */
-#ifndef DSBENCH_MEASURE_SESSION_H
-#define DSBENCH_MEASURE_SESSION_H
+#ifndef DSBENCH_MEASURE_RIG_H
+#define DSBENCH_MEASURE_RIG_H
 
 #include "measure/shape.h"
 
@@ -23,16 +23,16 @@ typedef struct {
     Bytes object;
     Launcher launcher;
     LIST(Trial) trials;
-} Session;
+} Rig;
 
 /* Fits every case to the device. Touches no GPU. */
-bool session_plan(Arena *arena, const Device *device, const Machine *machine, const Plan *plan,
-                  Session *session, Error *error);
+bool rig_plan(Arena *arena, const Device *device, const Machine *machine, const Plan *plan,
+              Rig *rig, Error *error);
 
-/* Finds or compiles the code, and loads it. Call session_close whether or not this succeeds. */
-bool session_open(Session *session, Runtime *runtime, const Plan *plan, Error *error);
-bool session_close(Session *session, Error *error);
+/* Finds or compiles the code, and loads it. Call rig_close whether or not this succeeds. */
+bool rig_open(Rig *rig, Runtime *runtime, const Plan *plan, Error *error);
+bool rig_close(Rig *rig, Error *error);
 
-size_t session_wrong_count(const Session *session);
+size_t rig_wrong_count(const Rig *rig);
 
 #endif
