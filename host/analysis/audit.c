@@ -111,6 +111,7 @@ static void judge_cell(Batches *batches, const Cell *cell, double tolerance, Aud
     Batch *batch = batch_for(batches, cell->table);
     const Axes *axes = cell->axes;
     const Probes probes = probes_for(arena, axes->direction, axes->bits, axes->align);
+    audit->unprobed_cells += probes.count == 0;
     LIST_EACH (probe, &probes) {
         for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
             AuditFinding finding = {.codegen = batch->codegen, .probe = *probe};

@@ -17,6 +17,7 @@ typedef LIST(AuditFinding) AuditFindings;
 typedef struct {
     AuditFindings findings; /* in the same order for every llc, until audit_settle */
     Sequences emitted;      /* at any alignment of the audited widths, with a cell or not */
+    size_t unprobed_cells;  /* of a width that no probe has */
 } Audit;
 
 Audit audit_run(Arena *arena, const Results *results, Llc *llc, double tolerance);

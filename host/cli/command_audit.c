@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     const Llc *llc;
     const char *tests_directory; /* NULL if none were asked for */
+    double tolerance;
     Map test_names;
     size_t tests;
     size_t findings;
@@ -38,51 +39,55 @@ static bool record(Outcome *outcome, const AuditFinding *finding, const Judgemen
                           draft_close(arena, &draft), error);
 }
 
-static bool write_missing(Arena *arena, const char *path, const Audit *audit, const Audit *baseline,
+static bool present_audit(const Arguments *arguments, Page *page, Audit *audit, Outcome *outcome,
                           Error *error)
 {
-    Audit both = {0};
-    for (const Audit *const *part = (const Audit *[]){audit, baseline, NULL}; *part != NULL;
-         part++) {
-        LIST_EACH (finding, &(*part)->findings) {
-            LIST_PUSH(arena, &both.findings, *finding);
-        }
-        LIST_EACH (sequence, &(*part)->emitted) {
-            sequences_add(arena, &both.emitted, *sequence);
+    audit_settle(arguments->arena, audit);
+    render_audit(page, outcome->llc, &audit->findings, arguments_has(arguments, OPTION_BRIEF));
+    LIST_EACH (finding, &audit->findings) {
+        if (!record(outcome, finding, &finding->judgement, error)) {
+            return false;
         }
     }
+    return true;
+}
+
+/* Afterwards `audit` covers both builds, since either may have failed or lack a time. */
+static bool present_patch(Page *page, const Results *results, Llc *old_llc, Audit *audit,
+                          Outcome *outcome, Error *error)
+{
+    Arena *arena = outcome->arena;
+    const Audit baseline = audit_run(arena, results, old_llc, outcome->tolerance);
+    if (!interrupt_check(error)) {
+        return false;
+    }
+    const PatchChanges changes = patch_changes(arena, &baseline, audit, outcome->tolerance);
+    render_patch(page, old_llc, outcome->llc, &changes);
+    LIST_EACH (change, &changes) {
+        if (!record(outcome, &change->finding, &change->against_baseline, error)) {
+            return false;
+        }
+    }
+    LIST_EACH (finding, &baseline.findings) {
+        LIST_PUSH(arena, &audit->findings, *finding);
+    }
+    LIST_EACH (sequence, &baseline.emitted) {
+        sequences_add(arena, &audit->emitted, *sequence);
+    }
+    audit_settle(arena, audit);
+    return true;
+}
+
+static bool write_missing(Arena *arena, const char *path, const Audit *audit, Error *error)
+{
     Draft draft;
-    const size_t lacking = audit_write_missing(arena, draft_open(&draft), &both);
+    const size_t lacking = audit_write_missing(arena, draft_open(&draft), audit);
     if (!output_replace(path, draft_close(arena, &draft), error)) {
         return false;
     }
     note("%s lists %zu unmeasured sequence%s%s", path, lacking, text_plural(lacking),
          lacking > 0 ? " and their rivals; time them with 'dsbench run --sequences'" : "");
     return true;
-}
-
-static bool present(const Arguments *arguments, Page *page, const Llc *old_llc, Audit *baseline,
-                    Audit *audit, double tolerance, Outcome *outcome, Error *error)
-{
-    Arena *arena = arguments->arena;
-    bool written = true;
-    if (baseline != NULL) {
-        const PatchChanges changes = patch_changes(arena, baseline, audit, tolerance);
-        render_patch(page, old_llc, outcome->llc, &changes);
-        LIST_EACH (change, &changes) {
-            written =
-                written && record(outcome, &change->finding, &change->against_baseline, error);
-        }
-        audit_settle(arena, baseline);
-    }
-    audit_settle(arena, audit);
-    if (baseline == NULL) {
-        render_audit(page, outcome->llc, &audit->findings, arguments_has(arguments, OPTION_BRIEF));
-        LIST_EACH (finding, &audit->findings) {
-            written = written && record(outcome, finding, &finding->judgement, error);
-        }
-    }
-    return written;
 }
 
 static void warn_of_other_mode(const Llc *llc, const Results *results)
@@ -103,14 +108,13 @@ bool command_audit(const Arguments *arguments, Error *error)
     const bool patch = arguments_has(arguments, OPTION_BASELINE);
     const char *missing = arguments_text(arguments, OPTION_MISSING, NULL);
     Page page;
-    double tolerance = 0;
     Results results;
     Llc llc;
     Llc old_llc = {0};
     Outcome outcome = {arena, &llc,
                        .tests_directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL)};
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
-        !inputs_tolerance(arguments, &tolerance, error) ||
+        !inputs_tolerance(arguments, &outcome.tolerance, error) ||
         !arguments_protect_inputs(arguments, OPTION_MISSING, error) ||
         !inputs_results(arguments, &results, error) ||
         !inputs_check_judgeable(arguments, &results, error) ||
@@ -121,12 +125,15 @@ bool command_audit(const Arguments *arguments, Error *error)
         return false;
     }
     warn_of_other_mode(&llc, &results);
-    Audit audit = audit_run(arena, &results, &llc, tolerance);
-    Audit baseline = patch ? audit_run(arena, &results, &old_llc, tolerance) : (Audit){0};
+    Audit audit = audit_run(arena, &results, &llc, outcome.tolerance);
+    if (audit.unprobed_cells > 0) {
+        note("%zu cell%s not audited: probes are of 16 bits, or of whole words up to %d bits",
+             audit.unprobed_cells, text_plural(audit.unprobed_cells), WIDEST_PROBE_BITS);
+    }
     if (!interrupt_check(error) ||
-        !present(arguments, &page, &old_llc, patch ? &baseline : NULL, &audit, tolerance, &outcome,
-                 error) ||
-        (missing != NULL && !write_missing(arena, missing, &audit, &baseline, error))) {
+        !(patch ? present_patch(&page, &results, &old_llc, &audit, &outcome, error)
+                : present_audit(arguments, &page, &audit, &outcome, error)) ||
+        (missing != NULL && !write_missing(arena, missing, &audit, error))) {
         return false;
     }
     write_sources(&page, &results);
@@ -135,7 +142,7 @@ bool command_audit(const Arguments *arguments, Error *error)
              outcome.tests_directory);
     }
     /* An audit with holes in it must not pass for a clean one. */
-    return audit_check_complete(&audit, error) && audit_check_complete(&baseline, error) &&
+    return audit_check_complete(&audit, error) &&
            (!arguments_has(arguments, OPTION_CHECK) || outcome.findings == 0 ||
             FAIL(error, EXIT_FINDING, "--check: %zu %s%s", outcome.findings,
                  patch ? "regression" : "finding", text_plural(outcome.findings)));

@@ -1,15 +1,7 @@
 #include "cli/commands.h"
 
-#define ACCEPTS(...)                                                                               \
-    .options = (const OptionId[])                                                                  \
-    {                                                                                              \
-        __VA_ARGS__, OPTION_HELP, OPTION_END                                                       \
-    }
-#define EXAMPLES(...)                                                                              \
-    .examples = (const char *const[])                                                              \
-    {                                                                                              \
-        __VA_ARGS__, NULL                                                                          \
-    }
+#define ACCEPTS(...) .options = ((const OptionId[]){__VA_ARGS__, OPTION_HELP, OPTION_END})
+#define EXAMPLES(...) .examples = ((const char *const[]){__VA_ARGS__, NULL})
 
 #define RUNTIME_OPTIONS OPTION_RUNTIME, OPTION_SIMULATE
 #define CASE_OPTIONS                                                                               \

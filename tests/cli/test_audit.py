@@ -88,6 +88,10 @@ class AuditTest(CommandTest):
         verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-22")
         self.assertEqual(only(verdicts, probe="vector", selector="sdag")["verdict"], "confirmed")
 
+    def test_a_width_with_no_probe_is_not_dropped_in_silence(self):
+        path = self.write_rows("in.csv", [measured("ds_read_u16 * 3", 48, 2, 5)])
+        self.assertIn("1 cell not audited", self.dsbench("audit", path).stderr)
+
     def test_an_input_is_never_overwritten(self):
         path = self.write_rows("in.csv", SMALL)
         self.refused("would overwrite", "audit", path, "--missing", "./in.csv")
