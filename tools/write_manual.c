@@ -30,7 +30,8 @@ static void write_man_page(Arena *arena)
     write_roff("", FILE_EXPLANATION
                " Results go to standard output, and progress and messages to standard error.");
     puts(".SH COMMANDS");
-    for (const Command *command = commands; command->name != NULL; command++) {
+    for (const Command *const *each = commands; *each != NULL; each++) {
+        const Command *command = *each;
         write_roff(".SS ", text_join(arena, command->name, " ", command->operands));
         write_roff("", arena_printf(arena, "%s.", command->summary));
         for (const OptionId *id = command->options; *id != OPTION_HELP; id++) {
@@ -79,7 +80,8 @@ static void write_completion(Arena *arena)
     const char *names = "--help --version";
     puts("# shellcheck shell=bash\n_dsbench() {\n    local word=${COMP_WORDS[COMP_CWORD]} words=\n"
          "    case \"${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD - 1]}\" in");
-    for (const Command *command = commands; command->name != NULL; command++) {
+    for (const Command *const *each = commands; *each != NULL; each++) {
+        const Command *command = *each;
         names = text_join(arena, names, " ", command->name);
         write_command_completion(arena, command);
     }

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/locate.h"
+#include "base/range.h"
 #include "base/text.h"
 
 #include <getopt.h>
@@ -104,22 +105,6 @@ bool arguments_choice(const Arguments *arguments, OptionId id, uint32_t *choice,
     return value == NULL || parse_choice(arguments->arena, id, value, choice, error);
 }
 
-typedef struct {
-    uint32_t first;
-    uint32_t last;
-    uint32_t step;
-} Range;
-
-static bool parse_range(const char *text, Range *range)
-{
-    const bool has_first = text_skip_number(&text, &range->first);
-    range->last = range->first;
-    const bool complete = !text_skip(&text, "-") ||
-                          (text_skip_number(&text, &range->last) &&
-                           (!text_skip(&text, ":") || text_skip_number(&text, &range->step)));
-    return has_first && complete && *text == '\0' && range->first <= range->last && range->step > 0;
-}
-
 static bool parse_item(Arena *arena, OptionId id, const char *item, Range allowed, Range *range,
                        Error *error)
 {
@@ -129,7 +114,7 @@ static bool parse_item(Arena *arena, OptionId id, const char *item, Range allowe
         range->last = range->first;
         return known;
     }
-    return (parse_range(item, range) && range->first >= allowed.first &&
+    return (range_parse(item, range) && range->first >= allowed.first &&
             range->last <= allowed.last) ||
            refuse(id, item,
                   arena_printf(arena, "a number, FIRST-LAST or FIRST-LAST:STEP within %u to %u",

@@ -102,7 +102,7 @@ static void warn_of_other_mode(const Llc *llc, const Results *results)
     }
 }
 
-bool command_audit(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     const bool patch = arguments_has(arguments, OPTION_BASELINE);
@@ -147,3 +147,14 @@ bool command_audit(const Arguments *arguments, Error *error)
             FAIL(error, EXIT_FINDING, "--check: %zu %s%s", outcome.findings,
                  patch ? "regression" : "finding", text_plural(outcome.findings)));
 }
+
+const Command command_audit = {
+    "audit",
+    "[FILE...]",
+    "Judge what a real llc selects; with --baseline, only a regression is a finding",
+    ACCEPTS(LLC_OPTIONS, OPTION_BASELINE, OPTION_EMIT_TESTS, OPTION_MISSING, OPTION_BATCH,
+            OPTION_PAGE_FORMAT, OPTION_BRIEF, OPTION_CHECK, JUDGING_OPTIONS),
+    EXAMPLES("dsbench audit --llc llc-22 --emit-tests findings",
+             "dsbench audit --baseline llc-14 --llc llc-15 --check",
+             "dsbench audit mine.csv --missing missing.txt"),
+    .run = execute};

@@ -17,7 +17,7 @@ static bool load_side(const Arguments *arguments, const char *path, Results *res
                  path, LIMIT_COMPARED_TABLES));
 }
 
-bool command_compare(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     Page page;
@@ -47,3 +47,11 @@ bool command_compare(const Arguments *arguments, Error *error)
     return !arguments_has(arguments, OPTION_CHECK) || !comparison_has_finding(&comparison) ||
            FAIL(error, EXIT_FINDING, "--check: a regression or a changed winner");
 }
+
+const Command command_compare = {
+    "compare",
+    "OLD NEW",
+    "Compare two runs, or a run with a table; OLD may be the word 'published'",
+    ACCEPTS(OPTION_PAGE_FORMAT, OPTION_CHECK, OPTION_TARGET, OPTION_TOLERANCE),
+    EXAMPLES("dsbench compare before.csv after.csv --check", "dsbench compare published mine.csv"),
+    .run = execute};

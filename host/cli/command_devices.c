@@ -2,7 +2,7 @@
 #include "cli/hardware.h"
 #include "render/words.h"
 
-bool command_devices(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     Page page;
@@ -25,3 +25,10 @@ bool command_devices(const Arguments *arguments, Error *error)
     page_grid(&page, &grid);
     return true;
 }
+
+const Command command_devices = {"devices",
+                                 "",
+                                 "List the GPUs",
+                                 ACCEPTS(RUNTIME_OPTIONS, OPTION_PAGE_FORMAT),
+                                 EXAMPLES("dsbench devices", "dsbench devices --simulate gfx1030"),
+                                 .run = execute};

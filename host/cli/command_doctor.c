@@ -111,7 +111,7 @@ static const char *check_llc(Doctor *doctor, Error *error)
                         codegen.target);
 }
 
-bool command_doctor(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     static const struct {
         const char *name;
@@ -150,3 +150,11 @@ bool command_doctor(const Arguments *arguments, Error *error)
                                  "plots gnuplot, and audits llc",
                                  failures, text_plural(failures));
 }
+
+const Command command_doctor = {
+    "doctor",
+    "",
+    "Check everything that dsbench needs, and say how to mend what is missing",
+    ACCEPTS(OPTION_DEVICE, RUNTIME_OPTIONS),
+    EXAMPLES("dsbench doctor", "ROCM_PATH=/opt/rocm-6.3.3 dsbench doctor --device 1"),
+    .run = execute};

@@ -35,7 +35,7 @@ static Grid target_grid(Arena *arena)
     return grid;
 }
 
-bool command_list(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     Page page;
@@ -56,3 +56,11 @@ bool command_list(const Arguments *arguments, Error *error)
     page_grid(&page, &grid);
     return true;
 }
+
+const Command command_list = {
+    "list",
+    "",
+    "List the built-in sequences",
+    ACCEPTS(OPTION_TARGETS, OPTION_RANK_TABLE, OPTION_PAGE_FORMAT),
+    EXAMPLES("dsbench list", "dsbench list --targets", "dsbench list --rank-table > proposed.csv"),
+    .run = execute};

@@ -3,7 +3,7 @@
 #include "cli/inputs.h"
 #include "render/time_charts.h"
 
-bool command_plot(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     const char *directory = NULL;
@@ -34,3 +34,12 @@ bool command_plot(const Arguments *arguments, Error *error)
     }
     return true;
 }
+
+const Command command_plot = {
+    "plot",
+    "[FILE...] -o DIR",
+    "Draw results with gnuplot",
+    ACCEPTS(OPTION_DIRECTORY, OPTION_IMAGE_FORMAT, OPTION_QUANTITY, OPTION_TARGET),
+    EXAMPLES("dsbench plot -o published-plots",
+             "dsbench plot mine.csv -o plots --format png --quantity peak"),
+    .run = execute};

@@ -59,7 +59,7 @@ static bool suggest(Arena *arena, const Results *results, RankTable *ranks, doub
     return true;
 }
 
-bool command_ranks(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Page page;
     double tolerance = 0;
@@ -84,3 +84,13 @@ bool command_ranks(const Arguments *arguments, Error *error)
            !verdict_is_finding(findings.items[0].judgement.verdict) ||
            FAIL(error, EXIT_FINDING, "--check: the times contradict the ranks");
 }
+
+const Command command_ranks = {
+    "ranks",
+    "[FILE...]",
+    "Judge LLVM's speed ranks; a finding is a contradiction or wrong data",
+    ACCEPTS(OPTION_RANKS, OPTION_SUGGEST, OPTION_PAGE_FORMAT, OPTION_BRIEF, OPTION_CHECK,
+            JUDGING_OPTIONS),
+    EXAMPLES("dsbench ranks", "dsbench ranks --target gfx1030 --suggest > proposed.csv",
+             "dsbench ranks --target gfx1030 --ranks proposed.csv --check"),
+    .run = execute};

@@ -34,7 +34,7 @@ static bool add_audit(const Arguments *arguments, double tolerance, Report *repo
     return true;
 }
 
-bool command_report(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     const char *directory = NULL;
@@ -78,3 +78,12 @@ bool command_report(const Arguments *arguments, Error *error)
     *error = problem;
     return problem.status == EXIT_DONE || FAIL_WITHIN(error, "the report is incomplete");
 }
+
+const Command command_report = {
+    "report",
+    "[FILE...] -o DIR",
+    "Write report.md with tables, plots, rank verdicts and the audit",
+    ACCEPTS(OPTION_DIRECTORY, OPTION_IMAGE_FORMAT, OPTION_RANKS, LLC_OPTIONS, JUDGING_OPTIONS),
+    EXAMPLES("dsbench report -o published-report",
+             "dsbench report mine.csv -o report --llc llc-22"),
+    .run = execute};

@@ -89,7 +89,7 @@ static bool measure(const Arguments *arguments, Page *page, Job *job, Error *err
     return finished && delivered;
 }
 
-bool command_run(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Job job = {.method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
                           .budget_seconds = DEFAULT_BUDGET_SECONDS}};
@@ -114,3 +114,14 @@ bool command_run(const Arguments *arguments, Error *error)
                         error) &&
            job_finish(&job, measure(arguments, &page, &job, error), error);
 }
+
+const Command command_run = {
+    "run",
+    "",
+    "Verify, measure, print the table and save the CSV",
+    ACCEPTS(OPTION_RESULTS_FILE, OPTION_TABLE_FORMAT, OPTION_CYCLES, CASE_OPTIONS, OPTION_BUDGET,
+            OPTION_SEED),
+    EXAMPLES("dsbench run -o mine.csv", "dsbench run --simulate gfx1030 -o simulated.csv",
+             "dsbench run --sequence 'ds_read_b64; ds_read_b32 offset:8' --rivals",
+             "dsbench run --sequence ds_read_b32 --stride 4-256:4"),
+    .run = execute};

@@ -2,7 +2,7 @@
 #include "cli/inputs.h"
 #include "render/tables.h"
 
-bool command_table(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Page page;
     Results results;
@@ -13,3 +13,11 @@ bool command_table(const Arguments *arguments, Error *error)
     render_results(&page, &results, arguments_has(arguments, OPTION_CYCLES));
     return true;
 }
+
+const Command command_table = {"table",
+                               "[FILE...]",
+                               "Print results",
+                               ACCEPTS(OPTION_TABLE_FORMAT, OPTION_CYCLES, OPTION_TARGET),
+                               EXAMPLES("dsbench table mine.csv --format markdown",
+                                        "git log --grep=D123956 | dsbench table - --format csv"),
+                               .run = execute};

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 
-bool command_verify(const Arguments *arguments, Error *error)
+static bool execute(const Arguments *arguments, Error *error)
 {
     Job job = {0};
     if (!job_plan(arguments, &job, error)) {
@@ -23,3 +23,11 @@ bool command_verify(const Arguments *arguments, Error *error)
     }
     return job_finish(&job, sound, error);
 }
+
+const Command command_verify = {"verify",
+                                "",
+                                "Check with tiny launches that every case moves the right bytes",
+                                ACCEPTS(CASE_OPTIONS),
+                                EXAMPLES("dsbench verify --bits 32,64,96,128",
+                                         "dsbench verify --simulate gfx900 --offset 0-15"),
+                                .run = execute};

@@ -16,15 +16,19 @@ typedef struct {
     CommandFunction *run;
 } Command;
 
-/* Ends with an entry that has no name. */
-extern const Command commands[];
+#define ACCEPTS(...) .options = ((const OptionId[]){__VA_ARGS__, OPTION_HELP, OPTION_END})
+#define EXAMPLES(...) .examples = ((const char *const[]){__VA_ARGS__, NULL})
+
+/* In the order of --help; NULL ends it. */
+extern const Command *const commands[];
 
 #define PROGRAM_SUMMARY "time AMD GPU LDS instructions, and judge LLVM's choices against the times"
 #define FILE_EXPLANATION                                                                           \
     "FILE is a results CSV or a pasted commit-style table; '-' is standard input. With no FILE, "  \
     "the rows published with LLVM changes in 2022 are used."
 
-CommandFunction command_devices, command_list, command_doctor, command_verify, command_run,
+/* Each is defined in the file of its name. */
+extern const Command command_doctor, command_devices, command_list, command_verify, command_run,
     command_table, command_plot, command_ranks, command_audit, command_compare, command_report;
 
 #endif

@@ -5,6 +5,8 @@
 #include "cli/arguments.h"
 #include "device/device.h"
 
+#define RUNTIME_OPTIONS OPTION_RUNTIME, OPTION_SIMULATE
+
 typedef struct {
     Runtime runtime;
     Device device;

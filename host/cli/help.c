@@ -9,7 +9,8 @@ enum { PAGE_WIDTH = 96, OPTION_WIDTH = 24 };
 void help_program(FILE *out)
 {
     fputs("dsbench: " PROGRAM_SUMMARY "\n\nUsage: dsbench COMMAND [OPTION...] [FILE...]\n\n", out);
-    for (const Command *command = commands; command->name != NULL; command++) {
+    for (const Command *const *each = commands; *each != NULL; each++) {
+        const Command *command = *each;
         fprintf(out, "  %-8s %s\n", command->name, command->summary);
     }
     fputs("\nExamples:\n"

@@ -7,6 +7,9 @@
 #include "cli/arguments.h"
 #include "results/results.h"
 
+#define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
+#define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT
+
 bool inputs_results(const Arguments *arguments, Results *results, Error *error);
 
 /* Refuses simulated rows without --allow-simulated, and says how many rows no verdict covers. */

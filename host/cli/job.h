@@ -5,6 +5,11 @@
 #include "cli/hardware.h"
 #include "cli/progress.h"
 
+#define CASE_OPTIONS                                                                               \
+    OPTION_BITS, OPTION_ALIGN, OPTION_DIRECTION, OPTION_OFFSET, OPTION_SEQUENCE, OPTION_SEQUENCES, \
+        OPTION_RIVALS, OPTION_STRIDE, OPTION_ADDRESSES, OPTION_WAVES, OPTION_LATENCY, OPTION_WAVE, \
+        OPTION_MODE, OPTION_DEVICE, RUNTIME_OPTIONS, OPTION_DRY_RUN
+
 /* Its parts point at one another, so it must not move. */
 typedef struct {
     Plan plan;

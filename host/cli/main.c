@@ -20,11 +20,12 @@ static bool dispatch(Arena *arena, int count, char **words, Error *error)
         puts("dsbench " DSBENCH_VERSION);
         return true;
     }
-    const Command *command = commands;
-    while (command->name != NULL && !text_equal(command->name, words[asks_help])) {
-        command++;
+    const Command *const *named = commands;
+    while (*named != NULL && !text_equal((*named)->name, words[asks_help])) {
+        named++;
     }
-    if (command->name == NULL) {
+    const Command *command = *named;
+    if (command == NULL) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is not a command; see 'dsbench --help'",
                     words[asks_help]);
     }

@@ -1,11 +1,9 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "render/page.h"
 #include "render/time_charts.h"
 
-/* In the order of Format. */
-static const char *const table_formats[] = {"commit", "markdown", "csv", NULL};
-static const char *const page_formats[] = {"text", "markdown", "csv", NULL};
 static const char *const wave_sizes[] = {"32", "64", NULL};
 
 const Option options[OPTION_COUNT] = {
@@ -43,9 +41,9 @@ const Option options[OPTION_COUNT] = {
                              .letter = 'o'},
     [OPTION_DIRECTORY] = {"output", "DIR", "write into this directory (required)", .letter = 'o'},
     [OPTION_TABLE_FORMAT] = {"format", "FORMAT", "the layout (default commit)",
-                             .choices = table_formats},
+                             .choices = table_format_names},
     [OPTION_PAGE_FORMAT] = {"format", "FORMAT", "the layout (default text)",
-                            .choices = page_formats},
+                            .choices = page_format_names},
     [OPTION_IMAGE_FORMAT] = {"format", "FORMAT", "the image format (default svg)",
                              .choices = image_format_names},
     [OPTION_CYCLES] = {"cycles", NULL,
@@ -78,6 +76,21 @@ const Option options[OPTION_COUNT] = {
                         .help = "stop an llc process after this long (default 20)"},
     [OPTION_BATCH] = {"batch", "N", .help = "probes per llc process (default: all of a target's)"},
     [OPTION_EMIT_TESTS] = {"emit-tests", "DIR", .help = "write a .ll test for each finding"},
+    [OPTION_LIST_INSTRUCTIONS] = {"instructions", NULL,
+                                  .help = "list the DS instructions of one target instead"},
+    [OPTION_ONE_TARGET] = {"target", "TARGET", .help = "the chip, such as gfx942"},
+    [OPTION_TARGET_LIST] = {"target", "LIST", .help = "the chips, such as gfx942,gfx1201"},
+    [OPTION_LANES] = {"lanes", "N", .help = "enable only lanes 0 to N - 1"},
+    [OPTION_VARY] = {"vary", "NAME=LIST",
+                     .help = "values for a name in an address, such as pad=0-64:16 (repeatable)"},
+    [OPTION_BANKS] = {"banks", "FILE", .help = "bank layouts that override the built-in ones"},
+    [OPTION_PLOT] = {"plot", "FILE", .help = "draw lanes against banks, as .svg or .png"},
+    [OPTION_BANK_INSTRUCTION] =
+        {"sequence", "INSTRUCTION",
+         .help = "only this instruction (repeatable; default: each read and write width)"},
+    [OPTION_BANK_FILE] = {"output", "FILE",
+                          "save the bank file here; '-' prints it (default: a new file)",
+                          .letter = 'o'},
     [OPTION_MISSING] = {"missing", "FILE",
                         .help = "write the sequences that lack a time, for run --sequences"},
 };

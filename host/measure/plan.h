@@ -2,7 +2,7 @@
 #ifndef DSBENCH_MEASURE_PLAN_H
 #define DSBENCH_MEASURE_PLAN_H
 
-#include "measure/pattern.h"
+#include "banks/pattern.h"
 #include "results/results.h"
 
 /* An empty list means the default. */

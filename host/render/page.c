@@ -8,6 +8,9 @@
 
 enum { WIDEST_PADDING = 60, MOST_UNFOLDED_ROWS = 32 };
 
+const char *const table_format_names[] = {"commit", "markdown", "csv", NULL};
+const char *const page_format_names[] = {"text", "markdown", "csv", NULL};
+
 typedef struct {
     size_t width;
     bool used;

@@ -9,6 +9,10 @@
 
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV } Format;
 
+/* What --format calls each, for timing tables and for other pages. */
+extern const char *const table_format_names[];
+extern const char *const page_format_names[];
+
 typedef struct {
     Arena *arena;
     FILE *out;

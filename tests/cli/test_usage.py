@@ -4,7 +4,7 @@ import pty
 import re
 import shlex
 
-from support import DSBENCH, CommandTest
+from support import DSBENCH, ROOT, CommandTest
 
 BAD_USAGE = (
     ("frobnicate", "is not a command"),
@@ -49,7 +49,7 @@ class UsageTest(CommandTest):
     def test_every_command_has_help_whose_examples_parse(self):
         self.assertRegex(self.dsbench("--version").stdout, r"^dsbench \d+\.\d+\.\d+\n$")
         commands = re.findall(r"^  ([a-z]+) +[A-Z]", self.dsbench("--help").stdout, re.M)
-        self.assertEqual(len(commands), 11)
+        self.assertEqual(len(commands), len(list(ROOT.glob("host/cli/command_*.c"))))
         for command in commands:
             text = self.dsbench(command, "--help").stdout
             self.assertEqual(self.dsbench("help", command).stdout, text)

@@ -2,9 +2,9 @@
 #include "fuzz.h"
 
 #include "analysis/rank_table.h"
+#include "banks/pattern.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "measure/pattern.h"
 #include "sim/settings.h"
 
 #include <string.h>

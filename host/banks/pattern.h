@@ -1,6 +1,6 @@
 /* One LDS address for each lane of a wave, from a user's file. */
-#ifndef DSBENCH_MEASURE_PATTERN_H
-#define DSBENCH_MEASURE_PATTERN_H
+#ifndef DSBENCH_BANKS_PATTERN_H
+#define DSBENCH_BANKS_PATTERN_H
 
 #include "base/list.h"
 

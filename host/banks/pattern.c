@@ -1,4 +1,4 @@
-#include "measure/pattern.h"
+#include "banks/pattern.h"
 
 #include "base/input.h"
 #include "base/text.h"
