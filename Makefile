@@ -18,7 +18,7 @@ LIBRARIES := -lcsv -lm -ldl
 quiet = $(if $(V),,@printf '  %-7s %s\n' $(1) $(or $(2),$@);)
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-KERNEL_SOURCES := $(wildcard host/base/*.c host/isa/*.c host/kernel/*.c)
+KERNEL_SOURCES := $(wildcard host/base/*.c host/isa/*.c host/banks/*.c host/kernel/*.c)
 SIM_SOURCES := $(wildcard host/sim/*.c)
 LIBRARY_SOURCES := $(filter-out $(SIM_SOURCES) host/cli/main.c,$(wildcard host/*/*.c))
 LIBRARY := $(BUILD)/libdsbench.a

@@ -8,7 +8,8 @@
 const char *const mode_names[] = {"", "cu", "wgp", NULL};
 
 /* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
-#define GFX9 .generation = 9, .simds = 4, .waves_per_simd = 8, .has_counter = true
+#define GFX9                                                                                       \
+    .generation = 9, .simds = 4, .waves_per_simd = 8, .counter_bits = 64, .has_counter = true
 #define RDNA                                                                                       \
     .banks = 32, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,                          \
     .words_per_simd = 1024 * 32
@@ -18,11 +19,12 @@ static const Family cdna2 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_pe
                              .even_tuples = true};
 static const Family cdna4 = {GFX9, .banks = 64, .lds_bytes = 160 << 10, .words_per_simd = 512 * 64,
                              .even_tuples = true};
-static const Family rdna1 = {RDNA, .generation = 10, .has_counter = true, .misaligned_bug = true};
-static const Family rdna2 = {RDNA, .generation = 10, .has_counter = true};
+static const Family rdna1 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true,
+                             .misaligned_bug = true};
+static const Family rdna2 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true};
 /* Its 20-bit counter wraps in about 0.4 ms. */
-static const Family rdna3 = {RDNA, .generation = 11};
-static const Family rdna4 = {RDNA, .generation = 12, .has_counter = true};
+static const Family rdna3 = {RDNA, .generation = 11, .counter_bits = 20};
+static const Family rdna4 = {RDNA, .generation = 12, .counter_bits = 64, .has_counter = true};
 
 static const Target targets[] = {
 #define TARGET(name, elf_machine, family) {#name, elf_machine, &(family)},

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t simds;
     uint32_t waves_per_simd;
     uint32_t words_per_simd; /* the VGPR file of the family's smallest member */
+    uint32_t counter_bits;   /* the width of the cycle counter that a kernel can read */
     bool has_counter;        /* a cycle counter wide enough for a whole launch */
     bool even_tuples;        /* register tuples start at an even VGPR */
     bool misaligned_bug;     /* LLVM's lds-misaligned-bug, in WGP mode */
