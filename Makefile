@@ -66,7 +66,7 @@ $(BUILD)/dsbench $(BUILD)/write_manual $(BUILD)/build_kernels:
 	$(call quiet,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
 $(SIMULATOR): $(call objects,$(SIM_SOURCES)) $(KERNEL_LIBRARY)
-	$(call quiet,LINK) $(LINK) -shared $^ -lm -o $@
+	$(call quiet,LINK) $(LINK) -shared $^ $(LIBRARIES) -o $@
 
 $(BUILD)/dsbench.1 $(BUILD)/dsbench.bash: $(BUILD)/write_manual
 	$(call quiet,WRITE) $< $(@F) > $@

@@ -42,6 +42,13 @@ static bool explain_no_device(const Runtime *runtime, Error *error)
                 runtime->path);
 }
 
+static bool has_wgp_mode(const char *processor)
+{
+    Target target;
+    return target_find(processor, &target) ? target.family->has_wgp_mode
+                                           : target_generation(processor) >= 10;
+}
+
 /* On RDNA the runtime counts WGPs, unless this flag, read as clr reads it, is off. */
 static bool runtime_counts_wgps(void)
 {
@@ -72,7 +79,7 @@ static bool describe(Arena *arena, Runtime *runtime, int index, Device *device, 
         .nominal_mhz = clock_khz > 0 ? clock_khz / 1e3 : 0,
     };
     device->processor = target_processor(arena, device->target_id);
-    if (target_generation(device->processor) >= 10 && runtime_counts_wgps()) {
+    if (has_wgp_mode(device->processor) && runtime_counts_wgps()) {
         device->cus *= 2;
     }
     return (multiprocessors > 0 && lds_per_group > 0) ||

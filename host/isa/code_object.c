@@ -107,7 +107,7 @@ bool code_object_descriptor(Bytes object, const Target *target, const char *kern
     }
     const uint32_t properties = raw.kernel_code_properties;
     const bool wave32 = bit_field(properties, 10, 1) != 0;
-    const uint32_t vgpr_granule = wave32 || target->family->even_tuples ? 8 : 4;
+    const uint32_t vgpr_granule = target->family->granule_words / (wave32 ? 32 : 64);
     *descriptor = (KernelDescriptor){
         .static_lds_bytes = raw.group_segment_fixed_size,
         .scratch_bytes = raw.private_segment_fixed_size,

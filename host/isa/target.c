@@ -9,20 +9,27 @@ const char *const mode_names[] = {"", "cu", "wgp", NULL};
 
 /* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
 #define GFX9                                                                                       \
-    .generation = 9, .simds = 4, .waves_per_simd = 8, .counter_bits = 64, .has_counter = true
+    .generation = 9, .ports = 1, .simds = 4, .waves_per_simd = 8, .counter_bits = 64,              \
+    .has_counter = true, .has_wave64 = true
 #define RDNA                                                                                       \
-    .banks = 32, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,                          \
-    .words_per_simd = 1024 * 32
+    .banks = 32, .ports = 1, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,              \
+    .words_per_simd = 1024 * 32, .granule_words = 256, .has_wave32 = true, .has_wave64 = true,     \
+    .has_wgp_mode = true
+#define LARGE_REGISTER_FILE .words_per_simd = 512 * 64, .granule_words = 512, .even_tuples = true
 
-static const Family gcn5 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 256 * 64};
-static const Family cdna2 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 512 * 64,
-                             .even_tuples = true};
-static const Family cdna4 = {GFX9, .banks = 64, .lds_bytes = 160 << 10, .words_per_simd = 512 * 64,
-                             .even_tuples = true};
+static const Family gcn5 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 256 * 64,
+                            .granule_words = 256};
+static const Family cdna2 = {GFX9, LARGE_REGISTER_FILE, .banks = 32, .lds_bytes = 64 << 10};
+static const Family cdna4 = {GFX9, LARGE_REGISTER_FILE, .banks = 64, .lds_bytes = 160 << 10};
+/* Each pair of SIMDs has a port, and the two work at once on different 64 KB segments. */
+static const Family cdna5 = {LARGE_REGISTER_FILE,  .generation = 12,       .banks = 64,
+                             .ports = 2,           .lds_bytes = 320 << 10, .simds = 4,
+                             .waves_per_simd = 16, .counter_bits = 64,     .has_counter = true,
+                             .has_wave32 = true};
 static const Family rdna1 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true,
                              .misaligned_bug = true};
 static const Family rdna2 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true};
-/* Its 20-bit counter wraps in about 0.4 ms. */
+/* Its counter wraps in about 0.4 ms. */
 static const Family rdna3 = {RDNA, .generation = 11, .counter_bits = 20};
 static const Family rdna4 = {RDNA, .generation = 12, .counter_bits = 64, .has_counter = true};
 
@@ -69,7 +76,7 @@ bool target_find(const char *processor, Target *target)
             *target = *listed;
             return true;
         }
-        if (target_is_rdna(listed) && target_generation(processor) >= 10 &&
+        if (listed->family->generation >= 10 && target_generation(processor) >= 10 &&
             strncmp(processor, listed->name, strlen(listed->name) - 1) == 0) {
             sibling = listed->family;
         }
@@ -80,16 +87,24 @@ bool target_find(const char *processor, Target *target)
 
 Machine machine_default(const Target *target)
 {
-    return target_is_rdna(target) ? (Machine){*target, 32, MODE_WGP}
-                                  : (Machine){*target, 64, MODE_CU};
+    const Family *family = target->family;
+    return (Machine){*target, family->has_wave32 ? 32 : 64,
+                     family->has_wgp_mode ? MODE_WGP : MODE_CU};
 }
 
 bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *machine,
                   Error *error)
 {
-    if (!target_is_rdna(target) && (wave_size == 32 || mode == MODE_WGP)) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s has only --wave 64 and --mode cu; %s needs RDNA",
-                    target->name, wave_size == 32 ? "--wave 32" : "--mode wgp");
+    const Family *family = target->family;
+    const bool lacks_size =
+        (wave_size == 32 && !family->has_wave32) || (wave_size == 64 && !family->has_wave64);
+    if (lacks_size || (mode == MODE_WGP && !family->has_wgp_mode)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s has only --wave %u and --mode cu; %s needs %s",
+                    target->name, machine_default(target).wave_size,
+                    !lacks_size       ? "--mode wgp"
+                    : wave_size == 32 ? "--wave 32"
+                                      : "--wave 64",
+                    lacks_size && wave_size == 64 ? "gfx9 or RDNA" : "RDNA");
     }
     *machine = machine_default(target);
     machine->wave_size = wave_size != 0 ? wave_size : machine->wave_size;
@@ -104,7 +119,8 @@ uint32_t machine_cus_per_unit(const Machine *machine)
 
 uint32_t machine_peak_bytes_per_clock(const Machine *machine)
 {
-    return machine->target.family->banks * BANK_BYTES * machine_cus_per_unit(machine);
+    const Family *family = machine->target.family;
+    return family->banks * family->ports * BANK_BYTES * machine_cus_per_unit(machine);
 }
 
 uint32_t machine_lds_bytes(const Machine *machine)
@@ -116,7 +132,7 @@ uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
 {
     const Family *family = machine->target.family;
     /* From gfx1030 on, registers are handed out in larger blocks than the descriptor counts. */
-    const uint32_t block = target_is_rdna(&machine->target) ? 512 : 1;
+    const uint32_t block = family->generation >= 10 ? 512 : 1;
     const uint32_t words = (vgprs * machine->wave_size + block - 1) / block * block;
     const uint32_t by_registers = family->words_per_simd / words;
     return (by_registers < family->waves_per_simd ? by_registers : family->waves_per_simd) *

@@ -6,18 +6,24 @@
 
 enum { MAX_WAVE_SIZE = 64, BANK_BYTES = 4 };
 
-/* Figures are for one CU. An RDNA WGP is two CUs. */
+/* Figures are for one CU. An RDNA WGP is two CUs. What the CDNA5 manual calls a WGP has one LDS
+ * and no other mode, so it is a CU here, as it is to LLVM. */
 typedef struct {
-    uint32_t generation; /* 9 to 12; from 10 on it is RDNA */
+    uint32_t generation; /* 9 to 12 */
     uint32_t banks;
+    uint32_t ports; /* how many sets of banks can answer in one cycle */
     uint32_t lds_bytes;
     uint32_t simds;
     uint32_t waves_per_simd;
     uint32_t words_per_simd; /* the VGPR file of the family's smallest member */
+    uint32_t granule_words;  /* the unit in which a kernel descriptor counts a wave's VGPRs */
     uint32_t counter_bits;   /* the width of the cycle counter that a kernel can read */
     bool has_counter;        /* a cycle counter wide enough for a whole launch */
-    bool even_tuples;        /* register tuples start at an even VGPR */
-    bool misaligned_bug;     /* LLVM's lds-misaligned-bug, in WGP mode */
+    bool has_wave32;
+    bool has_wave64;
+    bool has_wgp_mode;
+    bool even_tuples;    /* register tuples start at an even VGPR */
+    bool misaligned_bug; /* LLVM's lds-misaligned-bug, in WGP mode */
 } Family;
 
 typedef struct {
@@ -42,7 +48,8 @@ const char *target_processor(Arena *arena, const char *target_id);
 /* 9 for gfx90a and 10 for gfx1030, listed or not; 0 for what is no processor name. */
 uint32_t target_generation(const char *processor);
 
-/* An unlisted RDNA chip that differs from a listed one in the last digit takes its family. */
+/* From gfx10 on, an unlisted chip that differs from a listed one in the last digit takes its
+ * family. */
 bool target_find(const char *processor, Target *target);
 
 bool target_is_rdna(const Target *target);

@@ -48,12 +48,14 @@ static void check_shapes(Arena *arena, const Machine *machine)
 static void the_groups_of_a_unit_fill_its_lds_exactly(void **state)
 {
     for (size_t index = 0; target_listed(index) != NULL; index++) {
-        const Target *target = target_listed(index);
-        check_shapes(*state, &(Machine){*target, 64, MODE_CU});
-        if (target_is_rdna(target)) {
-            check_shapes(*state, &(Machine){*target, 32, MODE_CU});
-            check_shapes(*state, &(Machine){*target, 32, MODE_WGP});
-            check_shapes(*state, &(Machine){*target, 64, MODE_WGP});
+        for (uint32_t wave_size = 32; wave_size <= 64; wave_size += 32) {
+            for (Mode mode = MODE_CU; mode <= MODE_WGP; mode++) {
+                Machine machine;
+                Error error;
+                if (machine_make(target_listed(index), wave_size, mode, &machine, &error)) {
+                    check_shapes(*state, &machine);
+                }
+            }
         }
     }
 }
@@ -66,7 +68,7 @@ static void targets_match_by_processor_and_siblings_by_family(void **state)
     assert_string_equal(listed.name, "gfx942");
     assert_true(target_find("gfx1030", &listed) && target_find("gfx1037", &sibling));
     assert_ptr_equal(sibling.family, listed.family);
-    assert_false(target_find("gfx1250", &sibling) || target_find("gfx803", &sibling) ||
+    assert_false(target_find("gfx1310", &sibling) || target_find("gfx803", &sibling) ||
                  target_find("gfx103", &sibling));
     assert_int_equal(target_generation("gfx90a"), 9);
     assert_int_equal(target_generation("gfx900; rm"), 0);
