@@ -16,7 +16,7 @@ typedef struct {
     char *raw;
     char *trimmed;
     size_t length;
-    bool says_something;
+    bool has_content;
     bool is_name; /* of its own column */
 } Slot;
 
@@ -32,7 +32,7 @@ typedef struct {
     LIST(Slot) slots;      /* by position in the file */
     size_t width;          /* fields in the header; 0 until it is read */
     size_t position;       /* fields so far in this row */
-    size_t filled;         /* those that say something */
+    size_t filled;         /* those with content */
     size_t header_repeats; /* those that hold their column's name */
 } Reader;
 
@@ -117,7 +117,7 @@ static bool take_name(Reader *reader, const char *field, size_t length)
 }
 
 /* Dashes and colons alone are the rule under a Markdown header, and backticks its fence. */
-static bool says_something(const char *field, size_t length)
+static bool has_content(const char *field, size_t length)
 {
     return length > strspn(field, " \t-:`");
 }
@@ -126,7 +126,7 @@ static void refill(Reader *reader, Slot *slot, const char *field, size_t length)
 {
     memcpy(slot->raw, field, length);
     slot->length = length;
-    slot->says_something = says_something(field, length);
+    slot->has_content = has_content(field, length);
     if (slot->column != UNKNOWN_COLUMN) {
         const char *value = text_trim(memcpy(slot->trimmed, field, length + 1));
         reader->row.fields[slot->column] = value + (*value == '\'' && looks_like_formula(value));
@@ -138,7 +138,7 @@ static void refill(Reader *reader, Slot *slot, const char *field, size_t length)
 static bool take_value(Reader *reader, const char *field, size_t length)
 {
     if (reader->position >= reader->width) {
-        return !says_something(field, length) ||
+        return !has_content(field, length) ||
                FAIL(reader->error, EXIT_BAD_INPUT,
                     "more fields than the header's %zu; a field that holds the separator, such as "
                     "a decimal comma, needs quotes",
@@ -148,7 +148,7 @@ static bool take_value(Reader *reader, const char *field, size_t length)
     if (length != slot->length || memcmp(field, slot->raw, length) != 0) {
         refill(reader, slot, field, length);
     }
-    reader->filled += slot->says_something;
+    reader->filled += slot->has_content;
     reader->header_repeats += slot->is_name;
     return true;
 }
@@ -261,21 +261,25 @@ bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRow
     return done || FAIL_WITHIN(error, "line %zu", reader.row.line);
 }
 
-void sheet_write_row(FILE *out, const char *const *fields, size_t count)
+void sheet_write_text(FILE *out, const char *text)
 {
     Arena arena = {0};
-    for (size_t index = 0; index < count; index++) {
-        const char *field = fields[index];
-        if (looks_like_formula(field)) {
-            field = arena_printf(&arena, "'%s", field);
-        }
-        /* Semicolons and tabs too: some spreadsheets split on every separator they know. */
-        if (strpbrk(field, ",;\t\"\r\n") != NULL) {
-            csv_fwrite(out, field, strlen(field));
-        } else {
-            fputs_unlocked(field, out);
-        }
-        putc_unlocked(index + 1 < count ? ',' : '\n', out);
+    if (looks_like_formula(text)) {
+        text = arena_printf(&arena, "'%s", text);
+    }
+    /* Semicolons and tabs too: some spreadsheets split on every separator they know. */
+    if (strpbrk(text, ",;\t\"\r\n") != NULL) {
+        csv_fwrite(out, text, strlen(text));
+    } else {
+        fputs_unlocked(text, out);
     }
     arena_free(&arena);
+}
+
+void sheet_write_row(FILE *out, const char *const *fields, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        sheet_write_text(out, fields[index]);
+        putc_unlocked(index + 1 < count ? ',' : '\n', out);
+    }
 }

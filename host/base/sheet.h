@@ -34,8 +34,9 @@ bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeade
 bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRowHandler *handle,
                 void *context, Error *error);
 
-/* Writes one row. A field that a spreadsheet would run as a formula gets a leading apostrophe,
- * which sheet_read takes off again. */
+/* Write one field, or a row of them. A text that a spreadsheet would run as a formula gets a
+ * leading apostrophe, which sheet_read takes off again. */
+void sheet_write_text(FILE *out, const char *text);
 void sheet_write_row(FILE *out, const char *const *fields, size_t count);
 
 #endif

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/hardware.h"
-#include "render/words.h"
+#include "render/page.h"
 
 static bool execute(const Arguments *arguments, Error *error)
 {
@@ -18,9 +18,8 @@ static bool execute(const Arguments *arguments, Error *error)
     Grid grid =
         GRID(arena, "device", "target_id", "name", "cus", "nominal_mhz", "lds_bytes", "runtime");
     LIST_EACH (device, &devices) {
-        GRID_ADD(arena, &grid, words_number(arena, device->index), device->target_id, device->name,
-                 words_number(arena, device->cus), words_fixed(arena, device->nominal_mhz, 0),
-                 words_number(arena, device->lds_per_group), version);
+        GRID_ADD(arena, &grid, device->index, device->target_id, device->name, device->cus,
+                 value_known_fixed(device->nominal_mhz, 0), device->lds_per_group, version);
     }
     page_grid(&page, &grid);
     return true;

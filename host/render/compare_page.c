@@ -21,14 +21,14 @@ static double ratio_of(const Difference *difference)
 static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Row *row,
                             double relative, const Row *winner)
 {
-    GRID_ADD(arena, grid, exact_seconds(arena, row), words_fixed(arena, relative, 4),
-             words_fixed(arena, row != NULL ? row->cycles : 0, 2), words_label(winner),
-             cell != NULL ? cell->table->target : "",
+    GRID_ADD(arena, grid, value_known(row != NULL ? row->seconds.value : 0),
+             value_known_fixed(relative, 4), value_known_fixed(row != NULL ? row->cycles : 0, 2),
+             words_label(winner), cell != NULL ? cell->table->target : "",
              cell != NULL ? source_names[cell->table->source] : "",
              cell != NULL ? cell->table->name : "");
 }
 
-static void write_csv(Page *page, const Comparison *comparison)
+static void write_data(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
     Grid grid =
@@ -39,9 +39,9 @@ static void write_csv(Page *page, const Comparison *comparison)
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
         add_cell_fields(arena, &grid, pair->cell);
-        GRID_ADD(arena, &grid, either_label(difference),
-                 words_fixed(arena, ratio_of(difference), 4), change_names[difference->change],
-                 pair->by_ratio ? "ratio" : "time", winners_names[pair->winners]);
+        GRID_ADD(arena, &grid, either_label(difference), value_known_fixed(ratio_of(difference), 4),
+                 change_names[difference->change], pair->by_ratio ? "ratio" : "time",
+                 winners_names[pair->winners]);
         add_side_fields(arena, &grid, pair->old_cell, difference->old_row,
                         pair->by_ratio ? difference->old_value.value : 0, pair->old_winner);
         add_side_fields(arena, &grid, pair->new_cell, difference->new_row,
@@ -128,8 +128,8 @@ static const char *waves_text(Arena *arena, const CellPair *pair)
 
 void render_comparison(Page *page, const Comparison *comparison)
 {
-    if (page->format == FORMAT_CSV) {
-        write_csv(page, comparison);
+    if (page_is_data(page)) {
+        write_data(page, comparison);
         return;
     }
     Arena *arena = page->arena;

@@ -1,6 +1,5 @@
 #include "render/page.h"
 
-#include "base/sheet.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -8,8 +7,8 @@
 
 enum { WIDEST_PADDING = 60, MOST_UNFOLDED_ROWS = 32 };
 
-const char *const table_format_names[] = {"commit", "markdown", "csv", NULL};
-const char *const page_format_names[] = {"text", "markdown", "csv", NULL};
+const char *const table_format_names[] = {"commit", "markdown", "csv", "json", NULL};
+const char *const page_format_names[] = {"text", "markdown", "csv", "json", NULL};
 
 typedef struct {
     size_t width;
@@ -17,19 +16,9 @@ typedef struct {
     bool has_words;
 } Layout;
 
-void grid_add(Arena *arena, Grid *grid, const char *const *fields)
+bool page_is_data(const Page *page)
 {
-    for (; *fields != NULL; fields++) {
-        LIST_PUSH(arena, &grid->fields, *fields);
-    }
-}
-
-Grid grid_start(Arena *arena, const char *const *header)
-{
-    Grid grid = {0};
-    grid_add(arena, &grid, header);
-    grid.columns = grid.fields.count;
-    return grid;
+    return page->format == FORMAT_CSV || page->format == FORMAT_JSON;
 }
 
 /* An underscore inside a word and a star between spaces mean nothing to Markdown, and leaving them
@@ -69,14 +58,14 @@ static void write_text(const Page *page, const char *text)
     }
 }
 
-/* False for CSV, which has no prose. */
+/* False for data, which has no prose. */
 static bool start_block(Page *page)
 {
-    if (page->format != FORMAT_CSV && page->started) {
+    if (!page_is_data(page) && page->started) {
         fputc('\n', page->out);
     }
     page->started = true;
-    return page->format != FORMAT_CSV;
+    return !page_is_data(page);
 }
 
 static void write_line(const Page *page, const char *prefix, const char *text)
@@ -143,7 +132,7 @@ static Layout *lay_out(Arena *arena, const Grid *grid)
 {
     Layout *layouts = NEW(arena, Layout, grid->columns);
     for (size_t index = 0; index < grid->fields.count; index++) {
-        const char *field = grid->fields.items[index];
+        const char *field = grid->fields.items[index].text;
         Layout *layout = &layouts[index % grid->columns];
         const size_t width = characters(field);
         layout->width = width > layout->width && width <= WIDEST_PADDING ? width : layout->width;
@@ -165,13 +154,13 @@ static const char *colour_of(const char *field)
     return text_choice(field, good) >= 0 ? "\033[34m" : NULL;
 }
 
-static void write_aligned_row(const Page *page, const char *const *fields, const Layout *layouts,
+static void write_aligned_row(const Page *page, const Field *fields, const Layout *layouts,
                               size_t columns)
 {
     size_t owed = 0; /* spaces are written only when something follows them */
     for (size_t column = 0; column < columns; column++) {
         const Layout *layout = &layouts[column];
-        const size_t width = characters(fields[column]);
+        const size_t width = characters(fields[column].text);
         const size_t padding = layout->width > width ? layout->width - width : 0;
         if (!layout->used || width == 0) {
             owed += layout->used ? padding + 2 : 0;
@@ -180,9 +169,9 @@ static void write_aligned_row(const Page *page, const char *const *fields, const
         for (owed += layout->has_words ? 0 : padding; owed > 0; owed--) {
             putc_unlocked(' ', page->out);
         }
-        const char *colour = page->colour ? colour_of(fields[column]) : NULL;
+        const char *colour = page->colour ? colour_of(fields[column].text) : NULL;
         fputs(colour != NULL ? colour : "", page->out);
-        write_text(page, fields[column]);
+        write_text(page, fields[column].text);
         fputs(colour != NULL ? "\033[0m" : "", page->out);
         owed = (layout->has_words ? padding : 0) + 2;
     }
@@ -190,7 +179,7 @@ static void write_aligned_row(const Page *page, const char *const *fields, const
 }
 
 /* With no fields, the rule under the header. */
-static void write_markdown_row(const Page *page, const char *const *fields, const Layout *layouts,
+static void write_markdown_row(const Page *page, const Field *fields, const Layout *layouts,
                                size_t columns)
 {
     for (size_t column = 0; column < columns; column++) {
@@ -201,16 +190,30 @@ static void write_markdown_row(const Page *page, const char *const *fields, cons
             fputs(layouts[column].has_words ? "|---" : "|--:", page->out);
         } else {
             fputs("| ", page->out);
-            write_text(page, fields[column]);
+            write_text(page, fields[column].text);
             fputc(' ', page->out);
         }
     }
     fputs("|\n", page->out);
 }
 
+static void write_records(const Page *page, const Grid *grid)
+{
+    Records records =
+        records_start(page->out, page->format == FORMAT_JSON, grid->fields.items, grid->columns);
+    for (size_t first = grid->columns; first < grid->fields.count; first += grid->columns) {
+        records_write(&records, grid->fields.items + first);
+    }
+    records_finish(&records);
+}
+
 void page_grid(Page *page, const Grid *grid)
 {
-    if (page->format != FORMAT_CSV && grid->fields.count == grid->columns) {
+    if (page_is_data(page)) {
+        write_records(page, grid);
+        return;
+    }
+    if (grid->fields.count == grid->columns) {
         return;
     }
     start_block(page);
@@ -221,10 +224,8 @@ void page_grid(Page *page, const Grid *grid)
     }
     const Layout *layouts = lay_out(page->arena, grid);
     for (size_t first = 0; first < grid->fields.count; first += grid->columns) {
-        const char *const *fields = grid->fields.items + first;
-        if (page->format == FORMAT_CSV) {
-            sheet_write_row(page->out, fields, grid->columns);
-        } else if (page->format == FORMAT_TEXT) {
+        const Field *fields = grid->fields.items + first;
+        if (page->format == FORMAT_TEXT) {
             write_aligned_row(page, fields, layouts, grid->columns);
         } else {
             write_markdown_row(page, fields, layouts, grid->columns);

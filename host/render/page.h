@@ -1,13 +1,13 @@
-/* Headings, paragraphs and grids as terminal text, Markdown or CSV. Every string is plain text,
- * and is escaped here for wherever it goes. A CSV page holds only its grid. */
+/* Headings, paragraphs and grids as terminal text, Markdown, CSV or JSON. Every string is plain
+ * text, and is escaped here for wherever it goes. A CSV or JSON page holds only its grid. */
 #ifndef DSBENCH_RENDER_PAGE_H
 #define DSBENCH_RENDER_PAGE_H
 
-#include "base/list.h"
+#include "render/grid.h"
 
 #include <stdio.h>
 
-typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV } Format;
+typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_JSON } Format;
 
 /* What --format calls each, for timing tables and for other pages. */
 extern const char *const table_format_names[];
@@ -22,17 +22,8 @@ typedef struct {
     bool started;
 } Page;
 
-/* The first row is the header. */
-typedef struct {
-    size_t columns;
-    Strings fields;
-} Grid;
-
-/* Fields fill the rows from left to right, in as many calls as is convenient. */
-Grid grid_start(Arena *arena, const char *const *header);
-void grid_add(Arena *arena, Grid *grid, const char *const *fields);
-#define GRID(arena, ...) grid_start(arena, (const char *[]){__VA_ARGS__, NULL})
-#define GRID_ADD(arena, grid, ...) grid_add(arena, grid, (const char *[]){__VA_ARGS__, NULL})
+/* True for CSV and JSON, which programs read. */
+bool page_is_data(const Page *page);
 
 void page_heading(Page *page, int level, const char *text);
 void page_paragraph(Page *page, const char *text);

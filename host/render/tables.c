@@ -148,6 +148,8 @@ void render_results(Page *page, const Results *results, bool with_cycles)
         render_commit(page->out, results, with_cycles);
     } else if (page->format == FORMAT_CSV) {
         results_write_csv(page->out, results);
+    } else if (page->format == FORMAT_JSON) {
+        results_write_json(page->out, results);
     } else {
         LIST_EACH (table, results) {
             render_markdown_table(page, *table);

@@ -9,7 +9,7 @@
 void render_markdown_table(Page *page, const Table *table);
 
 /* Commit layout for FORMAT_TEXT, where `with_cycles` adds cycles, bytes per clock and the share of
- * the peak to each row; otherwise Markdown or the results CSV. */
+ * the peak to each row; otherwise Markdown or a results file. */
 void render_results(Page *page, const Results *results, bool with_cycles);
 
 #endif

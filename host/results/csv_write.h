@@ -1,4 +1,4 @@
-/* Writes results as CSV, each row with its own provenance. */
+/* Writes results as CSV or JSON, each row with its own provenance. */
 #ifndef DSBENCH_RESULTS_CSV_WRITE_H
 #define DSBENCH_RESULTS_CSV_WRITE_H
 
@@ -7,5 +7,6 @@
 #include <stdio.h>
 
 void results_write_csv(FILE *out, const Results *results);
+void results_write_json(FILE *out, const Results *results);
 
 #endif
