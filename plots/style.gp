@@ -1,11 +1,11 @@
-# What every plot shares. dsbench defines these first: format, heading, source, x_label, y_label,
-# the arrays series and tick with series_count and tick_count, and $data.
+# What every plot shares. dsbench defines these first: format, image_height, heading, source,
+# x_label, y_label, the arrays series and tick with series_count and tick_count, and $data.
 
 # noenhanced: an underscore in a label is no subscript.
 if (format eq 'png') {
-    set terminal pngcairo size 1000,560 noenhanced font 'sans,11' background 'white'
+    set terminal pngcairo size 1000,image_height noenhanced font 'sans,11' background 'white'
 } else {
-    set terminal svg size 1000,560 noenhanced font 'sans-serif,13' background 'white'
+    set terminal svg size 1000,image_height noenhanced font 'sans-serif,13' background 'white'
 }
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -13,7 +13,7 @@ array colours[8] = [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 
 colour(s) = colours[(s - 1) % 8 + 1]
 
 set title heading font ',15'
-set label 1 source at screen 0.01, screen 0.025 font ',9' textcolor rgb '#444444'
+set label 1 source at screen 0.01, screen 14.0 / image_height font ',9' textcolor rgb '#444444'
 set xlabel x_label
 set ylabel y_label
 set bmargin 5.5

@@ -9,11 +9,15 @@
 #include <string.h>
 
 EMBED(style_script, "plots/style.gp");
-EMBED(bars_script, "plots/bars.gp");
-EMBED(lines_script, "plots/lines.gp");
-EMBED(verdicts_script, "plots/verdicts.gp");
+EMBED(bars_text, "plots/bars.gp");
+EMBED(lines_text, "plots/lines.gp");
+EMBED(verdicts_text, "plots/verdicts.gp");
 
-enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 180 };
+const char *const bars_script = bars_text;
+const char *const lines_script = lines_text;
+const char *const verdicts_script = verdicts_text;
+
+enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 180, USUAL_HEIGHT = 560 };
 
 const char *const image_format_names[] = {"svg", "png", NULL};
 
@@ -48,7 +52,6 @@ static void write_array(Arena *arena, FILE *out, const char *name, const Strings
 
 static Bytes compose(Arena *arena, const Chart *chart, ImageFormat format)
 {
-    const char *const scripts[] = {bars_script, lines_script, verdicts_script};
     const char *const texts[][2] = {{"format", image_format_names[format]},
                                     {"heading", chart->title},
                                     {"source", chart->source},
@@ -56,14 +59,15 @@ static Bytes compose(Arena *arena, const Chart *chart, ImageFormat format)
                                     {"y_label", chart->y_label}};
     Draft draft;
     FILE *out = draft_open(&draft);
-    fputs("set encoding utf8\n", out);
+    fprintf(out, "set encoding utf8\nimage_height = %u\n",
+            chart->height != 0 ? chart->height : USUAL_HEIGHT);
     for (size_t index = 0; index < COUNT_OF(texts); index++) {
         fprintf(out, "%s = ", texts[index][0]);
         write_string(arena, out, texts[index][1]);
     }
     write_array(arena, out, "series", &chart->series);
     write_array(arena, out, "tick", &chart->ticks);
-    fprintf(out, "$data << END\n%sEND\n%s%s", chart->data, style_script, scripts[chart->script]);
+    fprintf(out, "$data << END\n%sEND\n%s%s", chart->data, style_script, chart->script);
     return draft_close(arena, &draft);
 }
 
@@ -83,6 +87,25 @@ bool chart_render(Arena *arena, const Chart *chart, ImageFormat format, Bytes *i
     return image->size > 0 || FAIL(error, EXIT_UNUSABLE, "%s drew nothing", gnuplot_program());
 }
 
+bool chart_draw(const Chart *chart, const char *path, ImageFormat format, Error *error)
+{
+    Arena scratch = {0};
+    Bytes image;
+    const bool drawn =
+        chart_render(&scratch, chart, format, &image, error) && output_replace(path, image, error);
+    arena_free(&scratch);
+    return drawn;
+}
+
+bool image_format_of(const char *path, ImageFormat *format, Error *error)
+{
+    const char *dot = strrchr(path, '.');
+    const int choice = dot != NULL ? text_choice(dot + 1, image_format_names) : -1;
+    *format = choice >= 0 ? (ImageFormat)choice : IMAGE_SVG;
+    return choice >= 0 ||
+           FAIL(error, EXIT_BAD_INPUT, "%s: the name must end in .svg or .png", path);
+}
+
 bool charts_draw(Arena *arena, const Charts *charts, const char *directory, ImageFormat format,
                  Error *error)
 {
@@ -99,13 +122,7 @@ bool charts_draw(Arena *arena, const Charts *charts, const char *directory, Imag
         const char *file =
             arena_printf(arena, "%s.%s", map_unique_name(arena, &taken, chart->name, "-"),
                          image_format_names[format]);
-        Arena scratch = {0};
-        Bytes image;
-        const bool drawn =
-            chart_render(&scratch, chart, format, &image, error) &&
-            output_replace(arena_printf(&scratch, "%s/%s", directory, file), image, error);
-        arena_free(&scratch);
-        if (!drawn) {
+        if (!chart_draw(chart, arena_printf(arena, "%s/%s", directory, file), format, error)) {
             return false;
         }
         chart->file = file;

@@ -38,7 +38,8 @@ static const char *time_text(Arena *arena, const Row *row, int width)
 static const char *warnings(Arena *arena, const Row *row)
 {
     const char *status = "";
-    if (row_has_time(row) && !row_is_comparable(row)) {
+    if (row_has_time(row) && row->status == STATUS_PARTIAL &&
+        row->samples < FEWEST_SAMPLES_FOR_INTERVAL) {
         status = "partial, too few samples for an interval";
     } else if (row_has_time(row) && row->status != STATUS_OK) {
         status = arena_printf(arena, "%s " PLUS_MINUS "%.1f%%", status_names[row->status],

@@ -178,7 +178,7 @@ static bool add_data(const View *view, const Group *group, Quantity quantity, Ch
     LIST_EACH (point, &points) {
         const Row *row = point->row;
         size_t x = point->x;
-        if (chart->script == SCRIPT_BARS) {
+        if (chart->script == bars_script) {
             x = place_of(arena, &ticks, &chart->ticks,
                          view->axis == AXIS_PATTERN ? pattern_name(arena, row)
                                                     : words_number(arena, point->x));
@@ -208,7 +208,7 @@ static void add_chart(const View *view, const Group *group, Charts *charts)
     const Quantity quantity = settle_quantity(view, sample);
     Chart chart = {
         .script =
-            view->axis == AXIS_ALIGN || view->axis == AXIS_PATTERN ? SCRIPT_BARS : SCRIPT_LINES,
+            view->axis == AXIS_ALIGN || view->axis == AXIS_PATTERN ? bars_script : lines_script,
         .name =
             arena_printf(arena, "%s-%s-%s-%s-by-%s%s%s", table->target, source_names[table->source],
                          text_slug(arena, table->name), text_slug(arena, group->held),

@@ -73,7 +73,14 @@ typedef enum {
     COLUMN(RELEASE, "dsbench_version", KIND_TEXT, table.version, NULL)                             \
     COLUMN(OVERRIDES, "overrides", KIND_TEXT, table.overrides, NULL)                               \
     COLUMN(CREDIT, "credit", KIND_TEXT, table.credit, NULL)                                        \
-    COLUMN(METRIC, "metric", KIND_CHOICE, row.axes.metric, metric_names)
+    COLUMN(METRIC, "metric", KIND_CHOICE, row.axes.metric, metric_names)                           \
+    COLUMN(LANES, "lanes", KIND_COUNT, row.axes.lanes, NULL)                                       \
+    COLUMN(SUITE, "suite", KIND_TEXT, table.suite, NULL)                                           \
+    COLUMN(VERDICT, "predicted_verdict", KIND_TEXT, row.prediction.verdict, NULL)                  \
+    COLUMN(WAYS, "predicted_ways", KIND_COUNT, row.prediction.ways, NULL)                          \
+    COLUMN(BANK_CYCLES, "predicted_cycles", KIND_COUNT, row.prediction.cycles, NULL)               \
+    COLUMN(BASE_CYCLES, "predicted_base_cycles", KIND_COUNT, row.prediction.base_cycles, NULL)     \
+    COLUMN(EVIDENCE, "predicted_evidence", KIND_TEXT, row.prediction.evidence, NULL)
 
 typedef enum {
 #define COLUMN(identifier, ...) COLUMN_##identifier,

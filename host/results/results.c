@@ -12,7 +12,12 @@ const char *const metric_names[] = {"throughput", "latency", NULL};
 
 Row row_blank(void)
 {
-    return (Row){.label = "", .axes.pattern = "", .flags = "", .clock_source = "", .addresses = ""};
+    return (Row){.label = "",
+                 .axes.pattern = "",
+                 .flags = "",
+                 .clock_source = "",
+                 .addresses = "",
+                 .prediction = {.verdict = "", .evidence = ""}};
 }
 
 Table table_blank(void)
@@ -29,7 +34,8 @@ Table table_blank(void)
                    .seed = "",
                    .date = "",
                    .version = "",
-                   .overrides = ""};
+                   .overrides = "",
+                   .suite = ""};
 }
 
 bool row_has_time(const Row *row)
@@ -42,9 +48,14 @@ bool row_is_wrong(const Row *row)
     return row != NULL && row->status == STATUS_WRONG_DATA;
 }
 
+bool row_has_flag(const Row *row, const char *flag)
+{
+    return strstr(row->flags, flag) != NULL;
+}
+
 bool row_is_comparable(const Row *row)
 {
-    return row_has_time(row) &&
+    return row_has_time(row) && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
            (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
 }
 
@@ -57,6 +68,22 @@ uint32_t row_dense_stride(const Row *row)
 bool row_is_dense(const Row *row)
 {
     return *row->axes.pattern == '\0' && row->axes.stride == row_dense_stride(row);
+}
+
+bool row_is_shared(const Row *row)
+{
+    return *row->axes.pattern == '\0' && row->axes.stride == 0;
+}
+
+const char *row_pattern_name(Arena *arena, const Table *table, const Row *row)
+{
+    if (!row_has_stride(table, row)) {
+        return *row->axes.pattern != '\0' ? row->axes.pattern : PATTERN_UNSTATED;
+    }
+    if (row_is_shared(row) || row_is_dense(row)) {
+        return row_is_shared(row) ? "shared" : "dense";
+    }
+    return arena_printf(arena, "stride %u", row->axes.stride);
 }
 
 bool row_has_stride(const Table *table, const Row *row)
@@ -100,10 +127,11 @@ Estimate estimate_from_print(double value, const char *printed)
 int axes_compare(const Axes *left, const Axes *right)
 {
     const int orders[] = {
-        ORDER(right->bits, left->bits),     ORDER(left->direction, right->direction),
-        ORDER(left->metric, right->metric), strcmp(left->pattern, right->pattern),
-        ORDER(left->stride, right->stride), ORDER(left->align, right->align),
-        ORDER(left->offset, right->offset), ORDER(left->waves, right->waves)};
+        ORDER(right->bits, left->bits),          ORDER(left->direction, right->direction),
+        ORDER(left->metric, right->metric),      strcmp(left->pattern, right->pattern),
+        ORDER(left->stride, right->stride),      ORDER(left->align, right->align),
+        ORDER(left->offset, right->offset),      ORDER(left->waves, right->waves),
+        ORDER(left->lanes - 1, right->lanes - 1)};
     return first_order(orders, COUNT_OF(orders));
 }
 

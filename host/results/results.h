@@ -23,12 +23,18 @@ extern const char *const metric_names[];
 /* With fewer, not even the whole range is a 95% interval for the median. */
 enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 
+#define CLOCK_COUNTER "counter"
 #define CLOCK_NOMINAL "nominal"
 
 #define FLAG_DRIFT "drift"
 #define FLAG_CLOCK_SAG "clock-sag"
 #define FLAG_ABOVE_PEAK "above-peak"
 #define FLAG_ONE_SIDED "one-sided"
+#define FLAG_IMPLAUSIBLE "implausible"
+#define FLAG_EVENT_TIMED "event-timed"
+
+/* The suite of `run --instructions`. */
+#define SUITE_INSTRUCTIONS "instructions"
 
 /* Rows of one table that agree on all of these make a cell. */
 typedef struct {
@@ -40,6 +46,7 @@ typedef struct {
     const char *pattern; /* empty unless the lane addresses came from a file */
     uint32_t waves;      /* resident on each CU or WGP; 0 if unknown */
     Metric metric;
+    uint32_t lanes; /* only so many are enabled, from lane 0; 0 for all */
 } Axes;
 
 typedef struct {
@@ -47,6 +54,15 @@ typedef struct {
     double low;
     double high;
 } Estimate;
+
+/* What the bank model says of a row's addresses. There is none if the verdict is empty. */
+typedef struct {
+    const char *verdict;
+    uint32_t ways;
+    uint32_t cycles; /* with the conflicts, for one access */
+    uint32_t base_cycles;
+    const char *evidence;
+} RowPrediction;
 
 /* A number that is not known is 0, and a text is empty. */
 typedef struct {
@@ -70,6 +86,7 @@ typedef struct {
     uint32_t lds_bytes;
     uint32_t iterations;
     const char *addresses;
+    RowPrediction prediction;
     size_t line; /* in the file that it was read from */
 } Row;
 
@@ -102,6 +119,7 @@ struct Table {
     const char *date;
     const char *version;
     const char *overrides;
+    const char *suite; /* empty, or SUITE_INSTRUCTIONS */
     LIST(Row *) rows;
     /* table_finish works these out. */
     LIST(Cell) cells;
@@ -117,11 +135,20 @@ Table table_blank(void);
 bool row_has_time(const Row *row);
 bool row_is_wrong(const Row *row);
 
-/* A time, with enough samples behind it for an interval. */
+bool row_has_flag(const Row *row, const char *flag);
+
+/* A plausible time, with enough samples behind it for an interval. */
 bool row_is_comparable(const Row *row);
 
 uint32_t row_dense_stride(const Row *row);
 bool row_is_dense(const Row *row);
+
+/* Every lane has the same address. */
+bool row_is_shared(const Row *row);
+
+/* "shared", "dense", "stride 32", the name of a list of addresses, or PATTERN_UNSTATED. */
+#define PATTERN_UNSTATED "unstated"
+const char *row_pattern_name(Arena *arena, const Table *table, const Row *row);
 
 /* A pattern has no stride, and a published table does not say what its was. */
 bool row_has_stride(const Table *table, const Row *row);

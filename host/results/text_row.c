@@ -218,8 +218,8 @@ Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error
 
 bool text_read_remark(Arena *arena, const char *word, Row *row, Table *table)
 {
-    static const char *const flags[] = {FLAG_DRIFT, FLAG_CLOCK_SAG, FLAG_ABOVE_PEAK,
-                                        FLAG_ONE_SIDED};
+    static const char *const flags[] = {FLAG_DRIFT,     FLAG_CLOCK_SAG,   FLAG_ABOVE_PEAK,
+                                        FLAG_ONE_SIDED, FLAG_IMPLAUSIBLE, FLAG_EVENT_TIMED};
     word += *word == '(';
     if (text_starts(word, source_names[SOURCE_SIMULATED])) {
         table->source = SOURCE_SIMULATED;

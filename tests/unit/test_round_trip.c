@@ -37,7 +37,7 @@ static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, u
                        sequence->dense_stride * (1 + random_below(random, 2)),
                        "",
                        1 + random_below(random, 2),
-                       METRIC_THROUGHPUT};
+                       METRIC_THROUGHPUT, 0};
     row->status = random_below(random, STATUS_WRONG_DATA + 1);
     if (row->status != STATUS_WRONG_DATA) {
         const double seconds = (1 + random_below(random, 99999)) / 1000.0;
