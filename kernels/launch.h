@@ -17,12 +17,13 @@ typedef struct {
     __UINT64_TYPE__ addresses; /* in: one 32-bit LDS address per lane of a group */
     __UINT64_TYPE__ registers; /* in and out: LAUNCH_WORDS_PER_LANE words per lane */
     __UINT64_TYPE__ image;     /* in and out: the contents of the LDS */
-    __UINT64_TYPE__ cycles;    /* out: one 64-bit count per group */
-    /* A multiple of group_bytes. Zero in a timed launch, which then copies no data out. */
-    __UINT32_TYPE__ image_bytes;
-    __UINT32_TYPE__ group_bytes; /* four times the group size */
-    __UINT32_TYPE__ iterations;  /* at least 1 */
-    __UINT32_TYPE__ padding;
+    /* out: one 32-bit count per group. Where the counter is narrower, only its bits are valid. */
+    __UINT64_TYPE__ cycles;
+    __UINT64_TYPE__ lane_mask;   /* the lanes of each wave that run the sequence */
+    __UINT32_TYPE__ image_bytes; /* the group's LDS, all of which is filled; a multiple of 4 */
+    __UINT32_TYPE__ group_bytes; /* four times the group size, which is whole waves */
+    __UINT32_TYPE__ iterations;  /* 0 skips the loop, and so shows what a launch alone costs */
+    __UINT32_TYPE__ saves;       /* 0 in a timed launch, which copies no data out */
 } LaunchArguments;
 
 #endif

@@ -1,4 +1,4 @@
-// The one kernel. host/kernel/source.c puts DSBENCH_GENERATION, DSBENCH_HAS_COUNTER and launch.h
+// The one kernel. host/kernel/source.c puts DSBENCH_GENERATION, DSBENCH_WAVE_SIZE and launch.h
 // in front of this file, and one DSBENCH_KERNEL per sequence after it.
 // Builtins only: with no HIP header or device library, any clang that knows the target builds it.
 
@@ -25,9 +25,18 @@ extern __attribute__((shared)) Word lds[];
 #if DSBENCH_GENERATION == 10
 // LLVM's lds-branch-vmem-war-hazard: gfx101x needs this where a branch lies between LDS and
 // vector memory instructions. The compiler sees neither the loop's branch nor its DS instructions.
-#define MEMORY_GUARD "s_waitcnt_vscnt null, 0\n"
+// The second wait is for its vmem-to-scalar-write-hazard, since EXEC is written next.
+#define MEMORY_GUARD "s_waitcnt_vscnt null, 0\ns_waitcnt_depctr 0xffe3\n"
 #else
 #define MEMORY_GUARD ""
+#endif
+
+#if DSBENCH_WAVE_SIZE == 32
+using LaneMask = Word;
+#define SET_EXEC "s_mov_b32 exec_lo, "
+#else
+using LaneMask = Wide;
+#define SET_EXEC "s_mov_b64 exec, "
 #endif
 
 template <typename T> DEVICE GLOBAL T *global_at(Wide base, Word byte_offset)
@@ -52,79 +61,95 @@ DEVICE void group_barrier()
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
-DEVICE Wide read_cycles()
+// No window lasts 2^32 cycles, so the low word is enough. On gfx11 only 20 bits of it count.
+DEVICE Word read_cycles()
 {
-#if !DSBENCH_HAS_COUNTER
-    return 0;
-#elif DSBENCH_GENERATION >= 12
-    return __builtin_readcyclecounter(); // SHADER_CYCLES_HI, _LO, and _HI again
+#if DSBENCH_GENERATION >= 11
+    return static_cast<Word>(__builtin_readcyclecounter());
 #else
-    return __builtin_amdgcn_s_memtime(); // readcyclecounter has only 20 bits on gfx103x
+    return static_cast<Word>(__builtin_amdgcn_s_memtime()); // the other has 20 bits on gfx103x
 #endif
+}
+
+// The gfx9 manuals clamp LDS addresses to M0, which LLVM sets only before gfx9.
+DEVICE void unclamp_lds()
+{
+#if DSBENCH_GENERATION == 9
+    asm volatile("" : : "{m0}"(-1) : "memory");
+#endif
+}
+
+// Lanes past the end of the image repeat its last word, so that no lane needs a branch.
+template <typename Copy> DEVICE void each_word(const LaunchArguments &launch, Word lane, Copy copy)
+{
+    const Word last = launch.image_bytes - 4;
+    Word done = 0;
+#pragma nounroll
+    do {
+        const Word at = done + lane * 4;
+        copy(at < last ? at : last);
+        done += launch.group_bytes;
+    } while (done < launch.image_bytes);
 }
 
 template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &launch, Loop loop)
 {
-#if DSBENCH_GENERATION == 9
-    // The gfx9 manuals clamp LDS addresses to M0, which LLVM sets only before gfx9.
-    asm volatile("" : : "{m0}"(-1) : "memory");
-#endif
-    const Word lane = __builtin_amdgcn_workitem_id_x();
+    unclamp_lds();
+    Word lane = __builtin_amdgcn_workitem_id_x();
     const Word address = *global_at<Word>(launch.addresses, lane * 4);
-    Word saved_at = lane * 4 * LAUNCH_WORDS_PER_LANE;
-    Word image_bytes = launch.image_bytes;
     Quad data[QUADS];
 #pragma unroll
     for (int quad = 0; quad < QUADS; ++quad) {
-        data[quad] = global_at<Quad>(launch.registers, saved_at)[quad];
+        data[quad] = global_at<Quad>(launch.registers, lane * 4 * LAUNCH_WORDS_PER_LANE)[quad];
     }
-#pragma nounroll
-    for (Word done = 0; done != image_bytes; done += launch.group_bytes) {
-        lds_at(done + lane * 4) = *global_at<Word>(launch.image, done + lane * 4);
-    }
+    each_word(launch, lane, [&](Word at) { lds_at(at) = *global_at<Word>(launch.image, at); });
 
     // Waves finish the loop at different times; between barriers the count covers them all.
     group_barrier();
-    const Wide start = read_cycles();
-    loop(data, address, launch.iterations - 1);
+    const Word start = read_cycles();
+    loop(data, address, launch.iterations, static_cast<LaneMask>(launch.lane_mask));
     group_barrier();
-    *global_at<Wide>(launch.cycles, __builtin_amdgcn_workgroup_id_x() * 8) = read_cycles() - start;
+    *global_at<Word>(launch.cycles, __builtin_amdgcn_workgroup_id_x() * 4) = read_cycles() - start;
 
-    FORGET("+s", image_bytes);
-    if (image_bytes == 0) {
+    if (launch.saves == 0) {
         return;
     }
-    FORGET("+v", saved_at);
+    unclamp_lds();
+    FORGET("+v", lane);
 #pragma unroll
     for (int quad = 0; quad < QUADS; ++quad) {
-        global_at<Quad>(launch.registers, saved_at)[quad] = data[quad];
+        global_at<Quad>(launch.registers, lane * 4 * LAUNCH_WORDS_PER_LANE)[quad] = data[quad];
     }
-#pragma nounroll
-    for (Word done = 0; done != image_bytes; done += launch.group_bytes) {
-        *global_at<Word>(launch.image, done + lane * 4) = lds_at(done + lane * 4);
-    }
+    each_word(launch, lane, [&](Word at) { *global_at<Word>(launch.image, at) = lds_at(at); });
 }
 
 // The variable arguments pin data[] to the registers that `sequence` names. They are early
-// clobbers, or the address could share one. M0 is an input so that it is still -1 here.
-// s_sub_u32 sets SCC when it borrows, which ends the loop without a compare.
+// clobbers, or the address could share one. `m0_value` is what M0 holds in the loop.
+// s_sub_u32 sets SCC when it borrows, which ends the loop without a compare. Every wave is full,
+// so EXEC is all ones before and after.
 // clang-format off
-#define DSBENCH_KERNEL(name, quads, repeats, sequence, ...)                                        \
+#define DSBENCH_KERNEL(name, quads, repeats, m0_value, sequence, ...)                              \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, LAUNCH_MAX_GROUP_SIZE)))     \
     void name(const LaunchArguments launch)                                                        \
     {                                                                                              \
-        run_loop<quads>(launch, [](Quad *data, Word address, Word remaining) {                     \
+        run_loop<quads>(launch, [](Quad *data, Word address, Word remaining, LaneMask lanes) {     \
             asm volatile(MEMORY_GUARD                                                              \
+                         COUNTER_GUARD                                                             \
+                         SET_EXEC "%[lanes]\n"                                                     \
+                         "s_sub_u32 %[remaining], %[remaining], 1\n"                               \
+                         "s_cbranch_scc1 .Ldone%=\n"                                               \
                          ".Ltimed%=:\n"                                                            \
                          ".rept " #repeats "\n" sequence ".endr\n"                                 \
                          DS_WAIT                                                                   \
                          COUNTER_GUARD                                                             \
                          "s_sub_u32 %[remaining], %[remaining], 1\n"                               \
                          "s_cbranch_scc0 .Ltimed%=\n"                                              \
+                         ".Ldone%=:\n"                                                             \
                          MEMORY_GUARD                                                              \
+                         SET_EXEC "-1\n"                                                           \
                          COUNTER_GUARD                                                             \
                          : [remaining] "+&s"(remaining), __VA_ARGS__                               \
-                         : [address] "v"(address), "{m0}"(-1)                                      \
+                         : [address] "v"(address), [lanes] "s"(lanes), "{m0}"(m0_value)            \
                          : "scc", "memory");                                                       \
         });                                                                                        \
     }

@@ -13,8 +13,12 @@ static bool build(Arena *arena, const char *compiler, const char *processor, con
     if (!target_find(processor, &target)) {
         return FAIL(error, EXIT_BAD_INPUT, "%s is not in host/isa/targets.def", processor);
     }
-    const KernelSet set = {.machine = machine_default(&target),
-                           .sequences = catalog_builtin(arena).all};
+    KernelSet set = {.machine = machine_default(&target)};
+    const Catalog catalog = catalog_builtin(arena);
+    LIST_EACH (sequence, &catalog.all) {
+        LIST_PUSH(arena, &set.kernels, (Kernel){*sequence, false});
+    }
+    LIST_PUSH(arena, &set.kernels, kernel_probe(arena));
     Bytes object;
     bool unknown_target = false;
     if (!kernel_compile(arena, compiler, &set.machine, kernel_source(arena, &set), &object,

@@ -4,7 +4,7 @@
 #include "cli/hardware.h"
 #include "isa/code_object.h"
 #include "kernel/compile.h"
-#include "measure/verify.h"
+#include "measure/rig.h"
 #include "render/gnuplot.h"
 
 typedef struct {
@@ -70,9 +70,10 @@ static const char *check_code_object(Doctor *doctor, Error *error)
 
 static const char *check_compiler(Doctor *doctor, Error *error)
 {
+    Kernel kernel = kernel_probe(doctor->arena);
     const KernelSet set = {.machine = doctor->has_device ? doctor->hardware.machine
                                                          : machine_default(target_listed(0)),
-                           .sequences = doctor->plan.sequences};
+                           .kernels = {&kernel, 1}};
     Bytes object;
     return kernel_build(doctor->arena, &set, &object, error)
                ? arena_printf(doctor->arena, "%s builds for %s, and the code passes inspection",

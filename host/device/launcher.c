@@ -10,12 +10,12 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
                    Launcher *launcher, Error *error)
 {
     const size_t most_groups = (size_t)device->cus * MOST_GROUPS_PER_CU;
-    *launcher = (Launcher){.runtime = runtime, .group_cycles = NEW(arena, uint64_t, most_groups)};
+    *launcher = (Launcher){.runtime = runtime, .group_cycles = NEW(arena, uint32_t, most_groups)};
     const size_t sizes[BUFFER_COUNT] = {
         [BUFFER_ADDRESSES] = LAUNCH_MAX_GROUP_SIZE * sizeof(uint32_t),
         [BUFFER_REGISTERS] = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE,
         [BUFFER_IMAGE] = device->lds_per_group,
-        [BUFFER_CYCLES] = most_groups * sizeof(uint64_t),
+        [BUFFER_CYCLES] = most_groups * sizeof(uint32_t),
     };
     if (!HIP_CALL(runtime, error, hipSetDevice, (int)device->index)) {
         return false;
@@ -73,16 +73,18 @@ bool launcher_download(Launcher *launcher, Buffer buffer, void *data, size_t siz
                     HIP_DEVICE_TO_HOST);
 }
 
-static bool enqueue(Launcher *launcher, Launch launch, uint32_t image_bytes, Error *error)
+static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
 {
     LaunchArguments arguments = {
         .addresses = (uintptr_t)launcher->buffers[BUFFER_ADDRESSES],
         .registers = (uintptr_t)launcher->buffers[BUFFER_REGISTERS],
         .image = (uintptr_t)launcher->buffers[BUFFER_IMAGE],
         .cycles = (uintptr_t)launcher->buffers[BUFFER_CYCLES],
-        .image_bytes = image_bytes,
+        .lane_mask = launch.lanes % 64 == 0 ? UINT64_MAX : (UINT64_C(1) << launch.lanes) - 1,
+        .image_bytes = launch.shape.lds_bytes,
         .group_bytes = launch.shape.group_size * 4,
         .iterations = launch.iterations,
+        .saves = saves,
     };
     /* ROCm 5's header calls kernelParams unimplemented; `extra` works in every release. */
     size_t size = sizeof arguments;
@@ -94,7 +96,7 @@ static bool enqueue(Launcher *launcher, Launch launch, uint32_t image_bytes, Err
 
 bool launcher_run(Launcher *launcher, Launch launch, Error *error)
 {
-    return enqueue(launcher, launch, launch.shape.lds_bytes, error) &&
+    return enqueue(launcher, launch, true, error) &&
            HIP_CALL(launcher->runtime, error, hipDeviceSynchronize, );
 }
 
@@ -106,7 +108,7 @@ static bool time_once(Launcher *launcher, Launch launch, float *milliseconds, Er
         return false;
     }
     return HIP_CALL(runtime, error, hipEventRecord, launcher->start, NULL) &&
-           enqueue(launcher, launch, 0, error) &&
+           enqueue(launcher, launch, false, error) &&
            HIP_CALL(runtime, error, hipEventRecord, launcher->stop, NULL) &&
            HIP_CALL(runtime, error, hipEventSynchronize, launcher->stop) &&
            HIP_CALL(runtime, error, hipEventElapsedTime, milliseconds, launcher->start,
@@ -116,7 +118,7 @@ static bool time_once(Launcher *launcher, Launch launch, float *milliseconds, Er
 static bool read_cycles(Launcher *launcher, uint32_t groups, double *cycles, Error *error)
 {
     if (!launcher_download(launcher, BUFFER_CYCLES, launcher->group_cycles,
-                           groups * sizeof(uint64_t), error)) {
+                           groups * sizeof(uint32_t), error)) {
         return false;
     }
     *cycles = 0;

@@ -19,7 +19,7 @@ typedef struct {
     void *buffers[BUFFER_COUNT];
     HipEvent start;
     HipEvent stop;
-    uint64_t *group_cycles;
+    uint32_t *group_cycles;
     double device_seconds; /* in timed launches so far */
     size_t rejected_times; /* event times that were not positive */
 } Launcher;
@@ -34,6 +34,7 @@ typedef struct {
     HipFunction function;
     Shape shape;
     uint32_t iterations;
+    uint32_t lanes; /* of each wave, from 0, that run the sequence; 0 for all */
 } Launch;
 
 typedef struct {

@@ -133,10 +133,10 @@ const char *kernel_prebuilt_path(Arena *arena, const Target *target)
 
 static bool holds_set(Arena *arena, Bytes object, const KernelSet *set)
 {
-    LIST_EACH (sequence, &set->sequences) {
+    LIST_EACH (kernel, &set->kernels) {
         KernelDescriptor descriptor;
-        if (!code_object_descriptor(object, &set->machine.target,
-                                    kernel_name(arena, *sequence, set->latency), &descriptor) ||
+        if (!code_object_descriptor(object, &set->machine.target, kernel_name(arena, *kernel),
+                                    &descriptor) ||
             descriptor.wave_size != set->machine.wave_size ||
             descriptor.mode != set->machine.mode) {
             return false;
@@ -158,7 +158,7 @@ bool kernel_obtain(Arena *arena, const KernelSet *set, Bytes *object, Error *err
             return true;
         }
     }
-    note("compiling %zu kernel%s for %s", set->sequences.count, text_plural(set->sequences.count),
+    note("compiling %zu kernel%s for %s", set->kernels.count, text_plural(set->kernels.count),
          set->machine.target.name);
     return kernel_build(arena, set, object, error);
 }

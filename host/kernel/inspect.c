@@ -98,10 +98,11 @@ static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence, 
     return true;
 }
 
-static bool inspect_loop(Arena *arena, const Function *function, const Sequence *sequence,
-                         const KernelSet *set, Error *error)
+static bool inspect_loop(Arena *arena, const Function *function, Kernel kernel,
+                         const Machine *machine, Error *error)
 {
-    const uint32_t generation = set->machine.target.family->generation;
+    const Sequence *sequence = kernel.sequence;
+    const uint32_t generation = machine->target.family->generation;
     Loop loop;
     if (!find_timed_loop(function, &loop, error)) {
         return false;
@@ -110,7 +111,7 @@ static bool inspect_loop(Arena *arena, const Function *function, const Sequence 
     const uint32_t repeats = kernel_repeats(sequence);
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
         if (!expect_sequence(arena, &loop, sequence, error) ||
-            (set->latency && !expect_wait(&loop, generation, error))) {
+            (kernel.latency && !expect_wait(&loop, generation, error))) {
             return false;
         }
     }
@@ -128,7 +129,7 @@ static bool inspect_loop(Arena *arena, const Function *function, const Sequence 
     if (loop.next != loop.branch || !text_starts(loop.branch->text, "s_cbranch_scc0 ")) {
         return unexpected(&loop, "the branch", error);
     }
-    return set->latency || 100 * sequence->count * repeats >= LEAST_DS_PERCENT * length ||
+    return kernel.latency || 100 * sequence->count * repeats >= LEAST_DS_PERCENT * length ||
            FAIL(error, EXIT_UNUSABLE, "under %d%% of the timed loop is DS instructions",
                 LEAST_DS_PERCENT);
 }
@@ -156,18 +157,18 @@ bool kernel_inspect(Arena *arena, Bytes object, const KernelSet *set, Error *err
         !code_object_disassemble(arena, object, target, &listing, error)) {
         return false;
     }
-    LIST_EACH (sequence, &set->sequences) {
-        const char *name = kernel_name(arena, *sequence, set->latency);
+    LIST_EACH (kernel, &set->kernels) {
+        const char *name = kernel_name(arena, *kernel);
         const Function *function = listing_find(&listing, name);
         KernelDescriptor descriptor;
         if (function == NULL || !code_object_descriptor(object, target, name, &descriptor)) {
             return FAIL(error, EXIT_UNUSABLE, "the %s code has no kernel for %s", target->name,
-                        (*sequence)->label);
+                        kernel->sequence->label);
         }
         if (!inspect_descriptor(&descriptor, &set->machine, error) ||
-            !inspect_loop(arena, function, *sequence, set, error)) {
+            !inspect_loop(arena, function, *kernel, &set->machine, error)) {
             return FAIL_WITHIN(error, "the %s kernel for %s fails inspection", target->name,
-                               (*sequence)->label);
+                               kernel->sequence->label);
         }
     }
     return true;

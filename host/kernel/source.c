@@ -12,12 +12,13 @@ EMBED(kernel_template, "kernels/template.hip");
 /* Beside at most four others, 96 DS instructions are 96% of the loop. */
 enum { DS_INSTRUCTIONS_PER_PASS = 96 };
 
-const char *kernel_name(Arena *arena, const Sequence *sequence, bool latency)
+const char *kernel_name(Arena *arena, Kernel kernel)
 {
+    const Sequence *sequence = kernel.sequence;
     Draft draft;
     FILE *out = draft_open(&draft);
     /* With the repeats in the name, code built for another loop length is never mistaken for it. */
-    fprintf(out, "%s_%u_", latency ? "latency" : "time", kernel_repeats(sequence));
+    fprintf(out, "%s_%u_", kernel.latency ? "latency" : "time", kernel_repeats(sequence));
     for (const char *at = sequence->label; *at != '\0'; at++) {
         if (*at == '*' || *at == '+' || *at == ';') {
             fputs(*at == '*' ? "times" : *at == '+' ? "plus" : "_then", out);
@@ -26,6 +27,12 @@ const char *kernel_name(Arena *arena, const Sequence *sequence, bool latency)
         }
     }
     return draft_close(arena, &draft).data;
+}
+
+Kernel kernel_probe(Arena *arena)
+{
+    Error impossible;
+    return (Kernel){sequence_parse(arena, "ds_read_b32", &impossible), true};
 }
 
 uint32_t kernel_repeats(const Sequence *sequence)
@@ -50,16 +57,17 @@ static void write_instruction(Arena *arena, FILE *out, const Instruction *instru
     fprintf(out, "%s\\n\"\n", instruction_offset_text(arena, instruction));
 }
 
-static void write_kernel(Arena *arena, FILE *out, const Sequence *sequence, bool latency)
+static void write_kernel(Arena *arena, FILE *out, Kernel kernel)
 {
+    const Sequence *sequence = kernel.sequence;
     const uint32_t quads = (sequence->words + 3) / 4;
-    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u,\n", kernel_name(arena, sequence, latency), quads,
+    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u, -1,\n", kernel_name(arena, kernel), quads,
             kernel_repeats(sequence));
     for (size_t index = 0; index < sequence->count; index++) {
         write_instruction(arena, out, &sequence->instructions[index],
                           LAUNCH_FIRST_REGISTER + sequence->first_words[index]);
     }
-    fputs(latency ? "    DS_WAIT" : "   ", out);
+    fputs(kernel.latency ? "    DS_WAIT" : "   ", out);
     for (uint32_t quad = 0; quad < quads; quad++) {
         const uint32_t first = LAUNCH_FIRST_REGISTER + 4 * quad;
         fprintf(out, ", \"+&{v[%u:%u]}\"(data[%u])", first, first + 3, quad);
@@ -72,10 +80,10 @@ Bytes kernel_source(Arena *arena, const KernelSet *set)
     const Family *family = set->machine.target.family;
     Draft draft;
     FILE *out = draft_open(&draft);
-    fprintf(out, "#define DSBENCH_GENERATION %u\n#define DSBENCH_HAS_COUNTER %d\n%s%s",
-            family->generation, family->has_counter, launch_header, kernel_template);
-    LIST_EACH (sequence, &set->sequences) {
-        write_kernel(arena, out, *sequence, set->latency);
+    fprintf(out, "#define DSBENCH_GENERATION %u\n#define DSBENCH_WAVE_SIZE %u\n%s%s",
+            family->generation, set->machine.wave_size, launch_header, kernel_template);
+    LIST_EACH (kernel, &set->kernels) {
+        write_kernel(arena, out, *kernel);
     }
     return draft_close(arena, &draft);
 }

@@ -6,14 +6,22 @@
 #include "isa/sequence.h"
 #include "isa/target.h"
 
+typedef struct {
+    const Sequence *sequence;
+    bool latency; /* wait after every access */
+} Kernel;
+
 /* What one code object holds. */
 typedef struct {
     Machine machine;
-    Sequences sequences;
-    bool latency; /* wait after every access */
+    LIST(Kernel) kernels;
 } KernelSet;
 
-const char *kernel_name(Arena *arena, const Sequence *sequence, bool latency);
+const char *kernel_name(Arena *arena, Kernel kernel);
+
+/* The meter learns about the device from this one: a wave of it takes as long whatever runs beside
+ * it. */
+Kernel kernel_probe(Arena *arena);
 
 /* How often one pass of the timed loop runs the sequence. */
 uint32_t kernel_repeats(const Sequence *sequence);

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "isa/code_object.h"
 #include "kernel/compile.h"
+#include "measure/verify.h"
 
 bool rig_plan(Arena *arena, const Device *device, const Machine *machine, const Plan *plan,
               Rig *rig, Error *error)
@@ -36,16 +37,18 @@ static bool check_residency(const Rig *rig, const Trial *trial, const char *kern
 bool rig_open(Rig *rig, Runtime *runtime, const Plan *plan, Error *error)
 {
     Arena *arena = rig->arena;
-    const KernelSet set = {.machine = rig->machine,
-                           .sequences = plan->sequences,
-                           .latency = plan->cases.items[0].axes.metric == METRIC_LATENCY};
+    const bool latency = plan->cases.items[0].axes.metric == METRIC_LATENCY;
+    KernelSet set = {.machine = rig->machine};
+    LIST_EACH (sequence, &plan->sequences) {
+        LIST_PUSH(arena, &set.kernels, (Kernel){*sequence, latency});
+    }
     if (!kernel_obtain(arena, &set, &rig->object, error) ||
         !launcher_open(arena, runtime, &rig->device, rig->object, &rig->launcher, error)) {
         return false;
     }
     Map functions = {0};
     LIST_EACH (trial, &rig->trials) {
-        const char *kernel = kernel_name(arena, trial->item.sequence, set.latency);
+        const char *kernel = kernel_name(arena, (Kernel){trial->item.sequence, latency});
         void **known = map_slot(arena, &functions, kernel);
         trial->launch.function = *known;
         if (!check_residency(rig, trial, kernel, error) ||
@@ -56,6 +59,13 @@ bool rig_open(Rig *rig, Runtime *runtime, const Plan *plan, Error *error)
         *known = trial->launch.function;
     }
     return true;
+}
+
+bool verify_trial(Rig *rig, Trial *trial, Error *error)
+{
+    const LoadedKernel kernel = {&rig->launcher, &rig->machine, rig->device.lds_per_group,
+                                 trial->launch.function};
+    return verify_case(rig->arena, &kernel, &trial->item, &trial->fault, error);
 }
 
 bool rig_close(Rig *rig, Error *error)

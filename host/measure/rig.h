@@ -33,6 +33,8 @@ bool rig_plan(Arena *arena, const Device *device, const Machine *machine, const 
 bool rig_open(Rig *rig, Runtime *runtime, const Plan *plan, Error *error);
 bool rig_close(Rig *rig, Error *error);
 
+bool verify_trial(Rig *rig, Trial *trial, Error *error);
+
 size_t rig_wrong_count(const Rig *rig);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "measure/statistics.h"
 #include "measure/timing.h"
-#include "measure/verify.h"
+
 
 #include <math.h>
 

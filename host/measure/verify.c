@@ -35,10 +35,10 @@ static uint32_t round_up(uint32_t value, uint32_t step)
 }
 
 /* Each wave gets a region of its own, with guard bytes on both sides where there is room. */
-static void lay_out(Arena *arena, const Rig *rig, const Case *item, Check *check)
+static void lay_out(Arena *arena, const LoadedKernel *kernel, const Case *item, Check *check)
 {
-    const uint32_t wave_size = rig->machine.wave_size;
-    const uint32_t limit = rig->device.lds_per_group;
+    const uint32_t wave_size = kernel->machine->wave_size;
+    const uint32_t limit = kernel->lds_per_group;
     const uint32_t span = case_span(item, wave_size);
     const uint32_t region = round_up(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
     const uint32_t lead = BANK_PERIOD + region <= limit ? BANK_PERIOD : 0;
@@ -138,14 +138,15 @@ static const char *find_fault(Arena *arena, const Check *check, State found)
     return NULL;
 }
 
-bool verify_trial(Rig *rig, Trial *trial, Error *error)
+bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
+                 Error *error)
 {
     Arena scratch = {0};
     Check check = {0};
-    lay_out(&scratch, rig, &trial->item, &check);
-    set_contents(&scratch, trial->item.sequence, &check);
+    lay_out(&scratch, kernel, item, &check);
+    set_contents(&scratch, item->sequence, &check);
 
-    Launcher *launcher = &rig->launcher;
+    Launcher *launcher = kernel->launcher;
     const Shape shape = check.shape;
     const size_t register_bytes = (size_t)shape.group_size * LANE_BYTES;
     const State found = new_state(&scratch, shape);
@@ -155,11 +156,11 @@ bool verify_trial(Rig *rig, Trial *trial, Error *error)
         launcher_upload(launcher, BUFFER_REGISTERS, check.before.registers, register_bytes,
                         error) &&
         launcher_upload(launcher, BUFFER_IMAGE, check.before.image, shape.lds_bytes, error) &&
-        launcher_run(launcher, (Launch){trial->launch.function, shape, ITERATIONS}, error) &&
+        launcher_run(launcher, (Launch){kernel->function, shape, ITERATIONS, 0}, error) &&
         launcher_download(launcher, BUFFER_REGISTERS, found.registers, register_bytes, error) &&
         launcher_download(launcher, BUFFER_IMAGE, found.image, shape.lds_bytes, error);
     if (ran) {
-        trial->fault = find_fault(rig->arena, &check, found);
+        *fault = find_fault(arena, &check, found);
     }
     arena_free(&scratch);
     return ran;

@@ -2,9 +2,19 @@
 #ifndef DSBENCH_MEASURE_VERIFY_H
 #define DSBENCH_MEASURE_VERIFY_H
 
-#include "measure/rig.h"
+#include "device/launcher.h"
+#include "measure/plan.h"
 
-/* False only if the device failed. Wrong data sets the trial's fault. */
-bool verify_trial(Rig *rig, Trial *trial, Error *error);
+/* A case's kernel, loaded on a device. */
+typedef struct {
+    Launcher *launcher;
+    const Machine *machine;
+    uint32_t lds_per_group;
+    HipFunction function;
+} LoadedKernel;
+
+/* False only if the device failed. `fault` describes wrong data, and is NULL if there is none. */
+bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
+                 Error *error);
 
 #endif

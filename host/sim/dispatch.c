@@ -26,6 +26,8 @@ static void start_wave(Arena *arena, Wave *wave, uint32_t group, uint32_t first_
         wave->vectors[0][lane] = first_lane + lane;
     }
     wave->states[FIRST_VGPR].written = true;
+    preset(wave, SGPR_EXEC, UINT32_MAX);
+    preset(wave, SGPR_EXEC + 1, UINT32_MAX);
     preset(wave, program->descriptor.arguments_sgpr, ARGUMENTS_ADDRESS);
     preset(wave, program->descriptor.arguments_sgpr + 1, 0);
     preset(wave,

@@ -9,8 +9,10 @@ enum { MOST_STEPS = 1 << 20 };
 /* Far from 0, so that code which ignores the upper half or the start value goes wrong. */
 static uint64_t cycle_counter(const Wave *wave)
 {
-    return UINT64_C(0x7ffff0000) +
-           (uint64_t)(wave->cycles * wave->dispatch->settings->counter_factor);
+    const uint32_t bits = wave->dispatch->program->machine.target.family->counter_bits;
+    const uint64_t count =
+        UINT64_C(0x7ffff0000) + (uint64_t)(wave->cycles * wave->dispatch->settings->counter_factor);
+    return count & UINT64_MAX >> (64 - bits);
 }
 
 static uint64_t get_wide(const Wave *wave, Operand operand)
@@ -47,6 +49,9 @@ static uint32_t compute(Wave *wave, Opcode opcode, uint32_t left, uint32_t right
         break;
     case OP_SHIFT_REVERSED:
         result = right << left % 32;
+        break;
+    case OP_MINIMUM:
+        result = left < right ? left : right;
         break;
     case OP_SELECT:
         result = wave->scc ? left : right;
@@ -86,8 +91,10 @@ static bool execute_compare(Wave *wave, const Op *op, Error *error)
     if (!wave_check_read(wave, operands[0], error) || !wave_check_read(wave, operands[1], error)) {
         return false;
     }
-    const bool equal = wave_get(wave, operands[0], 0, 0) == wave_get(wave, operands[1], 0, 0);
-    wave->scc = equal == (op->opcode == OP_EQUAL);
+    const uint32_t left = wave_get(wave, operands[0], 0, 0);
+    const uint32_t right = wave_get(wave, operands[1], 0, 0);
+    wave->scc = op->opcode >= OP_EQUAL ? (left == right) == (op->opcode == OP_EQUAL)
+                                       : (left < right) == (op->opcode == OP_BELOW);
     return true;
 }
 
@@ -172,6 +179,13 @@ static bool check_lds_idle(const Wave *wave, Error *error)
            FAIL(error, EXIT_UNUSABLE, "a wait is missing: DS instructions are still under way");
 }
 
+/* Only DS instructions heed EXEC here, so it must be whole again when the timed loop is over. */
+static bool check_all_lanes_on(const Wave *wave, Error *error)
+{
+    return (wave_lane_is_on(wave, 0) && wave_lane_is_on(wave, wave->lanes - 1)) ||
+           FAIL(error, EXIT_UNUSABLE, "some lanes are still turned off");
+}
+
 static bool execute_branch(Wave *wave, const Op *op, Error *error)
 {
     wave->branched = true;
@@ -204,7 +218,7 @@ static bool execute(Wave *wave, const Op *op, Error *error)
         wave->ended = true;
         return true;
     case OP_BARRIER:
-        return check_lds_idle(wave, error);
+        return check_lds_idle(wave, error) && check_all_lanes_on(wave, error);
     case OP_WAIT:
         execute_wait(wave, op);
         return true;
@@ -215,6 +229,8 @@ static bool execute(Wave *wave, const Op *op, Error *error)
     case OP_BRANCH_IF:
     case OP_BRANCH_UNLESS:
         return execute_branch(wave, op, error);
+    case OP_BELOW:
+    case OP_NOT_BELOW:
     case OP_EQUAL:
     case OP_NOT_EQUAL:
         return execute_compare(wave, op, error);

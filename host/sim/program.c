@@ -31,6 +31,12 @@ static const struct {
     {"s_cbranch_scc1 ", OP_BRANCH_IF},
     {"s_cbranch_scc0 ", OP_BRANCH_UNLESS},
     {"s_mov_b32 ", OP_MOVE},
+    {"s_mov_b64 ", OP_MOVE},
+    {"v_min_u32_e32 ", OP_MINIMUM},
+    {"s_cmp_lt_u32 ", OP_BELOW},
+    {"s_cmp_ge_u32 ", OP_NOT_BELOW},
+    {"s_sub_i32 ", OP_SUBTRACT},
+    {"s_sub_co_i32 ", OP_SUBTRACT},
     {"v_mov_b32_e32 ", OP_MOVE},
     {"v_mov_b64_e32 ", OP_MOVE},
     {"v_dual_mov_b32 ", OP_MOVE},
@@ -82,6 +88,8 @@ static bool decode_operand(const char **cursor, Operand *operand)
     }
     if (text_skip(cursor, "m0")) {
         *operand = (Operand){SGPR_M0, 1};
+    } else if (text_skip(cursor, "exec")) {
+        *operand = (Operand){SGPR_EXEC, text_skip(cursor, "_lo") ? 1 : 2};
     } else if (text_skip(cursor, "ttmp9")) {
         *operand = (Operand){SGPR_TTMP9, 1};
     } else if (!text_skip(cursor, "null")) {
@@ -104,7 +112,7 @@ static bool decode_operands(Op *op)
         if (op->opcode == OP_CYCLES_LOW && index == 1) {
             op->opcode = text_equal(cursor, "hwreg(HW_REG_SHADER_CYCLES_HI)") ? OP_CYCLES_HIGH
                                                                               : OP_CYCLES_LOW;
-            return text_starts(cursor, "hwreg(HW_REG_SHADER_CYCLES_");
+            return text_starts(cursor, "hwreg(HW_REG_SHADER_CYCLES");
         }
         if (!decode_operand(&cursor, &op->operands[index])) {
             return false;

@@ -22,6 +22,9 @@ typedef enum {
     OP_SUBTRACT_64,
     OP_SHIFT,
     OP_SHIFT_REVERSED,
+    OP_MINIMUM,
+    OP_BELOW,
+    OP_NOT_BELOW,
     OP_EQUAL,
     OP_NOT_EQUAL,
     OP_SELECT,
@@ -37,7 +40,13 @@ typedef enum {
 typedef enum { COUNTER_VMEM, COUNTER_DS, COUNTER_SCALAR, COUNTER_COUNT } Counter;
 
 /* One numbering for both register files, with the hardware's numbers for the special SGPRs. */
-enum { SGPR_TTMP9 = 117, SGPR_M0 = 124, FIRST_VGPR = 128, REGISTER_COUNT = FIRST_VGPR + 256 };
+enum {
+    SGPR_TTMP9 = 117,
+    SGPR_M0 = 124,
+    SGPR_EXEC = 126,
+    FIRST_VGPR = 128,
+    REGISTER_COUNT = FIRST_VGPR + 256
+};
 enum { NO_WAIT = UINT16_MAX };
 
 typedef struct {

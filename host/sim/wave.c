@@ -80,6 +80,11 @@ bool wave_use_path(Wave *wave, MemoryPath path, Error *error)
                            "vector memory instructions");
 }
 
+bool wave_lane_is_on(const Wave *wave, uint32_t lane)
+{
+    return (wave->scalars[SGPR_EXEC + lane / 32] >> lane % 32 & 1) != 0;
+}
+
 uint32_t wave_get(const Wave *wave, Operand operand, uint32_t word, uint32_t lane)
 {
     if (operand.count == 0) {

@@ -59,6 +59,9 @@ bool wave_claim_loading(Wave *wave, Operand operand, Counter counter, Error *err
 /* Notes an LDS or vector memory instruction, and fails on gfx101x's hazard between the two. */
 bool wave_use_path(Wave *wave, MemoryPath path, Error *error);
 
+/* Its bit in EXEC. */
+bool wave_lane_is_on(const Wave *wave, uint32_t lane);
+
 /* One word of an operand, for one lane. */
 uint32_t wave_get(const Wave *wave, Operand operand, uint32_t word, uint32_t lane);
 void wave_set(Wave *wave, Operand operand, uint32_t word, uint32_t lane, uint32_t value);
