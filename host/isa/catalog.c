@@ -24,8 +24,10 @@ static const Sequence *in_direction(Arena *arena, const char *label, Direction d
     }
     Instruction instructions[LIMIT_SEQUENCE_INSTRUCTIONS];
     for (size_t index = 0; index < written->count; index++) {
-        instructions[index] = written->instructions[index];
-        instructions[index].direction = direction;
+        const Instruction *write = &written->instructions[index];
+        instructions[index] = instruction_make(
+            operation_plain(direction, write->operation->addressing, write->bytes));
+        memcpy(instructions[index].offsets, write->offsets, sizeof write->offsets);
     }
     return sequence_make(arena, instructions, written->count, &error);
 }

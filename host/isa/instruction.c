@@ -9,11 +9,16 @@
 
 enum { LARGEST_PLAIN_OFFSET = 0xffff, LARGEST_PAIRED_OFFSET = 0xff, LONGEST_QUOTE = 40 };
 
-const char *const direction_names[] = {"write", "read", NULL};
+Instruction instruction_make(const Operation *operation)
+{
+    return (Instruction){
+        .operation = operation, .direction = operation->direction, .bytes = operation->bytes};
+}
 
 size_t instruction_addresses(const Instruction *instruction)
 {
-    return instruction->form == FORM_PLAIN ? 1 : 2;
+    const Addressing addressing = instruction->operation->addressing;
+    return addressing == ADDRESSING_TWO || addressing == ADDRESSING_STRIDE64 ? 2 : 1;
 }
 
 uint32_t instruction_words_per_address(const Instruction *instruction)
@@ -24,15 +29,16 @@ uint32_t instruction_words_per_address(const Instruction *instruction)
 /* Two-address offsets count elements, or 64 elements; the others count bytes. */
 static uint32_t offset_unit(const Instruction *instruction)
 {
-    if (instruction->form == FORM_PLAIN) {
+    if (instruction_addresses(instruction) == 1) {
         return 1;
     }
-    return instruction->bytes * (instruction->form == FORM_STRIDE64 ? 64 : 1);
+    return instruction->bytes *
+           (instruction->operation->addressing == ADDRESSING_STRIDE64 ? 64 : 1);
 }
 
 static uint32_t largest_offset(const Instruction *instruction)
 {
-    return instruction->form == FORM_PLAIN ? LARGEST_PLAIN_OFFSET : LARGEST_PAIRED_OFFSET;
+    return instruction_addresses(instruction) == 1 ? LARGEST_PLAIN_OFFSET : LARGEST_PAIRED_OFFSET;
 }
 
 bool instruction_is_encodable(const Instruction *instruction)
@@ -45,43 +51,6 @@ bool instruction_is_encodable(const Instruction *instruction)
         }
     }
     return true;
-}
-
-static bool parse_operation(const char **cursor, Instruction *instruction)
-{
-    if (text_skip(cursor, "ds_read") || text_skip(cursor, "ds_load")) {
-        instruction->direction = DIRECTION_READ;
-    } else if (!text_skip(cursor, "ds_write") && !text_skip(cursor, "ds_store")) {
-        return false;
-    }
-    if (text_skip(cursor, "2st64") || text_skip(cursor, "_2addr_stride64")) {
-        instruction->form = FORM_STRIDE64;
-    } else if (text_skip(cursor, "2") || text_skip(cursor, "_2addr")) {
-        instruction->form = FORM_TWO_ADDRESS;
-    }
-    return true;
-}
-
-static bool parse_mnemonic(const char *at, const char *end, Instruction *instruction,
-                           Spelling *spelling)
-{
-    if (!parse_operation(&at, instruction)) {
-        return false;
-    }
-    const bool is_signed = text_skip(&at, "_i");
-    const bool extends = is_signed || text_skip(&at, "_u");
-    uint32_t bits = 0;
-    if ((!extends && !text_skip(&at, "_b")) || *at == '0' || !text_skip_number(&at, &bits)) {
-        return false;
-    }
-    const bool narrow = bits == 8 || bits == 16;
-    const bool reads = instruction->direction == DIRECTION_READ;
-    const bool half = narrow && (text_skip(&at, "_d16_hi") || (reads && text_skip(&at, "_d16")));
-    spelling->is_variant = is_signed || half;
-    instruction->bytes = bits / 8;
-    const bool plain_only = narrow || bits == 96 || bits == 128;
-    return at == end && extends == (narrow && reads) &&
-           (bits == 32 || bits == 64 || (plain_only && instruction->form == FORM_PLAIN));
 }
 
 bool instruction_skip_vgprs(const char **cursor, VgprRange *range)
@@ -107,7 +76,7 @@ bool instruction_skip_vgprs(const char **cursor, VgprRange *range)
 static bool parse_offset(const char **cursor, Instruction *instruction, unsigned *seen,
                          Error *error)
 {
-    const bool paired = instruction->form != FORM_PLAIN;
+    const bool paired = instruction_addresses(instruction) == 2;
     const char *at = *cursor;
     const size_t address = paired && text_skip(&at, "offset1:");
     if (address == 0 && !text_skip(&at, paired ? "offset0:" : "offset:")) {
@@ -144,11 +113,14 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
     *spelling = (Spelling){0};
     *cursor += strspn(*cursor, TEXT_BLANKS);
     const char *end = *cursor + strspn(*cursor, WORD_LETTERS);
-    if (!parse_mnemonic(*cursor, end, instruction, spelling)) {
+    const Operation *operation = operation_find(*cursor, (size_t)(end - *cursor));
+    if (operation == NULL) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "'%.*s' is not a plain, two-address or st64 DS read or write",
                     quoted_length(*cursor), *cursor);
     }
+    *instruction = instruction_make(operation_base_form(operation));
+    spelling->is_variant = instruction->operation != operation;
     *cursor = end;
     unsigned offsets_seen = 0;
     for (;;) {
@@ -189,17 +161,15 @@ uint32_t instruction_data_register(const Instruction *instruction, const Spellin
 
 const char *instruction_mnemonic(Arena *arena, const Instruction *instruction)
 {
-    static const char *const forms[] = {"", "2", "2st64"};
-    const bool extends = instruction->direction == DIRECTION_READ && instruction->bytes < 4;
-    return arena_printf(arena, "ds_%s%s_%c%u", direction_names[instruction->direction],
-                        forms[instruction->form], extends ? 'u' : 'b', instruction->bytes * 8);
+    (void)arena;
+    return operation_name(instruction->operation);
 }
 
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction)
 {
     const uint32_t first = instruction->offsets[0] / offset_unit(instruction);
     const uint32_t second = instruction->offsets[1] / offset_unit(instruction);
-    if (instruction->form == FORM_PLAIN) {
+    if (instruction_addresses(instruction) == 1) {
         return first == 0 ? "" : arena_printf(arena, " offset:%u", first);
     }
     return first == 0 ? arena_printf(arena, " offset1:%u", second)
@@ -210,9 +180,8 @@ int instruction_compare(const void *left_item, const void *right_item)
 {
     const Instruction *left = left_item;
     const Instruction *right = right_item;
-    const int orders[] = {ORDER(left->offsets[0], right->offsets[0]),
-                          ORDER(left->offsets[1], right->offsets[1]),
-                          ORDER(left->bytes, right->bytes), ORDER(left->form, right->form),
-                          ORDER(left->direction, right->direction)};
+    const int orders[] = {
+        ORDER(left->offsets[0], right->offsets[0]), ORDER(left->offsets[1], right->offsets[1]),
+        ORDER(left->bytes, right->bytes), ORDER(left->operation, right->operation)};
     return first_order(orders, COUNT_OF(orders));
 }

@@ -2,17 +2,12 @@
 #ifndef DSBENCH_ISA_INSTRUCTION_H
 #define DSBENCH_ISA_INSTRUCTION_H
 
-#include "base/list.h"
-
-typedef enum { DIRECTION_WRITE, DIRECTION_READ } Direction;
-extern const char *const direction_names[];
-
-typedef enum { FORM_PLAIN, FORM_TWO_ADDRESS, FORM_STRIDE64 } Form;
+#include "isa/operation.h"
 
 typedef struct {
-    Direction direction;
-    Form form;
-    uint32_t bytes;      /* at each address */
+    const Operation *operation;
+    Direction direction; /* the operation's */
+    uint32_t bytes;      /* likewise */
     uint32_t offsets[2]; /* in bytes, whatever unit the encoding counts in */
 } Instruction;
 
@@ -28,6 +23,9 @@ typedef struct {
     bool has_offset;
     bool is_variant; /* a signed or d16 form, which accesses the LDS as the plain one does */
 } Spelling;
+
+/* With offsets of 0. */
+Instruction instruction_make(const Operation *operation);
 
 /* Reads one instruction under its gfx9 or gfx11 name, up to a `;`, `+`, `*`, comment or line end.
  * On failure the cursor is at the fault. */

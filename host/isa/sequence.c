@@ -110,8 +110,7 @@ static void derive_names(Arena *arena, Sequence *sequence)
         sequence->text = arena_printf(arena, "%s%s%s%s", sequence->text, index > 0 ? "; " : "",
                                       mnemonic, instruction_offset_text(arena, instruction));
         repeats++;
-        if (index + 1 == sequence->count || instruction[1].form != instruction->form ||
-            instruction[1].bytes != instruction->bytes) {
+        if (index + 1 == sequence->count || instruction[1].operation != instruction->operation) {
             label = text_join(arena, label, " + ",
                               repeats > 1 ? arena_printf(arena, "%s * %zu", mnemonic, repeats)
                                           : mnemonic);
@@ -137,7 +136,7 @@ const Sequence *sequence_make(Arena *arena, const Instruction *instructions, siz
             return NULL;
         }
         ordered[index] = *given;
-        if (given->form != FORM_PLAIN && given->offsets[0] > given->offsets[1]) {
+        if (instruction_addresses(given) == 2 && given->offsets[0] > given->offsets[1]) {
             ordered[index].offsets[0] = given->offsets[1];
             ordered[index].offsets[1] = given->offsets[0];
         }
@@ -155,6 +154,7 @@ const Sequence *sequence_make(Arena *arena, const Instruction *instructions, siz
     }
     derive_footprint(sequence);
     derive_names(arena, sequence);
+    sequence->footprint = sequence;
     return sequence;
 }
 

@@ -7,7 +7,7 @@
 
 enum { LARGEST_NATURAL_ALIGNMENT = 16 };
 
-typedef struct {
+typedef struct Sequence {
     const Instruction *instructions; /* in address order, so equal sequences have equal texts */
     size_t count;
     const uint32_t *first_words; /* where each instruction's data starts among a lane's words */
@@ -21,6 +21,7 @@ typedef struct {
     bool overlaps;     /* touches some byte twice */
     const char *text;  /* "ds_write2_b32 offset1:1; ds_write2_b32 offset0:2 offset1:3" */
     const char *label; /* "ds_write2_b32 * 2", or the text where no short form says the same */
+    const struct Sequence *footprint; /* in address order, signed and d16 forms as plain ones */
 } Sequence;
 
 typedef LIST(const Sequence *) Sequences;

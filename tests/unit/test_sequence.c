@@ -85,15 +85,13 @@ static const Sequence *random_sequence(Arena *arena, Random *random)
     const size_t count = 1 + random_below(random, COUNT_OF(instructions));
     const Direction direction = random_below(random, 2);
     for (size_t index = 0; index < count; index++) {
-        const Form form = random_below(random, 3);
-        const uint32_t bytes = widths[random_below(random, form == FORM_PLAIN ? 6 : 2)];
-        const uint32_t unit = bytes * (form == FORM_STRIDE64 ? 64 : 1);
-        instructions[index] =
-            (Instruction){direction,
-                          form,
-                          bytes,
-                          {random_below(random, 3) * unit,
-                           form == FORM_PLAIN ? 0 : random_below(random, 3) * unit}};
+        const Addressing addressing = random_below(random, 3);
+        const uint32_t bytes = widths[random_below(random, addressing == ADDRESSING_ONE ? 6 : 2)];
+        const uint32_t unit = bytes * (addressing == ADDRESSING_STRIDE64 ? 64 : 1);
+        instructions[index] = instruction_make(operation_plain(direction, addressing, bytes));
+        for (size_t slot = 0; slot < instruction_addresses(&instructions[index]); slot++) {
+            instructions[index].offsets[slot] = random_below(random, 3) * unit;
+        }
     }
     Error error;
     return sequence_make(arena, instructions, count, &error);
@@ -107,7 +105,8 @@ static void random_sequences_round_trip_and_never_share_a_kernel_name(void **sta
         const Sequence *sequence = random_sequence(*state, &random);
         assert_string_equal(parsed(state, sequence->text)->text, sequence->text);
         assert_string_equal(parsed(state, sequence->label)->text, sequence->text);
-        void **text = map_slot(*state, &texts_by_name, kernel_name(*state, sequence, false));
+        void **text =
+            map_slot(*state, &texts_by_name, kernel_name(*state, (Kernel){sequence, false}));
         *text = *text != NULL ? *text : (void *)sequence->text;
         assert_string_equal(*text, sequence->text);
     }
