@@ -38,6 +38,26 @@ bool input_read_descriptor(Arena *arena, int descriptor, Bytes *bytes, Error *er
     return sized ? FAIL(error, EXIT_BAD_INPUT, "it grew while being read") : too_large(error);
 }
 
+static bool is_regular_file_at(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return S_ISREG(file->st_mode) && stat(path, &other) == 0 && file->st_dev == other.st_dev &&
+           file->st_ino == other.st_ino;
+}
+
+bool input_is_descriptor(const char *path, int descriptor)
+{
+    struct stat file;
+    return fstat(descriptor, &file) == 0 && is_regular_file_at(&file, path);
+}
+
+bool input_is_file(const char *input, const char *path)
+{
+    struct stat file;
+    return text_equal(input, "-") ? input_is_descriptor(path, STDIN_FILENO)
+                                  : stat(input, &file) == 0 && is_regular_file_at(&file, path);
+}
+
 const char *input_name(const char *path)
 {
     return text_equal(path, "-") ? "standard input" : path;

@@ -23,6 +23,12 @@ bool input_to_text(Bytes *bytes, Error *error);
 /* input_read, then input_to_text. */
 bool input_read_text(Arena *arena, const char *path, Bytes *text, Error *error);
 
+/* Whether `path` is the regular file that the descriptor has open. */
+bool input_is_descriptor(const char *path, int descriptor);
+
+/* Whether reading `input`, which may be "-", reads the regular file at `path`. */
+bool input_is_file(const char *input, const char *path);
+
 /* What messages call the file. */
 const char *input_name(const char *path);
 

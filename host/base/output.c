@@ -1,5 +1,7 @@
 #include "base/output.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -86,6 +88,49 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+/* The file behind a symbolic link, so that the link survives. */
+static const char *resolve(Arena *arena, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *resolved = real != NULL ? arena_string(arena, real) : path;
+    free(real);
+    return resolved;
+}
+
+/* The descriptor of this process that `path` stands for, or -1. */
+static int stream_behind(Arena *arena, const char *path)
+{
+    uint32_t number = 0;
+    const char *directory = resolve(arena, dirname(arena_string(arena, path)));
+    if (text_equal(directory, resolve(arena, "/proc/self/fd")) &&
+        text_to_number(basename(arena_string(arena, path)), &number)) {
+        return (int)number;
+    }
+    return input_is_descriptor(path, STDOUT_FILENO)   ? STDOUT_FILENO
+           : input_is_descriptor(path, STDERR_FILENO) ? STDERR_FILENO
+                                                      : -1;
+}
+
+bool output_is_standard(const char *path)
+{
+    return text_equal(path, "-") || input_is_descriptor(path, STDOUT_FILENO);
+}
+
+bool output_is_replaceable(const char *path)
+{
+    Arena arena = {0};
+    const bool is_stream = text_equal(path, "-") || stream_behind(&arena, path) >= 0;
+    arena_free(&arena);
+    return !is_stream && !is_special(path);
+}
+
+static bool is_open_for_writing(int descriptor)
+{
+    const int flags = fcntl(descriptor, F_GETFL);
+    errno = EBADF;
+    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
 /* A rename would get past a read-only file, and would report these causes less clearly. */
 static bool may_replace(const char *path)
 {
@@ -99,33 +144,37 @@ static bool may_replace(const char *path)
     return access(path, W_OK) == 0 || errno == ENOENT;
 }
 
-/* The file behind a symbolic link, so that the link survives. */
-static const char *resolve(Arena *arena, const char *path)
+static bool try_writing(Arena *arena, const char *path)
 {
-    char *real = realpath(path, NULL);
-    const char *resolved = real != NULL ? arena_string(arena, real) : path;
-    free(real);
-    return resolved;
+    const int stream = stream_behind(arena, path);
+    if (stream >= 0) {
+        return is_open_for_writing(stream);
+    }
+    char *temporary = NULL;
+    char trial[] = "\n"; /* one byte, so that a full disk shows too */
+    return may_replace(path) && (is_special(path) || (write_beside(arena, resolve(arena, path),
+                                                                   (Bytes){trial, 1}, &temporary) &&
+                                                      unlink(temporary) == 0));
 }
 
 bool output_check(const char *path, Error *error)
 {
     Arena arena = {0};
-    char *temporary = NULL;
-    char trial[] = "\n"; /* one byte, so that a full disk shows too */
-    const bool allowed =
-        may_replace(path) && (is_special(path) || (write_beside(&arena, resolve(&arena, path),
-                                                                (Bytes){trial, 1}, &temporary) &&
-                                                   unlink(temporary) == 0));
-    const bool done = allowed || cannot_write(path, error);
+    const bool done = try_writing(&arena, path) || cannot_write(path, error);
     arena_free(&arena);
     return done;
 }
 
 static bool replace(Arena *arena, const char *path, Bytes contents)
 {
-    if (is_special(path)) {
-        const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    const int stream = stream_behind(arena, path);
+    if (stream < 0 && !may_replace(path)) {
+        return false;
+    }
+    if (stream >= 0 || is_special(path)) {
+        fflush(stdout); /* what was printed before comes first */
+        const int descriptor =
+            stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
         return descriptor >= 0 && write_and_close(descriptor, contents);
     }
     char *temporary = NULL;
@@ -137,8 +186,7 @@ static bool replace(Arena *arena, const char *path, Bytes contents)
 bool output_replace(const char *path, Bytes contents, Error *error)
 {
     Arena arena = {0};
-    const bool done =
-        (may_replace(path) && replace(&arena, path, contents)) || cannot_write(path, error);
+    const bool done = replace(&arena, path, contents) || cannot_write(path, error);
     arena_free(&arena);
     return done;
 }

@@ -18,7 +18,15 @@ Bytes draft_close(Arena *arena, Draft *draft);
 /* Finds out now, leaving nothing behind, whether output_replace would be allowed. */
 bool output_check(const char *path, Error *error);
 
-/* Replaces the file atomically. A device or a pipe is written directly. */
+/* True for "-", and for any name of the file that standard output is redirected to. */
+bool output_is_standard(const char *path);
+
+/* True if each output_replace leaves only the latest contents, so that it may be called again and
+ * again: a regular file, or none yet. False for "-", a device, a pipe or a redirected stream. */
+bool output_is_replaceable(const char *path);
+
+/* Replaces the file atomically. A device or a pipe is written directly. So is a stream that the
+ * shell opened, such as /dev/stdout or /dev/fd/3, which keeps what `>>` left in its file. */
 bool output_replace(const char *path, Bytes contents, Error *error);
 
 /* Writes to the first of STEM.EXTENSION, STEM-2.EXTENSION and so on that does not exist. */

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "base/input.h"
 #include "base/limits.h"
 #include "base/locate.h"
 #include "base/range.h"
@@ -7,7 +8,6 @@
 
 #include <getopt.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* getopt_long's codes for our options lie above every letter. */
@@ -157,22 +157,49 @@ bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other,
                 options[other].name);
 }
 
+static bool names_an_output(OptionId id)
+{
+    return id == OPTION_RESULTS_FILE || id == OPTION_BANK_FILE || id == OPTION_PLOT ||
+           id == OPTION_MISSING;
+}
+
+/* Any other option that takes a file counts as an input, so that a new one cannot be forgotten. */
+static bool names_an_input(OptionId id)
+{
+    static const char *const files[] = {"FILE", "LIBRARY", "PATH", "LLC", NULL};
+    return options[id].value != NULL && text_choice(options[id].value, files) >= 0 &&
+           !names_an_output(id);
+}
+
+bool arguments_protect_file(const Arguments *arguments, OptionId output, const char *path,
+                            Error *error)
+{
+    for (OptionId id = OPTION_END; id < OPTION_COUNT; id++) {
+        if (id != OPTION_END && !names_an_input(id)) {
+            continue;
+        }
+        const Strings *inputs = id == OPTION_END ? &arguments->files : &arguments->values[id];
+        LIST_EACH (input, inputs) {
+            if (input_is_file(*input, path)) {
+                return FAIL(error, EXIT_BAD_INPUT, "--%s would overwrite the input %s",
+                            options[output].name, text_equal(*input, "-") ? path : *input);
+            }
+        }
+    }
+    return true;
+}
+
 bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error)
 {
-    const Strings inputs[] = {arguments->files, arguments->values[OPTION_SEQUENCES],
-                              arguments->values[OPTION_ADDRESSES]};
-    struct stat written;
-    if (stat(arguments_text(arguments, output, ""), &written) != 0) {
-        return true;
-    }
-    for (size_t index = 0; index < COUNT_OF(inputs); index++) {
-        LIST_EACH (path, &inputs[index]) {
-            struct stat read;
-            if (stat(*path, &read) == 0 && read.st_dev == written.st_dev &&
-                read.st_ino == written.st_ino) {
-                return FAIL(error, EXIT_BAD_INPUT, "--%s would overwrite the input %s",
-                            options[output].name, *path);
-            }
+    const char *path = arguments_text(arguments, output, "-");
+    return text_equal(path, "-") || arguments_protect_file(arguments, output, path, error);
+}
+
+bool arguments_check_files(const Arguments *arguments, Error *error)
+{
+    for (OptionId id = OPTION_END; id < OPTION_COUNT; id++) {
+        if (names_an_output(id) && !arguments_protect_inputs(arguments, id, error)) {
+            return false;
         }
     }
     return true;

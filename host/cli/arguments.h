@@ -34,6 +34,13 @@ bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uin
 /* Fails if both were given. */
 bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
 
+/* Fails if any option would write over one of the command's inputs, standard input included. */
+bool arguments_check_files(const Arguments *arguments, Error *error);
+
+/* The same for one file that the command is about to write in the directory that `output` names. */
+bool arguments_protect_file(const Arguments *arguments, OptionId output, const char *path,
+                            Error *error);
+
 /* Fails if the file that `output` names is also one of the command's inputs. */
 bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error);
 

@@ -41,7 +41,7 @@ static bool dispatch(Arena *arena, int count, char **words, Error *error)
         return FAIL(error, EXIT_BAD_INPUT, "unexpected '%s'; see 'dsbench %s --help'",
                     arguments.files.items[0], command->name);
     }
-    return command->run(&arguments, error);
+    return arguments_check_files(&arguments, error) && command->run(&arguments, error);
 }
 
 /* Otherwise the first file opened would become standard output. Writes still fail, as they should.
@@ -54,6 +54,35 @@ static void occupy_closed_streams(void)
     close(descriptor);
 }
 
+static ssize_t write_noting_failure(void *cause, const char *bytes, size_t size)
+{
+    size_t done = 0;
+    while (done < size) {
+        const ssize_t step = write(STDOUT_FILENO, bytes + done, size - done);
+        if (step < 0) {
+            *(int *)cause = errno;
+            break;
+        }
+        done += (size_t)step;
+    }
+    return (ssize_t)done;
+}
+
+/* stdio remembers that a write failed but not why, so standard output goes through a stream that
+ * does. Returns where the errno value will be. */
+static const int *watch_standard_output(void)
+{
+    static int cause; /* the stream is flushed once more after main returns */
+    FILE *watched =
+        fopencookie(&cause, "w", (cookie_io_functions_t){.write = write_noting_failure});
+    if (watched == NULL) {
+        abort();
+    }
+    setvbuf(watched, NULL, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, 0);
+    stdout = watched;
+    return &cause;
+}
+
 int main(int count, char **words)
 {
     if (count < 2) {
@@ -61,20 +90,19 @@ int main(int count, char **words)
         return EXIT_BAD_INPUT;
     }
     occupy_closed_streams();
+    const int *write_failure = watch_standard_output();
     interrupt_install();
     Arena arena = {0};
     Error error = {0};
     ExitStatus status = dispatch(&arena, count - 1, words + 1, &error) ? EXIT_DONE : error.status;
-    errno = EPIPE; /* stands if an earlier write failed and nothing is left to flush */
-    const bool written = fflush(stdout) == 0 && !ferror(stdout);
-    const int cause = errno;
+    fflush(stdout);
     if (status != EXIT_DONE) {
         note("%s", interrupt_pending() ? "interrupted" : error.message);
     }
-    if (!written) {
+    if (*write_failure != 0) {
         /* A reader that has seen enough, as head does, needs no message. */
-        if (cause != EPIPE) {
-            note("cannot write to standard output: %s", strerror(cause));
+        if (*write_failure != EPIPE) {
+            note("cannot write to standard output: %s", strerror(*write_failure));
         }
         status = EXIT_UNUSABLE;
     }

@@ -1,0 +1,63 @@
+"""No output erases a log or an input, and none fails without a word."""
+import os
+import shutil
+
+from support import DSBENCH, FIXTURE, CommandTest, parse_csv
+
+RUN = ("run", "--simulate", "gfx1030", "--align", "16")
+EARLIER = "an earlier line\n"
+
+
+class OutputTest(CommandTest):
+    def shell(self, line, status=0):
+        return self.execute("sh", "-c", f'"$0" {line}', DSBENCH, status=status)
+
+    def test_a_stream_that_the_shell_opened_is_appended_to(self):
+        os.symlink("/dev/stdout", self.dir / "link")
+        for redirection in (
+            "/dev/stdout >>log",
+            "/dev/stderr 2>>log",
+            "/dev/fd/3 3>>log",
+            "/proc/self/fd/1 >>log",
+            "link >>log",
+            "log >>log",
+        ):
+            with self.subTest(redirection):
+                log = self.write("log", EARLIER)
+                self.shell(f"{' '.join(RUN)} -o {redirection}")
+                self.assertTrue(log.read_text().startswith(EARLIER))
+                self.assertEqual(log.read_text().count("format_version"), 1)
+
+    def test_a_file_that_is_merely_held_open_is_still_replaced(self):
+        results = self.write("results.csv", EARLIER)
+        self.shell(f"{' '.join(RUN)} -o results.csv 9>>results.csv")
+        self.assertEqual(len(parse_csv(results.read_text())), 6)
+
+    def test_a_stream_that_cannot_be_written_is_refused_before_measuring(self):
+        kept = self.write("kept", EARLIER)
+        said = self.shell(f"{' '.join(RUN)} -o /dev/fd/3 3<kept", status=3).stderr
+        self.assertIn("cannot write /dev/fd/3", said)
+        self.assertNotIn("device time", said)
+        self.assertEqual(kept.read_text(), EARLIER)
+
+    def test_no_output_overwrites_an_input(self):
+        kept = self.write("kept.svg", "ds_read_b32\n")
+        os.link(kept, self.dir / "twin.svg")
+        for line in (
+            "run --simulate gfx900 --sequences - -o kept.svg <kept.svg",
+            "run --simulate gfx900 --sequences /dev/stdin -o kept.svg <kept.svg",
+            "run --simulate gfx900 --addresses - -o twin.svg <kept.svg",
+            "run --runtime ./kept.svg -o kept.svg",
+            "audit - --missing kept.svg <kept.svg",
+            "audit --llc ./kept.svg --missing kept.svg",
+        ):
+            with self.subTest(line):
+                self.assertIn("would overwrite the input", self.shell(line, status=2).stderr)
+                self.assertEqual(kept.read_text(), "ds_read_b32\n")
+
+    def test_a_full_disk_is_named_however_much_was_printed(self):
+        shutil.copy(FIXTURE, self.dir / "rows.csv")
+        for line in (f"{' '.join(RUN)} -o -", "table rows.csv", "ranks", "--version"):
+            with self.subTest(line):
+                said = self.shell(f"{line} >/dev/full", status=3).stderr
+                self.assertIn("cannot write to standard output: No space left", said)
