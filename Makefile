@@ -3,8 +3,10 @@
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
-ROCM_PATH ?= /opt/rocm
-HIPCC ?= $(firstword $(wildcard $(ROCM_PATH)/bin/hipcc) hipcc)
+ifeq ($(HIPCC),)
+HIPCC := $(shell export ROCM_PATH='$(ROCM_PATH)'; scripts/find-in-rocm program hipcc || \
+           command -v hipcc || scripts/find-in-rocm program clang || echo hipcc)
+endif
 TARGETS ?= $(shell sed -n 's/^TARGET.\([a-z0-9]*\),.*/\1/p' host/isa/targets.def)
 VERSION := $(shell sed -n 's/.*DSBENCH_VERSION "\(.*\)"/\1/p' host/base/version.h)
 
@@ -13,7 +15,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihost -Ikernels
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(CFLAGS) $(LDFLAGS)
-LIBRARIES := -lcsv -lm -ldl
+LIBRARIES := -lcsv -lm -ldl -pthread
 
 quiet = $(if $(V),,@printf '  %-7s %s\n' $(1) $(or $(2),$@);)
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
@@ -23,6 +25,8 @@ SIM_SOURCES := $(wildcard host/sim/*.c)
 LIBRARY_SOURCES := $(filter-out $(SIM_SOURCES) host/cli/main.c,$(wildcard host/*/*.c))
 LIBRARY := $(BUILD)/libdsbench.a
 KERNEL_LIBRARY := $(BUILD)/libdsbench-kernel.a
+# For tests, which also drive the parts of the simulator directly.
+SIM_LIBRARY := $(BUILD)/libdsbench-sim.a
 SIMULATOR := $(BUILD)/libdsbench-sim.so
 
 .DELETE_ON_ERROR:
@@ -56,7 +60,8 @@ $(BUILD)/objects/%.o: %.c $(BUILD)/compile.setting
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 $(KERNEL_LIBRARY): $(call objects,$(KERNEL_SOURCES))
-$(LIBRARY) $(KERNEL_LIBRARY):
+$(SIM_LIBRARY): $(call objects,$(SIM_SOURCES))
+$(LIBRARY) $(KERNEL_LIBRARY) $(SIM_LIBRARY):
 	$(call quiet,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/dsbench: $(call objects,host/cli/main.c) $(LIBRARY)
@@ -88,7 +93,7 @@ run: all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c) $(LIBRARY)
+$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c) $(SIM_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call quiet,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
@@ -108,8 +113,7 @@ bench: all
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
 
-$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/driver.c host/sim/program.c \
-                               host/sim/settings.c) $(LIBRARY)
+$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/driver.c) $(SIM_LIBRARY) $(LIBRARY)
 	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
 
 fuzz-%: $(BUILD)/fuzz_%

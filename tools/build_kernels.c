@@ -38,6 +38,7 @@ int main(int count, char **arguments)
         note("usage: build_kernels COMPILER TARGET OUTPUT");
         return EXIT_BAD_INPUT;
     }
+    setenv("HIPCC", arguments[1], 1); /* so that its own llvm-objdump can be found */
     interrupt_install();
     Arena arena = {0};
     Error error = {0};

@@ -1,6 +1,7 @@
 #include "base/locate.h"
 
 #include "base/process.h"
+#include "base/rocm.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -21,11 +22,6 @@ const char *locate_setting(const char *variable, const char *otherwise)
 {
     const char *value = getenv(variable);
     return value != NULL && *value != '\0' ? value : otherwise;
-}
-
-const char *locate_rocm(void)
-{
-    return locate_setting("ROCM_PATH", "/opt/rocm");
 }
 
 const char *locate_own_file(Arena *arena, const char *name)
@@ -92,14 +88,7 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
         LIST_PUSH(arena, &paths, chosen);
         return paths;
     }
-    static const char *const rocm_directories[] = {"bin", "llvm/bin"};
-    for (size_t index = 0; index < COUNT_OF(rocm_directories); index++) {
-        const char *path =
-            arena_printf(arena, "%s/%s/%s", locate_rocm(), rocm_directories[index], name);
-        if (access(path, X_OK) == 0) {
-            LIST_PUSH(arena, &paths, path);
-        }
-    }
+    paths = rocm_find(arena, ROCM_PROGRAM, (const char *[]){name, NULL});
 
     Candidates candidates = {0};
     char *rest = arena_string(arena, locate_setting("PATH", ""));
@@ -122,4 +111,16 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
         LIST_PUSH(arena, &paths, candidate->path);
     }
     return paths;
+}
+
+Strings locate_compilers(Arena *arena)
+{
+    Strings compilers = locate_tools(arena, "HIPCC", "hipcc");
+    if (locate_setting("HIPCC", NULL) == NULL) {
+        const Strings clangs = locate_tools(arena, "HIPCC", "clang");
+        LIST_EACH (clang, &clangs) {
+            LIST_PUSH(arena, &compilers, *clang);
+        }
+    }
+    return compilers;
 }

@@ -1,4 +1,4 @@
-/* Finding ROCm, other programs, and the files installed beside dsbench. */
+/* Finding other programs, and the files installed beside dsbench. */
 #ifndef DSBENCH_BASE_LOCATE_H
 #define DSBENCH_BASE_LOCATE_H
 
@@ -7,15 +7,15 @@
 /* An environment variable, or `otherwise` if it is unset or empty. */
 const char *locate_setting(const char *variable, const char *otherwise);
 
-/* ROCM_PATH, or /opt/rocm. */
-const char *locate_rocm(void);
-
 /* `name` in the directory that holds the running program. */
 const char *locate_own_file(Arena *arena, const char *name);
 
 /* What the environment variable names, alone, if it is set. Otherwise every copy of the tool, best
  * first: ROCm's, then NAME and NAME-VERSION on PATH, newest first. */
 Strings locate_tools(Arena *arena, const char *variable, const char *name);
+
+/* HIPCC alone, if it is set. Otherwise every hipcc, then every clang. */
+Strings locate_compilers(Arena *arena);
 
 /* What an LLVM tool's --version says, such as "22.1.8". */
 bool locate_tool_version(Arena *arena, const char *program, double timeout_seconds,

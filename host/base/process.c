@@ -145,3 +145,12 @@ bool process_run(Arena *arena, const Process *process, ProcessResult *result, Er
     }
     return done;
 }
+
+const char *process_answer(Arena *arena, const Process *process)
+{
+    ProcessResult result;
+    Error ignored;
+    return process_run(arena, process, &result, &ignored)
+               ? arena_copy(arena, result.output.data, strcspn(result.output.data, "\n"))
+               : "";
+}

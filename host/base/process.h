@@ -22,4 +22,7 @@ typedef struct {
  * most telling message. `result` is filled either way. */
 bool process_run(Arena *arena, const Process *process, ProcessResult *result, Error *error);
 
+/* The first line that the program prints; empty if it cannot be run or fails. */
+const char *process_answer(Arena *arena, const Process *process);
+
 #endif

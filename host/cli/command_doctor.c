@@ -31,7 +31,14 @@ static const char *check_permissions(Doctor *doctor, Error *error)
     if (doctor->hardware.runtime.simulated) {
         return "the simulator needs none";
     }
-    return device_check_driver(KFD_PATH, error) ? KFD_PATH " may be opened" : NULL;
+    /* A runtime that offers a device has all the access that it needs, by whatever way. */
+    Devices devices;
+    if (doctor->has_runtime &&
+        device_list(doctor->arena, &doctor->hardware.runtime, &devices, error)) {
+        return "the runtime reaches a GPU";
+    }
+    const char *node = device_driver_node(DRIVER_NODES, error);
+    return node != NULL ? arena_printf(doctor->arena, "%s may be opened", node) : NULL;
 }
 
 static const char *check_device(Doctor *doctor, Error *error)
@@ -84,7 +91,7 @@ static const char *check_compiler(Doctor *doctor, Error *error)
 static const char *check_gnuplot(Doctor *doctor, Error *error)
 {
     const char *name = "test";
-    const Chart chart = {SCRIPT_BARS,          name, name, name, name, name, {&name, 1}, {&name, 1},
+    const Chart chart = {bars_script,          name, name, name, name, name, {&name, 1}, {&name, 1},
                          .data = "1 1 1 1 1\n"};
     Bytes image;
     return chart_render(doctor->arena, &chart, IMAGE_SVG, &image, error)

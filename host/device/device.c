@@ -7,27 +7,33 @@
 #include <string.h>
 #include <unistd.h>
 
-bool device_check_driver(const char *node, Error *error)
+const char *device_driver_node(DriverNodes nodes, Error *error)
 {
+    const bool under_wsl = access(nodes.native, F_OK) != 0 && access(nodes.wsl, F_OK) == 0;
+    const char *node = under_wsl ? nodes.wsl : nodes.native;
     if (access(node, R_OK | W_OK) == 0) {
-        return true;
+        return node;
     }
     if (errno == ENOENT) {
-        return FAIL(error, EXIT_UNUSABLE,
-                    "no AMD GPU: %s does not exist. Load the amdgpu driver, or give a container "
-                    "--device /dev/kfd --device /dev/dri. Without a GPU, try --simulate gfx1030",
-                    node);
+        error_set(error, EXIT_UNUSABLE,
+                  "no AMD GPU: %s does not exist. Load the amdgpu driver, or give a container "
+                  "--device /dev/kfd --device /dev/dri (under WSL2, --device /dev/dxg). Without a "
+                  "GPU, try --simulate gfx1030",
+                  node);
+    } else {
+        error_set(error, EXIT_UNUSABLE,
+                  "no access to %s: %s. Run 'sudo usermod -aG render,video $USER' and log in again",
+                  node, strerror(errno));
     }
-    return FAIL(error, EXIT_UNUSABLE,
-                "no access to %s: %s. Run 'sudo usermod -aG render,video $USER' and log in again",
-                node, strerror(errno));
+    return NULL;
 }
 
 static bool explain_no_device(const Runtime *runtime, Error *error)
 {
     static const char *const filters[] = {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
                                           "CUDA_VISIBLE_DEVICES"};
-    if (!runtime->simulated && !device_check_driver(KFD_PATH, error)) {
+    const char *node = runtime->simulated ? "" : device_driver_node(DRIVER_NODES, error);
+    if (node == NULL) {
         return false;
     }
     for (size_t index = 0; index < COUNT_OF(filters); index++) {
@@ -37,9 +43,12 @@ static bool explain_no_device(const Runtime *runtime, Error *error)
         }
     }
     return FAIL(error, EXIT_UNUSABLE,
-                "no AMD GPU that %s supports. Check that rocminfo lists the card and that you may "
-                "open /dev/dri/renderD*; a recent card needs a newer ROCm (set ROCM_PATH)",
-                runtime->path);
+                "no AMD GPU that %s supports. Check that rocminfo lists the card and that %s; a "
+                "recent card needs a newer ROCm (set ROCM_PATH)",
+                runtime->path,
+                text_equal(node, DRIVER_NODES.wsl)
+                    ? "this ROCm and the Windows driver are both made for WSL2"
+                    : "you may open /dev/dri/renderD*");
 }
 
 static bool has_wgp_mode(const char *processor)

@@ -5,7 +5,13 @@
 #include "device/runtime.h"
 #include "isa/target.h"
 
-#define KFD_PATH "/dev/kfd"
+/* The nodes through which a runtime may reach a GPU. */
+typedef struct {
+    const char *native; /* the amdgpu driver's */
+    const char *wsl;    /* under WSL2, the Windows driver's */
+} DriverNodes;
+
+#define DRIVER_NODES ((DriverNodes){"/dev/kfd", "/dev/dxg"})
 
 typedef struct {
     uint32_t index;
@@ -22,8 +28,9 @@ typedef LIST(Device) Devices;
 /* Fails, with the cause and its cure, if there is none. */
 bool device_list(Arena *arena, Runtime *runtime, Devices *devices, Error *error);
 
-/* Whether this user may open the amdgpu driver's compute node; if not, what to do. */
-bool device_check_driver(const char *node, Error *error);
+/* Only to explain why a runtime has no device: the node that this user may open, or NULL with an
+ * error that says what to do. */
+const char *device_driver_node(DriverNodes nodes, Error *error);
 
 /* Fails if dsbench does not know the device's processor. */
 bool device_target(const Device *device, Target *target, Error *error);

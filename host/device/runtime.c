@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/locate.h"
+#include "base/rocm.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
 #include <string.h>
-#include <unistd.h>
 
 /* ISO C has no cast from dlsym's result to a function pointer. */
 static bool bind(void *library, const char *name, void *function_pointer)
@@ -57,22 +57,21 @@ static void *open_installed(Arena *arena, Runtime *runtime, Error *error)
 {
     /* The unversioned name comes only with a development package. */
     static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                                        "libamdhip64.so"};
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
-        const char *path = arena_printf(arena, "%s/lib/%s", locate_rocm(), names[index]);
-        if (access(path, F_OK) == 0) {
-            return open_library(arena, path, runtime, error);
-        }
+                                        "libamdhip64.so", NULL};
+    const Strings found = rocm_find(arena, ROCM_LIBRARY, names);
+    if (found.count > 0) {
+        return open_library(arena, found.items[0], runtime, error);
     }
-    for (size_t index = 0; index < COUNT_OF(names); index++) {
+    for (size_t index = 0; names[index] != NULL; index++) {
         void *library = open_library(arena, names[index], runtime, error);
         if (library != NULL) {
             return library;
         }
     }
     error_set(error, EXIT_UNUSABLE,
-              "no HIP runtime: libamdhip64.so is neither in %s/lib nor on the library path",
-              locate_rocm());
+              "no HIP runtime: libamdhip64.so is not under %s, in a ROCm from pip, or on the "
+              "library path",
+              rocm_path());
     return NULL;
 }
 

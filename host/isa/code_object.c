@@ -144,23 +144,43 @@ static bool disassemble_with(Arena *arena, const char *objdump, Bytes object, co
                              .input_size = object.size,
                              .timeout_seconds = DISASSEMBLY_TIMEOUT_SECONDS};
     ProcessResult result;
-    if (!process_run(arena, &process, &result, error)) {
-        return false;
-    }
+    const bool ran = process_run(arena, &process, &result, error);
     if (strstr(result.messages.data, "not a recognized processor") != NULL) {
         return FAIL(error, EXIT_UNUSABLE, "%s does not know %s", objdump, target->name);
     }
+    if (!ran) {
+        return false;
+    }
     *listing = listing_parse(arena, result.output.data);
     return true;
+}
+
+/* A compiler knows where its own tools are, even if they are not on PATH. */
+static const char *objdump_of(Arena *arena, const char *compiler)
+{
+    /* With no target named, hipcc would look for a GPU. */
+    const Process process = {.arguments = (const char *[]){compiler, "--offload-arch=gfx900",
+                                                           "-print-prog-name=llvm-objdump", NULL},
+                             .timeout_seconds = DISASSEMBLY_TIMEOUT_SECONDS};
+    const char *path = process_answer(arena, &process);
+    return strchr(path, '/') != NULL ? path : NULL;
 }
 
 bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
                              Error *error)
 {
     const Strings tools = locate_tools(arena, "DSBENCH_OBJDUMP", "llvm-objdump");
-    error_set(error, EXIT_UNUSABLE, "no llvm-objdump in ROCm or on PATH");
+    error_set(error, EXIT_UNUSABLE, "no llvm-objdump in ROCm, on PATH or beside a compiler");
     LIST_EACH (tool, &tools) {
         if (disassemble_with(arena, *tool, object, target, listing, error)) {
+            return true;
+        }
+    }
+    const Strings compilers =
+        locate_setting("DSBENCH_OBJDUMP", NULL) == NULL ? locate_compilers(arena) : (Strings){0};
+    LIST_EACH (compiler, &compilers) {
+        const char *tool = objdump_of(arena, *compiler);
+        if (tool != NULL && disassemble_with(arena, tool, object, target, listing, error)) {
             return true;
         }
     }

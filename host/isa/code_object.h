@@ -30,7 +30,8 @@ bool code_object_descriptor(Bytes object, const Target *target, const char *kern
 /* Such as "Debian clang version 15.0.6"; empty if the object does not say. */
 const char *code_object_compiler(Bytes object);
 
-/* Through DSBENCH_OBJDUMP, or the first llvm-objdump that knows the target. */
+/* Through DSBENCH_OBJDUMP, or the first llvm-objdump that knows the target: ROCm's, one on PATH, or
+ * a compiler's own. */
 bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
                              Error *error);
 

@@ -17,21 +17,35 @@ const char *const mode_names[] = {"", "cu", "wgp", NULL};
     .has_wgp_mode = true
 #define LARGE_REGISTER_FILE .words_per_simd = 512 * 64, .granule_words = 512, .even_tuples = true
 
-static const Family gcn5 = {GFX9, .banks = 32, .lds_bytes = 64 << 10, .words_per_simd = 256 * 64,
+static const Family gcn5 = {GFX9,
+                            .isa = ISA_GFX9,
+                            .banks = 32,
+                            .lds_bytes = 64 << 10,
+                            .words_per_simd = 256 * 64,
                             .granule_words = 256};
-static const Family cdna2 = {GFX9, LARGE_REGISTER_FILE, .banks = 32, .lds_bytes = 64 << 10};
-static const Family cdna4 = {GFX9, LARGE_REGISTER_FILE, .banks = 64, .lds_bytes = 160 << 10};
+static const Family cdna2 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX90A, .banks = 32,
+                             .lds_bytes = 64 << 10};
+static const Family cdna3 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX942, .banks = 32,
+                             .lds_bytes = 64 << 10};
+static const Family cdna4 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX950, .banks = 64,
+                             .lds_bytes = 160 << 10};
 /* Each pair of SIMDs has a port, and the two work at once on different 64 KB segments. */
-static const Family cdna5 = {LARGE_REGISTER_FILE,  .generation = 12,       .banks = 64,
-                             .ports = 2,           .lds_bytes = 320 << 10, .simds = 4,
-                             .waves_per_simd = 16, .counter_bits = 64,     .has_counter = true,
-                             .has_wave32 = true};
-static const Family rdna1 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true,
+static const Family cdna5 = {LARGE_REGISTER_FILE, .isa = ISA_GFX1250,   .generation = 12,
+                             .banks = 64,         .ports = 2,           .lds_bytes = 320 << 10,
+                             .simds = 4,          .waves_per_simd = 16, .counter_bits = 64,
+                             .has_counter = true, .has_wave32 = true};
+static const Family rdna1 = {RDNA,
+                             .isa = ISA_GFX10,
+                             .generation = 10,
+                             .counter_bits = 64,
+                             .has_counter = true,
                              .misaligned_bug = true};
-static const Family rdna2 = {RDNA, .generation = 10, .counter_bits = 64, .has_counter = true};
+static const Family rdna2 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64,
+                             .has_counter = true};
 /* Its counter wraps in about 0.4 ms. */
-static const Family rdna3 = {RDNA, .generation = 11, .counter_bits = 20};
-static const Family rdna4 = {RDNA, .generation = 12, .counter_bits = 64, .has_counter = true};
+static const Family rdna3 = {RDNA, .isa = ISA_GFX11, .generation = 11, .counter_bits = 20};
+static const Family rdna4 = {RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64,
+                             .has_counter = true};
 
 static const Target targets[] = {
 #define TARGET(name, elf_machine, family) {#name, elf_machine, &(family)},

@@ -6,10 +6,23 @@
 
 enum { MAX_WAVE_SIZE = 64, BANK_BYTES = 4 };
 
+/* Chips with the same DS instructions, under the same names. */
+typedef enum {
+    ISA_GFX9,
+    ISA_GFX90A,
+    ISA_GFX942,
+    ISA_GFX950,
+    ISA_GFX10,
+    ISA_GFX11,
+    ISA_GFX12,
+    ISA_GFX1250
+} Isa;
+
 /* Figures are for one CU. An RDNA WGP is two CUs. What the CDNA5 manual calls a WGP has one LDS
  * and no other mode, so it is a CU here, as it is to LLVM. */
 typedef struct {
     uint32_t generation; /* 9 to 12 */
+    Isa isa;
     uint32_t banks;
     uint32_t ports; /* how many sets of banks can answer in one cycle */
     uint32_t lds_bytes;

@@ -35,13 +35,27 @@ class BootstrapTest(CommandTest):
         self.assertIn("installing what is missing: gnuplot-nox hipcc\n", said)
         self.assertIn("--no-install-recommends gnuplot-nox hipcc\nmake", calls)
 
+    def install_rocm(self, *files):
+        for name in files:
+            (self.dir / "rocm" / name).parent.mkdir(parents=True, exist_ok=True)
+            self.script(f"rocm/{name}", "")
+
     def test_an_existing_rocm_is_left_alone(self):
-        for tool in ("bin/hipcc", "llvm/bin/llc"):
-            (self.dir / "rocm" / tool).parent.mkdir(parents=True)
-            self.script(f"rocm/{tool}", "")
+        self.install_rocm("bin/hipcc", "llvm/bin/llc")
         said, calls = self.bootstrap(("make", "cc", "gnuplot"))
         self.assertIn("leaving it alone", said)
         self.assertNotIn("apt-get", calls)
+
+    def test_a_rocm_built_by_therock_lacks_only_an_llc(self):
+        self.install_rocm("core-10.0/lib/libamdhip64.so.7", "core-10.0/lib/llvm/bin/clang")
+        said, _ = self.bootstrap(("make", "cc", "gnuplot"))
+        self.assertIn("rocm/core-10.0, and leaving it alone", said)
+        self.assertIn("installing what is missing: llvm-22\n", said)
+
+    def test_a_runtime_with_no_compiler_gets_clang_and_no_second_hip(self):
+        self.install_rocm("lib/libamdhip64.so.6")
+        said, _ = self.bootstrap(("make", "cc", "gnuplot", "llc-22"))
+        self.assertIn("installing what is missing: clang-22 lld-22 llvm-22\n", said)
 
     def test_a_run_goes_on_without_the_newest_llc(self):
         said, calls = self.bootstrap(EVERYTHING[:-1], apt="false")

@@ -1,8 +1,9 @@
 """Finding a runtime and a device, and saying why there is none."""
 import os
+import re
 import unittest
 
-from support import BUILD, HAS_GPU, CommandTest, only
+from support import BUILD, HAS_GPU, ROOT, CommandTest, only
 
 SIMULATOR = BUILD / "libdsbench-sim.so"
 # The real runtime keeps its allocations to the end.
@@ -65,6 +66,24 @@ class DevicesTest(CommandTest):
         for flag in ("0", "1"):
             row = self.simulate("gfx1030", "--align", "16", env={"GPU_ENABLE_WGP_MODE": flag})[0]
             self.assertEqual((row["units"], row["peak_share"]), ("8", "1"))
+
+    def test_doctor_believes_a_runtime_that_offers_a_device(self):
+        working = {
+            "hipGetDeviceCount": "(int *count) { *count = 1; return 0; }",
+            "hipGetDeviceProperties": "(char *bytes) { memset(bytes, 1, 396); "
+            'strcpy(bytes + 396, "gfx1030"); return 0; }',
+        }
+        names = set(re.findall(r"\((hip\w+),", (ROOT / "host/device/hip_abi.h").read_text()))
+        self.assertLessEqual(set(working), names)
+        self.write(
+            "hip.c",
+            '#include <string.h>\nconst char *hipGetErrorString(void) { return "a mock"; }\n'
+            + "".join(f"int {name}{working.get(name, '(void) { return 1; }')}\n" for name in names),
+        )
+        self.execute("cc", "-shared", "-fPIC", "hip.c", "-o", "hip.so")
+        absent = dict.fromkeys(("HIPCC", "DSBENCH_LLC", "DSBENCH_GNUPLOT"), "absent")
+        result = self.dsbench("doctor", "--runtime", "./hip.so", status=3, env=absent)
+        self.assertRegex(result.stdout, "permissions +ok +the runtime reaches a GPU")
 
     def test_doctor_passes_and_each_of_its_checks_can_fail(self):
         command = ("doctor", "--simulate", "gfx1030")

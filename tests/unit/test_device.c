@@ -12,19 +12,21 @@ static void a_missing_driver_and_a_forbidden_one_get_different_cures(void **stat
     char *node = arena_string(*state, "/tmp/dsbench-kfd-XXXXXX");
     close(mkstemp(node));
     Error error;
-    assert_true(device_check_driver(node, &error));
+    const DriverNodes nodes = {node, "/absent/dxg"};
+    assert_string_equal(device_driver_node(nodes, &error), node);
+    assert_string_equal(device_driver_node((DriverNodes){"/absent/kfd", node}, &error), node);
 
     /* Root may open anything, so it asks as somebody else; anyone else takes the permission away.
      */
     const bool root = getuid() == 0;
     assert_int_equal(root ? setresuid(NOBODY, NOBODY, 0) : chmod(node, 0), 0);
-    const bool allowed = device_check_driver(node, &error);
+    const bool allowed = device_driver_node(nodes, &error) != NULL;
     assert_int_equal(root ? setresuid(0, 0, 0) : 0, 0);
     unlink(node);
     assert_false(allowed);
     assert_contains(error.message, "usermod -aG render");
 
-    assert_false(device_check_driver(node, &error));
+    assert_null(device_driver_node(nodes, &error));
     assert_int_equal(error.status, EXIT_UNUSABLE);
     assert_contains(error.message, "amdgpu driver");
 }

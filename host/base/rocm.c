@@ -1,0 +1,124 @@
+#include "base/rocm.h"
+
+#include "base/embed.h"
+#include "base/locate.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+EMBED(rocm_layouts, "data/rocm-layouts.txt");
+
+/* The first time that it is asked, rocm-sdk unpacks its files. */
+enum { ASK_TIMEOUT_SECONDS = 300 };
+
+typedef struct {
+    const char *key;
+    const char *value;
+} Line;
+
+typedef LIST(Line) Lines;
+
+const char *rocm_path(void)
+{
+    return locate_setting("ROCM_PATH", "/opt/rocm");
+}
+
+/* Comments and blank lines get keys that nothing asks for. */
+static Lines read_layouts(Arena *arena)
+{
+    Lines lines = {0};
+    char *rest = arena_string(arena, rocm_layouts);
+    for (char *line; (line = strsep(&rest, "\n")) != NULL;) {
+        const char *key = strsep(&line, " ");
+        LIST_PUSH(arena, &lines, (Line){key, line != NULL ? line : ""});
+    }
+    return lines;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)right, *(const char *const *)left);
+}
+
+static void add_matches(Arena *arena, const char *directory, const char *pattern, Strings *roots)
+{
+    char *literal = NEW(arena, char, 2 * strlen(directory) + 1);
+    for (char *end = literal; *directory != '\0'; *end++ = *directory++) {
+        if (strchr("*?[\\", *directory) != NULL) {
+            *end++ = '\\';
+        }
+    }
+    glob_t matches = {0};
+    if (*literal != '\0' &&
+        glob(arena_printf(arena, "%s%s", literal, pattern), GLOB_NOSORT, NULL, &matches) == 0) {
+        list_sort(matches.gl_pathv, matches.gl_pathc, sizeof(char *), newest_first);
+        for (size_t index = 0; index < matches.gl_pathc; index++) {
+            LIST_PUSH(arena, roots, arena_string(arena, matches.gl_pathv[index]));
+        }
+    }
+    globfree(&matches);
+}
+
+static const char *ask(Arena *arena, const char *command)
+{
+    Strings words = {0};
+    char *rest = arena_string(arena, command);
+    while (rest != NULL) {
+        LIST_PUSH(arena, &words, strsep(&rest, " "));
+    }
+    LIST_PUSH(arena, &words, NULL);
+    const Process process = {.arguments = words.items, .timeout_seconds = ASK_TIMEOUT_SECONDS};
+    return process_answer(arena, &process);
+}
+
+static Strings roots_of(Arena *arena, Line line)
+{
+    Strings roots = {0};
+    if (text_equal(line.key, "rocm")) {
+        add_matches(arena, rocm_path(), line.value, &roots);
+    } else if (text_equal(line.key, "ask")) {
+        add_matches(arena, ask(arena, line.value), "", &roots);
+    } else if (text_equal(line.key, "path")) {
+        char *rest = arena_string(arena, locate_setting("PATH", ""));
+        while (rest != NULL) {
+            add_matches(arena, strsep(&rest, ":"), line.value, &roots);
+        }
+    }
+    return roots;
+}
+
+static Strings search_root(Arena *arena, const Lines *lines, const char *root, RocmKind kind,
+                           const char *const *names)
+{
+    Strings found = {0};
+    LIST_EACH (line, lines) {
+        if (!text_equal(line->key, kind == ROCM_PROGRAM ? "program" : "library")) {
+            continue;
+        }
+        for (const char *const *name = names; *name != NULL; name++) {
+            const char *path = arena_printf(arena, "%s/%s/%s", root, line->value, *name);
+            if (access(path, kind == ROCM_PROGRAM ? X_OK : F_OK) == 0) {
+                LIST_PUSH(arena, &found, path);
+            }
+        }
+    }
+    return found;
+}
+
+Strings rocm_find(Arena *arena, RocmKind kind, const char *const *names)
+{
+    const Lines lines = read_layouts(arena);
+    LIST_EACH (line, &lines) {
+        const Strings roots = roots_of(arena, *line);
+        LIST_EACH (root, &roots) {
+            const Strings found = search_root(arena, &lines, *root, kind, names);
+            if (found.count > 0) {
+                return found;
+            }
+        }
+    }
+    return (Strings){0};
+}
