@@ -146,10 +146,8 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
 static Candidates *candidates_for(Comparer *comparer, const Axes *axes)
 {
     Arena *arena = comparer->arena;
-    void **slot = map_slot(arena, &comparer->old_by_axes,
-                           arena_printf(arena, "%u %u %u %u %u %u %s", axes->direction, axes->bits,
-                                        axes->align, axes->offset, axes->stride, axes->metric,
-                                        axes->pattern));
+    void **slot =
+        map_slot(arena, &comparer->old_by_axes, axes_key(arena, axes, AXIS_BIT(AXIS_WAVES)));
     if (*slot == NULL) {
         *slot = NEW(arena, Candidates, 1);
     }

@@ -8,9 +8,6 @@ const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",
 
 enum { MOST_STRIDES_AS_BARS = 4 };
 
-typedef enum { AXIS_ALIGN, AXIS_OFFSET, AXIS_WAVES, AXIS_STRIDE, AXIS_PATTERN } Axis;
-static const char *const axis_names[] = {"alignment", "offset", "waves", "stride", "pattern"};
-
 typedef struct {
     const char *held; /* the axes that stay fixed, in words */
     LIST(const Row *) rows;
@@ -29,32 +26,45 @@ static bool has_pattern(const Row *row)
     return *row->axes.pattern != '\0';
 }
 
-/* Each row is drawn along the last axis on which it leaves the defaults. */
+static bool outranks(Axis axis, Axis other)
+{
+    return axis_table[axis].sweep > axis_table[other].sweep;
+}
+
+/* The highest axis on which the row leaves the defaults. */
 static Axis axis_of(const Table *table, const Row *row)
 {
-    if (!row_is_dense(row)) {
-        return has_pattern(row) ? AXIS_PATTERN : AXIS_STRIDE;
+    Axis highest = AXIS_ALIGN;
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        if (outranks(axis, highest) && axis_table[axis].needs_saying(table, row)) {
+            highest = axis;
+        }
     }
-    if (row->axes.waves != table->waves && row->axes.metric == METRIC_THROUGHPUT) {
-        return AXIS_WAVES;
+    return highest;
+}
+
+static bool is_held(const View *view, const Row *row, Axis axis)
+{
+    if ((AXIS_BIT(axis) & ADDRESS_AXES) != 0 || axis == view->axis) {
+        return false;
     }
-    return row_has_plain_offset(row) ? AXIS_ALIGN : AXIS_OFFSET;
+    /* The offset stands for the alignment too. */
+    return axis == AXIS_OFFSET ? view->axis != AXIS_ALIGN && row->axes.offset != 0
+                               : axis_table[axis].needs_saying(view->table, row);
 }
 
 static const char *held_axes(const View *view, const Row *row)
 {
     Arena *arena = view->arena;
-    const Axes *axes = &row->axes;
-    const char *words = axes->metric == METRIC_LATENCY ? metric_names[METRIC_LATENCY] : "";
-    if (view->axis > AXIS_OFFSET && axes->offset != 0) {
-        words = text_join(arena, words, ", ", arena_printf(arena, "offset %u", axes->offset));
+    const char *words =
+        arena_printf(arena, "%u-bit %s", row->axes.bits, direction_names[row->axes.direction]);
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        if (is_held(view, row, axis)) {
+            words = text_join(arena, words, ", ", words_axis(arena, row, axis));
+        }
     }
-    if (view->axis > AXIS_WAVES && axes->waves != view->table->waves) {
-        words = text_join(arena, words, ", ", arena_printf(arena, "%u waves", axes->waves));
-    }
-    return text_join(arena,
-                     arena_printf(arena, "%u-bit %s", axes->bits, direction_names[axes->direction]),
-                     ", ", words);
+    return words;
 }
 
 static Quantity settle_quantity(const View *view, const Row *row)
@@ -106,19 +116,17 @@ static const char *y_label(const View *view, Quantity quantity, const Row *row)
 
 static const char *x_label(const View *view)
 {
-    static const char *const labels[] = {"alignment (bytes)", "offset (bytes)",
-                                         "resident waves per", "stride between lanes (bytes)",
-                                         "lane addresses"};
-    return text_join(view->arena, labels[view->axis], " ",
+    return text_join(view->arena, axis_table[view->axis].caption, " per ",
                      view->axis == AXIS_WAVES ? mode_unit_name(view->table->mode) : "");
 }
 
-static uint32_t x_value(Axis axis, const Row *row)
+static uint32_t x_value(const View *view, const Row *row)
 {
-    const uint32_t values[] = {row->axes.align, row->axes.offset, row->axes.waves, row->axes.stride,
-                               has_pattern(row) ? UINT32_MAX
-                                                : (row_is_dense(row) ? 0 : row->axes.stride + 1)};
-    return values[axis];
+    if (view->axis == AXIS_PATTERN) {
+        return has_pattern(row) ? UINT32_MAX : (row_is_dense(row) ? 0 : row->axes.stride + 1);
+    }
+    const uint32_t value = axes_get(&row->axes, view->axis);
+    return view->axis == AXIS_LANES && value == 0 ? view->table->wave_size : value;
 }
 
 /* The name's place in the list, counted from 1, where it is added if it is new. */
@@ -168,7 +176,7 @@ static bool add_data(const View *view, const Group *group, Quantity quantity, Ch
     LIST_EACH (row, &group->rows) {
         LIST_PUSH(arena, &points,
                   (Point){place_of(arena, &series, &chart->series, (*row)->label),
-                          x_value(view->axis, *row), *row});
+                          x_value(view, *row), *row});
     }
     LIST_SORT(&points, left_to_right);
     Map ticks = {0};
@@ -212,10 +220,11 @@ static void add_chart(const View *view, const Group *group, Charts *charts)
         .name =
             arena_printf(arena, "%s-%s-%s-%s-by-%s%s%s", table->target, source_names[table->source],
                          text_slug(arena, table->name), text_slug(arena, group->held),
-                         axis_names[view->axis], view->quantity != QUANTITY_AUTO ? "-" : "",
+                         axis_table[view->axis].name, view->quantity != QUANTITY_AUTO ? "-" : "",
                          view->quantity != QUANTITY_AUTO ? quantity_names[quantity] : ""),
-        .title = arena_printf(arena, "%s (%s): %s, by %s", table->target,
-                              source_names[table->source], group->held, axis_names[view->axis]),
+        .title =
+            arena_printf(arena, "%s (%s): %s, by %s", table->target, source_names[table->source],
+                         group->held, axis_table[view->axis].name),
         .source = arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
                                sample->samples > 0 ? "95% interval" : "printed precision"),
         .x_label = x_label(view),
@@ -237,7 +246,8 @@ static void add_view(const View *view, Charts *charts)
     LIST(Group *) groups = {0};
     LIST_EACH (row, &view->table->rows) {
         const Axis own = axis_of(view->table, *row);
-        if (own >= AXIS_STRIDE && own != view->axis && !(own == AXIS_STRIDE && view->few_strides)) {
+        if ((AXIS_BIT(own) & ADDRESS_AXES) != 0 && own != view->axis &&
+            !(own == AXIS_STRIDE && view->few_strides)) {
             continue;
         }
         const char *held = held_axes(view, *row);
@@ -262,7 +272,7 @@ void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts
     size_t strides = 0;
     LIST_EACH (row, &table->rows) {
         const Axis own = axis_of(table, *row);
-        view.axis = own > view.axis ? own : view.axis;
+        view.axis = outranks(own, view.axis) ? own : view.axis;
         strides +=
             own == AXIS_STRIDE && map_add(arena, &seen, words_number(arena, (*row)->axes.stride));
     }

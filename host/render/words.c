@@ -39,25 +39,28 @@ const char *words_time(Arena *arena, const Row *row)
     return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : "";
 }
 
+const char *words_axis(Arena *arena, const Row *row, Axis axis)
+{
+    const AxisInfo *info = &axis_table[axis];
+    if (info->wording == WORDING_NAMED) {
+        return arena_printf(arena, "%s %s", info->word, text_slug(arena, row->axes.pattern));
+    }
+    const uint32_t value = axes_get(&row->axes, axis);
+    if (info->wording == WORDING_COUNTED) {
+        return arena_printf(arena, "%u %s%s", value, info->word, text_plural(value));
+    }
+    return info->wording == WORDING_ALONE ? info->word
+                                          : arena_printf(arena, "%s %u", info->word, value);
+}
+
 const char *words_variant(Arena *arena, const Table *table, const Row *row)
 {
-    const Axes *axes = &row->axes;
     const char *words = "";
-    if (!row_has_plain_offset(row)) {
-        words = arena_printf(arena, "offset %u", axes->offset);
-    }
-    if (!row_is_dense(row)) {
-        words = text_join(arena, words, ", ",
-                          *axes->pattern != '\0'
-                              ? arena_printf(arena, "pattern %s", text_slug(arena, axes->pattern))
-                              : arena_printf(arena, "stride %u", axes->stride));
-    }
-    if (axes->metric == METRIC_LATENCY) {
-        return text_join(arena, words, ", ", metric_names[METRIC_LATENCY]);
-    }
-    if (axes->waves != table->waves) {
-        words = text_join(arena, words, ", ",
-                          arena_printf(arena, "%u wave%s", axes->waves, text_plural(axes->waves)));
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        if (axis_table[axis].needs_saying(table, row)) {
+            words = text_join(arena, words, ", ", words_axis(arena, row, axis));
+        }
     }
     return words;
 }

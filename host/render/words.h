@@ -17,6 +17,9 @@ const char *words_seconds(Arena *arena, const Row *row);
 /* "4.9 s", or why there is no time. `row` may be NULL. */
 const char *words_time(Arena *arena, const Row *row);
 
+/* "4 waves": the row's value on an axis that has a wording. */
+const char *words_axis(Arena *arena, const Row *row, Axis axis);
+
 /* "stride 32, 4 waves": the axes on which the row leaves the defaults. Waves count only if the
  * table does not have the same throughout. */
 const char *words_variant(Arena *arena, const Table *table, const Row *row);

@@ -8,7 +8,6 @@
 
 const char *const source_names[] = {"published", "measured", "simulated", NULL};
 const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
-const char *const metric_names[] = {"throughput", "latency", NULL};
 
 Row row_blank(void)
 {
@@ -124,17 +123,6 @@ Estimate estimate_from_print(double value, const char *printed)
     return (Estimate){value, value - half, value + half};
 }
 
-int axes_compare(const Axes *left, const Axes *right)
-{
-    const int orders[] = {
-        ORDER(right->bits, left->bits),          ORDER(left->direction, right->direction),
-        ORDER(left->metric, right->metric),      strcmp(left->pattern, right->pattern),
-        ORDER(left->stride, right->stride),      ORDER(left->align, right->align),
-        ORDER(left->offset, right->offset),      ORDER(left->waves, right->waves),
-        ORDER(left->lanes - 1, right->lanes - 1)};
-    return first_order(orders, COUNT_OF(orders));
-}
-
 static const char *sequence_text(const Row *row)
 {
     return row->sequence != NULL ? row->sequence->text : "";
@@ -163,10 +151,8 @@ static int by_identity_then_position(const void *left_item, const void *right_it
 static void **dense_slot(Arena *arena, Map *dense_rows, const Row *row)
 {
     Arena scratch = {0};
-    void **slot =
-        map_slot(arena, dense_rows,
-                 arena_printf(&scratch, "%u %u %u %u %u %s", row->axes.direction, row->axes.bits,
-                              row->axes.offset, row->axes.waves, row->axes.metric, row->label));
+    const char *others = axes_key(&scratch, &row->axes, ADDRESS_AXES | AXIS_BIT(AXIS_ALIGN));
+    void **slot = map_slot(arena, dense_rows, text_join(&scratch, others, " ", row->label));
     arena_free(&scratch);
     return slot;
 }

@@ -4,6 +4,7 @@
 
 #include "isa/sequence.h"
 #include "isa/target.h"
+#include "results/axes.h"
 
 /* `seconds` is the time for this many accesses on one CU or WGP, where an access is one wave
  * running the sequence once. It makes `seconds` equal cycles at 2 GHz. */
@@ -11,10 +12,8 @@
 
 typedef enum { SOURCE_PUBLISHED, SOURCE_MEASURED, SOURCE_SIMULATED } Source;
 typedef enum { STATUS_OK, STATUS_NOISY, STATUS_PARTIAL, STATUS_WRONG_DATA } Status;
-typedef enum { METRIC_THROUGHPUT, METRIC_LATENCY } Metric;
 extern const char *const source_names[];
 extern const char *const status_names[];
-extern const char *const metric_names[];
 
 /* A run's name holds its date, in UTC, in a form that spreadsheets leave alone. */
 #define RUN_NAME_FORMAT "run-%Y%m%dT%H%M%SZ"
@@ -36,19 +35,6 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 /* The suite of `run --instructions`. */
 #define SUITE_INSTRUCTIONS "instructions"
 
-/* Rows of one table that agree on all of these make a cell. */
-typedef struct {
-    Direction direction;
-    uint32_t bits;
-    uint32_t align;
-    uint32_t offset;
-    uint32_t stride;     /* 0 with a pattern */
-    const char *pattern; /* empty unless the lane addresses came from a file */
-    uint32_t waves;      /* resident on each CU or WGP; 0 if unknown */
-    Metric metric;
-    uint32_t lanes; /* only so many are enabled, from lane 0; 0 for all */
-} Axes;
-
 typedef struct {
     double value;
     double low;
@@ -65,7 +51,7 @@ typedef struct {
 } RowPrediction;
 
 /* A number that is not known is 0, and a text is empty. */
-typedef struct {
+struct Row {
     const char *label;
     const Sequence *sequence; /* NULL if the label is not a sequence */
     Axes axes;
@@ -88,9 +74,7 @@ typedef struct {
     const char *addresses;
     RowPrediction prediction;
     size_t line; /* in the file that it was read from */
-} Row;
-
-typedef struct Table Table;
+};
 
 typedef struct {
     const Table *table;
@@ -165,8 +149,6 @@ double estimate_spread(Estimate estimate);
 
 /* A time known only as printed: half a unit of its last digit either way, and 0.05 at most. */
 Estimate estimate_from_print(double value, const char *printed);
-
-int axes_compare(const Axes *left, const Axes *right);
 
 /* Groups the rows into cells and works out slowdowns. A row that repeats another is dropped and
  * counted; one that contradicts another is an error. */

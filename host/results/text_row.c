@@ -5,17 +5,17 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_TIME = 40 };
+enum { LONGEST_TIME = 40, LONGEST_WORD = 32 };
 
 typedef struct {
     const char *at;
     bool by_offset; /* "misaligned by N" */
     bool has_number;
     uint32_t number;
-    bool has_offset;
-    bool has_stride;
+    AxisSet given;
 } Scanner;
 
 static const char *next_word(const char *at)
@@ -62,26 +62,41 @@ static const char *label_end(const char *start)
     return end;
 }
 
+static bool take_pattern_name(Arena *arena, Scanner *scanner, Axes *axes)
+{
+    const char *name = next_word(scanner->at);
+    scanner->at = name + strcspn(name, TEXT_SPACE ",:");
+    axes->pattern = arena_copy(arena, name, (size_t)(scanner->at - name));
+    return scanner->at > name && scanner->at - name <= LIMIT_FIELD_BYTES;
+}
+
+static bool take_plural(Scanner *scanner, const char *word)
+{
+    char plural[LONGEST_WORD];
+    snprintf(plural, sizeof plural, "%ss", word);
+    return take(scanner, plural) || take(scanner, word);
+}
+
+/* The opposite of words_axis. */
 static bool take_axis(Arena *arena, Scanner *scanner, Axes *axes)
 {
-    if (take(scanner, "offset")) {
-        return scanner->has_offset = take_number(scanner, &axes->offset);
+    uint32_t value = 1;
+    const bool counted = take_number(scanner, &value);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        const AxisInfo *info = &axis_table[axis];
+        if (info->wording == WORDING_NONE || counted != (info->wording == WORDING_COUNTED) ||
+            !(counted ? take_plural : take)(scanner, info->word)) {
+            continue;
+        }
+        scanner->given |= AXIS_BIT(axis);
+        if (info->wording == WORDING_NAMED) {
+            return take_pattern_name(arena, scanner, axes);
+        }
+        const bool complete = info->wording != WORDING_NUMBERED || take_number(scanner, &value);
+        axes_set(axes, axis, value);
+        return complete;
     }
-    if (take(scanner, "stride")) {
-        return scanner->has_stride = take_number(scanner, &axes->stride);
-    }
-    if (take(scanner, "pattern")) {
-        const char *name = next_word(scanner->at);
-        scanner->at = name + strcspn(name, TEXT_SPACE ",:");
-        axes->pattern = arena_copy(arena, name, (size_t)(scanner->at - name));
-        return scanner->has_stride = scanner->at > name && scanner->at - name <= LIMIT_FIELD_BYTES;
-    }
-    if (take(scanner, "latency")) {
-        axes->metric = METRIC_LATENCY;
-        axes->waves = 1;
-        return true;
-    }
-    return take_number(scanner, &axes->waves) && (take(scanner, "waves") || take(scanner, "wave"));
+    return false;
 }
 
 /* From "aligned" up to the time. A Markdown table has a bar, by now a space, for the colon. */
@@ -168,30 +183,35 @@ static void complete_axes(const Scanner *scanner, Row *row)
 {
     Axes *axes = &row->axes;
     const uint32_t dense = row_dense_stride(row);
-    axes->stride = scanner->has_stride ? axes->stride : dense;
+    axes->stride = (scanner->given & ADDRESS_AXES) != 0 ? axes->stride : dense;
+    if (axes->metric == METRIC_LATENCY && axes->waves == 0) {
+        axes->waves = 1;
+    }
     if (scanner->by_offset) {
         axes->offset = scanner->number;
         axes->align = alignment_of(scanner->number + row_start(row), dense);
         return;
     }
     axes->align = scanner->has_number ? scanner->number : natural_alignment(dense);
-    axes->offset = scanner->has_offset ? axes->offset : row_plain_offset(row);
+    axes->offset =
+        (scanner->given & AXIS_BIT(AXIS_OFFSET)) != 0 ? axes->offset : row_plain_offset(row);
 }
 
 /* Whether the line holds nothing more, or only the start of a word that a row could go on with. */
 static bool ends_early(const char *at)
 {
-    static const char *const words[] = {"aligned", "misaligned", "by",    "offset",
-                                        "stride",  "pattern",    "waves", "latency"};
+    static const char *const words[] = {"aligned", "misaligned", "by"};
     at += strspn(at, " ");
     const size_t length = strcspn(at, TEXT_SPACE);
     const char after = at[length + strspn(at + length, " ")];
+    bool begins_word = false;
     for (size_t index = 0; index < COUNT_OF(words); index++) {
-        if ((after == '\n' || after == '\0') && strncasecmp(at, words[index], length) == 0) {
-            return true;
-        }
+        begins_word |= strncasecmp(at, words[index], length) == 0;
     }
-    return false;
+    for (const AxisInfo *info = axis_table; info < axis_table + AXIS_COUNT; info++) {
+        begins_word |= info->word != NULL && strncasecmp(at, info->word, length) == 0;
+    }
+    return begins_word && (after == '\n' || after == '\0');
 }
 
 Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error)
