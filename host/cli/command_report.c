@@ -14,23 +14,41 @@ static const char *left_out(Arena *arena, const char *part, const Error *cause)
     return line;
 }
 
-/* False only for bad usage. An llc that was not asked for by name may be missing. */
+static bool has_answer(const Audit *audit)
+{
+    LIST_EACH (finding, &audit->findings) {
+        if (finding->judgement.verdict != VERDICT_FAILED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* False only for bad usage. An llc that is missing or too old is a problem only if it was named. */
 static bool add_audit(const Arguments *arguments, double tolerance, Report *report, Error *problem,
                       Error *error)
 {
     Arena *arena = arguments->arena;
-    if (!inputs_llc(arguments, OPTION_LLC, &report->llc, error)) {
-        if (error->status == EXIT_BAD_INPUT) {
-            return false;
+    Error failure = {0};
+    if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
+        Audit audit = audit_run(arena, report->results, &report->llc, tolerance);
+        audit_settle(arena, &audit);
+        report->audit = audit.findings;
+        if (audit_check_complete(&audit, &failure)) {
+            return true;
         }
-        report->no_audit = left_out(arena, "audit", error);
-        *problem = report->llc.path != NULL ? *error : *problem;
-        return true;
+        if (has_answer(&audit)) {
+            note("the audit has gaps: %s", failure.message);
+        } else {
+            report->no_audit = left_out(arena, "audit", &failure);
+        }
+    } else if (failure.status == EXIT_BAD_INPUT) {
+        *error = failure;
+        return false;
+    } else {
+        report->no_audit = left_out(arena, "audit", &failure);
     }
-    Audit audit = audit_run(arena, report->results, &report->llc, tolerance);
-    audit_settle(arena, &audit);
-    report->audit = audit.findings;
-    audit_check_complete(&audit, problem);
+    *problem = arguments_has(arguments, OPTION_LLC) ? failure : *problem;
     return true;
 }
 
@@ -47,7 +65,12 @@ static bool execute(const Arguments *arguments, Error *error)
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
         !inputs_tolerance(arguments, &tolerance, error) ||
         !inputs_rank_table(arguments, &ranks, &report.ranks_title, error) ||
-        !inputs_results(arguments, &results, error) || !output_directory(directory, error)) {
+        !inputs_results(arguments, &results, error)) {
+        return false;
+    }
+    const char *path = arena_printf(arena, "%s/report.md", directory);
+    if (!arguments_protect_file(arguments, OPTION_DIRECTORY, path, error) ||
+        !output_directory(directory, error)) {
         return false;
     }
     Error problem = {0};
@@ -70,7 +93,6 @@ static bool execute(const Arguments *arguments, Error *error)
     Draft draft;
     render_report(arena, draft_open(&draft), &report);
     const Bytes page = draft_close(arena, &draft);
-    const char *path = arena_printf(arena, "%s/report.md", directory);
     if (!interrupt_check(error) || !output_replace(path, page, error)) {
         return false;
     }
