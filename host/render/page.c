@@ -98,6 +98,18 @@ void page_list(Page *page, const Strings *items)
     }
 }
 
+void page_outline(Page *page, const Points *points)
+{
+    if (points->count > 0 && start_block(page)) {
+        LIST_EACH (point, points) {
+            write_line(page, "- ", point->text);
+            LIST_EACH (detail, &point->details) {
+                write_line(page, "  - ", *detail);
+            }
+        }
+    }
+}
+
 void page_code(Page *page, const Strings *lines)
 {
     if (lines->count > 0 && start_block(page)) {

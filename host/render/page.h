@@ -29,6 +29,14 @@ void page_heading(Page *page, int level, const char *text);
 void page_paragraph(Page *page, const char *text);
 void page_list(Page *page, const Strings *items);
 
+/* A list whose items have lists of their own. */
+typedef struct {
+    const char *text;
+    Strings details;
+} Point;
+typedef LIST(Point) Points;
+void page_outline(Page *page, const Points *points);
+
 /* Lines to be copied as they are. They must not come from a user. */
 void page_code(Page *page, const Strings *lines);
 

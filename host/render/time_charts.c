@@ -146,12 +146,12 @@ typedef struct {
     size_t series;
     uint32_t x;
     const Row *row;
-} Point;
+} Mark;
 
 static int left_to_right(const void *left_item, const void *right_item)
 {
-    const Point *left = left_item;
-    const Point *right = right_item;
+    const Mark *left = left_item;
+    const Mark *right = right_item;
     const int orders[] = {ORDER(left->x, right->x),
                           axes_compare(&left->row->axes, &right->row->axes),
                           ORDER(left->series, right->series)};
@@ -172,10 +172,10 @@ static bool add_data(const View *view, const Group *group, Quantity quantity, Ch
 {
     Arena *arena = view->arena;
     Map series = {0};
-    LIST(Point) points = {0};
+    LIST(Mark) points = {0};
     LIST_EACH (row, &group->rows) {
         LIST_PUSH(arena, &points,
-                  (Point){place_of(arena, &series, &chart->series, (*row)->label),
+                  (Mark){place_of(arena, &series, &chart->series, (*row)->label),
                           x_value(view, *row), *row});
     }
     LIST_SORT(&points, left_to_right);

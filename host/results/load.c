@@ -39,7 +39,7 @@ bool results_parse(Arena *arena, const char *path, Bytes text, const char *targe
     return done || FAIL_WITHIN(error, "%s", reading.file);
 }
 
-static bool load_published(Arena *arena, Results *results, Error *error)
+bool results_published(Arena *arena, Results *results, Error *error)
 {
     const char *const texts[] = {published_128, published_96, published_64};
     for (size_t index = 0; index < COUNT_OF(texts); index++) {
@@ -48,8 +48,6 @@ static bool load_published(Arena *arena, Results *results, Error *error)
             return false;
         }
     }
-    note("using the published rows, which were not measured here; credit: %s",
-         results->items[0]->credit);
     return true;
 }
 
@@ -64,7 +62,7 @@ static void tell_tables_apart(Arena *arena, const Results *results)
     }
 }
 
-static bool keep_target(Results *results, const char *processor, Error *error)
+static void keep_target(Arena *arena, const char *processor, Results *results, Results *left_out)
 {
     size_t kept = 0;
     size_t rows_left_out = 0;
@@ -72,6 +70,7 @@ static bool keep_target(Results *results, const char *processor, Error *error)
         if (text_equal((*table)->target, processor)) {
             results->items[kept++] = *table;
         } else {
+            LIST_PUSH(arena, left_out, *table);
             rows_left_out += (*table)->rows.count;
         }
     }
@@ -80,18 +79,21 @@ static bool keep_target(Results *results, const char *processor, Error *error)
         note("--target leaves out %zu row%s of other targets", rows_left_out,
              text_plural(rows_left_out));
     }
-    return kept > 0 || FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", processor);
 }
 
-bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
-                  Error *error)
+bool results_load_split(Arena *arena, const Strings *paths, const char *target, Results *results,
+                        Results *left_out, Error *error)
 {
-    *results = (Results){0};
+    *results = *left_out = (Results){0};
     if (target != NULL && target_generation(target_processor(arena, target)) == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "--target: '%s' is not a target such as gfx900", target);
     }
-    if (paths->count == 0 && !load_published(arena, results, error)) {
-        return false;
+    if (paths->count == 0) {
+        if (!results_published(arena, results, error)) {
+            return false;
+        }
+        note("using the published rows, which were not measured here; credit: %s",
+             results->items[0]->credit);
     }
     LIST_EACH (path, paths) {
         Bytes text;
@@ -101,5 +103,17 @@ bool results_load(Arena *arena, const Strings *paths, const char *target, Result
         }
     }
     tell_tables_apart(arena, results);
-    return target == NULL || keep_target(results, target_processor(arena, target), error);
+    if (target != NULL) {
+        keep_target(arena, target_processor(arena, target), results, left_out);
+    }
+    return true;
+}
+
+bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
+                  Error *error)
+{
+    Results left_out;
+    return results_load_split(arena, paths, target, results, &left_out, error) &&
+           (results->count > 0 ||
+            FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", target_processor(arena, target)));
 }
