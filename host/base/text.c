@@ -27,6 +27,22 @@ bool text_skip(const char **cursor, const char *prefix)
     return true;
 }
 
+bool text_skip_phrase(const char **cursor, const char *phrase)
+{
+    const char *at = *cursor;
+    for (; *phrase != '\0'; phrase++) {
+        const size_t length = *phrase == ' '
+                                  ? strspn(at, TEXT_SPACE)
+                                  : tolower((unsigned char)*at) == tolower((unsigned char)*phrase);
+        if (length == 0) {
+            return false;
+        }
+        at += length;
+    }
+    *cursor = at + strspn(at, " ");
+    return true;
+}
+
 bool text_skip_number(const char **cursor, uint32_t *number)
 {
     if (!isdigit((unsigned char)**cursor)) {

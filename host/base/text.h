@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #define TEXT_DIGITS "0123456789"
+#define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define TEXT_BLANKS " \t"
 #define TEXT_SPACE " \t\n"
 
@@ -13,6 +14,9 @@ bool text_starts(const char *text, const char *prefix);
 
 /* Moves the cursor past `prefix` if it is there, in any letter case. */
 bool text_skip(const char **cursor, const char *prefix);
+
+/* Likewise, where any white space may stand for a space of `phrase`. Also skips spaces after it. */
+bool text_skip_phrase(const char **cursor, const char *phrase);
 
 /* Moves the cursor past a decimal or 0x number if one of at most 32 bits is there. */
 bool text_skip_number(const char **cursor, uint32_t *number);

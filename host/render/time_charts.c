@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "render/words.h"
+#include "results/table_header.h"
 
 const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",
                                       "gbps", "peak",    "slowdown", NULL};
@@ -61,7 +62,7 @@ static const char *held_axes(const View *view, const Row *row)
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
         if (is_held(view, row, axis)) {
-            words = text_join(arena, words, ", ", words_axis(arena, row, axis));
+            words = text_join(arena, words, ", ", words_axis(arena, view->table, row, axis));
         }
     }
     return words;
@@ -110,7 +111,7 @@ static const char *y_label(const View *view, Quantity quantity, const Row *row)
     return text_join(
         view->arena,
         text_join(view->arena, labels[quantity], " for ",
-                  quantity == QUANTITY_SECONDS ? words_unit(view->arena, view->table) : ""),
+                  quantity == QUANTITY_SECONDS ? table_unit(view->arena, view->table) : ""),
         ", ", nominal ? "at the nominal clock" : "");
 }
 
@@ -176,7 +177,7 @@ static bool add_data(const View *view, const Group *group, Quantity quantity, Ch
     LIST_EACH (row, &group->rows) {
         LIST_PUSH(arena, &points,
                   (Mark){place_of(arena, &series, &chart->series, (*row)->label),
-                          x_value(view, *row), *row});
+                         x_value(view, *row), *row});
     }
     LIST_SORT(&points, left_to_right);
     Map ticks = {0};

@@ -1,8 +1,10 @@
 #include "render/words.h"
 
 #include "base/text.h"
+#include "results/text_remark.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_DECIMALS = 20, MOST_KEPT_DECIMALS = 6 };
 
@@ -16,34 +18,73 @@ const char *words_fixed(Arena *arena, double value, int decimals)
     return value == 0 ? "" : arena_printf(arena, "%.*f", decimals, value);
 }
 
-const char *words_seconds(Arena *arena, const Row *row)
+/* A sampled time gets three digits, enough for its interval; a copied one keeps its own. */
+static const char *significant(Arena *arena, double value, bool sampled)
 {
-    const double value = row->seconds.value;
     int decimals = 1;
-    /* A sampled time gets three digits, enough for its interval; a copied one keeps its own. */
     for (; decimals < MOST_DECIMALS; decimals++) {
         const double scaled = value * pow(10, decimals);
-        const bool exact = fabs(scaled - round(scaled)) < scaled * (row->samples > 0 ? 1e-4 : 1e-9);
-        if (exact || (scaled >= 99.5 && (row->samples > 0 || decimals >= MOST_KEPT_DECIMALS))) {
+        const bool exact = fabs(scaled - round(scaled)) < scaled * (sampled ? 1e-4 : 1e-9);
+        if (exact || (scaled >= 99.5 && (sampled || decimals >= MOST_KEPT_DECIMALS))) {
             break;
         }
     }
     return arena_printf(arena, "%.*f", decimals, value);
 }
 
-const char *words_time(Arena *arena, const Row *row)
+const char *words_seconds(Arena *arena, const Row *row)
 {
-    if (row_has_time(row)) {
-        return arena_printf(arena, "%s s", words_seconds(arena, row));
-    }
-    return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : "";
+    return significant(arena, row->seconds.value, row->samples > 0);
 }
 
-const char *words_axis(Arena *arena, const Row *row, Axis axis)
+const char *words_latency(Arena *arena, const Table *table, const Row *row)
+{
+    const double accesses = table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW;
+    return arena_printf(arena, "%s, %s ns", words_time(arena, row),
+                        significant(arena, row->seconds.value / accesses * 1e9, true));
+}
+
+const char *words_time(Arena *arena, const Row *row)
+{
+    if (!row_has_time(row)) {
+        return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : "";
+    }
+    return row_leads_with_cycles(row)
+               ? arena_printf(arena, "%s cycles", significant(arena, row->cycles, true))
+               : arena_printf(arena, "%s s", words_seconds(arena, row));
+}
+
+const char *words_warnings(Arena *arena, const Row *row)
+{
+    const char *status = "";
+    if (row_has_time(row) && row->status == STATUS_PARTIAL &&
+        row->samples < FEWEST_SAMPLES_FOR_INTERVAL) {
+        status = "partial, " TOO_FEW_SAMPLES;
+    } else if (row_has_time(row) && row->status != STATUS_OK) {
+        status = arena_printf(arena, "%s " PLUS_MINUS "%.1f%%", status_names[row->status],
+                              100 * estimate_spread(row->seconds));
+    }
+    return text_join(arena, status, ", ", text_one_line(arena, row->flags));
+}
+
+/* In a form that reads back as one piece. */
+static const char *pattern_words(Arena *arena, const char *name)
+{
+    if (pattern_is_expression(name)) {
+        return arena_printf(arena, "{%s}", name);
+    }
+    return name[strspn(name, TEXT_LETTERS TEXT_DIGITS "._-")] == '\0' ? name
+                                                                      : text_slug(arena, name);
+}
+
+const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis axis)
 {
     const AxisInfo *info = &axis_table[axis];
     if (info->wording == WORDING_NAMED) {
-        return arena_printf(arena, "%s %s", info->word, text_slug(arena, row->axes.pattern));
+        return arena_printf(arena, "%s %s", info->word, pattern_words(arena, row->axes.pattern));
+    }
+    if (axis == AXIS_STRIDE && !(row_is_dense(row) && table->dense_strides_differ)) {
+        return row_pattern_name(arena, table, row);
     }
     const uint32_t value = axes_get(&row->axes, axis);
     if (info->wording == WORDING_COUNTED) {
@@ -59,7 +100,7 @@ const char *words_variant(Arena *arena, const Table *table, const Row *row)
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
         if (axis_table[axis].needs_saying(table, row)) {
-            words = text_join(arena, words, ", ", words_axis(arena, row, axis));
+            words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
         }
     }
     return words;
@@ -73,9 +114,11 @@ const char *words_case(Arena *arena, const Table *table, const Row *row, int wid
 
 const char *words_cell(Arena *arena, const Cell *cell)
 {
+    Table without_header = *cell->table;
+    without_header.patterns_by_row = true;
     return arena_printf(arena, "%s, %u-bit %s %s", cell->table->target, cell->axes->bits,
                         direction_names[cell->axes->direction],
-                        words_case(arena, cell->table, cell->rows[0], 0));
+                        words_case(arena, &without_header, cell->rows[0], 0));
 }
 
 const char *words_source(Arena *arena, const Table *table)
@@ -97,6 +140,9 @@ const char *words_source(Arena *arena, const Table *table)
         words =
             arena_printf(arena, "%s, %u wave%s", words, table->waves, text_plural(table->waves));
     }
+    if (!table->patterns_by_row) {
+        words = arena_printf(arena, "%s; %s pattern", words, pattern_kind_names[table->pattern]);
+    }
     return text_join(arena, words, "; credit: ", table->credit);
 }
 
@@ -105,36 +151,71 @@ const char *words_origin(Arena *arena, const Table *table)
     return text_join(arena, source_names[table->source], " ", table->name);
 }
 
-const char *words_unit(Arena *arena, const Table *table)
+const char *words_pattern_options(Arena *arena, const Table *table, const Row *row)
 {
-    if (table->accesses == 0) {
+    const PatternKind kind = row_pattern_kind(table, row);
+    if (kind == ADDRESSES_STRIDED) {
+        return arena_printf(arena, "%s %u", axis_table[AXIS_STRIDE].option, row->axes.stride);
+    }
+    if (kind != ADDRESSES_LISTED) {
+        /* Shared is our best guess at what the published tables did. */
+        return kind == ADDRESSES_DENSE ? "--pattern dense" : "--pattern shared";
+    }
+    if (!pattern_is_expression(row->axes.pattern)) {
+        return arena_printf(arena, "%s FILE", axis_table[AXIS_PATTERN].option);
+    }
+    const char *options = "";
+    for (const char *at = row->axes.pattern; (at = strchr(at, ' ')) != NULL;) {
+        at++;
+        options = text_join(arena, options, " ",
+                            arena_printf(arena, "--vary %.*s", (int)strcspn(at, " "), at));
+    }
+    return options;
+}
+
+static const char *sequence_options(Arena *arena, const Row *row, const Sequence *sequence)
+{
+    const char *name = row->axes.pattern;
+    if (pattern_is_expression(name) && (sequence != NULL || row->sequence != NULL)) {
+        return arena_printf(arena, "--sequence '%s @ %.*s' --rivals",
+                            (sequence != NULL ? sequence : row->sequence)->text,
+                            (int)strcspn(name, " "), name);
+    }
+    return sequence != NULL ? arena_printf(arena, "--sequence '%s' --rivals", sequence->text)
+                            : arena_printf(arena, "--bits %u --direction %s", row->axes.bits,
+                                           direction_names[row->axes.direction]);
+}
+
+/* Empty if the axis needs no option. Waves are always given, since their default varies. */
+static const char *axis_option(Arena *arena, const Table *table, const Row *row, Axis axis)
+{
+    if ((AXIS_BIT(axis) & ADDRESS_AXES) != 0) {
+        return axis == AXIS_STRIDE ? words_pattern_options(arena, table, row) : "";
+    }
+    if (axis == AXIS_OFFSET && row_has_plain_offset(row) &&
+        row_pattern_kind(table, row) < ADDRESSES_STRIDED &&
+        row->axes.align <= natural_alignment(row_dense_stride(row))) {
+        axis = AXIS_ALIGN;
+    }
+    const uint32_t value = axes_get(&row->axes, axis);
+    if ((value == 0 && axis != AXIS_OFFSET) ||
+        (axis == AXIS_WAVES && row->axes.metric == METRIC_LATENCY)) {
         return "";
     }
-    return arena_printf(arena, "%g billion wave accesses on one %s", table->accesses / 1e9,
-                        mode_unit_name(table->mode));
+    return axis_table[axis].wording == WORDING_ALONE
+               ? axis_table[axis].option
+               : arena_printf(arena, "%s %u", axis_table[axis].option, value);
 }
 
 const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence)
 {
-    const Axes *axes = cell->axes;
     const Table *table = cell->table;
     const Row *row = cell->rows[0];
     const char *command =
-        sequence != NULL
-            ? arena_printf(arena, "dsbench run --sequence '%s' --rivals", sequence->text)
-            : arena_printf(arena, "dsbench run --bits %u --direction %s", axes->bits,
-                           direction_names[axes->direction]);
-    command = row_has_plain_offset(row) && row_is_dense(row) &&
-                      axes->align <= natural_alignment(row_dense_stride(row))
-                  ? arena_printf(arena, "%s --align %u", command, axes->align)
-                  : arena_printf(arena, "%s --offset %u", command, axes->offset);
-    if (!row_is_dense(row)) {
-        command = *axes->pattern != '\0'
-                      ? arena_printf(arena, "%s --addresses FILE", command)
-                      : arena_printf(arena, "%s --stride %u", command, axes->stride);
-    }
-    if (axes->waves != table->waves) {
-        command = arena_printf(arena, "%s --waves %u", command, axes->waves);
+        arena_printf(arena, "dsbench run %s", sequence_options(arena, row, sequence));
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        command = text_join(arena, command, " ", axis_option(arena, table, row, axis));
     }
     if (target_generation(table->target) >= 10) {
         command = arena_printf(arena, "%s%s%s", command, table->wave_size == 64 ? " --wave 64" : "",

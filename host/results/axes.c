@@ -21,7 +21,8 @@ static bool has_pattern(const Table *table, const Row *row)
 
 static bool has_own_stride(const Table *table, const Row *row)
 {
-    return !has_pattern(table, row) && !row_is_dense(row);
+    return row_has_stride(table, row) &&
+           (table->patterns_by_row || row_pattern_kind(table, row) != table->pattern);
 }
 
 static bool has_own_offset(const Table *table, const Row *row)

@@ -5,12 +5,14 @@
 
 #include "results/results.h"
 
-enum { FORMAT_VERSION = 1 };
+/* A file says the lowest version whose readers would understand all of it. */
+enum { FIRST_FORMAT_VERSION = 1, FORMAT_VERSION = 2 };
 
 /* The struct that one line of the file fills. */
 typedef struct {
     uint32_t format_version;
     const char *sequence;
+    PatternKind pattern_kind; /* only for people: the stride and the pattern decide */
     Row row;
     Table table;
 } Record;
@@ -80,7 +82,8 @@ typedef enum {
     COLUMN(WAYS, "predicted_ways", KIND_COUNT, row.prediction.ways, NULL)                          \
     COLUMN(BANK_CYCLES, "predicted_cycles", KIND_COUNT, row.prediction.cycles, NULL)               \
     COLUMN(BASE_CYCLES, "predicted_base_cycles", KIND_COUNT, row.prediction.base_cycles, NULL)     \
-    COLUMN(EVIDENCE, "predicted_evidence", KIND_TEXT, row.prediction.evidence, NULL)
+    COLUMN(EVIDENCE, "predicted_evidence", KIND_TEXT, row.prediction.evidence, NULL)               \
+    COLUMN(PATTERN_KIND, "pattern_kind", KIND_CHOICE, pattern_kind, pattern_kind_names)
 
 typedef enum {
 #define COLUMN(identifier, ...) COLUMN_##identifier,

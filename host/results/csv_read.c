@@ -187,7 +187,8 @@ static bool parse_fields(CsvReader *reader, const SheetRow *line, Error *error)
 {
     bool other_table = false;
     for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
-        if (!line->changed[id]) {
+        /* Rows that someone added, or joined from an older file, have no pattern_kind. */
+        if (!line->changed[id] || (id == COLUMN_PATTERN_KIND && !given(line->fields[id]))) {
             continue;
         }
         if (!parse_field(reader, &result_columns[id], line->fields[id], error)) {
@@ -247,7 +248,8 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
         !resolve_time(reader, &row, fields[COLUMN_SECONDS], error)) {
         return false;
     }
-    if (!given(fields[COLUMN_STRIDE]) && *row.axes.pattern == '\0') {
+    row.states_stride = given(fields[COLUMN_STRIDE]);
+    if (!row.states_stride && *row.axes.pattern == '\0') {
         row.axes.stride = row_dense_stride(&row);
     }
     if (!given(fields[COLUMN_OFFSET])) {

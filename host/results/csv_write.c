@@ -1,7 +1,37 @@
 #include "results/csv_write.h"
 
 #include "base/records.h"
+#include "base/text.h"
 #include "results/columns.h"
+
+/* Version 1 knows only plain reads or writes, in address order, on all lanes. It would also give a
+ * verdict on an implausible time. */
+static bool fits_first_version(const Row *row)
+{
+    const Sequence *sequence = row->sequence;
+    if (row->axes.direction > DIRECTION_READ || row->axes.lanes != 0 ||
+        row_has_flag(row, FLAG_IMPLAUSIBLE)) {
+        return false;
+    }
+    for (size_t index = 0; sequence != NULL && index < sequence->count; index++) {
+        if (!operation_is_plain(sequence->instructions[index].operation)) {
+            return false;
+        }
+    }
+    return sequence == NULL || text_equal(sequence->text, sequence->footprint->text);
+}
+
+static uint32_t version_for(const Results *results)
+{
+    LIST_EACH (table, results) {
+        LIST_EACH (row, &(*table)->rows) {
+            if (!fits_first_version(*row)) {
+                return FORMAT_VERSION;
+            }
+        }
+    }
+    return FIRST_FORMAT_VERSION;
+}
 
 static void write_results(FILE *out, const Results *results, bool as_json)
 {
@@ -13,11 +43,13 @@ static void write_results(FILE *out, const Results *results, bool as_json)
         fields[id].is_number = result_columns[id].kind >= KIND_NUMBER;
     }
     Records records = records_start(out, as_json, names, COLUMN_COUNT);
+    const uint32_t version = version_for(results);
     LIST_EACH (table, results) {
-        Record record = {.format_version = FORMAT_VERSION, .table = **table};
+        Record record = {.format_version = version, .table = **table};
         LIST_EACH (row, &(*table)->rows) {
             record.row = **row;
             record.sequence = record.row.sequence != NULL ? record.row.sequence->text : "";
+            record.pattern_kind = row_pattern_kind(*table, *row);
             for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
                 fields[id].text = record_field(&record, id, &formatted[id]);
             }

@@ -14,7 +14,8 @@ bool results_parse(Arena *arena, const char *path, Bytes text, const char *targe
 bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
                   Error *error);
 
-/* The same, but the tables of other targets go to `left_out`, and it is no error if none is left. */
+/* The same, but the tables of other targets go to `left_out`, and it is no error if none is left.
+ */
 bool results_load_split(Arena *arena, const Strings *paths, const char *target, Results *results,
                         Results *left_out, Error *error);
 

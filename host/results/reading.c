@@ -59,6 +59,9 @@ bool reading_add_row(const Reading *reading, Table *table, const Row *row, Error
                     direction_names[row->sequence->direction], axes->bits,
                     direction_names[axes->direction]);
     }
+    if (axes->lanes > (table->wave_size != 0 ? table->wave_size : MAX_WAVE_SIZE)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%u lanes are more than a wave has", axes->lanes);
+    }
     if (seconds != 0 && (seconds < SHORTEST_SECONDS || seconds > LONGEST_SECONDS)) {
         return FAIL(error, EXIT_BAD_INPUT, "%g seconds is not a possible time", seconds);
     }

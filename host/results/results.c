@@ -58,36 +58,9 @@ bool row_is_comparable(const Row *row)
            (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
 }
 
-uint32_t row_dense_stride(const Row *row)
+bool row_leads_with_cycles(const Row *row)
 {
-    return row->sequence != NULL ? row->sequence->dense_stride
-                                 : power_of_two_at_least(row->axes.bits / 8);
-}
-
-bool row_is_dense(const Row *row)
-{
-    return *row->axes.pattern == '\0' && row->axes.stride == row_dense_stride(row);
-}
-
-bool row_is_shared(const Row *row)
-{
-    return *row->axes.pattern == '\0' && row->axes.stride == 0;
-}
-
-const char *row_pattern_name(Arena *arena, const Table *table, const Row *row)
-{
-    if (!row_has_stride(table, row)) {
-        return *row->axes.pattern != '\0' ? row->axes.pattern : PATTERN_UNSTATED;
-    }
-    if (row_is_shared(row) || row_is_dense(row)) {
-        return row_is_shared(row) ? "shared" : "dense";
-    }
-    return arena_printf(arena, "stride %u", row->axes.stride);
-}
-
-bool row_has_stride(const Table *table, const Row *row)
-{
-    return *row->axes.pattern == '\0' && (table->source != SOURCE_PUBLISHED || !row_is_dense(row));
+    return row->axes.metric == METRIC_LATENCY && row->cycles != 0 && row_has_time(row);
 }
 
 uint32_t row_start(const Row *row)
@@ -159,23 +132,21 @@ static void **dense_slot(Arena *arena, Map *dense_rows, const Row *row)
 
 static void work_out_slowdowns(Table *table)
 {
-    bool any_sparse = false;
-    LIST_EACH (row, &table->rows) {
-        any_sparse |= !row_is_dense(*row);
-    }
-    if (!any_sparse) {
+    if (!table->patterns_by_row) {
         return;
     }
     Arena scratch = {0};
     Map dense_rows = {0};
+    bool any_other = false;
     LIST_EACH (row, &table->rows) {
+        any_other |= !row_is_dense(*row);
         if (row_is_dense(*row)) {
             *dense_slot(&scratch, &dense_rows, *row) = *row;
         }
     }
     LIST_EACH (row, &table->rows) {
         const Row *dense = *dense_slot(&scratch, &dense_rows, *row);
-        if (row_has_time(*row) && row_has_time(dense)) {
+        if (any_other && row_has_time(*row) && row_has_time(dense)) {
             (*row)->slowdown = (*row)->seconds.value / dense->seconds.value;
         }
     }
@@ -226,6 +197,7 @@ bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
         previous = row;
     }
     drop_null_rows(table);
+    table_settle_pattern(table);
     work_out_slowdowns(table);
     return true;
 }

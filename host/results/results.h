@@ -4,7 +4,7 @@
 
 #include "isa/sequence.h"
 #include "isa/target.h"
-#include "results/axes.h"
+#include "results/addressing.h"
 
 /* `seconds` is the time for this many accesses on one CU or WGP, where an access is one wave
  * running the sequence once. It makes `seconds` equal cycles at 2 GHz. */
@@ -24,6 +24,8 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 
 #define CLOCK_COUNTER "counter"
 #define CLOCK_NOMINAL "nominal"
+
+#define SIMULATOR_PLATFORM "dsbench simulator"
 
 #define FLAG_DRIFT "drift"
 #define FLAG_CLOCK_SAG "clock-sag"
@@ -73,7 +75,8 @@ struct Row {
     uint32_t iterations;
     const char *addresses;
     RowPrediction prediction;
-    size_t line; /* in the file that it was read from */
+    bool states_stride; /* its file gave one; a published row need not */
+    size_t line;        /* in the file that it was read from */
 };
 
 typedef struct {
@@ -107,7 +110,10 @@ struct Table {
     LIST(Row *) rows;
     /* table_finish works these out. */
     LIST(Cell) cells;
-    uint32_t waves; /* 0 unless every row has the same */
+    uint32_t waves;      /* 0 unless every row has the same */
+    PatternKind pattern; /* of every row, unless they must name their own */
+    bool patterns_by_row;
+    bool dense_strides_differ; /* among rows of one width and direction */
 };
 
 typedef LIST(Table *) Results;
@@ -124,18 +130,8 @@ bool row_has_flag(const Row *row, const char *flag);
 /* A plausible time, with enough samples behind it for an interval. */
 bool row_is_comparable(const Row *row);
 
-uint32_t row_dense_stride(const Row *row);
-bool row_is_dense(const Row *row);
-
-/* Every lane has the same address. */
-bool row_is_shared(const Row *row);
-
-/* "shared", "dense", "stride 32", the name of a list of addresses, or PATTERN_UNSTATED. */
-#define PATTERN_UNSTATED "unstated"
-const char *row_pattern_name(Arena *arena, const Table *table, const Row *row);
-
-/* A pattern has no stride, and a published table does not say what its was. */
-bool row_has_stride(const Table *table, const Row *row);
+/* A latency is printed in cycles, where they are known. */
+bool row_leads_with_cycles(const Row *row);
 
 /* From the lane's address to the first byte, which is what `align` is about. */
 uint32_t row_start(const Row *row);

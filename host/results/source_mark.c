@@ -5,9 +5,21 @@
 
 #include <string.h>
 
-typedef enum { TABLE, DEVICE, WAVE_SIZE, MODE, WAVES, OVERRIDES, CREDIT, FIELD_COUNT } Field;
+typedef enum {
+    TABLE,
+    DEVICE,
+    WAVE_SIZE,
+    MODE,
+    WAVES,
+    PATTERN,
+    SUITE,
+    OVERRIDES,
+    CREDIT,
+    FIELD_COUNT
+} Field;
 static const char *const field_names[FIELD_COUNT] = {
-    "table:", "device:", "wave size:", "mode:", "waves:", "overrides:", "credit:"};
+    "table:",   "device:", "wave size:", "mode:",  "waves:",
+    "pattern:", "suite:",  "overrides:", "credit:"};
 
 static const char *count_text(Arena *arena, uint32_t count)
 {
@@ -19,13 +31,16 @@ const char *source_mark_format(Arena *arena, const Table *table)
     if (table->source == SOURCE_PUBLISHED && *table->credit == '\0') {
         return "";
     }
-    const char *const values[FIELD_COUNT] = {[TABLE] = table->name,
-                                             [DEVICE] = table->device,
-                                             [WAVE_SIZE] = count_text(arena, table->wave_size),
-                                             [MODE] = mode_names[table->mode],
-                                             [WAVES] = count_text(arena, table->waves),
-                                             [OVERRIDES] = table->overrides,
-                                             [CREDIT] = table->credit};
+    const char *const values[FIELD_COUNT] = {
+        [TABLE] = table->name,
+        [DEVICE] = table->device,
+        [WAVE_SIZE] = count_text(arena, table->wave_size),
+        [MODE] = mode_names[table->mode],
+        [WAVES] = count_text(arena, table->waves),
+        [PATTERN] = table->patterns_by_row ? "" : pattern_kind_names[table->pattern],
+        [SUITE] = table->suite,
+        [OVERRIDES] = table->overrides,
+        [CREDIT] = table->credit};
     const char *mark = arena_printf(arena, SOURCE_MARK " %s", source_names[table->source]);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         char *value = arena_string(arena, values[field]);
@@ -45,6 +60,7 @@ static void fill_table(const char *const values[FIELD_COUNT], Table *table)
     table->name = *values[TABLE] != '\0' ? values[TABLE] : table->name;
     table->device = values[DEVICE];
     table->mode = mode > 0 ? (Mode)mode : MODE_UNKNOWN;
+    table->suite = values[SUITE];
     table->overrides = values[OVERRIDES];
     table->credit = values[CREDIT];
     text_to_number(values[WAVE_SIZE], &table->wave_size);
@@ -60,7 +76,7 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, Error *e
                         text_list(arena, source_names));
         }
     }
-    const char *values[FIELD_COUNT] = {"", "", "", "", "", "", ""};
+    const char *values[FIELD_COUNT] = {"", "", "", "", "", "", "", "", ""};
     for (const char *open; *(open = *cursor + strspn(*cursor, TEXT_SPACE)) == '[';) {
         const char *close = memchr(open, ']', strnlen(open, LIMIT_FIELD_BYTES));
         if (close == NULL) {
@@ -74,6 +90,12 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, Error *e
         }
         *cursor = close + 1;
     }
+    const int pattern = text_choice(values[PATTERN], pattern_kind_names);
+    if (*values[PATTERN] != '\0' && (pattern < 0 || pattern > ADDRESSES_UNSTATED)) {
+        return FAIL(error, EXIT_BAD_INPUT, "the pattern '%s' is not shared, dense or unstated",
+                    values[PATTERN]);
+    }
+    table->pattern = pattern >= 0 ? (PatternKind)pattern : table->pattern;
     fill_table(values, table);
     return true;
 }

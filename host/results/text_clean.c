@@ -1,28 +1,31 @@
 #include "results/text_clean.h"
 
-#include "base/list.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-/* No replacement is longer than what it replaces. */
-static const struct {
+typedef struct {
     const char *found;
-    const char *meant;
-} replacements[] = {
+    const char *meant; /* never longer */
+} Replacement;
+
+static const Replacement in_prose[] = {
     {">", " "},      {"|", " "},      {"`", " "},      {"\t", " "},     {"\f", " "},
     {"**", " "},     {"&nbsp;", " "}, {"&gt;", " "},   {"<br>", " "},   {"\u00a0", " "},
     {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "}, {"\u2009", " "}, {"\u202f", " "},
     {"\u3000", " "}, {"\u200b", ""},  {"\u200e", ""},  {"\u2060", ""},  {"\ufeff", ""},
-    {"\u00ad", ""},  {"\u00d7", "*"}, {"\u2212", "-"},
-};
+    {"\u00ad", ""},  {"\u00d7", "*"}, {"\u2212", "-"}, {NULL, NULL}};
 
-static bool replace(const char **from, char **to)
+/* In the word after an opening brace, where these are operators. */
+static const Replacement in_expression[] = {{">", ">"},    {"|", "|"},     {"&gt;", ">"},
+                                            {"&lt;", "<"}, {"&amp;", "&"}, {NULL, NULL}};
+
+static bool replace(const Replacement *replacement, const char **from, char **to)
 {
-    for (size_t index = 0; index < COUNT_OF(replacements); index++) {
-        if (**from == *replacements[index].found && text_skip(from, replacements[index].found)) {
-            *to = mempcpy(*to, replacements[index].meant, strlen(replacements[index].meant));
+    for (; replacement->found != NULL; replacement++) {
+        if (**from == *replacement->found && text_skip(from, replacement->found)) {
+            *to = mempcpy(*to, replacement->meant, strlen(replacement->meant));
             return true;
         }
     }
@@ -31,7 +34,9 @@ static bool replace(const char **from, char **to)
 
 void text_clean(char *text)
 {
+    const char *const start = text;
     const char *from = text;
+    bool computing = false;
     while (*from != '\0') {
         if (isalnum((unsigned char)*from) || *from == ' ') {
             *text++ = *from++;
@@ -40,9 +45,14 @@ void text_clean(char *text)
             from += *from == 'm';
         } else {
             from += *from == '\\' && ispunct((unsigned char)from[1]);
-            if (!replace(&from, &text)) {
+            if (!(computing && replace(in_expression, &from, &text)) &&
+                !replace(in_prose, &from, &text)) {
                 *text++ = *from++;
             }
+        }
+        if (text > start) {
+            const char last = text[-1];
+            computing = last == '{' || (computing && last != '}' && last != ' ' && last != '\n');
         }
     }
     *text = '\0';

@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "results/text_remark.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +16,7 @@ typedef struct {
     bool has_number;
     uint32_t number;
     AxisSet given;
+    bool dense; /* in so many words */
 } Scanner;
 
 static const char *next_word(const char *at)
@@ -65,6 +66,12 @@ static const char *label_end(const char *start)
 static bool take_pattern_name(Arena *arena, Scanner *scanner, Axes *axes)
 {
     const char *name = next_word(scanner->at);
+    if (*name == '{') {
+        const char *close = memchr(name, '}', strnlen(name, LIMIT_FIELD_BYTES + 2));
+        scanner->at = close != NULL ? close + 1 : name + strcspn(name, "\n");
+        axes->pattern = close != NULL ? text_squeeze(arena, name + 1, close) : "";
+        return pattern_is_expression(axes->pattern);
+    }
     scanner->at = name + strcspn(name, TEXT_SPACE ",:");
     axes->pattern = arena_copy(arena, name, (size_t)(scanner->at - name));
     return scanner->at > name && scanner->at - name <= LIMIT_FIELD_BYTES;
@@ -80,6 +87,13 @@ static bool take_plural(Scanner *scanner, const char *word)
 /* The opposite of words_axis. */
 static bool take_axis(Arena *arena, Scanner *scanner, Axes *axes)
 {
+    for (PatternKind kind = ADDRESSES_DENSE; kind <= ADDRESSES_SHARED; kind++) {
+        if (take(scanner, pattern_kind_names[kind])) {
+            scanner->given |= AXIS_BIT(AXIS_STRIDE);
+            scanner->dense = kind == ADDRESSES_DENSE;
+            return true;
+        }
+    }
     uint32_t value = 1;
     const bool counted = take_number(scanner, &value);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
@@ -120,6 +134,47 @@ static bool take_case(Arena *arena, Scanner *scanner, Axes *axes)
            text_starts(time, status_names[STATUS_WRONG_DATA]) || text_starts(time, NO_TIME);
 }
 
+static bool two_times(Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT,
+                "the row has two times; make a table of each, and give both to 'dsbench compare'");
+}
+
+/* A number and one of the units, which end with NULL. */
+static bool take_amount(Scanner *scanner, const char *const *units, Estimate *amount, Error *error)
+{
+    const char *start = next_word(scanner->at);
+    const size_t length = strcspn(start, TEXT_SPACE "sS");
+    char printed[LONGEST_TIME + 1] = "";
+    memcpy(printed, start, length < LONGEST_TIME ? length : LONGEST_TIME);
+    scanner->at = start + length;
+    for (const char *const *unit = units; !take(scanner, *unit);) {
+        if (*++unit == NULL) {
+            return text_has_second_time(scanner->at)
+                       ? two_times(error)
+                       : FAIL(error, EXIT_BAD_INPUT,
+                              "the row is cut short: it needs a time and '%s' at its end",
+                              units[0]);
+        }
+    }
+    char *comma = strchr(printed, ',');
+    if (comma != NULL && strlen(comma + 1) == 3) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is ambiguous; write it with a decimal point",
+                    printed);
+    }
+    if (comma != NULL) {
+        *comma = '.';
+    }
+    double value = 0;
+    if (length > LONGEST_TIME || !text_to_real(printed, &value) || value <= 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "the time '%s' is not a finite number above zero",
+                    printed);
+    }
+    *amount = estimate_from_print(value, printed);
+    return true;
+}
+
+/* "4.4 sec", or for a latency "72.0 cycles, 36.0 ns". */
 static bool take_time(Scanner *scanner, Row *row, Error *error)
 {
     if (take(scanner, status_names[STATUS_WRONG_DATA])) {
@@ -130,31 +185,22 @@ static bool take_time(Scanner *scanner, Row *row, Error *error)
         row->status = STATUS_PARTIAL;
         return true;
     }
-    const char *start = next_word(scanner->at);
-    const size_t length = strcspn(start, TEXT_SPACE "sS");
-    char printed[LONGEST_TIME + 1] = "";
-    memcpy(printed, start, length < LONGEST_TIME ? length : LONGEST_TIME);
-    scanner->at = start + length;
-    if (!take(scanner, "sec") && !take(scanner, "s") && !take(scanner, "secs") &&
-        !take(scanner, "seconds")) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "the row is cut short: it needs a time and 'sec' at its end");
+    Scanner ahead = *scanner;
+    Estimate cycles;
+    if (row->axes.metric == METRIC_LATENCY &&
+        take_amount(&ahead, (const char *[]){"cycles", NULL}, &cycles, &(Error){0})) {
+        *scanner = ahead;
+        take(scanner, ",");
+        row->cycles = cycles.value;
+        if (!take_amount(scanner, (const char *[]){"ns", NULL}, &row->seconds, error)) {
+            return false;
+        }
+        row->nanoseconds = row->seconds.value;
+    } else if (!take_amount(scanner, (const char *[]){"sec", "s", "secs", "seconds", NULL},
+                            &row->seconds, error)) {
+        return false;
     }
-    char *comma = strchr(printed, ',');
-    if (comma != NULL && strlen(comma + 1) == 3) {
-        return FAIL(error, EXIT_BAD_INPUT, "'%s' is ambiguous; write it with a decimal point",
-                    printed);
-    }
-    if (comma != NULL) {
-        *comma = '.';
-    }
-    double seconds = 0;
-    if (length > LONGEST_TIME || !text_to_real(printed, &seconds) || seconds <= 0) {
-        return FAIL(error, EXIT_BAD_INPUT, "the time '%s' is not a finite number above zero",
-                    printed);
-    }
-    row->seconds = estimate_from_print(seconds, printed);
-    return true;
+    return !text_has_second_time(scanner->at) || two_times(error);
 }
 
 static bool name_row(Reading *reading, const char *start, size_t length, Row *row, Error *error)
@@ -183,7 +229,8 @@ static void complete_axes(const Scanner *scanner, Row *row)
 {
     Axes *axes = &row->axes;
     const uint32_t dense = row_dense_stride(row);
-    axes->stride = (scanner->given & ADDRESS_AXES) != 0 ? axes->stride : dense;
+    row->states_stride = (scanner->given & ADDRESS_AXES) != 0;
+    axes->stride = row->states_stride && !scanner->dense ? axes->stride : dense;
     if (axes->metric == METRIC_LATENCY && axes->waves == 0) {
         axes->waves = 1;
     }
@@ -200,7 +247,8 @@ static void complete_axes(const Scanner *scanner, Row *row)
 /* Whether the line holds nothing more, or only the start of a word that a row could go on with. */
 static bool ends_early(const char *at)
 {
-    static const char *const words[] = {"aligned", "misaligned", "by"};
+    static const char *const words[] = {"aligned", "misaligned", "by",   "shared",
+                                        "dense",   "waves",      "lanes"};
     at += strspn(at, " ");
     const size_t length = strcspn(at, TEXT_SPACE);
     const char after = at[length + strspn(at + length, " ")];
@@ -221,6 +269,11 @@ Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error
     const size_t label_length = (size_t)(scanner.at - start);
     const bool has_case = take_case(reading->arena, &scanner, &row->axes);
     *cursor = scanner.at;
+    if (!has_case && *row->axes.pattern != '\0' && scanner.at[-1] == '}' &&
+        !pattern_is_expression(row->axes.pattern)) {
+        error_set(error, EXIT_BAD_INPUT, "the pattern in braces is garbled; was its line broken?");
+        return SCAN_FAILED;
+    }
     if (!has_case && label_length <= LIMIT_FIELD_BYTES) {
         return ends_early(scanner.at) ? SCAN_UNFINISHED : SCAN_PROSE;
     }
@@ -234,38 +287,4 @@ Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error
     complete_axes(&scanner, row);
     *cursor = scanner.at;
     return SCAN_ROW;
-}
-
-bool text_read_remark(Arena *arena, const char *word, Row *row, Table *table)
-{
-    static const char *const flags[] = {FLAG_DRIFT,     FLAG_CLOCK_SAG,   FLAG_ABOVE_PEAK,
-                                        FLAG_ONE_SIDED, FLAG_IMPLAUSIBLE, FLAG_EVENT_TIMED};
-    word += *word == '(';
-    if (text_starts(word, source_names[SOURCE_SIMULATED])) {
-        table->source = SOURCE_SIMULATED;
-        return true;
-    }
-    for (Status status = STATUS_NOISY; status <= STATUS_PARTIAL; status++) {
-        if (text_starts(word, status_names[status]) && row->status != STATUS_WRONG_DATA) {
-            row->status = status;
-            return true;
-        }
-    }
-    if (text_skip(&word, PLUS_MINUS)) {
-        /* A noisy row is less certain than its printed digits suggest. */
-        const double spread = strtod(word, NULL) / 100;
-        Estimate *seconds = &row->seconds;
-        seconds->low =
-            fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
-        seconds->high =
-            fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
-        return true;
-    }
-    for (size_t index = 0; index < COUNT_OF(flags); index++) {
-        if (text_starts(word, flags[index]) && strstr(row->flags, flags[index]) == NULL) {
-            row->flags = text_join(arena, row->flags, " ", flags[index]);
-            return true;
-        }
-    }
-    return false;
 }

@@ -6,7 +6,6 @@
 #include "results/reading.h"
 
 #define NO_TIME "no-time"
-#define PLUS_MINUS "\u00b1"
 
 typedef enum {
     SCAN_ROW,
@@ -16,11 +15,8 @@ typedef enum {
 } Scan;
 
 /* The cursor is at "ds_", or at "aligned" where no label came before it. It moves past the row, or
- * past the words that turned out not to be one. */
+ * past the words that turned out not to be one. A row that names no pattern is dense. For a row in
+ * cycles, `seconds` holds its nanoseconds. */
 Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error);
-
-/* Takes a word after the row's time, such as "(simulated," or "noisy". False if it is not one of
- * dsbench's own. */
-bool text_read_remark(Arena *arena, const char *word, Row *row, Table *table);
 
 #endif
