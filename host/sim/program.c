@@ -2,131 +2,122 @@
 
 #include "base/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* All that clang 15 to 22 makes of the template, by prefix; the first match counts. */
+/* All but the ALU instructions, by prefix; the first match counts. */
 static const struct {
     const char *prefix;
     Opcode opcode;
 } mnemonics[] = {
+    {"ds_", OP_DS},
+    /* Hints, caches and ALU timing, none of which the simulator has. */
     {"s_nop ", OP_IGNORE},
+    {"v_nop", OP_IGNORE},
     {"s_clause ", OP_IGNORE},
     {"s_delay_alu ", OP_IGNORE},
     {"s_wait_alu ", OP_IGNORE},
     {"s_waitcnt_depctr ", OP_IGNORE},
+    {"s_setprio ", OP_IGNORE},
     {"s_inst_prefetch ", OP_IGNORE},
     {"s_set_inst_prefetch_distance ", OP_IGNORE},
+    {"s_prefetch_", OP_IGNORE},
+    {"global_prefetch_", OP_IGNORE},
     {"s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)", OP_IGNORE},
-    {"s_barrier_signal ", OP_IGNORE},
+    {"s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1)", OP_IGNORE}, /* gfx1250's replay mode */
     {"buffer_gl0_inv", OP_IGNORE},
+    {"buffer_gl1_inv", OP_IGNORE},
+    {"buffer_inv", OP_IGNORE},
+    {"buffer_wb", OP_IGNORE},
     {"global_inv", OP_IGNORE},
     {"global_wb", OP_IGNORE},
-    {"s_endpgm", OP_END},
+    {"s_barrier_signal ", OP_IGNORE},
     {"s_barrier", OP_BARRIER},
+    {"s_endpgm", OP_END},
     {"s_waitcnt_vscnt null, 0x0", OP_STORE_WAIT},
     {"s_waitcnt ", OP_WAIT},
     {"s_wait_", OP_WAIT},
     {"s_branch ", OP_BRANCH},
-    {"s_cbranch_scc1 ", OP_BRANCH_IF},
-    {"s_cbranch_scc0 ", OP_BRANCH_UNLESS},
-    {"s_mov_b32 ", OP_MOVE},
-    {"s_mov_b64 ", OP_MOVE},
-    {"v_min_u32_e32 ", OP_MINIMUM},
-    {"s_cmp_lt_u32 ", OP_BELOW},
-    {"s_cmp_ge_u32 ", OP_NOT_BELOW},
-    {"s_sub_i32 ", OP_SUBTRACT},
-    {"s_sub_co_i32 ", OP_SUBTRACT},
-    {"v_mov_b32_e32 ", OP_MOVE},
-    {"v_mov_b64_e32 ", OP_MOVE},
-    {"v_dual_mov_b32 ", OP_MOVE},
-    {"v_pk_mov_b32 ", OP_MOVE},
-    {"s_add_i32 ", OP_ADD},
-    {"s_add_co_i32 ", OP_ADD},
-    {"v_add_u32_e32 ", OP_ADD},
-    {"v_add_nc_u32_e32 ", OP_ADD},
-    {"v_dual_add_nc_u32 ", OP_ADD},
-    {"s_sub_u32 ", OP_SUBTRACT},
-    {"s_sub_co_u32 ", OP_SUBTRACT},
-    {"s_subb_u32 ", OP_SUBTRACT_BORROW},
-    {"s_sub_nc_u64 ", OP_SUBTRACT_64},
-    {"s_lshl_b32 ", OP_SHIFT},
-    {"v_lshlrev_b32_e32 ", OP_SHIFT_REVERSED},
-    {"v_dual_lshlrev_b32 ", OP_SHIFT_REVERSED},
-    {"s_cmp_eq_u32 ", OP_EQUAL},
-    {"s_cmp_lg_u32 ", OP_NOT_EQUAL},
-    {"s_cselect_b32 ", OP_SELECT},
+    {"s_cbranch_", OP_BRANCH},
     {"s_memtime ", OP_MEMTIME},
-    {"s_getreg_b32 ", OP_CYCLES_LOW},
-    {"s_load_dword", OP_LOAD_ARGUMENTS},
-    {"s_load_b", OP_LOAD_ARGUMENTS},
-    {"global_load_dword", OP_GLOBAL_LOAD},
-    {"global_load_b32 ", OP_GLOBAL_LOAD},
-    {"global_load_b128 ", OP_GLOBAL_LOAD},
-    {"global_store_dword", OP_GLOBAL_STORE},
-    {"global_store_b32 ", OP_GLOBAL_STORE},
-    {"global_store_b64 ", OP_GLOBAL_STORE},
-    {"global_store_b128 ", OP_GLOBAL_STORE},
-    {"ds_", OP_DS},
+    {"s_get_shader_cycles_u64 ", OP_CYCLES},
+    {"s_getreg_b32 ", OP_CYCLES},
+    {"s_load_", OP_LOAD_ARGUMENTS},
+    {"global_load_", OP_GLOBAL_LOAD},
+    {"global_store_", OP_GLOBAL_STORE},
 };
 
-static bool decode_operand(const char **cursor, Operand *operand)
+static bool is_cache_hint(const char *word)
 {
-    const bool vector = **cursor == 'v';
-    if (vector || **cursor == 's') {
-        /* An SGPR range is spelled like a VGPR range. */
-        char spelled[16];
-        snprintf(spelled, sizeof spelled, "v%s", *cursor + 1);
-        const char *end = spelled;
-        VgprRange range = {0};
-        if (!instruction_skip_vgprs(&end, &range)) {
-            return false;
-        }
-        *cursor += end - spelled;
-        *operand = (Operand){range.first + (vector ? FIRST_VGPR : 0), range.count};
-        return operand->value + operand->count <= (vector ? REGISTER_COUNT : FIRST_VGPR);
-    }
-    if (text_skip(cursor, "m0")) {
-        *operand = (Operand){SGPR_M0, 1};
-    } else if (text_skip(cursor, "exec")) {
-        *operand = (Operand){SGPR_EXEC, text_skip(cursor, "_lo") ? 1 : 2};
-    } else if (text_skip(cursor, "ttmp9")) {
-        *operand = (Operand){SGPR_TTMP9, 1};
-    } else if (!text_skip(cursor, "null")) {
-        const bool negative = text_skip(cursor, "-");
-        if (!text_skip_number(cursor, &operand->value)) {
-            return false;
-        }
-        operand->value = negative ? 0 - operand->value : operand->value;
-    }
-    return true;
+    static const char *const hints[] = {"glc", "slc", "dlc", "sc0", "sc1", "nt", "nv", NULL};
+    return text_choice(word, hints) >= 0 || text_starts(word, "th:") || text_starts(word, "scope:");
 }
 
-static bool decode_operands(Op *op)
+/* `width` is what follows "load_" or "store_". Only whole words are known. */
+static bool decode_memory(Arena *arena, const char *width, Op *op)
 {
-    const char *cursor = strchrnul(op->text, ' ');
-    for (size_t index = 0; index < COUNT_OF(op->operands); index++) {
-        if (!text_skip(&cursor, index == 0 ? " " : ", ")) {
-            break;
-        }
-        if (op->opcode == OP_CYCLES_LOW && index == 1) {
-            op->opcode = text_equal(cursor, "hwreg(HW_REG_SHADER_CYCLES_HI)") ? OP_CYCLES_HIGH
-                                                                              : OP_CYCLES_LOW;
-            return text_starts(cursor, "hwreg(HW_REG_SHADER_CYCLES");
-        }
-        if (!decode_operand(&cursor, &op->operands[index])) {
-            return false;
+    const Operands operands = operands_parse(op->text);
+    memcpy(op->operands, operands.items, sizeof op->operands);
+    const Operand data = operands.items[op->opcode == OP_GLOBAL_STORE];
+    uint32_t bits = 0;
+    bool known =
+        text_starts(width, "dword") ||
+        (text_skip(&width, "b") && text_skip_number(&width, &bits) && bits == 32 * data.count);
+    char *rest = arena_string(arena, operands.rest);
+    for (const char *word; (word = strsep(&rest, " ")) != NULL;) {
+        if (text_skip(&word, "offset:")) {
+            op->offset = strtoll(word, NULL, 0);
+        } else if (text_equal(word, "scale_offset") && op->opcode != OP_LOAD_ARGUMENTS) {
+            op->scales_offset = true;
+        } else {
+            known = known && (*word == '\0' || is_cache_hint(word));
         }
     }
-    if (text_skip(&cursor, " offset:")) {
-        text_skip_number(&cursor, &op->offset);
+    return known && operands.count == 3 && data.count > 0 &&
+           operand_is_vector(data) == (op->opcode != OP_LOAD_ARGUMENTS);
+}
+
+static bool decode_counter_read(Op *op)
+{
+    const Operands operands = operands_parse(op->text);
+    op->operands[0] = operands.items[0];
+    if (text_equal(operands.rest, ", hwreg(HW_REG_IB_STS2, 6, 4)")) {
+        /* gfx1250's cluster number, which is 0 for a launch with no clusters. */
+        op->opcode = OP_ALU;
+        op->alu =
+            (Alu){.first = STEP_MOVE, .bits = 32, .source_bits = 32, .result = operands.items[0]};
+        return true;
     }
-    /* Only the form that copies a pair is known. */
-    if (text_starts(op->text, "v_pk_mov_b32 ")) {
-        return text_equal(cursor, " op_sel:[0,1]") &&
-               op->operands[1].value == op->operands[2].value;
+    op->opcode = strstr(operands.rest, "SHADER_CYCLES_HI") != NULL ? OP_CYCLES_HIGH : op->opcode;
+    return operands.count == 1 && !operand_is_vector(operands.items[0]) &&
+           (*operands.rest == '\0' || strstr(operands.rest, "SHADER_CYCLES") != NULL);
+}
+
+static bool decode_branch(const char *test, Op *op)
+{
+    op->test = text_skip(&test, "scc")    ? TEST_SCC
+               : text_skip(&test, "vcc")  ? TEST_VCC
+               : text_skip(&test, "exec") ? TEST_EXEC
+                                          : TEST_NOTHING;
+    op->wants_zero = op->test == TEST_NOTHING || *test == '0' || *test == 'z';
+    return op->test != TEST_NOTHING || text_starts(op->text, "s_branch ");
+}
+
+/* Compilers use v_pk_mov_b32 to copy a pair, which is a 64-bit move. */
+static bool decode_arithmetic(uint32_t wave_size, Op *op)
+{
+    if (!text_starts(op->text, "v_pk_mov_b32 ")) {
+        return alu_decode(op->text, wave_size, &op->alu);
     }
-    return *cursor == '\0';
+    const Operands operands = operands_parse(op->text);
+    const Operand *items = operands.items;
+    op->alu = (Alu){.first = STEP_MOVE,
+                    .bits = 64,
+                    .source_bits = 64,
+                    .is_vector = true,
+                    .result = items[0],
+                    .sources = {items[1]}};
+    return operands.count == 3 && text_equal(operands.rest, " op_sel:[0,1]") &&
+           items[0].count == 2 && items[1].count == 2 && items[1].value == items[2].value;
 }
 
 static bool decode_wait(Op *op)
@@ -155,25 +146,60 @@ static bool decode_wait(Op *op)
     return strstr(op->text, "cnt") != NULL;
 }
 
-static Op decode(const char *text)
+/* `tail` is what follows the prefix. */
+static bool decode_rest(Arena *arena, const char *tail, uint32_t wave_size, Op *op)
 {
-    Op op = {.text = text};
-    for (size_t index = 0; index < COUNT_OF(mnemonics) && op.opcode == OP_UNKNOWN; index++) {
-        op.opcode =
-            text_starts(text, mnemonics[index].prefix) ? mnemonics[index].opcode : OP_UNKNOWN;
+    const char *text = op->text;
+    Error ignored;
+    switch (op->opcode) {
+    case OP_DS:
+        return instruction_parse(&text, &op->ds, &op->ds_spelling, &ignored) &&
+               !op->ds_spelling.is_variant && strstr(op->text, " a") == NULL;
+    case OP_WAIT:
+        return decode_wait(op);
+    case OP_BRANCH:
+        return decode_branch(tail, op);
+    case OP_MEMTIME:
+    case OP_CYCLES:
+        return decode_counter_read(op);
+    case OP_LOAD_ARGUMENTS:
+    case OP_GLOBAL_LOAD:
+    case OP_GLOBAL_STORE:
+        return decode_memory(arena, tail, op);
+    case OP_ALU:
+        return decode_arithmetic(wave_size, op);
+    default:
+        return true;
     }
-    bool understood = true;
-    if (op.opcode == OP_WAIT) {
-        understood = decode_wait(&op);
-    } else if (op.opcode == OP_DS) {
-        Error ignored;
-        understood = instruction_parse(&text, &op.ds, &op.ds_spelling, &ignored) &&
-                     !op.ds_spelling.is_variant && strstr(op.text, " a") == NULL;
-    } else if (op.opcode >= OP_MOVE) {
-        understood = decode_operands(&op);
+}
+
+static Op decode(Arena *arena, const char *text, uint32_t wave_size)
+{
+    Op op = {.text = text, .opcode = OP_ALU};
+    for (size_t index = 0; index < COUNT_OF(mnemonics) && op.opcode == OP_ALU; index++) {
+        op.opcode = text_skip(&text, mnemonics[index].prefix) ? mnemonics[index].opcode : OP_ALU;
     }
-    op.opcode = understood ? op.opcode : OP_UNKNOWN;
+    if (!decode_rest(arena, text, wave_size, &op)) {
+        op.opcode = OP_UNKNOWN;
+    }
     return op;
+}
+
+static void decode_statement(Arena *arena, const char *text, Program *program)
+{
+    const uint32_t wave_size = program->machine.wave_size;
+    const char *joint = strstr(text, " :: ");
+    if (joint == NULL) {
+        LIST_PUSH(arena, &program->ops, decode(arena, text, wave_size));
+        return;
+    }
+    Op first = decode(arena, arena_copy(arena, text, (size_t)(joint - text)), wave_size);
+    const Op second = decode(arena, joint + strlen(" :: "), wave_size);
+    first.text = text;
+    first.is_dual = true;
+    first.opcode = first.opcode == OP_ALU && second.opcode == OP_ALU ? OP_ALU : OP_UNKNOWN;
+    LIST_PUSH(arena, &program->ops, first);
+    LIST_PUSH(arena, &program->ops, second);
 }
 
 static bool loads_an_address(const Op *first, const Op *end, const Op *access)
@@ -192,7 +218,7 @@ static bool loads_an_address(const Op *first, const Op *end, const Op *access)
 /* DS accesses through addresses that stay put, waits, and a counter that falls by one. */
 static bool is_timed_loop(const Op *first, const Op *branch)
 {
-    if (branch->opcode != OP_BRANCH_UNLESS || first >= branch) {
+    if (branch->test != TEST_SCC || !branch->wants_zero || first >= branch) {
         return false;
     }
     const Op *counter = branch - 1;
@@ -202,10 +228,11 @@ static bool is_timed_loop(const Op *first, const Op *branch)
             return false;
         }
     }
-    const Operand *operands = counter->operands;
-    return counter->opcode == OP_SUBTRACT && operands[1].count == 1 &&
-           operands[0].value == operands[1].value && operands[2].count == 0 &&
-           operands[2].value == 1;
+    const Alu *alu = &counter->alu;
+    return counter->opcode == OP_ALU && alu->first == STEP_SUBTRACT && alu->sets_scc &&
+           !alu->is_signed && !alu->reads_flag && alu->result.count == 1 &&
+           alu->sources[0].count == 1 && alu->result.value == alu->sources[0].value &&
+           alu->sources[1].count == 0 && alu->sources[1].value == 1;
 }
 
 Program program_decode(Arena *arena, const Function *function, const Target *target,
@@ -216,13 +243,7 @@ Program program_decode(Arena *arena, const Function *function, const Target *tar
     size_t *first_ops = NEW(arena, size_t, function->statements.count);
     for (size_t index = 0; index < function->statements.count; index++) {
         first_ops[index] = program.ops.count;
-        const char *text = function->statements.items[index].text;
-        /* The two halves of a dual-issue instruction run one after the other. */
-        const char *joint = strstr(text, " :: ");
-        if (joint != NULL) {
-            LIST_PUSH(arena, &program.ops, decode(arena_copy(arena, text, (size_t)(joint - text))));
-        }
-        LIST_PUSH(arena, &program.ops, decode(joint != NULL ? joint + strlen(" :: ") : text));
+        decode_statement(arena, function->statements.items[index].text, &program);
     }
     for (size_t index = 0; index < function->statements.count; index++) {
         Op *op = &program.ops.items[first_ops[index]];
@@ -231,7 +252,7 @@ Program program_decode(Arena *arena, const Function *function, const Target *tar
             op->target = first_ops[statement];
             op->ends_timed_loop = is_timed_loop(&program.ops.items[op->target], op);
             program.ops.items[op->target].starts_timed_loop |= op->ends_timed_loop;
-        } else if (op->opcode >= OP_BRANCH && op->opcode <= OP_BRANCH_UNLESS) {
+        } else if (op->opcode == OP_BRANCH) {
             op->opcode = OP_UNKNOWN;
         }
     }

@@ -4,6 +4,7 @@
 
 #include "isa/code_object.h"
 #include "isa/instruction.h"
+#include "sim/alu.h"
 
 typedef enum {
     OP_UNKNOWN,
@@ -13,23 +14,9 @@ typedef enum {
     OP_WAIT,
     OP_STORE_WAIT,
     OP_BRANCH,
-    OP_BRANCH_IF,
-    OP_BRANCH_UNLESS,
-    OP_MOVE,
-    OP_ADD,
-    OP_SUBTRACT,
-    OP_SUBTRACT_BORROW,
-    OP_SUBTRACT_64,
-    OP_SHIFT,
-    OP_SHIFT_REVERSED,
-    OP_MINIMUM,
-    OP_BELOW,
-    OP_NOT_BELOW,
-    OP_EQUAL,
-    OP_NOT_EQUAL,
-    OP_SELECT,
+    OP_ALU,
     OP_MEMTIME,
-    OP_CYCLES_LOW,
+    OP_CYCLES,
     OP_CYCLES_HIGH,
     OP_LOAD_ARGUMENTS,
     OP_GLOBAL_LOAD,
@@ -39,26 +26,20 @@ typedef enum {
 
 typedef enum { COUNTER_VMEM, COUNTER_DS, COUNTER_SCALAR, COUNTER_COUNT } Counter;
 
-/* One numbering for both register files, with the hardware's numbers for the special SGPRs. */
-enum {
-    SGPR_TTMP9 = 117,
-    SGPR_M0 = 124,
-    SGPR_EXEC = 126,
-    FIRST_VGPR = 128,
-    REGISTER_COUNT = FIRST_VGPR + 256
-};
 enum { NO_WAIT = UINT16_MAX };
 
-typedef struct {
-    uint32_t value; /* the first register, or the constant */
-    uint32_t count; /* of registers; 0 for a constant */
-} Operand;
+typedef enum { TEST_NOTHING, TEST_SCC, TEST_VCC, TEST_EXEC } BranchTest;
 
 typedef struct {
     const char *text;
     Opcode opcode;
+    Alu alu;
+    bool is_dual; /* the next op is the other half of this instruction */
     Operand operands[3];
-    uint32_t offset;
+    int64_t offset;
+    bool scales_offset; /* each lane's offset counts accesses, not bytes */
+    BranchTest test;
+    bool wants_zero;               /* it branches if what it tests is 0 */
     uint32_t waits[COUNTER_COUNT]; /* how many may stay outstanding */
     Instruction ds;
     Spelling ds_spelling;

@@ -62,8 +62,15 @@ bool wave_use_path(Wave *wave, MemoryPath path, Error *error);
 /* Its bit in EXEC. */
 bool wave_lane_is_on(const Wave *wave, uint32_t lane);
 
-/* One word of an operand, for one lane. */
-uint32_t wave_get(const Wave *wave, Operand operand, uint32_t word, uint32_t lane);
-void wave_set(Wave *wave, Operand operand, uint32_t word, uint32_t lane, uint32_t value);
+/* EXEC, without the lanes that the wave lacks. */
+uint64_t wave_active_lanes(const Wave *wave);
+
+/* A constant, or one or two SGPRs. Setting a constant, which stands for `null`, does nothing. */
+uint64_t wave_get_wide(const Wave *wave, Operand operand);
+void wave_set_wide(Wave *wave, Operand operand, uint64_t value);
+
+/* The same for each lane, of VGPRs too. Only active lanes are set. */
+void wave_get_lanes(const Wave *wave, Operand operand, uint64_t values[MAX_WAVE_SIZE]);
+void wave_set_lanes(Wave *wave, Operand operand, const uint64_t values[MAX_WAVE_SIZE]);
 
 #endif
