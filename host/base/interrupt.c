@@ -1,13 +1,26 @@
 #include "base/interrupt.h"
 
+#include "base/clock.h"
+
 #include <signal.h>
 #include <stddef.h>
+
+/* timeout(1) sends its signal twice within a moment, which is no second Ctrl-C. */
+#define SAME_PRESS_SECONDS 0.02
 
 static volatile sig_atomic_t received;
 
 static void remember(int number)
 {
-    received = number;
+    static double first_received_at;
+    const double now = clock_seconds();
+    if (received == 0) {
+        first_received_at = now;
+        received = number;
+    } else if (number == SIGINT && now - first_received_at > SAME_PRESS_SECONDS) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
 }
 
 void interrupt_install(void)

@@ -1,4 +1,5 @@
-/* Ctrl-C asks the program to stop at a safe point, so that it can save and clean up. */
+/* Ctrl-C asks the program to stop at a safe point, so that it can save and clean up. A second
+ * one ends it at once. */
 #ifndef DSBENCH_BASE_INTERRUPT_H
 #define DSBENCH_BASE_INTERRUPT_H
 

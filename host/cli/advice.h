@@ -2,8 +2,8 @@
 #ifndef DSBENCH_CLI_ADVICE_H
 #define DSBENCH_CLI_ADVICE_H
 
-#include "measure/rig.h"
+#include "measure/meter.h"
 
-void advise_on_run(const Rig *rig, const Table *table);
+void advise_on_run(const Meter *meter, const Trials *trials, const Table *table);
 
 #endif

@@ -4,7 +4,7 @@
 #include "cli/hardware.h"
 #include "isa/code_object.h"
 #include "kernel/compile.h"
-#include "measure/rig.h"
+#include "measure/meter.h"
 #include "render/gnuplot.h"
 
 typedef struct {
@@ -58,21 +58,21 @@ static const char *check_device(Doctor *doctor, Error *error)
 static const char *check_code_object(Doctor *doctor, Error *error)
 {
     Hardware *hardware = &doctor->hardware;
-    Rig rig = {0};
+    Meter meter = meter_open(doctor->arena, &hardware->runtime, &hardware->device,
+                             &hardware->machine, (Method){0});
+    Trials trials;
     const bool ran =
         (doctor->has_device || FAIL(error, EXIT_UNUSABLE, "it cannot be tried without a device")) &&
-        rig_plan(doctor->arena, &hardware->device, &hardware->machine, &doctor->plan, &rig,
-                 error) &&
-        rig_open(&rig, &hardware->runtime, &doctor->plan, error) &&
-        verify_trial(&rig, rig.trials.items, error) &&
-        (rig.trials.items->fault == NULL ||
+        meter_plan(&meter, &doctor->plan.cases, &trials, error) &&
+        meter_verify(&meter, &trials, error) &&
+        (trials.items->fault == NULL ||
          FAIL(error, EXIT_UNUSABLE,
               "an aligned access moves wrong data (%s); unset HSA_OVERRIDE_GFX_VERSION "
               "if it is set, and build with this ROCm's hipcc",
-              rig.trials.items->fault));
+              trials.items->fault));
     Error later;
-    return rig_close(&rig, ran ? error : &later) && ran ? "it loads, and moves the right bytes"
-                                                        : NULL;
+    return meter_close(&meter, ran ? error : &later) && ran ? "it loads, and moves the right bytes"
+                                                            : NULL;
 }
 
 static const char *check_compiler(Doctor *doctor, Error *error)

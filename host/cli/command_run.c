@@ -1,118 +1,165 @@
 #include "base/clock.h"
-#include "base/output.h"
 #include "base/text.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "cli/saving.h"
+#include "measure/rounds.h"
 #include "measure/summary.h"
+#include "measure/survey.h"
 #include "render/tables.h"
-#include "results/csv_write.h"
 
 #include <math.h>
 #include <unistd.h>
 
-/* results/ is where a checkout keeps runs. */
-static const char *default_directory(void)
+/* Half of what a kill may lose, which leaves time for the write itself. */
+#define CHECKPOINT_SECONDS 5.0
+
+/* For --dry-run on a device that states no clock. */
+#define TYPICAL_MHZ 2000
+
+typedef struct {
+    const Arguments *arguments;
+    Page page;
+    Job job;
+    Destination destination;
+    Table start;                 /* the results without their rows */
+    double checkpoint_at;        /* by the host's clock */
+    double checkpoint_device_at; /* and by the device's, which on the simulator runs ahead */
+    bool checkpoint_failed;
+} Run;
+
+static void schedule_checkpoint(Run *run)
 {
-    return access("results/.", W_OK) == 0 ? "results/" : "";
+    run->checkpoint_at = clock_seconds() + CHECKPOINT_SECONDS;
+    run->checkpoint_device_at = run->job.meter.launcher.device_seconds + CHECKPOINT_SECONDS;
 }
 
-static bool check_output(Arena *arena, const char *path, Error *error)
+static void save_checkpoint(Run *run)
 {
-    if (path == NULL) {
-        return output_check(arena_printf(arena, "%sdsbench-results.csv", default_directory()),
-                            error);
+    Arena scratch = {0};
+    Error error;
+    Table *table = summary_table(&scratch, &run->start, &run->job.meter, &run->job.trials, true);
+    if (table->rows.count > 0 && !destination_save(&run->destination, table, &error) &&
+        !run->checkpoint_failed) {
+        run->checkpoint_failed = true;
+        progress_clear(&run->job.progress);
+        note("warning: no checkpoint: %s", error.message);
     }
-    return text_equal(path, "-") || output_check(path, error);
+    arena_free(&scratch);
 }
 
-static bool save(Arena *arena, const char *path, const Results *results, Error *error)
+static void between_launches(void *context, const char *stage, double done)
 {
-    Draft draft;
-    results_write_csv(draft_open(&draft), results);
-    const Bytes csv = draft_close(arena, &draft);
-    const Table *table = results->items[0];
-    const char *stem = arena_printf(arena, "%s%s-%s-%s", default_directory(), table->target,
-                                    source_names[table->source], table->name);
-    if (path != NULL ? !output_replace(path, csv, error)
-                     : !output_create(arena, stem, "csv", csv, &path, error)) {
-        return false;
+    Run *run = context;
+    progress_update(&run->job.progress, stage, done);
+    if (clock_seconds() >= run->checkpoint_at ||
+        run->job.meter.launcher.device_seconds >= run->checkpoint_device_at) {
+        if (destination_takes_checkpoints(&run->destination)) {
+            save_checkpoint(run);
+        }
+        schedule_checkpoint(run);
     }
-    note("saved %zu %s row%s in %s", table->rows.count, source_names[table->source],
-         text_plural(table->rows.count), path);
-    return true;
 }
 
 /* The file comes first, so that a closed pipe cannot cost the results, and the table is printed
  * whatever became of the file. */
-static bool deliver(const Arguments *arguments, Page *page, const Job *job, Table *table,
-                    Error *error)
+static bool deliver(Run *run, Table *table, Error *error)
 {
-    const Results results = {&table, 1};
-    const char *path = arguments_text(arguments, OPTION_RESULTS_FILE, NULL);
-    const bool to_stdout = path != NULL && text_equal(path, "-");
-    const bool saved = to_stdout || save(arguments->arena, path, &results, error);
-    page->format = to_stdout ? FORMAT_CSV : page->format;
-    render_results(page, &results, arguments_has(arguments, OPTION_CYCLES));
+    const bool to_stdout = destination_is_standard_output(&run->destination);
+    const bool saved = to_stdout || destination_save(&run->destination, table, error);
+    if (saved && !to_stdout) {
+        note("saved %zu %s row%s in %s", table->rows.count, source_names[table->source],
+             text_plural(table->rows.count), run->destination.path);
+    }
+    run->page.format = to_stdout && !page_is_data(&run->page) ? FORMAT_CSV : run->page.format;
+    render_results(&run->page, &(Results){&table, 1}, arguments_has(run->arguments, OPTION_CYCLES));
     fflush(stdout);
-    advise_on_run(&job->rig, table);
+    advise_on_run(&run->job.meter, &run->job.trials, table);
     return saved;
 }
 
-static bool measure(const Arguments *arguments, Page *page, Job *job, Error *error)
+/* After a failure, which is the error to report; a failure to save is said beside it. */
+static void deliver_unfinished(void *context)
 {
-    Rig *rig = &job->rig;
-    Runtime *runtime = &job->hardware.runtime;
-    Table table;
-    if (!rig_open(rig, runtime, &job->plan, error) ||
-        !summary_start(rig, job->method.seed, time(NULL), &table, error)) {
+    Run *run = context;
+    Error unsaved;
+    progress_clear(&run->job.progress);
+    Table *table =
+        summary_table(run->arguments->arena, &run->start, &run->job.meter, &run->job.trials, true);
+    if (table->rows.count > 0 && !deliver(run, table, &unsaved)) {
+        note("%s", unsaved.message);
+    }
+}
+
+static bool measure(Run *run, Error *error)
+{
+    Job *job = &run->job;
+    Meter *meter = &job->meter;
+    const Runtime *runtime = &job->hardware.runtime;
+    if (!meter_load(meter, &job->trials, error) ||
+        !summary_start(meter, time(NULL), &run->start, error)) {
         return false;
     }
     const double started_outside = clock_seconds() - runtime->seconds_inside;
-    Trial control = {0};
-    const bool finished =
-        job_verify(job, error) && rounds_measure(rig, &job->method, &control, error);
-    progress_clear(&job->progress);
-    summary_add_rows(rig, &control, !finished, &table);
-    if (table.rows.count == 0) {
+    schedule_checkpoint(run);
+    if (!job_verify(job, error) || !meter_measure(meter, &job->trials, error)) {
+        deliver_unfinished(run);
         return false;
     }
-    /* A failure to save is not to be hidden behind the one that ended the run. */
-    Error unsaved;
-    const bool delivered = deliver(arguments, page, job, &table, finished ? error : &unsaved);
-    if (!finished && !delivered) {
-        note("%s", unsaved.message);
+    progress_clear(&job->progress);
+    Table *table = summary_table(meter->arena, &run->start, meter, &job->trials, false);
+    if (table->rows.count == 0) {
+        return FAIL(error, EXIT_UNUSABLE,
+                    "the budget ran out before the first sample, so this device is very slow or "
+                    "busy; raise --budget");
     }
-    note("%.2f s of %sdevice time, %.3f s of host work", rig->launcher.device_seconds,
+    const bool delivered = deliver(run, table, error);
+    note("%.2f s of %sdevice time, %.3f s of host work", meter->launcher.device_seconds,
          runtime->simulated ? "simulated " : "",
          clock_seconds() - runtime->seconds_inside - started_outside);
-    return finished && delivered;
+    return delivered;
+}
+
+static void print_plan(const Job *job)
+{
+    const double mhz =
+        job->meter.device.nominal_mhz > 0 ? job->meter.device.nominal_mhz : TYPICAL_MHZ;
+    const double budget = job->meter.method.budget_seconds;
+    const double expected =
+        survey_expected_seconds() + rounds_expected_seconds(job->trials.count, mhz * 1e6);
+    job_print_cases(job);
+    printf("Expected duration: %.1f s of device time on a quiet device, and up to about %g s on a "
+           "noisy one.\n",
+           fmin(expected, budget), budget);
 }
 
 static bool execute(const Arguments *arguments, Error *error)
 {
-    Job job = {.method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
-                          .budget_seconds = DEFAULT_BUDGET_SECONDS}};
-    Page page;
-    if (!arguments_page(arguments, OPTION_TABLE_FORMAT, &page, error) ||
-        !arguments_number(arguments, OPTION_SEED, &job.method.seed, error) ||
-        !arguments_real(arguments, OPTION_BUDGET, &job.method.budget_seconds, error) ||
-        !arguments_protect_inputs(arguments, OPTION_RESULTS_FILE, error) ||
-        !job_plan(arguments, &job, error)) {
+    Run run = {arguments, .destination = {arguments->arena,
+                                          arguments_text(arguments, OPTION_RESULTS_FILE, NULL)}};
+    Method method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
+                     .budget_seconds = DEFAULT_BUDGET_SECONDS,
+                     .progress = between_launches,
+                     .progress_context = &run,
+                     .rescue = {deliver_unfinished, &run}};
+    if (!arguments_page(arguments, OPTION_TABLE_FORMAT, &run.page, error) ||
+        !arguments_number(arguments, OPTION_SEED, &method.seed, error) ||
+        !arguments_real(arguments, OPTION_BUDGET, &method.budget_seconds, error) ||
+        !job_plan(arguments, method, &run.job, error)) {
         return false;
     }
     if (arguments_has(arguments, OPTION_DRY_RUN)) {
-        const double expected = rounds_expected_seconds(job.rig.trials.count);
-        job_print_cases(&job);
-        printf("Expected duration: %.1f s of device time on a quiet device, and up to about %.0f s "
-               "on a "
-               "noisy one.\n",
-               expected, fmax(expected, job.method.budget_seconds));
+        print_plan(&run.job);
         return true;
     }
-    return check_output(arguments->arena, arguments_text(arguments, OPTION_RESULTS_FILE, NULL),
-                        error) &&
-           job_finish(&job, measure(arguments, &page, &job, error), error);
+    if (!destination_check(&run.destination, error)) {
+        return false;
+    }
+    const bool measured = measure(&run, error);
+    run.job.meter.launcher.watchdog.rescue =
+        (Rescue){0}; /* all is delivered, and must not be again */
+    return job_finish(&run.job, measured, error);
 }
 
 const Command command_run = {

@@ -5,23 +5,22 @@
 static bool execute(const Arguments *arguments, Error *error)
 {
     Job job = {0};
-    if (!job_plan(arguments, &job, error)) {
+    if (!job_plan(arguments, (Method){0}, &job, error)) {
         return false;
     }
     if (arguments_has(arguments, OPTION_DRY_RUN)) {
         job_print_cases(&job);
         return true;
     }
-    Rig *rig = &job.rig;
-    const bool sound =
-        rig_open(rig, &job.hardware.runtime, &job.plan, error) && job_verify(&job, error);
-    if (sound) {
-        const size_t count = rig->trials.count;
-        printf("%zu of %zu case%s moved the right bytes on %s%s.\n", count - rig_wrong_count(rig),
-               count, text_plural(count), text_one_line(arguments->arena, rig->device.target_id),
+    const bool verified = job_verify(&job, error);
+    if (verified) {
+        const size_t count = job.trials.count;
+        printf("%zu of %zu case%s moved the right bytes on %s%s.\n",
+               count - trials_with_faults(&job.trials), count, text_plural(count),
+               text_one_line(arguments->arena, job.meter.device.target_id),
                job.hardware.runtime.simulated ? " (simulated)" : "");
     }
-    return job_finish(&job, sound, error);
+    return job_finish(&job, verified, error);
 }
 
 const Command command_verify = {"verify",

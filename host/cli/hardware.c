@@ -7,16 +7,16 @@ typedef struct {
     uint32_t device;
     uint32_t wave_size;
     Mode mode;
-} Wishes;
+} DeviceOptions;
 
-static bool read_wishes(const Arguments *arguments, Wishes *wishes, Error *error)
+static bool read_options(const Arguments *arguments, DeviceOptions *chosen, Error *error)
 {
-    *wishes = (Wishes){0};
+    *chosen = (DeviceOptions){0};
     uint32_t checked = 0;
-    return arguments_number(arguments, OPTION_DEVICE, &wishes->device, error) &&
+    return arguments_number(arguments, OPTION_DEVICE, &chosen->device, error) &&
            arguments_choice(arguments, OPTION_WAVE, &checked, error) &&
-           arguments_number(arguments, OPTION_WAVE, &wishes->wave_size, error) &&
-           arguments_choice(arguments, OPTION_MODE, &wishes->mode, error);
+           arguments_number(arguments, OPTION_WAVE, &chosen->wave_size, error) &&
+           arguments_choice(arguments, OPTION_MODE, &chosen->mode, error);
 }
 
 bool hardware_open_runtime(const Arguments *arguments, Runtime *runtime, Error *error)
@@ -29,18 +29,18 @@ bool hardware_open_runtime(const Arguments *arguments, Runtime *runtime, Error *
 
 bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Error *error)
 {
-    Wishes wishes;
+    DeviceOptions chosen;
     Devices devices;
-    if (!read_wishes(arguments, &wishes, error) ||
+    if (!read_options(arguments, &chosen, error) ||
         !device_list(arguments->arena, &hardware->runtime, &devices, error)) {
         return false;
     }
-    if (wishes.device >= devices.count) {
+    if (chosen.device >= devices.count) {
         return FAIL(error, EXIT_UNUSABLE,
-                    "there is no device %u; 'dsbench devices' lists %zu, from 0", wishes.device,
+                    "there is no device %u; 'dsbench devices' lists %zu, from 0", chosen.device,
                     devices.count);
     }
-    hardware->device = devices.items[wishes.device];
+    hardware->device = devices.items[chosen.device];
     if (devices.count > 1 && !arguments_has(arguments, OPTION_DEVICE)) {
         note("using device 0 of %zu, a %s; --device chooses another", devices.count,
              hardware->device.processor);
@@ -52,24 +52,24 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
     }
     Target target;
     return device_target(&hardware->device, &target, error) &&
-           machine_make(&target, wishes.wave_size, wishes.mode, &hardware->machine, error);
+           machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
 }
 
 bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error)
 {
-    Wishes wishes;
-    return read_wishes(arguments, &wishes, error) &&
+    DeviceOptions chosen;
+    return read_options(arguments, &chosen, error) &&
            hardware_open_runtime(arguments, &hardware->runtime, error) &&
            hardware_choose_device(arguments, hardware, error);
 }
 
-bool hardware_imagine(const Arguments *arguments, Hardware *hardware, Error *error)
+bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Error *error)
 {
-    Wishes wishes;
+    DeviceOptions chosen;
     Target target;
     target_find("gfx1030", &target);
     hardware->device =
         (Device){.processor = target.name, .cus = 2, .lds_per_group = target.family->lds_bytes};
-    return read_wishes(arguments, &wishes, error) &&
-           machine_make(&target, wishes.wave_size, wishes.mode, &hardware->machine, error);
+    return read_options(arguments, &chosen, error) &&
+           machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
 }

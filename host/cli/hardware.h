@@ -22,6 +22,6 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
 bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error);
 
 /* A typical device, to plan against where there is none. */
-bool hardware_imagine(const Arguments *arguments, Hardware *hardware, Error *error);
+bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
+#include "measure/plan.h"
 #include "render/page.h"
 #include "render/time_charts.h"
 
@@ -19,6 +20,10 @@ const Option options[OPTION_COUNT] = {
                      .help = "every sequence of these widths (default: three of 128 bits)"},
     [OPTION_ALIGN] = {"align", "LIST", .help = "only these alignments, of 1, 2, 4, 8 and 16"},
     [OPTION_DIRECTION] = {"direction", "LIST", "only these directions", .choices = direction_names},
+    [OPTION_PATTERN] = {"pattern", "NAME",
+                        "one address for all lanes, or an array (default: shared for the published "
+                        "tables' rows, otherwise dense)",
+                        .choices = pattern_choice_names},
     [OPTION_OFFSET] = {"offset", "LIST", .help = "byte offsets in place of --align, such as 0-15"},
     [OPTION_SEQUENCE] = {"sequence", "TEXT",
                          .help = "your own DS instructions, separated by ';' (repeatable)"},
@@ -35,7 +40,7 @@ const Option options[OPTION_COUNT] = {
                         .help = "print the cases and the expected duration, and launch nothing"},
     [OPTION_SEED] = {"seed", "N", .help = "shuffle the rounds as an earlier run did"},
     [OPTION_BUDGET] = {"budget", "SECONDS",
-                       .help = "device time after which a noisy run stops (default 150)"},
+                       .help = "device time after which a run stops (default 150)"},
     [OPTION_RESULTS_FILE] = {"output", "FILE",
                              "save the CSV here; '-' prints it (default: a new file)",
                              .letter = 'o'},

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_CLI_PROGRESS_H
 #define DSBENCH_CLI_PROGRESS_H
 
-#include "measure/rounds.h"
+#include "measure/meter.h"
 
 typedef struct {
     bool enabled;

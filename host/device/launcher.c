@@ -6,11 +6,41 @@
 
 enum { TIMING_ATTEMPTS = 4, MOST_GROUPS_PER_CU = 32 };
 
+/* Event times are floats, so equal ones may differ by this fraction. */
+#define FLOAT_ROUNDING 1e-6
+
+static bool stop_watching(Launcher *launcher, bool result)
+{
+    watchdog_watch(&launcher->watchdog, NULL);
+    return result;
+}
+
+/* HIP_CALL, for a call that may wait for the device. */
+#define WATCHED_CALL(launcher, error, name, ...)                                                   \
+    (watchdog_watch(&(launcher)->watchdog, #name),                                                 \
+     stop_watching(launcher, HIP_CALL((launcher)->runtime, error, name, __VA_ARGS__)))
+
+bool launcher_load(Arena *arena, Launcher *launcher, Bytes object, Error *error)
+{
+    HipModule module = NULL;
+    if (!HIP_CALL(launcher->runtime, error, hipModuleLoadData, &module, object.data)) {
+        return false;
+    }
+    LIST_PUSH(arena, &launcher->modules, module);
+    return true;
+}
+
 bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes object,
                    Launcher *launcher, Error *error)
 {
     const size_t most_groups = (size_t)device->cus * MOST_GROUPS_PER_CU;
     *launcher = (Launcher){.runtime = runtime, .group_cycles = NEW(arena, uint32_t, most_groups)};
+    Target target;
+    if (!device_target(device, &target, error)) {
+        return false;
+    }
+    const uint32_t counter_bits = target.family->counter_bits;
+    launcher->counter_mask = counter_bits < 32 ? (1U << counter_bits) - 1 : UINT32_MAX;
     const size_t sizes[BUFFER_COUNT] = {
         [BUFFER_ADDRESSES] = LAUNCH_MAX_GROUP_SIZE * sizeof(uint32_t),
         [BUFFER_REGISTERS] = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE,
@@ -20,14 +50,13 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
     if (!HIP_CALL(runtime, error, hipSetDevice, (int)device->index)) {
         return false;
     }
-    HipModule module = NULL;
-    if (!HIP_CALL(runtime, error, hipModuleLoadData, &module, object.data)) {
+    if (!launcher_load(arena, launcher, object, error)) {
         return FAIL_WITHIN(error,
                            "no code for device %u: the runtime refuses the %s code object (build "
                            "it with this ROCm's own hipcc)",
                            device->index, device->processor);
     }
-    launcher->module = module;
+
     for (Buffer buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const void *zeros = NEW(arena, char, sizes[buffer]);
         if (!HIP_CALL(runtime, error, hipMalloc, &launcher->buffers[buffer], sizes[buffer]) ||
@@ -35,42 +64,45 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
             return false;
         }
     }
-    return true;
+    /* Only now: a runtime may take seconds over its first copy, for which it compiles code. */
+    return watchdog_start(&launcher->watchdog, error);
 }
 
 bool launcher_close(Launcher *launcher, Error *error)
 {
-    Runtime *runtime = launcher->runtime;
     bool closed = true;
     const HipEvent events[] = {launcher->start, launcher->stop};
     for (size_t index = 0; index < COUNT_OF(events); index++) {
-        closed &= events[index] == NULL || HIP_CALL(runtime, error, hipEventDestroy, events[index]);
+        closed &=
+            events[index] == NULL || WATCHED_CALL(launcher, error, hipEventDestroy, events[index]);
     }
     for (Buffer buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         void *memory = launcher->buffers[buffer];
-        closed &= memory == NULL || HIP_CALL(runtime, error, hipFree, memory);
+        closed &= memory == NULL || WATCHED_CALL(launcher, error, hipFree, memory);
     }
-    closed &=
-        launcher->module == NULL || HIP_CALL(runtime, error, hipModuleUnload, launcher->module);
+    LIST_EACH (module, &launcher->modules) {
+        closed &= WATCHED_CALL(launcher, error, hipModuleUnload, *module);
+    }
+    watchdog_stop(&launcher->watchdog);
     return closed;
 }
 
 bool launcher_function(Launcher *launcher, const char *name, HipFunction *function, Error *error)
 {
-    return HIP_CALL(launcher->runtime, error, hipModuleGetFunction, function, launcher->module,
-                    name);
+    return HIP_CALL(launcher->runtime, error, hipModuleGetFunction, function,
+                    launcher->modules.items[launcher->modules.count - 1], name);
 }
 
 bool launcher_upload(Launcher *launcher, Buffer buffer, const void *data, size_t size, Error *error)
 {
-    return HIP_CALL(launcher->runtime, error, hipMemcpy, launcher->buffers[buffer], data, size,
-                    HIP_HOST_TO_DEVICE);
+    return WATCHED_CALL(launcher, error, hipMemcpy, launcher->buffers[buffer], data, size,
+                        HIP_HOST_TO_DEVICE);
 }
 
 bool launcher_download(Launcher *launcher, Buffer buffer, void *data, size_t size, Error *error)
 {
-    return HIP_CALL(launcher->runtime, error, hipMemcpy, data, launcher->buffers[buffer], size,
-                    HIP_DEVICE_TO_HOST);
+    return WATCHED_CALL(launcher, error, hipMemcpy, data, launcher->buffers[buffer], size,
+                        HIP_DEVICE_TO_HOST);
 }
 
 static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
@@ -81,7 +113,7 @@ static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
         .image = (uintptr_t)launcher->buffers[BUFFER_IMAGE],
         .cycles = (uintptr_t)launcher->buffers[BUFFER_CYCLES],
         .lane_mask = launch.lanes % 64 == 0 ? UINT64_MAX : (UINT64_C(1) << launch.lanes) - 1,
-        .image_bytes = launch.shape.lds_bytes,
+        .image_bytes = launch.skips_fill ? BANK_BYTES : launch.shape.lds_bytes,
         .group_bytes = launch.shape.group_size * 4,
         .iterations = launch.iterations,
         .saves = saves,
@@ -89,15 +121,15 @@ static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
     /* ROCm 5's header calls kernelParams unimplemented; `extra` works in every release. */
     size_t size = sizeof arguments;
     void *extra[] = {HIP_TAG_ARGUMENTS, &arguments, HIP_TAG_ARGUMENTS_SIZE, &size, HIP_TAG_END};
-    return HIP_CALL(launcher->runtime, error, hipModuleLaunchKernel, launch.function,
-                    launch.shape.groups, 1, 1, launch.shape.group_size, 1, 1,
-                    launch.shape.lds_bytes, NULL, NULL, extra);
+    return WATCHED_CALL(launcher, error, hipModuleLaunchKernel, launch.function,
+                        launch.shape.groups, 1, 1, launch.shape.group_size, 1, 1,
+                        launch.shape.lds_bytes, NULL, NULL, extra);
 }
 
 bool launcher_run(Launcher *launcher, Launch launch, Error *error)
 {
     return enqueue(launcher, launch, true, error) &&
-           HIP_CALL(launcher->runtime, error, hipDeviceSynchronize, );
+           WATCHED_CALL(launcher, error, hipDeviceSynchronize, );
 }
 
 static bool time_once(Launcher *launcher, Launch launch, float *milliseconds, Error *error)
@@ -107,12 +139,12 @@ static bool time_once(Launcher *launcher, Launch launch, float *milliseconds, Er
                                    !HIP_CALL(runtime, error, hipEventCreate, &launcher->stop))) {
         return false;
     }
-    return HIP_CALL(runtime, error, hipEventRecord, launcher->start, NULL) &&
+    return WATCHED_CALL(launcher, error, hipEventRecord, launcher->start, NULL) &&
            enqueue(launcher, launch, false, error) &&
-           HIP_CALL(runtime, error, hipEventRecord, launcher->stop, NULL) &&
-           HIP_CALL(runtime, error, hipEventSynchronize, launcher->stop) &&
-           HIP_CALL(runtime, error, hipEventElapsedTime, milliseconds, launcher->start,
-                    launcher->stop);
+           WATCHED_CALL(launcher, error, hipEventRecord, launcher->stop, NULL) &&
+           WATCHED_CALL(launcher, error, hipEventSynchronize, launcher->stop) &&
+           WATCHED_CALL(launcher, error, hipEventElapsedTime, milliseconds, launcher->start,
+                        launcher->stop);
 }
 
 static bool read_cycles(Launcher *launcher, uint32_t groups, double *cycles, Error *error)
@@ -123,9 +155,22 @@ static bool read_cycles(Launcher *launcher, uint32_t groups, double *cycles, Err
     }
     *cycles = 0;
     for (uint32_t group = 0; group < groups; group++) {
-        *cycles = fmax(*cycles, (double)launcher->group_cycles[group]);
+        *cycles = fmax(*cycles, launcher->group_cycles[group] & launcher->counter_mask);
     }
     return true;
+}
+
+static void note_time(Launcher *launcher, double seconds)
+{
+    launcher->device_seconds += seconds;
+    for (size_t index = 0; index < RECENT_TIMES; index++) {
+        const double difference = fabs(seconds - launcher->recent_times[index]);
+        if (difference > seconds * FLOAT_ROUNDING &&
+            (launcher->timer_step == 0 || difference < launcher->timer_step)) {
+            launcher->timer_step = difference;
+        }
+    }
+    launcher->recent_times[launcher->times_taken++ % RECENT_TIMES] = seconds;
 }
 
 bool launcher_time(Launcher *launcher, Launch launch, Elapsed *elapsed, Error *error)
@@ -136,15 +181,15 @@ bool launcher_time(Launcher *launcher, Launch launch, Elapsed *elapsed, Error *e
             return false;
         }
         /* Runtimes have been seen to return a negative time and success. */
-        if (isfinite(milliseconds) && milliseconds > 0) {
+        if (isfinite(milliseconds) && milliseconds >= 0) {
             elapsed->seconds = (double)milliseconds / 1e3;
-            launcher->device_seconds += elapsed->seconds;
+            note_time(launcher, elapsed->seconds);
             return read_cycles(launcher, launch.shape.groups, &elapsed->cycles, error);
         }
         launcher->rejected_times++;
     }
     return FAIL(error, EXIT_UNUSABLE,
-                "hipEventElapsedTime gave a negative or zero time %d times running (last %g ms); "
+                "hipEventElapsedTime gave a negative time %d times running (last %g ms); "
                 "this runtime's timer cannot be trusted, so try another ROCm release",
                 TIMING_ATTEMPTS, (double)milliseconds);
 }

@@ -53,11 +53,11 @@ static Strings compiler_arguments(Arena *arena, const char *compiler, const Mach
     Strings arguments = {0};
     LIST_PUSH(arena, &arguments, absolute_program(arena, compiler));
     LIST_PUSH(arena, &arguments, arena_printf(arena, "--offload-arch=%s", machine->target.name));
-    if (target_is_rdna(&machine->target)) {
+    if (machine->target.family->has_wgp_mode) {
         LIST_PUSH(arena, &arguments, machine->mode == MODE_CU ? "-mcumode" : "-mno-cumode");
-        if (machine->wave_size == 64) {
-            LIST_PUSH(arena, &arguments, "-mwavefrontsize64");
-        }
+    }
+    if (machine->wave_size == 64 && machine->target.family->has_wave32) {
+        LIST_PUSH(arena, &arguments, "-mwavefrontsize64");
     }
     for (size_t index = 0; index < COUNT_OF(fixed); index++) {
         LIST_PUSH(arena, &arguments, fixed[index]);
@@ -97,13 +97,7 @@ bool kernel_compile(Arena *arena, const char *compiler, const Machine *machine, 
 
 bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
 {
-    Strings compilers = locate_tools(arena, "HIPCC", "hipcc");
-    const Strings clangs = locate_tools(arena, "HIPCC", "clang");
-    LIST_EACH (clang, &clangs) {
-        if (compilers.count == 0 || !text_equal(*clang, compilers.items[0])) {
-            LIST_PUSH(arena, &compilers, *clang);
-        }
-    }
+    const Strings compilers = locate_compilers(arena);
     const Bytes source = kernel_source(arena, set);
     bool explained = false;
     error_set(error, EXIT_UNUSABLE, "no hipcc or clang in ROCm or on PATH");
@@ -149,12 +143,15 @@ bool kernel_obtain(Arena *arena, const KernelSet *set, Bytes *object, Error *err
 {
     const char *path = kernel_prebuilt_path(arena, &set->machine.target);
     if (access(path, F_OK) == 0) {
-        if (!input_read(arena, path, object, error) ||
-            !code_object_check(*object, &set->machine.target, error)) {
+        const bool whole = input_read(arena, path, object, error) &&
+                           code_object_check(*object, &set->machine.target, error);
+        const bool serves = whole && holds_set(arena, *object, set);
+        /* The file may have been built by anything, at any time. */
+        if (!whole || (serves && !kernel_inspect(arena, *object, set, error))) {
             error->status = EXIT_UNUSABLE;
             return FAIL_WITHIN(error, "cannot use %s (delete it, or build again)", path);
         }
-        if (holds_set(arena, *object, set)) {
+        if (serves) {
             return true;
         }
     }

@@ -14,7 +14,7 @@ bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *erro
 /* Where `make` left the target's code: in DSBENCH_KERNELS, or beside the program. */
 const char *kernel_prebuilt_path(Arena *arena, const Target *target);
 
-/* The prebuilt code if it holds the whole set, otherwise kernel_build. */
+/* The prebuilt code if it holds the whole set, otherwise kernel_build; inspected either way. */
 bool kernel_obtain(Arena *arena, const KernelSet *set, Bytes *object, Error *error);
 
 #endif

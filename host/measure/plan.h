@@ -5,6 +5,9 @@
 #include "banks/pattern.h"
 #include "results/results.h"
 
+typedef enum { PATTERNS_DEFAULT, PATTERNS_SHARED, PATTERNS_DENSE, PATTERNS_BOTH } PatternChoice;
+extern const char *const pattern_choice_names[];
+
 /* An empty list means the default. */
 typedef struct {
     Sequences sequences;
@@ -12,6 +15,7 @@ typedef struct {
     Numbers bits;
     Numbers directions;
     Numbers aligns;
+    PatternChoice pattern_choice;
     Numbers offsets;
     Numbers strides;
     LIST(const Pattern *) patterns;
@@ -25,9 +29,11 @@ typedef struct {
     Axes axes;              /* `waves` is 0 until a device settles the default */
 } Case;
 
+typedef LIST(Case) Cases;
+
 typedef struct {
     Sequences sequences;
-    LIST(Case) cases;
+    Cases cases;
 } Plan;
 
 /* Needs no device. Refuses choices that leave no case, or more than the limit. */

@@ -28,6 +28,25 @@ static uint32_t groups_per_unit(uint32_t waves, const Machine *machine)
     return can_split(waves, 1, machine) ? 1 : 0;
 }
 
+/* Each group takes its full share of the LDS. No unit then has room for a group too many, and the
+ * groups of a WGP lie in different halves, each of which has its own banks. */
+static uint32_t lds_share(const Device *device, const Machine *machine, uint32_t groups)
+{
+    const uint32_t share = machine_lds_bytes(machine) / groups;
+    return share < device->lds_per_group ? share : device->lds_per_group;
+}
+
+void shape_spread(Shape *shape, uint32_t units)
+{
+    shape->groups = shape->groups_per_unit > 0 ? shape->groups_per_unit * units : 1;
+}
+
+Shape shape_of_probe(const Device *device, const Machine *machine)
+{
+    const uint32_t groups = machine_cus_per_unit(machine);
+    return (Shape){groups, machine->wave_size, lds_share(device, machine, groups), groups};
+}
+
 bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *shape, Error *error)
 {
     Axes *axes = &item->axes;
@@ -35,7 +54,9 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
     if (item->pattern != NULL && item->pattern->addresses.count != machine->wave_size) {
         return FAIL(error, EXIT_BAD_INPUT, "%s has %zu addresses, but a wave has %u lanes%s",
                     item->pattern->name, item->pattern->addresses.count, machine->wave_size,
-                    target_is_rdna(&machine->target) ? "; --wave chooses 32 or 64" : "");
+                    machine->target.family->has_wave32 && machine->target.family->has_wave64
+                        ? "; --wave chooses 32 or 64"
+                        : "");
     }
     if (axes->waves == 0) {
         axes->waves = SATURATING_WAVES_PER_CU * machine_cus_per_unit(machine);
@@ -54,10 +75,7 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
                     axes->waves, LAUNCH_MAX_GROUP_SIZE);
     }
 
-    /* Each group takes its full share of the LDS. No unit then has room for a group too many, and
-     * the groups of a WGP lie in different halves, each of which has its own banks. */
-    const uint32_t share = machine_lds_bytes(machine) / groups;
-    const uint32_t room = share < device->lds_per_group ? share : device->lds_per_group;
+    const uint32_t room = lds_share(device, machine, groups);
     const uint32_t span = case_span(item, machine->wave_size);
     if (span > room) {
         return FAIL(error, EXIT_BAD_INPUT,
@@ -67,8 +85,9 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
     }
     /* One group cannot fill a WGP, so only launching it alone keeps a second from joining it. */
     const bool alone = axes->metric == METRIC_LATENCY || groups < machine_cus_per_unit(machine);
-    *shape = (Shape){.groups = alone ? 1 : groups * shape_units(device, machine),
-                     .group_size = axes->waves / groups * machine->wave_size,
-                     .lds_bytes = room};
+    *shape = (Shape){.group_size = axes->waves / groups * machine->wave_size,
+                     .lds_bytes = room,
+                     .groups_per_unit = alone ? 0 : groups};
+    shape_spread(shape, shape_units(device, machine));
     return true;
 }

@@ -12,4 +12,10 @@ uint32_t shape_units(const Device *device, const Machine *machine);
 bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *shape,
                Error *error);
 
+/* Fills so many units, unless the launch runs alone. */
+void shape_spread(Shape *shape, uint32_t units);
+
+/* Groups of one wave that take up one unit's LDS. */
+Shape shape_of_probe(const Device *device, const Machine *machine);
+
 #endif

@@ -3,6 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+enum { FEWEST_IN_CORE = 5, CORE_SHARE = 10 };
+
+/* Samples this close, as a fraction, always belong together. */
+#define CLOSE 0.01
+
+/* A core may be this many times as wide as the tightest anywhere. */
+#define CORE_SLACK 4
+
+/* In interquartile ranges from the median: three standard deviations, if the noise is normal. */
+#define REACH 2.25
+
 static int ascending(const void *left, const void *right)
 {
     return ORDER(*(const double *)left, *(const double *)right);
@@ -22,14 +33,28 @@ static size_t outside_interval(size_t count)
     }
 }
 
+static double *sorted_copy(Arena *arena, const double *samples, size_t count)
+{
+    double *sorted = memcpy(NEW(arena, double, count), samples, count * sizeof *samples);
+    list_sort(sorted, count, sizeof *sorted, ascending);
+    return sorted;
+}
+
+static double middle(const double *sorted, size_t count)
+{
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
+static Estimate median_of_sorted(const double *sorted, size_t count)
+{
+    const size_t outside = outside_interval(count);
+    return (Estimate){middle(sorted, count), sorted[outside], sorted[count - 1 - outside]};
+}
+
 Estimate statistics_median(const double *samples, size_t count)
 {
     Arena scratch = {0};
-    double *sorted = memcpy(NEW(&scratch, double, count), samples, count * sizeof *samples);
-    list_sort(sorted, count, sizeof *sorted, ascending);
-    const size_t outside = outside_interval(count);
-    const Estimate estimate = {(sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[outside],
-                               sorted[count - 1 - outside]};
+    const Estimate estimate = median_of_sorted(sorted_copy(&scratch, samples, count), count);
     arena_free(&scratch);
     return estimate;
 }
@@ -44,4 +69,59 @@ double statistics_trend(const double *samples, size_t count)
     const Estimate late = statistics_median(samples + count - half, half);
     const bool apart = late.low > early.high || late.high < early.low;
     return apart && early.value > 0 ? late.value / early.value - 1 : 0;
+}
+
+/* Where the lowest tight run of `size` samples starts. */
+static size_t find_core(const double *sorted, size_t count, size_t size)
+{
+    double tightest = INFINITY;
+    for (size_t first = 0; first + size <= count; first++) {
+        tightest = fmin(tightest, sorted[first + size - 1] - sorted[first]);
+    }
+    size_t first = 0;
+    while (sorted[first + size - 1] - sorted[first] >
+           fmax(CORE_SLACK * tightest, CLOSE * sorted[first])) {
+        first++;
+    }
+    return first;
+}
+
+static Cluster describe(const double *sorted, size_t count)
+{
+    Cluster cluster = {count, sorted[0], sorted[count - 1],
+                       .median = median_of_sorted(sorted, count)};
+    for (size_t index = 0; index < count; index++) {
+        cluster.mean += sorted[index] / (double)count;
+    }
+    double squares = 0;
+    for (size_t index = 0; index < count; index++) {
+        squares += (sorted[index] - cluster.mean) * (sorted[index] - cluster.mean);
+    }
+    cluster.mean_error = sqrt(squares) / (double)count;
+    return cluster;
+}
+
+Cluster statistics_lowest_cluster(const double *samples, size_t count, double step)
+{
+    Arena scratch = {0};
+    const double *sorted = sorted_copy(&scratch, samples, count);
+    size_t core = count / CORE_SHARE > FEWEST_IN_CORE ? count / CORE_SHARE : FEWEST_IN_CORE;
+    core = core < count ? core : count;
+    size_t first = find_core(sorted, count, core);
+    size_t end = first + core;
+    for (size_t size = 0; size != end - first;) {
+        size = end - first;
+        const double median = middle(sorted + first, size);
+        const double quartile_range = sorted[end - 1 - size / 4] - sorted[first + size / 4];
+        const double reach = fmax(REACH * quartile_range, CLOSE * median) + 1.5 * step;
+        while (first > 0 && sorted[first - 1] >= median - reach) {
+            first--;
+        }
+        while (end < count && sorted[end] <= median + reach) {
+            end++;
+        }
+    }
+    const Cluster cluster = describe(sorted + first, end - first);
+    arena_free(&scratch);
+    return cluster;
 }

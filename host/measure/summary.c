@@ -3,22 +3,15 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "isa/code_object.h"
-#include "measure/rounds.h"
-#include "measure/statistics.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-/* Both are twice what the intervals are meant to resolve, or more. */
+/* Each is twice what the intervals are meant to resolve, or more. */
 #define DRIFT_LIMIT 0.01
 #define SAG_LIMIT 0.02
 #define PEAK_LIMIT 1.02
-
-/* Only RDNA4's manual says which clock the counter follows. A rate outside these multiples of the
- * nominal clock is taken to be some other clock. */
-#define SLOWEST_COUNTER 0.2
-#define FASTEST_COUNTER 1.5
 
 static const char *format_time(Arena *arena, time_t moment, bool as_name)
 {
@@ -29,25 +22,25 @@ static const char *format_time(Arena *arena, time_t moment, bool as_name)
     return arena_string(arena, text);
 }
 
-bool summary_start(const Rig *rig, uint32_t seed, time_t started, Table *table, Error *error)
+bool summary_start(const Meter *meter, time_t started, Table *table, Error *error)
 {
-    Arena *arena = rig->arena;
-    Runtime *runtime = rig->launcher.runtime;
-    const Bytes object = rig->object;
+    Arena *arena = meter->arena;
+    Runtime *runtime = meter->runtime;
+    const Bytes object = meter->object;
     *table = table_blank();
     table->name = format_time(arena, started, true);
     table->source = runtime->simulated ? SOURCE_SIMULATED : SOURCE_MEASURED;
-    table->target = rig->device.processor;
-    table->target_id = rig->device.target_id;
-    table->device = rig->device.name;
-    table->wave_size = rig->machine.wave_size;
-    table->mode = rig->machine.mode;
+    table->target = meter->device.processor;
+    table->target_id = meter->device.target_id;
+    table->device = meter->device.name;
+    table->wave_size = meter->machine.wave_size;
+    table->mode = meter->machine.mode;
     table->accesses = ACCESSES_PER_ROW;
     table->runtime = runtime->path;
     table->compiler = code_object_compiler(object);
     table->code_hash =
         arena_printf(arena, "fnv1a-%016" PRIx64, text_hash(object.data, object.size));
-    table->seed = arena_printf(arena, "%" PRIu32, seed);
+    table->seed = arena_printf(arena, "%" PRIu32, meter->method.seed);
     table->date = format_time(arena, started, false);
     table->version = DSBENCH_VERSION;
     table->overrides = runtime_overrides(arena);
@@ -62,79 +55,114 @@ static double six_digits(double value)
     return strtod(text, NULL);
 }
 
-static bool clock_sagged(const Trial *trial)
+typedef struct {
+    Arena *arena;
+    const Meter *meter;
+    bool unfinished;
+    double hertz; /* one for the whole table, so that ratios of times are ratios of cycles */
+    const char *clock_source; /* empty if the device has no counter and states no clock */
+    const char *flags;        /* that every row has */
+} Summary;
+
+static void add_flag(const Summary *summary, bool applies, const char *flag, Row *row)
 {
-    Arena scratch = {0};
-    double *hertz = NEW(&scratch, double, trial->seconds.count);
-    for (size_t index = 0; index < trial->seconds.count; index++) {
-        const double seconds = trial->seconds.items[index];
-        hertz[index] = seconds > 0 ? trial->cycles.items[index] / seconds : 0;
-    }
-    const bool sagged = statistics_trend(hertz, trial->seconds.count) < -SAG_LIMIT;
-    arena_free(&scratch);
-    return sagged;
+    row->flags = text_join(summary->arena, row->flags, " ", applies ? flag : "");
 }
 
-static void add_cycles(const Rig *rig, const Trial *trial, double seconds, Row *row)
+static double bytes_per_access(const Summary *summary, const Row *row)
 {
-    const Machine *machine = &rig->machine;
-    const double nominal_mhz = rig->device.nominal_mhz;
-    double cycles = statistics_median(trial->cycles.items, trial->cycles.count).value;
-    const double counter_mhz = cycles / seconds / 1e6;
-    const bool counted =
-        cycles > 0 && (nominal_mhz == 0 || (counter_mhz > SLOWEST_COUNTER * nominal_mhz &&
-                                            counter_mhz < FASTEST_COUNTER * nominal_mhz));
-    cycles = counted ? cycles : seconds * nominal_mhz * 1e6;
-    if (cycles <= 0) {
-        return;
-    }
-    row->cycles = six_digits(cycles);
-    row->clock_mhz = six_digits(counted ? counter_mhz : nominal_mhz);
-    row->clock_source = counted ? "counter" : CLOCK_NOMINAL;
-    if (row->axes.metric == METRIC_THROUGHPUT) {
-        const double bytes_per_clock = (double)row->sequence->bytes * machine->wave_size / cycles;
-        row->bytes_per_clock = six_digits(bytes_per_clock);
-        row->peak_share = six_digits(bytes_per_clock / machine_peak_bytes_per_clock(machine));
-    }
+    const uint32_t lanes =
+        row->axes.lanes != 0 ? row->axes.lanes : summary->meter->machine.wave_size;
+    return (double)row->sequence->bytes * lanes;
 }
 
-static void add_time(const Rig *rig, const Trial *trial, bool stopped_early, Row *row)
+static void add_seconds(const Summary *summary, Estimate cycles, Row *row)
 {
-    const Estimate time = statistics_median(trial->seconds.items, trial->seconds.count);
-    const bool has_interval = trial->seconds.count >= FEWEST_SAMPLES_FOR_INTERVAL;
-    if (!has_interval || estimate_spread(time) > WANTED_SPREAD) {
-        row->status = stopped_early ? STATUS_PARTIAL : STATUS_NOISY;
-    }
-    row->samples = (uint32_t)trial->seconds.count;
-    row->groups = trial->launch.shape.groups;
-    row->group_size = trial->launch.shape.group_size;
-    row->lds_bytes = trial->launch.shape.lds_bytes;
-    row->iterations = trial->launch.iterations;
-    if (time.value <= 0) {
-        return;
-    }
+    const double scale = ACCESSES_PER_ROW / summary->hertz;
+    const double seconds = cycles.value / summary->hertz;
     /* Noise can push a difference of two times below zero, and a time cannot be. */
-    row->seconds = (Estimate){six_digits(time.value * ACCESSES_PER_ROW),
-                              six_digits(fmax(time.low, time.value / 1000) * ACCESSES_PER_ROW),
-                              six_digits(time.high * ACCESSES_PER_ROW)};
-    row->nanoseconds = six_digits(time.value * 1e9);
-    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= rig->units) {
-        row->gigabytes_per_second = six_digits(
-            (double)row->sequence->bytes * rig->machine.wave_size * rig->units / time.value / 1e9);
+    row->seconds = (Estimate){six_digits(cycles.value * scale),
+                              six_digits(fmax(cycles.low, cycles.value / 1000) * scale),
+                              six_digits(cycles.high * scale)};
+    row->nanoseconds = six_digits(seconds * 1e9);
+    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= summary->meter->units) {
+        row->gigabytes_per_second =
+            six_digits(bytes_per_access(summary, row) * summary->meter->units / seconds / 1e9);
     }
-    add_cycles(rig, trial, time.value, row);
 }
 
-void summary_add_rows(const Rig *rig, const Trial *control, bool stopped_early, Table *table)
+static void add_cycles(const Summary *summary, double cycles, Row *row)
 {
-    Arena *arena = rig->arena;
-    table->units = rig->units;
-    const bool drifted =
-        fabs(statistics_trend(control->seconds.items, control->seconds.count)) > DRIFT_LIMIT;
-    const char *run_flags = text_join(arena, drifted ? FLAG_DRIFT : "", " ",
-                                      clock_sagged(control) ? FLAG_CLOCK_SAG : "");
-    LIST_EACH (trial, &rig->trials) {
-        if (trial->fault == NULL && trial->seconds.count == 0) {
+    row->cycles = six_digits(cycles);
+    row->clock_mhz = summary->hertz / 1e6;
+    row->clock_source = summary->clock_source;
+    if (row->axes.metric == METRIC_THROUGHPUT) {
+        const double bytes_per_clock = bytes_per_access(summary, row) / cycles;
+        row->bytes_per_clock = six_digits(bytes_per_clock);
+        row->peak_share =
+            six_digits(bytes_per_clock / machine_peak_bytes_per_clock(&summary->meter->machine));
+    }
+}
+
+static void add_result(const Summary *summary, const Trial *trial, Row *row)
+{
+    const Meter *meter = summary->meter;
+    const Shape shape = trial->launch.shape;
+    const Cost cost = meter_cost(meter, trial);
+    if (!cost_is_precise(&cost, WANTED_SPREAD)) {
+        row->status = summary->unfinished || cost.samples < FEWEST_SAMPLES_FOR_INTERVAL
+                          ? STATUS_PARTIAL
+                          : STATUS_NOISY;
+    }
+    row->samples = cost.samples;
+    row->groups = shape.groups;
+    row->group_size = shape.group_size;
+    row->lds_bytes = shape.lds_bytes;
+    row->iterations = trial->series.passes[WINDOW_SHORT];
+    row->flags = summary->flags;
+    if (cost.cycles.value <= 0) {
+        return;
+    }
+    /* Event times became cycles at the clock that the survey saw. */
+    const double scale = cost.event_timed ? summary->hertz / meter->clocks.hertz : 1;
+    const Estimate cycles = {cost.cycles.value * scale, cost.cycles.low * scale,
+                             cost.cycles.high * scale};
+    add_seconds(summary, cycles, row);
+    if (*summary->clock_source != '\0') {
+        add_cycles(summary, cycles.value, row);
+    }
+    /* A GPU may well run faster than its nominal clock, so only counted cycles can be too few. */
+    add_flag(summary, !cost.event_timed && row->peak_share > PEAK_LIMIT, FLAG_ABOVE_PEAK, row);
+    add_flag(summary,
+             meter->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
+                 shape.groups_per_unit == 0,
+             FLAG_ONE_SIDED, row);
+    add_flag(summary, cost.event_timed, FLAG_EVENT_TIMED, row);
+    add_flag(summary, cost.inconsistent, FLAG_IMPLAUSIBLE, row);
+}
+
+static void settle_clock(Summary *summary, const Trials *trials)
+{
+    const Meter *meter = summary->meter;
+    const ClockRate rate = meter_clock_rate(meter, trials);
+    summary->hertz =
+        fmax(round((rate.hertz > 0 ? rate.hertz : meter->clocks.hertz) / 1e6), 1) * 1e6;
+    const char *fallback = meter->device.nominal_mhz > 0 ? CLOCK_NOMINAL : "";
+    summary->clock_source = meter->clocks.counter_works ? CLOCK_COUNTER : fallback;
+    summary->flags = text_join(summary->arena, fabs(rate.trend) > DRIFT_LIMIT ? FLAG_DRIFT : "",
+                               " ", rate.trend < -SAG_LIMIT ? FLAG_CLOCK_SAG : "");
+}
+
+Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
+                     bool unfinished)
+{
+    Summary summary = {arena, meter, .unfinished = unfinished};
+    settle_clock(&summary, trials);
+    Table *table = NEW(arena, Table, 1);
+    *table = *start;
+    table->units = meter->units;
+    LIST_EACH (trial, trials) {
+        if (trial->fault == NULL && trial->series.samples.count == 0) {
             continue;
         }
         Row *row = NEW(arena, Row, 1);
@@ -142,13 +170,7 @@ void summary_add_rows(const Rig *rig, const Trial *control, bool stopped_early, 
         if (trial->fault != NULL) {
             row->status = STATUS_WRONG_DATA;
         } else {
-            add_time(rig, trial, stopped_early, row);
-            row->flags = text_join(arena, run_flags, " ",
-                                   row->peak_share > PEAK_LIMIT ? FLAG_ABOVE_PEAK : "");
-            if (rig->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
-                row->groups == 1) {
-                row->flags = text_join(arena, row->flags, " ", FLAG_ONE_SIDED);
-            }
+            add_result(&summary, trial, row);
         }
         LIST_PUSH(arena, &table->rows, row);
     }
@@ -156,4 +178,5 @@ void summary_add_rows(const Rig *rig, const Trial *control, bool stopped_early, 
     size_t repeats = 0;
     Error ignored;
     table_finish(arena, table, &repeats, &ignored);
+    return table;
 }

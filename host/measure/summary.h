@@ -1,16 +1,18 @@
-/* From a rig's samples to a table of results. */
+/* From a meter's trials to a table of results. */
 #ifndef DSBENCH_MEASURE_SUMMARY_H
 #define DSBENCH_MEASURE_SUMMARY_H
 
-#include "measure/rig.h"
+#include "measure/meter.h"
 
 #include <time.h>
 
-/* A table with no rows yet, that says where and how they will have been measured. */
-bool summary_start(const Rig *rig, uint32_t seed, time_t started, Table *table, Error *error);
+/* A table with no rows yet, that says where and how they will have been measured. The meter must
+ * have loaded its code. */
+bool summary_start(const Meter *meter, time_t started, Table *table, Error *error);
 
-/* Adds a row for each trial that has a sample or a fault. In a run that was stopped early, a row
- * that is not yet precise is `partial` rather than `noisy`. */
-void summary_add_rows(const Rig *rig, const Trial *control, bool stopped_early, Table *table);
+/* `start` with a row for each trial that has a sample or a fault. In a run that is `unfinished`, a
+ * row that is not yet precise is `partial` rather than `noisy`. Does not use the device. */
+Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
+                     bool unfinished);
 
 #endif

@@ -48,7 +48,7 @@ static void lay_out(Arena *arena, const LoadedKernel *kernel, const Case *item, 
     }
     const uint32_t lanes = waves * wave_size;
     const uint32_t bytes = round_up(lead + waves * region, lanes * 4);
-    check->shape = (Shape){1, lanes, bytes < limit ? bytes : limit};
+    check->shape = (Shape){1, lanes, .lds_bytes = bytes < limit ? bytes : limit};
     check->addresses = NEW(arena, uint32_t, lanes);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         check->addresses[lane] =
@@ -156,7 +156,8 @@ bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, con
         launcher_upload(launcher, BUFFER_REGISTERS, check.before.registers, register_bytes,
                         error) &&
         launcher_upload(launcher, BUFFER_IMAGE, check.before.image, shape.lds_bytes, error) &&
-        launcher_run(launcher, (Launch){kernel->function, shape, ITERATIONS, 0}, error) &&
+        launcher_run(launcher, (Launch){kernel->function, shape, .iterations = ITERATIONS},
+                     error) &&
         launcher_download(launcher, BUFFER_REGISTERS, found.registers, register_bytes, error) &&
         launcher_download(launcher, BUFFER_IMAGE, found.image, shape.lds_bytes, error);
     if (ran) {

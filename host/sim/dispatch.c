@@ -4,6 +4,7 @@
 #include "sim/execute.h"
 
 #include <math.h>
+#include <string.h>
 
 static uint32_t divide_up(uint32_t dividend, uint32_t divisor)
 {
@@ -40,28 +41,27 @@ static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, 
                       double *cycles, Error *error)
 {
     Arena arena = {0};
-    const bool stands_in = group != 0 && group != dispatch->groups - 1;
-    uint8_t *lds = NEW(&arena, uint8_t, stands_in ? 0 : dispatch->lds_bytes);
+    uint8_t *lds = NEW(&arena, uint8_t, dispatch->lds_bytes);
     Wave *waves = NEW(&arena, Wave, count);
     for (uint32_t index = 0; index < count; index++) {
         waves[index].dispatch = dispatch;
         waves[index].lds = lds;
-        waves[index].stands_in = stands_in;
+
         start_wave(&arena, &waves[index], group,
                    (first + index) * dispatch->program->machine.wave_size);
     }
-    bool sound = true;
-    for (uint32_t running = count; sound && running > 0;) {
-        for (Wave *wave = waves; sound && wave < waves + count; wave++) {
+    bool ran = true;
+    for (uint32_t running = count; ran && running > 0;) {
+        for (Wave *wave = waves; ran && wave < waves + count; wave++) {
             if (!wave->ended) {
-                sound = execute_to_barrier(wave, error);
+                ran = execute_to_barrier(wave, error);
                 running -= wave->ended;
                 *cycles = fmax(*cycles, wave->cycles);
             }
         }
     }
     arena_free(&arena);
-    return sound;
+    return ran;
 }
 
 static bool check_limits(const Dispatch *dispatch, Error *error)
@@ -93,7 +93,27 @@ static uint32_t groups_that_fit(const Dispatch *dispatch, uint32_t waves_per_gro
     return by_lds < by_waves ? by_lds : by_waves;
 }
 
-bool dispatch_run(Dispatch *dispatch, double *cycles, Error *error)
+LaunchArguments dispatch_arguments(const Dispatch *dispatch)
+{
+    LaunchArguments arguments = {0};
+    if (dispatch->arguments.size == sizeof arguments) {
+        memcpy(&arguments, dispatch->arguments.data, sizeof arguments);
+    }
+    return arguments;
+}
+
+static double ds_instructions_per_pass(const Program *program)
+{
+    double count = 0;
+    bool inside = false;
+    LIST_EACH (op, &program->ops) {
+        inside = (inside || op->starts_timed_loop) && !op->ends_timed_loop;
+        count += inside && op->opcode == OP_DS;
+    }
+    return count;
+}
+
+bool dispatch_run(Dispatch *dispatch, Work *work, Error *error)
 {
     if (!check_limits(dispatch, error)) {
         return false;
@@ -115,16 +135,17 @@ bool dispatch_run(Dispatch *dispatch, double *cycles, Error *error)
     }
     dispatch->resident_waves = (per_unit < fit ? per_unit : fit) * waves;
 
-    /* A launch of many groups is a timed one, whose waves all do the same, so one stands for each
-     * group. The first group's first and the last group's last reach both ends of every buffer. */
+    /* The first group's first wave and the last group's last reach both ends of every buffer. */
+    const LaunchArguments arguments = dispatch_arguments(dispatch);
+    const bool verifies = arguments.saves != 0;
     Arena scratch = {0};
     dispatch->costs = NEW(&scratch, double, dispatch->program->ops.count);
-    *cycles = 0;
-    bool sound = run_waves(dispatch, 0, 0, dispatch->groups == 1 ? waves : 1, cycles, error);
-    for (uint32_t group = 1; sound && group < dispatch->groups; group++) {
-        sound = run_waves(dispatch, group, waves - 1, 1, cycles, error);
-    }
+    *work = (Work){.turns = divide_up(per_unit, fit)};
+    const bool ran =
+        run_waves(dispatch, 0, 0, verifies ? waves : 1, &work->cycles, error) &&
+        (verifies || run_waves(dispatch, dispatch->groups - 1, waves - 1, 1, &work->cycles, error));
     arena_free(&scratch);
-    *cycles *= divide_up(per_unit, fit);
-    return sound;
+    work->ds_per_cycle = ds_instructions_per_pass(dispatch->program) * arguments.iterations *
+                         dispatch->resident_waves / fmax(work->cycles, 1);
+    return ran;
 }

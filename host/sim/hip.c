@@ -1,14 +1,15 @@
 /* The simulator's face: HIP's entry points, with faults on request. */
 #include "base/locate.h"
-#include "base/random.h"
+
 #include "base/text.h"
 #include "device/hip_abi.h"
-#include "sim/dispatch.h"
+#include "sim/replay.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #pragma GCC visibility push(default)
 #define FUNCTION(name, ...) HipStatus name(__VA_ARGS__);
@@ -42,10 +43,10 @@ static struct {
     LIST(Target) devices;
     size_t current;
     Memory memory;
-    Random random;
+    Timeline timeline;
+    Map timed_launches;
     Error error;
     FILE *log;
-    double seconds;
     double synchronised_seconds; /* what the host has waited for */
     double calls;
     double launches;
@@ -93,7 +94,7 @@ const char *dsbenchSimulate(const char *targets)
     if (getenv("HIP_VISIBLE_DEVICES") != NULL) {
         hide_devices(getenv("HIP_VISIBLE_DEVICES"));
     }
-    sim.random = random_from_seed((uint32_t)sim.settings.seed);
+    sim.timeline = timeline_start(&sim.settings);
     sim.log = sim.settings.log != NULL ? fopen(sim.settings.log, "we") : NULL;
     return NULL;
 }
@@ -112,7 +113,7 @@ static HipStatus refuse(HipStatus status, const char *reason)
 static bool is_injected_failure(const char *call)
 {
     if (sim.log != NULL) {
-        fprintf(sim.log, "%s %.9f\n", call, sim.seconds);
+        fprintf(sim.log, "%s %.9f\n", call, sim.timeline.now);
     }
     return ++sim.calls == sim.settings.fail_call;
 }
@@ -121,6 +122,15 @@ static bool is_injected_failure(const char *call)
     if (is_injected_failure(__func__)) {                                                           \
         return refuse(HIP_UNKNOWN, "a failure injected by DSBENCH_SIM");                           \
     }
+
+/* Like the runtime's own waits, this one is not ended by a signal. */
+static void wait_for_device(void)
+{
+    while (timeline_has_hung(&sim.timeline)) {
+        fflush(NULL); /* for the log */
+        pause();
+    }
+}
 
 HipStatus hipRuntimeGetVersion(int *version)
 {
@@ -142,15 +152,15 @@ static HipStatus fill_properties(char *properties, int device, HipPropertiesLayo
         return refuse(HIP_INVALID_DEVICE, "no such device");
     }
     const Target *target = &sim.devices.items[device];
-    const bool counts_wgps =
-        target_is_rdna(target) && !text_equal(locate_setting("GPU_ENABLE_WGP_MODE", "1"), "0");
+    const bool counts_wgps = target->family->has_wgp_mode &&
+                             !text_equal(locate_setting("GPU_ENABLE_WGP_MODE", "1"), "0");
     const size_t lds_per_group = target->family->lds_bytes;
     const int clock_khz = SIMULATED_MHZ * 1000;
     const int multiprocessors = SIMULATED_CUS / (counts_wgps ? 2 : 1);
     memset(properties, 0, layout.size);
     snprintf(properties, HIP_NAME_BYTES, "%s", sim.settings.name);
     snprintf(properties + layout.target_id, HIP_NAME_BYTES, "%s%s", target->name,
-             target_is_rdna(target) ? "" : ":xnack-");
+             target->family->generation == 9 ? ":xnack-" : "");
     memcpy(properties + layout.lds_per_group, &lds_per_group, sizeof lds_per_group);
     memcpy(properties + layout.clock_khz, &clock_khz, sizeof clock_khz);
     memcpy(properties + layout.multiprocessors, &multiprocessors, sizeof multiprocessors);
@@ -213,6 +223,7 @@ HipStatus hipModuleGetFunction(HipFunction *function, HipModule module, const ch
 HipStatus hipModuleUnload(HipModule module)
 {
     ENTER()
+    wait_for_device();
     module->listing = (Listing){0};
     return HIP_OK;
 }
@@ -228,6 +239,7 @@ HipStatus hipMalloc(void **memory, size_t size)
 HipStatus hipFree(void *memory)
 {
     ENTER()
+    wait_for_device();
     return memory_release(&sim.memory, (uintptr_t)memory)
                ? HIP_OK
                : refuse(HIP_INVALID_VALUE, "not an allocation");
@@ -236,6 +248,7 @@ HipStatus hipFree(void *memory)
 HipStatus hipMemcpy(void *to, const void *from, size_t size, HipCopyKind kind)
 {
     ENTER()
+    wait_for_device();
     const bool uploads = kind == HIP_HOST_TO_DEVICE;
     void *device = memory_at(&sim.memory, (uintptr_t)(uploads ? to : from), size);
     if (device == NULL) {
@@ -243,22 +256,6 @@ HipStatus hipMemcpy(void *to, const void *from, size_t size, HipCopyKind kind)
     }
     memcpy(uploads ? device : to, uploads ? from : device, size);
     return HIP_OK;
-}
-
-/* Box and Muller's transform. */
-static double normal_deviate(void)
-{
-    const double radius = sqrt(-2 * log(1 - random_fraction(&sim.random)));
-    return radius * cos(2 * M_PI * random_fraction(&sim.random));
-}
-
-/* Drift is a clock that falls as a card warms up, most of the way within two seconds. */
-static double duration_of(double cycles)
-{
-    const double slowdown = 1 + sim.settings.drift * (1 - exp(-sim.seconds));
-    const double seconds =
-        sim.settings.launch_microseconds * 1e-6 + cycles / (SIMULATED_MHZ * 1000000) * slowdown;
-    return seconds * fmax(1 + sim.settings.noise * normal_deviate(), 0.01);
 }
 
 HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned grid_y,
@@ -282,19 +279,19 @@ HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
                          .groups = grid_x,
                          .group_size = block_x,
                          .lds_bytes = lds_bytes};
-    double cycles = 0;
-    if (!dispatch_run(&dispatch, &cycles, &sim.error)) {
+    if (!replay_launch(&sim.arena, &sim.timed_launches, &dispatch, &sim.timeline, &sim.error)) {
         error_prefix(&sim.error, "the simulator stopped %s", function->name);
         return HIP_LAUNCH_FAILURE;
     }
-    sim.seconds += duration_of(cycles);
+
     return HIP_OK;
 }
 
 HipStatus hipDeviceSynchronize(void)
 {
     ENTER()
-    sim.synchronised_seconds = sim.seconds;
+    wait_for_device();
+    sim.synchronised_seconds = sim.timeline.now;
     return HIP_OK;
 }
 
@@ -315,13 +312,14 @@ HipStatus hipEventDestroy(HipEvent event)
 HipStatus hipEventRecord(HipEvent event, HipStream stream)
 {
     ENTER()
-    *event = (struct ihipEvent_t){sim.seconds, true};
+    *event = (struct ihipEvent_t){timeline_stamp(&sim.timeline), true};
     return stream == NULL ? HIP_OK : refuse(HIP_INVALID_HANDLE, "no such stream");
 }
 
 HipStatus hipEventSynchronize(HipEvent event)
 {
     ENTER()
+    wait_for_device();
     sim.synchronised_seconds = fmax(sim.synchronised_seconds, event->seconds);
     return HIP_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool apply(Settings *settings, const char *name, const char *value, Error *error)
@@ -26,6 +27,17 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
         {"bad-event", .number = &settings->bad_event_first},
         {"bad-events", .number = &settings->bad_event_count},
         {"absent-units", .number = &settings->absent_units},
+        {"pause-hz", .number = &settings->pause_hertz},
+        {"pause-ms", .number = &settings->pause_milliseconds},
+        {"pause-rate", .number = &settings->pause_rate},
+        {"slow-clock", .number = &settings->slow_clock},
+        {"dwell-ms", .number = &settings->dwell_milliseconds},
+        {"ramp-s", .number = &settings->ramp_seconds},
+        {"throttle", .number = &settings->throttle},
+        {"timer-us", .number = &settings->timer_microseconds},
+        {"jitter-us", .number = &settings->jitter_microseconds},
+        {"hang-s", .number = &settings->hang_seconds},
+        {"floor", .number = &settings->floor_cycles},
         {"drop-low-bits", .number = &settings->drop_low_bits},
     };
     for (size_t index = 0; index < COUNT_OF(known); index++) {
@@ -45,11 +57,37 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
                 name);
 }
 
+/* Past these, no launch would ever end, or it would take the simulator too many steps. */
+static bool check_progress(const Settings *settings, Error *error)
+{
+    const struct {
+        bool holds;
+        const char *rule;
+    } rules[] = {
+        {settings->pause_hertz * settings->pause_milliseconds <= 990,
+         "pauses of pause-ms, pause-hz times a second, may take at most 99% of the time"},
+        {settings->pause_hertz <= 1e5, "pause-hz may be at most 100000"},
+        {settings->pause_rate <= 2000, "pause-rate may be at most 2000"},
+        {settings->slow_clock <= 0.99 && settings->throttle <= 0.99,
+         "slow-clock and throttle are fractions of at most 0.99"},
+        {settings->dwell_milliseconds >= 0.01, "dwell-ms must be at least 0.01"},
+    };
+    for (size_t index = 0; index < COUNT_OF(rules); index++) {
+        if (!rules[index].holds) {
+            return FAIL(error, EXIT_BAD_INPUT, "DSBENCH_SIM: %s", rules[index].rule);
+        }
+    }
+    return true;
+}
+
 bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *error)
 {
     *settings = (Settings){.target = "gfx900",
                            .name = "simulated device",
                            .launch_microseconds = 10,
+                           .pause_milliseconds = 1,
+                           .dwell_milliseconds = 50,
+                           .hang_seconds = INFINITY,
                            .cost_factor = 1,
                            .counter_factor = 1,
                            .bad_event_count = 1};
@@ -60,5 +98,5 @@ bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *e
             return false;
         }
     }
-    return true;
+    return check_progress(settings, error);
 }

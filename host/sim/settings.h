@@ -20,6 +20,17 @@ typedef struct {
     double bad_event_first;
     double bad_event_count;
     double drop_low_bits;
+    double pause_hertz;
+    double pause_milliseconds;
+    double pause_rate;
+    double slow_clock;
+    double dwell_milliseconds;
+    double ramp_seconds;
+    double throttle;
+    double timer_microseconds;
+    double jitter_microseconds;
+    double hang_seconds;
+    double floor_cycles;
     double absent_units; /* reported, but never given a group */
 } Settings;
 

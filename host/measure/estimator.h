@@ -1,0 +1,66 @@
+/* From timed launches to the cost of one pass of the loop, and to the device's clock. Pure
+ * functions; docs/method.md explains them. */
+#ifndef DSBENCH_MEASURE_ESTIMATOR_H
+#define DSBENCH_MEASURE_ESTIMATOR_H
+
+#include "device/launcher.h"
+#include "measure/statistics.h"
+
+/* A row is `ok` when its interval is within this fraction of its value. */
+#define WANTED_SPREAD 0.005
+
+/* The first count whose interval ignores an outlier at each end. */
+enum { FEWEST_SAMPLES = 9 };
+
+/* A window is one launch, with the loop run no, a few or many times. */
+typedef enum { WINDOW_EMPTY, WINDOW_SHORT, WINDOW_LONG, WINDOW_COUNT } Window;
+
+typedef struct {
+    Elapsed windows[WINDOW_COUNT];
+} Sample;
+
+/* All that has been timed of one case. */
+typedef struct {
+    uint32_t passes[WINDOW_COUNT]; /* all 0 until it is calibrated */
+    double most_cycles_per_pass;   /* going by a window of one pass; 0 if unknown */
+    LIST(Sample) samples;
+} Series;
+
+/* How far the device's two clocks can be believed. */
+typedef struct {
+    bool counter_works;
+    double counter_period; /* the cycles after which it wraps */
+    double fastest_hertz;  /* the shader clock is taken never to beat this */
+    double timer_step;     /* of event times, in seconds */
+    double hertz;          /* turns event times into cycles */
+} Clocks;
+
+typedef struct {
+    Estimate cycles;   /* for one pass; 0 if there is no telling */
+    uint32_t samples;  /* the undisturbed ones */
+    bool event_timed;  /* the counter could not be used */
+    bool inconsistent; /* the windows contradict each other, so all of one length were disturbed */
+} Cost;
+
+/* False if the window took so long that the counter may have wrapped. `launch_seconds` is the
+ * least that an empty window took. */
+bool window_count_is_valid(const Clocks *clocks, Elapsed window, double launch_seconds);
+
+/* The series needs one sample or more. */
+Cost estimate_cost(const Clocks *clocks, const Series *series);
+
+bool cost_is_precise(const Cost *cost, double spread);
+
+typedef LIST(const Series *) SeriesList;
+
+typedef struct {
+    double hertz; /* the fastest that the clock stayed at; 0 if no count was valid */
+    double error; /* its standard error, as a fraction */
+    double trend; /* from the first half of the run to the second, as a fraction */
+    size_t samples;
+} ClockRate;
+
+/* Cycles over event time, in the long windows that nothing paused. */
+ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list);
+
+#endif

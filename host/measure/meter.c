@@ -1,0 +1,232 @@
+#include "measure/meter.h"
+
+#include "base/interrupt.h"
+#include "isa/code_object.h"
+#include "kernel/compile.h"
+#include "launch.h"
+#include "measure/rounds.h"
+#include "measure/survey.h"
+#include "measure/verify.h"
+
+#include <math.h>
+
+typedef struct {
+    HipFunction function;
+    uint32_t vgprs;
+} Loaded;
+
+Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Machine *machine,
+                 Method method)
+{
+    method.budget_seconds = fmax(method.budget_seconds, LEAST_BUDGET_SECONDS);
+    return (Meter){arena,    runtime, *device,
+                   *machine, method,  .random = random_from_seed(method.seed)};
+}
+
+bool meter_close(Meter *meter, Error *error)
+{
+    return meter->launcher.runtime == NULL || launcher_close(&meter->launcher, error);
+}
+
+bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)
+{
+    *trials = (Trials){0};
+    LIST_EACH (item, cases) {
+        Trial trial = {.item = *item, .launch.lanes = item->axes.lanes};
+        if (!shape_fit(&meter->device, &meter->machine, &trial.item, &trial.launch.shape, error)) {
+            return false;
+        }
+        LIST_PUSH(meter->arena, trials, trial);
+    }
+    return true;
+}
+
+static Kernel kernel_of(const Trial *trial)
+{
+    return (Kernel){trial->item.sequence, trial->item.axes.metric == METRIC_LATENCY};
+}
+
+static Loaded *loaded_kernel(Meter *meter, Kernel kernel)
+{
+    Arena scratch = {0};
+    void **slot = map_slot(meter->arena, &meter->kernels, kernel_name(&scratch, kernel));
+    arena_free(&scratch);
+    *slot = *slot != NULL ? *slot : NEW(meter->arena, Loaded, 1);
+    return *slot;
+}
+
+static void add_if_missing(Meter *meter, Kernel kernel, KernelSet *missing)
+{
+    Loaded *loaded = loaded_kernel(meter, kernel);
+    if (loaded->vgprs == 0) {
+        loaded->vgprs = UINT32_MAX; /* listed, so that it is not listed twice */
+        LIST_PUSH(meter->arena, &missing->kernels, kernel);
+    }
+}
+
+static bool load_set(Meter *meter, const KernelSet *set, Error *error)
+{
+    Arena *arena = meter->arena;
+    Launcher *launcher = &meter->launcher;
+    Bytes object;
+    if (!kernel_obtain(arena, set, &object, error)) {
+        return false;
+    }
+    const bool first = launcher->runtime == NULL;
+    meter->object = first ? object : meter->object;
+    if (first ? !launcher_open(arena, meter->runtime, &meter->device, object, launcher, error)
+              : !launcher_load(arena, launcher, object, error)) {
+        return false;
+    }
+    launcher->watchdog.rescue = meter->method.rescue;
+    LIST_EACH (kernel, &set->kernels) {
+        const char *name = kernel_name(arena, *kernel);
+        Loaded *loaded = loaded_kernel(meter, *kernel);
+        KernelDescriptor descriptor = {0};
+        code_object_descriptor(object, &meter->machine.target, name, &descriptor);
+        loaded->vgprs = descriptor.vgprs;
+        if (!launcher_function(launcher, name, &loaded->function, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool meter_load(Meter *meter, const Trials *trials, Error *error)
+{
+    KernelSet missing = {.machine = meter->machine};
+    LIST_EACH (trial, trials) {
+        if (trial->launch.function == NULL) {
+            add_if_missing(meter, kernel_of(trial), &missing);
+        }
+    }
+    add_if_missing(meter, kernel_probe(meter->arena), &missing);
+    if (missing.kernels.count > 0 && !load_set(meter, &missing, error)) {
+        return false;
+    }
+    LIST_EACH (trial, trials) {
+        if (trial->launch.function != NULL) {
+            continue;
+        }
+        /* The plan counted only the sequence's registers; the compiler may have taken more. */
+        const Loaded *loaded = loaded_kernel(meter, kernel_of(trial));
+        if (trial->item.axes.waves > machine_most_waves(&meter->machine, loaded->vgprs)) {
+            return FAIL(
+                error, EXIT_BAD_INPUT,
+                "%u waves of %s, at %u registers each, would not all be resident; lower --waves",
+                trial->item.axes.waves, trial->item.sequence->label, loaded->vgprs);
+        }
+        trial->launch.function = loaded->function;
+    }
+    return true;
+}
+
+bool meter_verify(Meter *meter, const Trials *trials, Error *error)
+{
+    if (!meter_load(meter, trials, error)) {
+        return false;
+    }
+    LIST_EACH (trial, trials) {
+        const LoadedKernel kernel = {&meter->launcher, &meter->machine, meter->device.lds_per_group,
+                                     trial->launch.function};
+        const double done = (double)(trial - trials->items) / (double)trials->count;
+        if (!meter_report(meter, "verifying", done, error) ||
+            !verify_case(meter->arena, &kernel, &trial->item, &trial->fault, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Verifying leaves its own data behind. These are random, since power and so the clock may depend
+ * on how many bits flip, but are ordinary numbers in every floating-point format. */
+static bool fill_buffers(Meter *meter, Error *error)
+{
+    const size_t image_bytes = meter->device.lds_per_group;
+    const size_t register_bytes = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE;
+    const size_t count =
+        (image_bytes > register_bytes ? image_bytes : register_bytes) / sizeof(uint32_t);
+    Arena scratch = {0};
+    Random random = random_from_seed(0);
+    uint32_t *words = NEW(&scratch, uint32_t, count);
+    for (size_t index = 0; index < count; index++) {
+        words[index] = (random_below(&random, UINT32_MAX) & 0x83ff83ff) | 0x3c003c00;
+    }
+    const bool filled =
+        launcher_upload(&meter->launcher, BUFFER_IMAGE, words, image_bytes, error) &&
+        launcher_upload(&meter->launcher, BUFFER_REGISTERS, words, register_bytes, error);
+    arena_free(&scratch);
+    return filled;
+}
+
+bool meter_measure(Meter *meter, const Trials *trials, Error *error)
+{
+    if (trials_with_faults(trials) == trials->count) {
+        return true;
+    }
+    if (!meter_load(meter, trials, error) || !fill_buffers(meter, error) ||
+        (meter->units == 0 &&
+         !survey_device(meter, loaded_kernel(meter, kernel_probe(meter->arena))->function,
+                        error))) {
+        return false;
+    }
+    LIST_EACH (trial, trials) {
+        shape_spread(&trial->launch.shape, meter->units);
+    }
+    return rounds_sample(meter, trials, error);
+}
+
+Clocks meter_clocks(const Meter *meter)
+{
+    Clocks clocks = meter->clocks;
+    clocks.timer_step = meter->launcher.timer_step;
+    return clocks;
+}
+
+Cost meter_cost(const Meter *meter, const Trial *trial)
+{
+    if (trial->series.samples.count == 0) {
+        return (Cost){0};
+    }
+    const Clocks clocks = meter_clocks(meter);
+    Cost cost = estimate_cost(&clocks, &trial->series);
+    const double accesses = (double)kernel_repeats(trial->item.sequence) * trial->item.axes.waves;
+    cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
+                             cost.cycles.high / accesses};
+    return cost;
+}
+
+ClockRate meter_clock_rate(const Meter *meter, const Trials *trials)
+{
+    Arena scratch = {0};
+    SeriesList list = {0};
+    LIST_EACH (trial, trials) {
+        LIST_PUSH(&scratch, &list, &trial->series);
+    }
+    const Clocks clocks = meter_clocks(meter);
+    const ClockRate rate = estimate_clock(&clocks, &list);
+    arena_free(&scratch);
+    return rate;
+}
+
+bool meter_budget_is_spent(const Meter *meter)
+{
+    return meter->launcher.device_seconds >= meter->method.budget_seconds;
+}
+
+bool meter_report(const Meter *meter, const char *stage, double done, Error *error)
+{
+    if (meter->method.progress != NULL) {
+        meter->method.progress(meter->method.progress_context, stage, done);
+    }
+    return interrupt_check(error);
+}
+
+size_t trials_with_faults(const Trials *trials)
+{
+    size_t count = 0;
+    LIST_EACH (trial, trials) {
+        count += trial->fault != NULL;
+    }
+    return count;
+}

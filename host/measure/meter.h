@@ -1,0 +1,87 @@
+/* A meter is opened once on a device, and then verifies and measures any list of cases, any number
+ * of times. It finds or compiles the code that each list needs. */
+#ifndef DSBENCH_MEASURE_METER_H
+#define DSBENCH_MEASURE_METER_H
+
+#include "base/map.h"
+#include "base/random.h"
+#include "measure/estimator.h"
+#include "measure/shape.h"
+
+#define DEFAULT_BUDGET_SECONDS 150
+
+/* Less would not reach a first sample. */
+#define LEAST_BUDGET_SECONDS 0.1
+
+/* `done` is the fraction of the named stage. Called between launches, when the trials are whole. */
+typedef void ProgressHandler(void *context, const char *stage, double done);
+
+typedef struct {
+    uint32_t seed;
+    double budget_seconds;     /* of device time, for the meter's whole life */
+    bool cycles_only;          /* take no extra samples for the sake of the clock */
+    ProgressHandler *progress; /* may be NULL */
+    void *progress_context;
+    Rescue rescue; /* if the device hangs */
+} Method;
+
+/* One case, and what is known of it so far. */
+typedef struct {
+    Case item;
+    Launch launch;
+    const char *fault; /* NULL unless it moved wrong data */
+    Series series;
+} Trial;
+
+typedef LIST(Trial) Trials;
+
+/* It must not move once it has loaded code. */
+typedef struct {
+    Arena *arena;
+    Runtime *runtime;
+    Device device;
+    Machine machine;
+    Method method;
+    Random random;
+    Launcher launcher;
+    Bytes object; /* the first code that was loaded */
+    Map kernels;  /* those that are loaded, by name */
+    /* The first measurement finds these out. */
+    uint32_t units; /* those that run at once; 0 until then */
+    Clocks clocks;
+} Meter;
+
+/* Touches no GPU yet. Call meter_close when done, whatever has failed. */
+Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Machine *machine,
+                 Method method);
+bool meter_close(Meter *meter, Error *error);
+
+/* A trial for each case, fitted to the device. Touches no GPU. */
+bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error);
+
+/* Loads the trials' code. The next two do so themselves where it has not been done. */
+bool meter_load(Meter *meter, const Trials *trials, Error *error);
+
+/* Sets the fault of each trial that moves wrong data. False on Ctrl-C or a failure. */
+bool meter_verify(Meter *meter, const Trials *trials, Error *error);
+
+/* Samples the trials that have no fault, until they are precise or the budget is spent. After
+ * Ctrl-C or a failure, the samples so far stay in the trials. */
+bool meter_measure(Meter *meter, const Trials *trials, Error *error);
+
+/* In cycles for one access; all 0 for a trial with no sample. */
+Cost meter_cost(const Meter *meter, const Trial *trial);
+
+/* The survey's, with what the launcher has since learnt of its timer. */
+Clocks meter_clocks(const Meter *meter);
+
+ClockRate meter_clock_rate(const Meter *meter, const Trials *trials);
+
+bool meter_budget_is_spent(const Meter *meter);
+
+/* Tells the progress handler, and fails if Ctrl-C has come. */
+bool meter_report(const Meter *meter, const char *stage, double done, Error *error);
+
+size_t trials_with_faults(const Trials *trials);
+
+#endif
