@@ -1,0 +1,56 @@
+/* How a chip serves one DS instruction: how many banks it has, and which lanes go together. */
+#ifndef DSBENCH_BANKS_LAYOUT_H
+#define DSBENCH_BANKS_LAYOUT_H
+
+#include "isa/target.h"
+
+/* With fewer banks, one lane's 128 bits would conflict with themselves. */
+enum { FEWEST_BANKS = 4, MOST_BANKS_IN_LAYOUT = 256 };
+
+/* Bit N stands for lane N. */
+typedef uint64_t LaneSet;
+
+/* What a layout rests on, the strongest first. */
+typedef enum {
+    EVIDENCE_COUNTER,
+    EVIDENCE_TIMING,
+    EVIDENCE_STATED,
+    EVIDENCE_ASSUMED,
+    EVIDENCE_SIMULATED,
+    EVIDENCE_NONE
+} Evidence;
+extern const char *const evidence_names[]; /* EVIDENCE_NONE's is empty */
+
+typedef struct {
+    uint32_t banks;                /* a power of two */
+    uint32_t group_count;          /* 0 if the lanes are served one by one */
+    LaneSet groups[MAX_WAVE_SIZE]; /* in the order of their first lanes */
+    uint32_t cycles;               /* for each group, or with no groups for each active lane */
+    Evidence evidence;             /* EVIDENCE_NONE: nothing is known, and the rest is empty */
+    const char *credit;
+} Layout;
+
+/* Lanes 0 to count - 1. */
+LaneSet lanes_below(uint32_t count);
+uint32_t lanes_count(LaneSet lanes);
+
+/* The lowest lane of a set that is not empty. */
+static inline uint32_t lanes_first(LaneSet lanes)
+{
+    return (uint32_t)__builtin_ctzll(lanes);
+}
+
+/* "0-3 20-23". */
+const char *lanes_text(Arena *arena, LaneSet lanes);
+
+/* Reads "0-3 20-23|4-7 16-19|...", which must hold each of 32 or 64 lanes once, or "serial". */
+bool layout_parse_groups(Arena *arena, const char *text, Layout *layout, Error *error);
+const char *layout_groups_text(Arena *arena, const Layout *layout);
+
+/* Groups for 32 lanes repeat from lane 32 in a wave of 64; a wave of 32 drops the lanes beyond. */
+Layout layout_for_wave(const Layout *layout, uint32_t wave_size);
+
+/* In banks and groups, whatever the evidence. */
+bool layout_equal(const Layout *left, const Layout *right);
+
+#endif

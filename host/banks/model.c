@@ -1,0 +1,127 @@
+#include "banks/model.h"
+
+#include <string.h>
+
+const char *const bank_verdict_names[] = {"clean",   "conflict",   "serial",
+                                          "unknown", "misaligned", NULL};
+
+uint32_t bank_address(const Instruction *instruction, size_t slot, const uint32_t *addresses,
+                      uint32_t lane)
+{
+    const bool by_lane = instruction->operation->addressing == ADDRESSING_LANE_ID;
+    return (by_lane ? lane * BANK_BYTES : addresses[lane]) + instruction->offsets[slot];
+}
+
+uint32_t bank_alignment(const Instruction *instruction)
+{
+    return power_of_two_at_least(instruction->bytes);
+}
+
+LaneSet bank_misaligned_lanes(const Instruction *instruction, const uint32_t *addresses,
+                              LaneSet active)
+{
+    const uint32_t low_bits = bank_alignment(instruction) - 1;
+    LaneSet misaligned = 0;
+    /* A second offset counts whole elements, so it is aligned as the first is. */
+    for (; active != 0; active &= active - 1) {
+        if ((bank_address(instruction, 0, addresses, lanes_first(active)) & low_bits) != 0) {
+            misaligned |= active & -active;
+        }
+    }
+    return misaligned;
+}
+
+/* Aligned accesses of one size share all of their banks or none, so first dwords decide. */
+Collision bank_busiest(const Layout *layout, const Instruction *instruction, size_t slot,
+                       const uint32_t *addresses, LaneSet lanes)
+{
+    const bool shares_dwords =
+        instruction->direction == DIRECTION_READ || instruction->direction == DIRECTION_WRITE;
+    uint32_t dwords[MAX_WAVE_SIZE];
+    uint8_t ways[MOST_BANKS_IN_LAYOUT];
+    LaneSet in_bank[MOST_BANKS_IN_LAYOUT]; /* valid where `ways` is not 0 */
+    memset(ways, 0, layout->banks);
+    Collision busiest = {0};
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t dword =
+            bank_address(instruction, slot, addresses, lanes_first(lanes)) / BANK_BYTES;
+        dwords[lanes_first(lanes)] = dword;
+        const uint32_t bank = dword & (layout->banks - 1);
+        const LaneSet earlier = ways[bank] != 0 ? in_bank[bank] : 0;
+        LaneSet others = shares_dwords ? earlier : 0;
+        while (others != 0 && dwords[lanes_first(others)] != dword) {
+            others &= others - 1;
+        }
+        if (others == 0) {
+            ways[bank]++;
+        }
+        in_bank[bank] = earlier | (lanes & -lanes);
+        if (ways[bank] > busiest.ways || bank == busiest.bank) {
+            busiest = (Collision){ways[bank], bank, in_bank[bank]};
+        }
+    }
+    return busiest;
+}
+
+BankCost bank_cost(const Layout *layout, const Instruction *instruction, const uint32_t *addresses,
+                   LaneSet active)
+{
+    const size_t slots = instruction_addresses(instruction);
+    const uint32_t turns = layout->group_count > 0 ? layout->group_count : lanes_count(active);
+    BankCost cost = {.base_cycles = (uint32_t)slots * turns * layout->cycles,
+                     .evidence = layout->evidence};
+    if (instruction->direction != DIRECTION_CROSSLANE &&
+        bank_misaligned_lanes(instruction, addresses, active) != 0) {
+        cost.verdict = BANK_MISALIGNED;
+        return cost;
+    }
+    if (layout->group_count == 0) {
+        cost.verdict = layout->evidence == EVIDENCE_NONE ? BANK_UNKNOWN : BANK_SERIAL;
+        return cost;
+    }
+    for (size_t slot = 0; slot < slots; slot++) {
+        for (uint32_t group = 0; group < layout->group_count; group++) {
+            const LaneSet lanes = layout->groups[group] & active;
+            const uint32_t ways = bank_busiest(layout, instruction, slot, addresses, lanes).ways;
+            cost.extra_cycles += ways > 1 ? ways - 1 : 0;
+            cost.ways = ways > cost.ways ? ways : cost.ways;
+        }
+    }
+    cost.verdict = cost.ways > 1 ? BANK_CONFLICT : BANK_CLEAN;
+    return cost;
+}
+
+void bank_cost_add(BankCost *sum, BankCost part)
+{
+    sum->verdict = part.verdict > sum->verdict ? part.verdict : sum->verdict;
+    sum->ways = part.ways > sum->ways ? part.ways : sum->ways;
+    sum->base_cycles += part.base_cycles;
+    sum->extra_cycles += part.extra_cycles;
+    sum->evidence = part.evidence > sum->evidence ? part.evidence : sum->evidence;
+}
+
+bool bank_cost_is_counted(BankCost cost)
+{
+    return cost.verdict == BANK_CLEAN || cost.verdict == BANK_CONFLICT;
+}
+
+const Layout *bank_layouts(Arena *arena, const BankFile *file, const Machine *machine,
+                           const Sequence *sequence)
+{
+    Layout *layouts = NEW(arena, Layout, sequence->count);
+    for (size_t index = 0; index < sequence->count; index++) {
+        layouts[index] = bank_file_find(file, machine, &sequence->instructions[index]);
+    }
+    return layouts;
+}
+
+BankCost bank_sequence_cost(const Layout *layouts, const Sequence *sequence,
+                            const uint32_t *addresses, LaneSet active)
+{
+    BankCost sum = {0};
+    for (size_t index = 0; index < sequence->count; index++) {
+        bank_cost_add(
+            &sum, bank_cost(&layouts[index], &sequence->instructions[index], addresses, active));
+    }
+    return sum;
+}
