@@ -10,8 +10,11 @@ typedef enum {
     PART_FLAG_IN = 4,   /* a carry or a condition comes in */
     PART_KEEPS_SCC = 8, /* as a scalar instruction, it leaves SCC alone */
     PART_EXEC = 16,     /* it writes EXEC */
-    PART_FIRST_LANE = 32 /* a vector source and a scalar result */
+    PART_TABLE = 32,    /* a truth table follows the operands */
+    PART_FIRST_LANE = 64 /* a vector source and a scalar result */
 } Trait;
+
+enum { BIT_FIELD_INSERT = 0xca }; /* the truth table of a ? b : c */
 
 typedef struct {
     const char *name;
@@ -53,6 +56,9 @@ static const Part parts[] = {
     {"ashr", {STEP_SHIFT_RIGHT}, 0},
     {"bfm", {STEP_MAKE_MASK}, PART_KEEPS_SCC},
     {"bfe", {STEP_EXTRACT}, 0},
+    {"bfi", {STEP_TRUTH_TABLE}, 0},
+    {"bitop3", {STEP_TRUTH_TABLE}, PART_TABLE},
+    {"bitop2", {STEP_TRUTH_TABLE}, PART_TABLE},
     {"cselect", {STEP_SELECT}, PART_FLAG_IN | PART_KEEPS_SCC},
     {"cndmask", {STEP_SELECT}, PART_FLAG_IN | PART_REVERSED},
     {"bitcmp0", {STEP_BIT_CLEAR}, 0},
@@ -158,7 +164,10 @@ static size_t count_sources(const Alu *alu)
     if (alu->first == STEP_MOVE || alu->first == STEP_NOT) {
         return 1;
     }
-    return alu->second != STEP_NONE || (alu->first == STEP_EXTRACT && alu->is_vector) ? 3 : 2;
+    return alu->second != STEP_NONE || alu->first == STEP_TRUTH_TABLE ||
+                   (alu->first == STEP_EXTRACT && alu->is_vector)
+               ? 3
+               : 2;
 }
 
 /* Writes out the operands that the name or the encoding implies. */
@@ -174,6 +183,9 @@ static void complete(const Alu *alu, Name name, uint32_t wave_size, Operands *op
     }
     if (name.fixed_shift != 0) {
         insert(operands, 2, (Operand){name.fixed_shift, 0});
+    }
+    if (alu->first == STEP_TRUTH_TABLE && operands->count == 3) {
+        insert(operands, 3, (Operand){0});
     }
     if (compares && operands->count == 2) {
         insert(operands, 0, (Operand){0});
@@ -214,15 +226,20 @@ bool alu_decode(const char *text, uint32_t wave_size, Alu *alu)
     *alu = (Alu){0};
     Name name = {0};
     Operands operands = operands_parse(text);
-    if (!decode_name(text, alu, &name) || *operands.rest != '\0') {
+    if (!decode_name(text, alu, &name)) {
         return false;
+    }
+    if ((name.traits & PART_TABLE) == 0) {
+        alu->truth_table = BIT_FIELD_INSERT;
+    } else if (text_skip(&operands.rest, " bitop3:")) {
+        text_skip_number(&operands.rest, &alu->truth_table);
     }
     alu->is_vector = alu->is_vector && (name.traits & PART_FIRST_LANE) == 0;
     alu->reads_flag = (name.traits & PART_FLAG_IN) != 0;
     alu->sets_scc = !alu->is_vector && (name.traits & PART_KEEPS_SCC) == 0;
     alu->sets_exec = (name.traits & PART_EXEC) != 0;
     complete(alu, name, wave_size, &operands);
-    if (!assign(alu, &operands)) {
+    if (*operands.rest != '\0' || !assign(alu, &operands)) {
         return false;
     }
     if ((name.traits & PART_REVERSED) != 0) {

@@ -27,6 +27,7 @@ typedef enum {
     STEP_SHIFT_RIGHT, /* arithmetic if the type is signed */
     STEP_MAKE_MASK,
     STEP_EXTRACT,
+    STEP_TRUTH_TABLE,
     STEP_SELECT, /* the first source if the flag is set */
     /* From here on they yield only a flag. */
     STEP_EQUAL,
@@ -46,6 +47,7 @@ typedef struct {
     Step second;
     uint32_t bits;        /* of the result */
     uint32_t source_bits; /* of the first two sources */
+    uint32_t truth_table; /* bit 4a + 2b + c is the result for source bits a, b and c */
     bool is_signed;
     bool is_vector;
     bool reads_flag;

@@ -32,6 +32,19 @@ static uint64_t extract(const Alu *alu, uint64_t value, uint64_t offset, uint64_
                : extend(shift_right(alu, value, offset), width < 64 ? width : 64, alu->is_signed);
 }
 
+static uint64_t look_up_bits(uint32_t truth_table, const uint64_t sources[3])
+{
+    uint64_t result = 0;
+    for (uint32_t row = 0; row < 8; row++) {
+        uint64_t matches = 0 - (uint64_t)(truth_table >> row & 1);
+        for (uint32_t index = 0; index < 3; index++) {
+            matches &= (row >> (2 - index) & 1) != 0 ? sources[index] : ~sources[index];
+        }
+        result |= matches;
+    }
+    return result;
+}
+
 static bool holds(const Alu *alu, uint64_t left, uint64_t right)
 {
     switch (alu->first) {
@@ -101,6 +114,24 @@ static inline uint64_t apply(const Alu *alu, Step step, uint64_t left, uint64_t 
     }
 }
 
+static inline uint64_t compute(const Alu *alu, const uint64_t sources[3], bool flag)
+{
+    if (alu->first == STEP_EXTRACT) {
+        return extract(alu, sources[0], sources[1], sources[2]);
+    }
+    if (alu->first == STEP_TRUTH_TABLE) {
+        return look_up_bits(alu->truth_table, sources);
+    }
+    const uint64_t value = apply(alu, alu->first, sources[0], sources[1], flag);
+    if (alu->second == STEP_NONE) {
+        return value;
+    }
+    /* What a sum's first step loses still counts toward its carry. */
+    return apply(alu, alu->second,
+                 alu->second == STEP_ADD ? value : extend(value, alu->bits, alu->is_signed),
+                 sources[2], false);
+}
+
 /* For sums it is the carry, or for a signed type the overflow. */
 static bool flag_of(const Alu *alu, const uint64_t sources[3], uint64_t uncut)
 {
@@ -144,14 +175,7 @@ static bool evaluate(const Wave *wave, const Alu *alu, Outcome *outcome, Error *
         const uint64_t sources[] = {extend(read[0][first + lane], alu->source_bits, alu->is_signed),
                                     extend(read[1][first + lane], alu->source_bits, alu->is_signed),
                                     extend(read[2][first + lane], alu->bits, alu->is_signed)};
-        uint64_t value = alu->first == STEP_EXTRACT
-                             ? extract(alu, sources[0], sources[1], sources[2])
-                             : apply(alu, alu->first, sources[0], sources[1], flags_in >> lane & 1);
-        if (alu->second != STEP_NONE) {
-            /* A sum that goes on to a comparison has wrapped by then. */
-            value = alu->second == STEP_ADD ? value : extend(value, alu->bits, alu->is_signed);
-            value = apply(alu, alu->second, value, sources[2], false);
-        }
+        const uint64_t value = compute(alu, sources, (flags_in >> lane & 1) != 0);
         outcome->values[lane] = value;
         outcome->flags |= (uint64_t)(wants_flags && flag_of(alu, sources, value)) << lane;
     }
