@@ -3,6 +3,11 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <math.h>
+
+/* A printed header gives the accesses to six digits. */
+#define ACCESSES_PRECISION 1e-5
+
 const char *const change_names[CHANGE_COUNT] = {
     "wrong-data", "slower", "faster", "cannot-tell", "same", "reference", "only-old", "only-new"};
 
@@ -21,6 +26,16 @@ typedef struct {
     Candidates old_cells;
     Comparison comparison;
 } Comparer;
+
+const Row *difference_row(const Difference *difference)
+{
+    return difference->new_row != NULL ? difference->new_row : difference->old_row;
+}
+
+bool difference_is_one_sided(const Difference *difference)
+{
+    return difference->old_row == NULL || difference->new_row == NULL;
+}
 
 static const Row *counterpart(const Cell *cell, const Row *row)
 {
@@ -41,12 +56,32 @@ static const Row *timed_counterpart(const CellPair *pair, const Row *old_row)
     return row_is_comparable(old_row) && row_is_comparable(new_row) ? new_row : NULL;
 }
 
+/* Likewise, if the row is a way to do what the others of its cell do. */
+static const Row *rival_counterpart(const CellPair *pair, const Row *old_row)
+{
+    return row_is_plain(old_row) && *pair->old_cell->table->suite == '\0' &&
+                   *pair->new_cell->table->suite == '\0'
+               ? timed_counterpart(pair, old_row)
+               : NULL;
+}
+
+static const Row *find_reference(const CellPair *pair)
+{
+    const Row *fastest = NULL;
+    for (size_t index = 0; index < pair->old_cell->count; index++) {
+        if (timed_counterpart(pair, pair->old_cell->rows[index]) != NULL) {
+            fastest = better_row(fastest, pair->old_cell->rows[index]);
+        }
+    }
+    return pair->old_winner != NULL ? pair->old_winner : fastest;
+}
+
 static void find_winners(CellPair *pair, double tolerance)
 {
     const Cell *cell = pair->old_cell;
     size_t shared = 0;
     for (size_t index = 0; index < cell->count; index++) {
-        const Row *new_row = timed_counterpart(pair, cell->rows[index]);
+        const Row *new_row = rival_counterpart(pair, cell->rows[index]);
         if (new_row != NULL) {
             pair->old_winner = better_row(pair->old_winner, cell->rows[index]);
             pair->new_winner = better_row(pair->new_winner, new_row);
@@ -59,7 +94,7 @@ static void find_winners(CellPair *pair, double tolerance)
     bool on_both_sides = false;
     bool on_one_side = false;
     for (size_t index = 0; index < cell->count; index++) {
-        const Row *new_row = timed_counterpart(pair, cell->rows[index]);
+        const Row *new_row = rival_counterpart(pair, cell->rows[index]);
         if (new_row != NULL) {
             const bool won = estimates_differ(cell->rows[index]->seconds, pair->old_winner->seconds,
                                               tolerance) <= 0;
@@ -83,6 +118,35 @@ static Estimate ratio_to(const Row *row, const Row *reference)
     return (Estimate){top.value / bottom.value, top.low / bottom.high, top.high / bottom.low};
 }
 
+static bool counted_cycles(const Row *row)
+{
+    return row->clock_mhz != 0 && text_equal(row->clock_source, CLOCK_COUNTER);
+}
+
+/* From the seconds and not the column of cycles, so that an edited time still counts. */
+static Estimate cycles_of(const CellPair *pair, const Row *row)
+{
+    const double stated = fmax(pair->old_cell->table->accesses, pair->new_cell->table->accesses);
+    const double scale = row->clock_mhz * 1e6 / (stated != 0 ? stated : ACCESSES_PER_ROW);
+    return (Estimate){row->seconds.value * scale, row->seconds.low * scale,
+                      row->seconds.high * scale};
+}
+
+static void set_values(Difference *difference)
+{
+    const CellPair *pair = difference->pair;
+    const Row *old_row = difference->old_row;
+    const Row *new_row = difference->new_row;
+    if (pair->by_ratio) {
+        difference->old_value = ratio_to(old_row, pair->reference);
+        difference->new_value = ratio_to(new_row, counterpart(pair->new_cell, pair->reference));
+        return;
+    }
+    difference->in_cycles = counted_cycles(old_row) && counted_cycles(new_row);
+    difference->old_value = difference->in_cycles ? cycles_of(pair, old_row) : old_row->seconds;
+    difference->new_value = difference->in_cycles ? cycles_of(pair, new_row) : new_row->seconds;
+}
+
 static Change classify(Estimate old_value, Estimate new_value, double tolerance)
 {
     const int order = estimates_differ(new_value, old_value, tolerance);
@@ -104,13 +168,9 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
         difference.change = old_row == NULL ? CHANGE_ONLY_NEW : CHANGE_ONLY_OLD;
     } else if (row_is_wrong(new_row)) {
         difference.change = row_is_wrong(old_row) ? CHANGE_SAME : CHANGE_WRONG_DATA;
-    } else if (pair->old_winner != NULL && timed_counterpart(pair, old_row) != NULL) {
-        difference.old_value =
-            pair->by_ratio ? ratio_to(old_row, pair->old_winner) : old_row->seconds;
-        difference.new_value =
-            pair->by_ratio ? ratio_to(new_row, counterpart(pair->new_cell, pair->old_winner))
-                           : new_row->seconds;
-        difference.change = pair->by_ratio && old_row == pair->old_winner
+    } else if (pair->reference != NULL && timed_counterpart(pair, old_row) != NULL) {
+        set_values(&difference);
+        difference.change = pair->by_ratio && old_row == pair->reference
                                 ? CHANGE_REFERENCE
                                 : classify(difference.old_value, difference.new_value, tolerance);
     }
@@ -127,6 +187,7 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
     if (old_cell != NULL && new_cell != NULL) {
         pair->by_ratio = !same_device(old_cell->table, new_cell->table);
         find_winners(pair, comparer->tolerance);
+        pair->reference = find_reference(pair);
     }
     LIST_PUSH(arena, &comparison->pairs, pair);
     for (size_t index = 0; old_cell != NULL && index < old_cell->count; index++) {
@@ -143,11 +204,14 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
     }
 }
 
-static Candidates *candidates_for(Comparer *comparer, const Axes *axes)
+/* The cells in `map` that agree with this one on the axes that are not `left_out`. */
+static Candidates *candidates_in(Arena *arena, Map *map, const Cell *cell, AxisSet left_out)
 {
-    Arena *arena = comparer->arena;
-    void **slot =
-        map_slot(arena, &comparer->old_by_axes, axes_key(arena, axes, AXIS_BIT(AXIS_WAVES)));
+    Axes axes = *cell->axes;
+    if (row_pattern_kind(cell->table, cell->rows[0]) == ADDRESSES_UNSTATED) {
+        axes.stride = 0;
+    }
+    void **slot = map_slot(arena, map, axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES)));
     if (*slot == NULL) {
         *slot = NEW(arena, Candidates, 1);
     }
@@ -170,7 +234,8 @@ static bool may_pair(const Comparer *comparer, const Cell *old_cell, const Cell 
 
 static void pair_up(Comparer *comparer, const Cell *new_cell)
 {
-    const Candidates *candidates = candidates_for(comparer, new_cell->axes);
+    const Candidates *candidates =
+        candidates_in(comparer->arena, &comparer->old_by_axes, new_cell, 0);
     /* Where both sides hold the same table, as when a file is held against a copy, it meets only
      * itself. */
     bool has_namesake = false;
@@ -192,6 +257,44 @@ static void pair_up(Comparer *comparer, const Cell *new_cell)
     }
 }
 
+static void note_gap(Comparer *comparer, const Cell *new_cell, const Candidates *unpaired)
+{
+    PatternGap *gap = &comparer->comparison.gap;
+    LIST_EACH (candidate, unpaired) {
+        const Cell *old_cell = (*candidate)->cell;
+        size_t rows = 0;
+        for (size_t index = 0; may_pair(comparer, old_cell, new_cell) && index < new_cell->count;
+             index++) {
+            rows += counterpart(old_cell, new_cell->rows[index]) != NULL;
+        }
+        if (rows > 0) {
+            *gap = gap->rows == 0 ? (PatternGap){0, old_cell, new_cell} : *gap;
+            gap->rows += rows;
+            return;
+        }
+    }
+}
+
+static void add_unpaired(Comparer *comparer)
+{
+    const AxisSet addresses = ADDRESS_AXES | AXIS_BIT(AXIS_ALIGN);
+    Arena *arena = comparer->arena;
+    Map unpaired = {0};
+    LIST_EACH (candidate, &comparer->old_cells) {
+        if (!(*candidate)->paired) {
+            add_pair(comparer, (*candidate)->cell, NULL);
+            Candidates *alike = candidates_in(arena, &unpaired, (*candidate)->cell, addresses);
+            LIST_PUSH(arena, alike, *candidate);
+        }
+    }
+    LIST_EACH (pair, &comparer->comparison.pairs) {
+        const Cell *cell = (*pair)->cell;
+        if ((*pair)->old_cell == NULL) {
+            note_gap(comparer, cell, candidates_in(arena, &unpaired, cell, addresses));
+        }
+    }
+}
+
 Comparison compare_results(Arena *arena, const Results *old_results, const Results *new_results,
                            double tolerance)
 {
@@ -202,7 +305,7 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
         LIST_EACH (cell, &(*table)->cells) {
             Candidate *candidate = NEW(arena, Candidate, 1);
             candidate->cell = cell;
-            Candidates *alike = candidates_for(&comparer, cell->axes);
+            Candidates *alike = candidates_in(arena, &comparer.old_by_axes, cell, 0);
             LIST_PUSH(arena, alike, candidate);
             LIST_PUSH(arena, &comparer.old_cells, candidate);
         }
@@ -215,18 +318,33 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
             pair_up(&comparer, cell);
         }
     }
-    LIST_EACH (candidate, &comparer.old_cells) {
-        if (!(*candidate)->paired) {
-            add_pair(&comparer, (*candidate)->cell, NULL);
+    add_unpaired(&comparer);
+    return comparer.comparison;
+}
+
+bool comparison_check_units(const Comparison *comparison, Error *error)
+{
+    LIST_EACH (item, &comparison->pairs) {
+        const CellPair *pair = *item;
+        if (pair->reference == NULL || pair->by_ratio) {
+            continue;
+        }
+        const double before = pair->old_cell->table->accesses;
+        const double after = pair->new_cell->table->accesses;
+        if (before != 0 && after != 0 && fabs(after / before - 1) > ACCESSES_PRECISION) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "the old times are for %.10g accesses and the new for %.10g, so they do "
+                        "not compare; scale one side's seconds and accesses to match the other",
+                        before, after);
         }
     }
-    return comparer.comparison;
+    return true;
 }
 
 bool comparison_has_common_rows(const Comparison *comparison)
 {
     LIST_EACH (difference, &comparison->differences) {
-        if (difference->old_row != NULL && difference->new_row != NULL) {
+        if (!difference_is_one_sided(difference)) {
             return true;
         }
     }

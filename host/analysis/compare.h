@@ -27,7 +27,8 @@ typedef enum {
     WINNERS_COUNT
 } Winners;
 
-/* Either cell may be NULL. Winners are among the sequences that both cells timed. */
+/* Either cell may be NULL. Winners are among the sequences that both cells timed, and
+ * only among rivals: an atomic does not win against another operation. */
 typedef struct {
     const Cell *old_cell;
     const Cell *new_cell;
@@ -36,24 +37,43 @@ typedef struct {
     Winners winners;
     const Row *old_winner;
     const Row *new_winner;
+    const Row *reference; /* the old winner, or else the fastest old row */
 } CellPair;
 
 typedef struct {
     const CellPair *pair;
     const Row *old_row;
     const Row *new_row;
-    Estimate old_value; /* seconds, or a ratio to the old winner; 0 if there is none */
+    Estimate old_value; /* seconds, cycles or a ratio to the reference; 0 if there is none */
     Estimate new_value;
     Change change;
+    bool in_cycles; /* both runs counted them, so their clocks do not matter */
 } Difference;
+
+/* The new row, or else the old. */
+const Row *difference_row(const Difference *difference);
+bool difference_is_one_sided(const Difference *difference);
+
+/* New rows that would have a counterpart but for their address pattern, and the first such cells.
+ */
+typedef struct {
+    size_t rows;
+    const Cell *old_cell;
+    const Cell *new_cell;
+} PatternGap;
 
 typedef struct {
     LIST(const CellPair *) pairs;
     LIST(Difference) differences;
+    PatternGap gap;
 } Comparison;
 
+/* A published row that states no pattern is taken as shared. */
 Comparison compare_results(Arena *arena, const Results *old_results, const Results *new_results,
                            double tolerance);
+
+/* Refuses a comparison of times that count different numbers of accesses. */
+bool comparison_check_units(const Comparison *comparison, Error *error);
 
 bool comparison_has_common_rows(const Comparison *comparison);
 

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
+#include "render/compare_notes.h"
 #include "render/compare_page.h"
 #include "render/verdicts.h"
 #include "results/load.h"
@@ -35,7 +36,15 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     const Comparison comparison = compare_results(arena, &old_results, &new_results, tolerance);
+    if (!comparison_check_units(&comparison, error)) {
+        return false;
+    }
     render_comparison(&page, &comparison);
+    const Strings caveats =
+        page_is_data(&page) ? comparison_caveats(arena, &comparison) : (Strings){0};
+    LIST_EACH (caveat, &caveats) {
+        note("%s", *caveat);
+    }
     LIST_EACH (table, &new_results) {
         LIST_PUSH(arena, &old_results, *table);
     }

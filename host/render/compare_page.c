@@ -1,15 +1,11 @@
 #include "render/compare_page.h"
 
 #include "base/text.h"
+#include "render/compare_notes.h"
 #include "render/verdicts.h"
 #include "render/words.h"
 
 static const char *const winners_names[WINNERS_COUNT] = {"", "agree", "overlap", "differ"};
-
-static const char *either_label(const Difference *difference)
-{
-    return words_label(difference->new_row != NULL ? difference->new_row : difference->old_row);
-}
 
 static double ratio_of(const Difference *difference)
 {
@@ -28,26 +24,40 @@ static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Ro
              cell != NULL ? cell->table->name : "");
 }
 
+static const char *quantity_name(const Difference *difference)
+{
+    return difference->in_cycles ? "cycles" : "seconds";
+}
+
+static const char *pattern_of(Arena *arena, const Cell *cell, const Row *row)
+{
+    return row != NULL ? row_pattern_name(arena, cell->table, row) : "";
+}
+
 static void write_data(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
-    Grid grid =
-        GRID(arena, CELL_COLUMNS, "label", "ratio", "verdict", "basis", "winners", "old_seconds",
-             "old_relative", "old_cycles", "old_winner", "old_target", "old_source", "old_table",
-             "new_seconds", "new_relative", "new_cycles", "new_winner", "new_target", "new_source",
-             "new_table", DETAIL_COLUMNS, "metric");
+    Grid grid = GRID(arena, CELL_COLUMNS, "label", "ratio", "verdict", "basis", "winners",
+                     "old_seconds", "old_relative", "old_cycles", "old_winner", "old_target",
+                     "old_source", "old_table", "new_seconds", "new_relative", "new_cycles",
+                     "new_winner", "new_target", "new_source", "new_table", DETAIL_COLUMNS,
+                     "metric", "lanes", "quantity", "old_pattern", "new_pattern");
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
         add_cell_fields(arena, &grid, pair->cell);
-        GRID_ADD(arena, &grid, either_label(difference), value_known_fixed(ratio_of(difference), 4),
-                 change_names[difference->change], pair->by_ratio ? "ratio" : "time",
-                 winners_names[pair->winners]);
+        GRID_ADD(arena, &grid, difference_row(difference)->label,
+                 value_known_fixed(ratio_of(difference), 4), change_names[difference->change],
+                 pair->by_ratio ? "ratio" : "time", winners_names[pair->winners]);
         add_side_fields(arena, &grid, pair->old_cell, difference->old_row,
                         pair->by_ratio ? difference->old_value.value : 0, pair->old_winner);
         add_side_fields(arena, &grid, pair->new_cell, difference->new_row,
                         pair->by_ratio ? difference->new_value.value : 0, pair->new_winner);
         add_detail_fields(arena, &grid, pair->cell);
-        GRID_ADD(arena, &grid, metric_names[pair->cell->axes->metric]);
+        GRID_ADD(arena, &grid, metric_names[pair->cell->axes->metric],
+                 value_known(pair->cell->axes->lanes),
+                 difference->old_value.value == 0 ? "" : quantity_name(difference),
+                 pattern_of(arena, pair->old_cell, difference->old_row),
+                 pattern_of(arena, pair->new_cell, difference->new_row));
     }
     page_grid(page, &grid);
 }
@@ -73,12 +83,10 @@ static void write_winners(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
     size_t counts[WINNERS_COUNT] = {0};
-    bool by_ratio = false;
     Strings changed = {0};
     LIST_EACH (item, &comparison->pairs) {
         const CellPair *pair = *item;
         counts[pair->winners]++;
-        by_ratio |= pair->by_ratio;
         if (pair->winners == WINNERS_DIFFER) {
             LIST_PUSH(arena, &changed,
                       arena_printf(arena, "%s: %s won on the old %s, and %s wins now.",
@@ -102,15 +110,14 @@ static void write_winners(Page *page, const Comparison *comparison)
                   ? summary
                   : "No cell has two sequences timed on both sides, so no winners were compared.");
     page_list(page, &changed);
-    page_paragraph(page, by_ratio ? "Times from a published table or from different devices do not "
-                                    "compare. There, each row is taken as a ratio (x) to the old "
-                                    "winner of its cell, and the ratios are compared."
-                                  : "");
 }
 
 static const char *side_text(Arena *arena, const Difference *difference, const Row *row,
                              Estimate value)
 {
+    if (difference->in_cycles) {
+        return arena_printf(arena, "%.2f cycles", value.value);
+    }
     return difference->pair->by_ratio && value.value != 0
                ? arena_printf(arena, "%s, %.2fx", words_time(arena, row), value.value)
                : words_time(arena, row);
@@ -119,8 +126,8 @@ static const char *side_text(Arena *arena, const Difference *difference, const R
 /* Empty where both sides have the same. */
 static const char *waves_text(Arena *arena, const CellPair *pair)
 {
-    const uint32_t before = pair->old_cell != NULL ? pair->old_cell->axes->waves : 0;
-    const uint32_t after = pair->new_cell != NULL ? pair->new_cell->axes->waves : 0;
+    const uint32_t before = pair->old_cell->axes->waves;
+    const uint32_t after = pair->new_cell->axes->waves;
     return before == after ? ""
                            : text_join(arena, words_fixed(arena, before, 0), " to ",
                                        words_fixed(arena, after, 0));
@@ -135,25 +142,31 @@ void render_comparison(Page *page, const Comparison *comparison)
     Arena *arena = page->arena;
     write_tally(page, comparison);
     write_winners(page, comparison);
+    const Strings caveats = comparison_caveats(arena, comparison);
+    LIST_EACH (caveat, &caveats) {
+        page_paragraph(page, *caveat);
+    }
     Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Waves",
                      "Sequence", "Old", "New", "New/old", "Winners", "Old table", "New table");
     LIST_EACH (difference, &comparison->differences) {
+        if (difference_is_one_sided(difference)) {
+            continue;
+        }
         const CellPair *pair = difference->pair;
         const Cell *cell = pair->cell;
-        const Table *old_table = pair->old_cell != NULL ? pair->old_cell->table : NULL;
-        const bool other_target =
-            old_table != NULL && !text_equal(old_table->target, cell->table->target);
+        const Table *old_table = pair->old_cell->table;
+        const bool other_target = !text_equal(old_table->target, cell->table->target);
         GRID_ADD(arena, &grid, change_names[difference->change]);
         add_cell_fields(arena, &grid, cell);
-        GRID_ADD(arena, &grid, words_variant(arena, cell->table, cell->rows[0]),
-                 waves_text(arena, pair), either_label(difference),
+        GRID_ADD(arena, &grid, words_variant(arena, cell->table, difference->new_row),
+                 waves_text(arena, pair), difference->new_row->label,
                  side_text(arena, difference, difference->old_row, difference->old_value),
                  side_text(arena, difference, difference->new_row, difference->new_value),
-                 words_fixed(arena, ratio_of(difference), 2), winners_names[pair->winners],
-                 old_table == NULL ? ""
-                                   : text_join(arena, other_target ? old_table->target : "", " ",
-                                               words_origin(arena, old_table)),
-                 pair->new_cell != NULL ? words_origin(arena, cell->table) : "");
+                 value_known_fixed(ratio_of(difference), 2), winners_names[pair->winners],
+                 text_join(arena, other_target ? old_table->target : "", " ",
+                           words_origin(arena, old_table)),
+                 words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
+    comparison_write_leftovers(page, comparison);
 }

@@ -53,15 +53,15 @@ typedef enum {
 typedef struct {
     const char *name; /* in the titles and file names of charts */
     size_t member;    /* in Axes: a text if it is WORDING_NAMED, otherwise a uint32_t */
-    bool descending;
-    Wording wording;
     const char *word;
-    uint32_t place; /* among a case's words and options, from 1 */
     /* False where the table's header or the other axes imply the row's value. */
     bool (*needs_saying)(const Table *table, const Row *row);
-    const char *option; /* of `run` */
-    uint32_t sweep;     /* a table is drawn along the highest that it sweeps; 0 for never */
-    const char *caption;
+    const char *option;  /* of `run` */
+    const char *caption; /* under a chart */
+    Wording wording;
+    uint32_t place; /* among a case's words and options, from 1 */
+    uint32_t sweep; /* a table is drawn along the highest that it sweeps; 0 for never */
+    bool descending;
 } AxisInfo;
 
 extern const AxisInfo axis_table[AXIS_COUNT];

@@ -9,16 +9,8 @@
 static bool fits_first_version(const Row *row)
 {
     const Sequence *sequence = row->sequence;
-    if (row->axes.direction > DIRECTION_READ || row->axes.lanes != 0 ||
-        row_has_flag(row, FLAG_IMPLAUSIBLE)) {
-        return false;
-    }
-    for (size_t index = 0; sequence != NULL && index < sequence->count; index++) {
-        if (!operation_is_plain(sequence->instructions[index].operation)) {
-            return false;
-        }
-    }
-    return sequence == NULL || text_equal(sequence->text, sequence->footprint->text);
+    return row_is_plain(row) && row->axes.lanes == 0 && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
+           (sequence == NULL || text_equal(sequence->text, sequence->footprint->text));
 }
 
 static uint32_t version_for(const Results *results)

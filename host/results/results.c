@@ -58,6 +58,16 @@ bool row_is_comparable(const Row *row)
            (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
 }
 
+bool row_is_plain(const Row *row)
+{
+    for (size_t index = 0; row->sequence != NULL && index < row->sequence->count; index++) {
+        if (!operation_is_plain(row->sequence->instructions[index].operation)) {
+            return false;
+        }
+    }
+    return row->axes.direction == DIRECTION_READ || row->axes.direction == DIRECTION_WRITE;
+}
+
 bool row_leads_with_cycles(const Row *row)
 {
     return row->axes.metric == METRIC_LATENCY && row->cycles != 0 && row_has_time(row);

@@ -130,6 +130,9 @@ bool row_has_flag(const Row *row, const char *flag);
 /* A plausible time, with enough samples behind it for an interval. */
 bool row_is_comparable(const Row *row);
 
+/* Only ordinary reads, or only ordinary writes. */
+bool row_is_plain(const Row *row);
+
 /* A latency is printed in cycles, where they are known. */
 bool row_leads_with_cycles(const Row *row);
 
