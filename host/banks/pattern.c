@@ -4,9 +4,23 @@
 #include "base/text.h"
 #include "isa/target.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define SEPARATORS " \t\n,;[]{}\""
+
+const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
+{
+    Pattern *pattern = NEW(arena, Pattern, 1);
+    char text[MAX_WAVE_SIZE * sizeof " 4294967295"] = " ";
+    for (size_t lane = 0, length = 0; lane < count; lane++) {
+        length += (size_t)snprintf(text + length, sizeof text - length, " %u", addresses[lane]);
+        LIST_PUSH(arena, &pattern->addresses, addresses[lane]);
+    }
+    pattern->name = name;
+    pattern->text = arena_string(arena, text + 1);
+    return pattern;
+}
 
 static const char *next_address(const char *at)
 {

@@ -1,4 +1,4 @@
-/* One LDS address for each lane of a wave, from a user's file. */
+/* One LDS address for each lane of a wave, and reading them from a user's file. */
 #ifndef DSBENCH_BANKS_PATTERN_H
 #define DSBENCH_BANKS_PATTERN_H
 
@@ -8,10 +8,15 @@
 enum { LARGEST_ADDRESS = 1 << 20 };
 
 typedef struct {
-    const char *name; /* the file's name and a hash of the addresses */
+    const char *name; /* an expression, or a file's name and a hash of the addresses */
     const char *text; /* the addresses, separated by spaces */
     Numbers addresses;
 } Pattern;
+
+typedef LIST(const Pattern *) Patterns;
+
+const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses,
+                            size_t count);
 
 /* Decimal or 0x numbers between white space, commas, semicolons or brackets; `#` and `//` start
  * comments. Errors name the line. */
