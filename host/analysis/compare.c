@@ -59,8 +59,8 @@ static const Row *timed_counterpart(const CellPair *pair, const Row *old_row)
 /* Likewise, if the row is a way to do what the others of its cell do. */
 static const Row *rival_counterpart(const CellPair *pair, const Row *old_row)
 {
-    return row_is_plain(old_row) && *pair->old_cell->table->suite == '\0' &&
-                   *pair->new_cell->table->suite == '\0'
+    return row_is_plain(old_row) && !table_is_instructions(pair->old_cell->table) &&
+                   !table_is_instructions(pair->new_cell->table)
                ? timed_counterpart(pair, old_row)
                : NULL;
 }

@@ -10,9 +10,10 @@
 typedef enum { IMAGE_SVG, IMAGE_PNG } ImageFormat;
 extern const char *const image_format_names[];
 
-/* The texts of plots/bars.gp and plots/lines.gp, which describe their data. */
+/* The texts of bars.gp, lines.gp and panels.gp in plots/, which describe their data. */
 extern const char *const bars_script;
 extern const char *const lines_script;
+extern const char *const panels_script;
 extern const char *const verdicts_script;
 #define SCRIPT_BARS bars_script
 #define SCRIPT_VERDICTS verdicts_script

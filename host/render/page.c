@@ -98,6 +98,15 @@ void page_list(Page *page, const Strings *items)
     }
 }
 
+void page_lines(Page *page, const Strings *lines)
+{
+    if (lines->count > 0 && start_block(page)) {
+        LIST_EACH (line, lines) {
+            write_line(page, page->format == FORMAT_MARKDOWN ? "- " : "", *line);
+        }
+    }
+}
+
 void page_outline(Page *page, const Points *points)
 {
     if (points->count > 0 && start_block(page)) {

@@ -29,6 +29,9 @@ void page_heading(Page *page, int level, const char *text);
 void page_paragraph(Page *page, const char *text);
 void page_list(Page *page, const Strings *items);
 
+/* One under another: as they are in text, and as a list in Markdown, which would join them. */
+void page_lines(Page *page, const Strings *lines);
+
 /* A list whose items have lists of their own. */
 typedef struct {
     const char *text;

@@ -1,6 +1,7 @@
 #include "render/tables.h"
 
 #include "base/text.h"
+#include "render/instruction_table.h"
 #include "render/words.h"
 #include "results/csv_write.h"
 #include "results/table_header.h"
@@ -110,14 +111,6 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
     arena_free(&scratch);
 }
 
-static void render_commit(FILE *out, const Results *results, bool with_cycles)
-{
-    LIST_EACH (table, results) {
-        fputs(table > results->items ? "\n" : "", out);
-        write_commit_table(out, *table, with_cycles);
-    }
-}
-
 /* In the unit that the row leads with. */
 static const char *interval_text(Arena *arena, const Row *row)
 {
@@ -130,6 +123,10 @@ static const char *interval_text(Arena *arena, const Row *row)
 
 void render_markdown_table(Page *page, const Table *table)
 {
+    if (table_is_instructions(table)) {
+        render_instruction_table(page, table);
+        return;
+    }
     Arena *arena = page->arena;
     const Strings header = table_header_lines(arena, table);
     page_list(page, &header);
@@ -153,15 +150,19 @@ void render_markdown_table(Page *page, const Table *table)
 
 void render_results(Page *page, const Results *results, bool with_cycles)
 {
-    if (page->format == FORMAT_TEXT) {
-        render_commit(page->out, results, with_cycles);
-    } else if (page->format == FORMAT_CSV) {
-        results_write_csv(page->out, results);
-    } else if (page->format == FORMAT_JSON) {
-        results_write_json(page->out, results);
-    } else {
-        LIST_EACH (table, results) {
+    if (page_is_data(page)) {
+        (page->format == FORMAT_CSV ? results_write_csv : results_write_json)(page->out, results);
+        return;
+    }
+    LIST_EACH (table, results) {
+        if (page->format == FORMAT_MARKDOWN) {
             render_markdown_table(page, *table);
+        } else if (table_is_instructions(*table)) {
+            render_instruction_table(page, *table);
+        } else {
+            fputs(page->started ? "\n" : "", page->out);
+            page->started = true;
+            write_commit_table(page->out, *table, with_cycles);
         }
     }
 }

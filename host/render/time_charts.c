@@ -1,16 +1,17 @@
 #include "render/time_charts.h"
 
 #include "base/text.h"
+#include "render/instruction_charts.h"
 #include "render/words.h"
-#include "results/table_header.h"
 
-const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",
-                                      "gbps", "peak",    "slowdown", NULL};
+#include <string.h>
 
-enum { MOST_STRIDES_AS_BARS = 4 };
+/* More letters than this do not fit side by side under bars. */
+enum { MOST_STRIDES_AS_BARS = 4, MOST_TICK_LETTERS = 70 };
 
 typedef struct {
-    const char *held; /* the axes that stay fixed, in words */
+    const char *subject; /* the axes that stay fixed, in words */
+    const char *file_subject;
     LIST(const Row *) rows;
 } Group;
 
@@ -19,12 +20,13 @@ typedef struct {
     const Table *table;
     Axis axis;
     Quantity quantity;
+    AxisSet varied;   /* the axes that have several values in the table */
     bool few_strides; /* so few that they stand as bars, beside any patterns */
 } View;
 
-static bool has_pattern(const Row *row)
+static bool is_address_axis(Axis axis)
 {
-    return *row->axes.pattern != '\0';
+    return (AXIS_BIT(axis) & ADDRESS_AXES) != 0;
 }
 
 static bool outranks(Axis axis, Axis other)
@@ -32,233 +34,172 @@ static bool outranks(Axis axis, Axis other)
     return axis_table[axis].sweep > axis_table[other].sweep;
 }
 
+/* Shared and dense get a chart each, unless nothing else varies. */
+static bool sweeps(const View *view, const Row *row, Axis axis)
+{
+    if (axis == AXIS_STRIDE && row_pattern_kind(view->table, row) != ADDRESSES_STRIDED) {
+        return false;
+    }
+    return (axis == AXIS_OFFSET || axis == AXIS_PATTERN || (view->varied & AXIS_BIT(axis)) != 0) &&
+           axis_table[axis].needs_saying(view->table, row);
+}
+
 /* The highest axis on which the row leaves the defaults. */
-static Axis axis_of(const Table *table, const Row *row)
+static Axis axis_of(const View *view, const Row *row)
 {
     Axis highest = AXIS_ALIGN;
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        if (outranks(axis, highest) && axis_table[axis].needs_saying(table, row)) {
-            highest = axis;
-        }
+        highest = outranks(axis, highest) && sweeps(view, row, axis) ? axis : highest;
     }
     return highest;
 }
 
-static bool is_held(const View *view, const Row *row, Axis axis)
-{
-    if ((AXIS_BIT(axis) & ADDRESS_AXES) != 0 || axis == view->axis) {
-        return false;
-    }
-    /* The offset stands for the alignment too. */
-    return axis == AXIS_OFFSET ? view->axis != AXIS_ALIGN && row->axes.offset != 0
-                               : axis_table[axis].needs_saying(view->table, row);
-}
-
-static const char *held_axes(const View *view, const Row *row)
+/* `table` says which patterns go without saying. */
+static const char *held_axes(const View *view, const Table *table, const Row *row)
 {
     Arena *arena = view->arena;
     const char *words =
         arena_printf(arena, "%u-bit %s", row->axes.bits, direction_names[row->axes.direction]);
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if (is_held(view, row, axis)) {
-            words = text_join(arena, words, ", ", words_axis(arena, view->table, row, axis));
+        if (axis == view->axis || (is_address_axis(axis) && is_address_axis(view->axis))) {
+            continue;
+        }
+        /* The offset stands for the alignment too. */
+        if (axis == AXIS_OFFSET ? view->axis != AXIS_ALIGN && row->axes.offset != 0
+                                : axis_table[axis].needs_saying(table, row)) {
+            words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
         }
     }
     return words;
 }
 
-static Quantity settle_quantity(const View *view, const Row *row)
+static Quantity settle_quantity(const View *view, const Group *group)
 {
     if (view->quantity != QUANTITY_AUTO) {
         return view->quantity;
     }
-    if (view->axis == AXIS_STRIDE && row->slowdown != 0) {
+    bool has_slowdown = false;
+    bool wants_cycles = false;
+    LIST_EACH (row, &group->rows) {
+        has_slowdown |= (*row)->slowdown != 0;
+        wants_cycles |=
+            row_leads_with_cycles(*row) ||
+            (view->axis == AXIS_PATTERN && (*row)->prediction.cycles != 0 && (*row)->cycles != 0);
+    }
+    if (view->axis == AXIS_STRIDE && has_slowdown) {
         return QUANTITY_SLOWDOWN;
     }
-    return row->axes.metric == METRIC_LATENCY && row->cycles != 0 ? QUANTITY_CYCLES
-                                                                  : QUANTITY_SECONDS;
-}
-
-/* Every quantity is the time scaled or inverted, so its interval follows from the time's. */
-static Estimate value_of(const Row *row, Quantity quantity)
-{
-    const double values[] = {
-        [QUANTITY_SECONDS] = row->seconds.value, [QUANTITY_NANOSECONDS] = row->nanoseconds,
-        [QUANTITY_CYCLES] = row->cycles,         [QUANTITY_BANDWIDTH] = row->gigabytes_per_second,
-        [QUANTITY_PEAK] = 100 * row->peak_share, [QUANTITY_SLOWDOWN] = row->slowdown};
-    const double value = values[quantity];
-    if (!row_has_time(row)) {
-        return (Estimate){0};
-    }
-    const double low = row->seconds.low / row->seconds.value;
-    const double high = row->seconds.high / row->seconds.value;
-    return quantity == QUANTITY_BANDWIDTH || quantity == QUANTITY_PEAK
-               ? (Estimate){value, value / high, value / low}
-               : (Estimate){value, value * low, value * high};
-}
-
-static const char *y_label(const View *view, Quantity quantity, const Row *row)
-{
-    static const char *const labels[] = {[QUANTITY_SECONDS] = "seconds",
-                                         [QUANTITY_NANOSECONDS] = "nanoseconds per wave access",
-                                         [QUANTITY_CYCLES] = "cycles per wave access",
-                                         [QUANTITY_BANDWIDTH] = "GB/s, whole device",
-                                         [QUANTITY_PEAK] = "% of the physical peak",
-                                         [QUANTITY_SLOWDOWN] = "time ÷ time of the dense pattern"};
-    const bool nominal = (quantity == QUANTITY_CYCLES || quantity == QUANTITY_PEAK) &&
-                         text_equal(row->clock_source, CLOCK_NOMINAL);
-    return text_join(
-        view->arena,
-        text_join(view->arena, labels[quantity], " for ",
-                  quantity == QUANTITY_SECONDS ? table_unit(view->arena, view->table) : ""),
-        ", ", nominal ? "at the nominal clock" : "");
-}
-
-static const char *x_label(const View *view)
-{
-    return text_join(view->arena, axis_table[view->axis].caption, " per ",
-                     view->axis == AXIS_WAVES ? mode_unit_name(view->table->mode) : "");
-}
-
-static uint32_t x_value(const View *view, const Row *row)
-{
-    if (view->axis == AXIS_PATTERN) {
-        return has_pattern(row) ? UINT32_MAX : (row_is_dense(row) ? 0 : row->axes.stride + 1);
-    }
-    const uint32_t value = axes_get(&row->axes, view->axis);
-    return view->axis == AXIS_LANES && value == 0 ? view->table->wave_size : value;
-}
-
-/* The name's place in the list, counted from 1, where it is added if it is new. */
-static size_t place_of(Arena *arena, Map *places, Strings *names, const char *name)
-{
-    void **slot = map_slot(arena, places, name);
-    if (*slot == NULL) {
-        LIST_PUSH(arena, names, name);
-        size_t *place = NEW(arena, size_t, 1);
-        *place = names->count;
-        *slot = place;
-    }
-    return *(size_t *)*slot;
+    return wants_cycles ? QUANTITY_CYCLES : QUANTITY_SECONDS;
 }
 
 typedef struct {
     size_t series;
     uint32_t x;
+    size_t position;
     const Row *row;
 } Mark;
+
+static uint32_t x_value(const View *view, const Row *row)
+{
+    if (view->axis == AXIS_PATTERN) {
+        const uint32_t by_stride = row_is_dense(row) ? 0 : row->axes.stride + 1;
+        return *row->axes.pattern != '\0' ? UINT32_MAX : by_stride;
+    }
+    return view->axis == AXIS_LANES ? row_active_lanes(view->table, row)
+                                    : axes_get(&row->axes, view->axis);
+}
 
 static int left_to_right(const void *left_item, const void *right_item)
 {
     const Mark *left = left_item;
     const Mark *right = right_item;
-    const int orders[] = {ORDER(left->x, right->x),
-                          axes_compare(&left->row->axes, &right->row->axes),
-                          ORDER(left->series, right->series)};
+    const int orders[] = {ORDER(left->x, right->x), ORDER(left->position, right->position)};
     return first_order(orders, COUNT_OF(orders));
 }
 
-static const char *pattern_name(Arena *arena, const Row *row)
+static void add_prediction(Sketch *sketch, const Row *row, size_t x)
 {
-    if (row_is_dense(row)) {
-        return "dense";
+    const double cycles = row->prediction.cycles;
+    if (cycles != 0 && sketch->quantity == QUANTITY_CYCLES) {
+        const char *name = arena_printf(sketch->arena, "%s, predicted bank cycles", row->label);
+        sketch_add_value(sketch, sketch_series(sketch, name), x,
+                         (Estimate){cycles, cycles, cycles});
     }
-    return has_pattern(row) ? row->axes.pattern
-                            : arena_printf(arena, "stride %u", row->axes.stride);
 }
 
-/* False if no row has anything to show. */
-static bool add_data(const View *view, const Group *group, Quantity quantity, Chart *chart)
+static void add_marks(const View *view, const Group *group, Sketch *sketch)
 {
     Arena *arena = view->arena;
-    Map series = {0};
-    LIST(Mark) points = {0};
+    LIST(Mark) marks = {0};
     LIST_EACH (row, &group->rows) {
-        LIST_PUSH(arena, &points,
-                  (Mark){place_of(arena, &series, &chart->series, (*row)->label),
-                         x_value(view, *row), *row});
+        const Mark mark = {sketch_series(sketch, (*row)->label), x_value(view, *row), marks.count,
+                           *row};
+        LIST_PUSH(arena, &marks, mark);
     }
-    LIST_SORT(&points, left_to_right);
-    Map ticks = {0};
-    bool shows_something = false;
-    Draft draft;
-    FILE *out = draft_open(&draft);
-    LIST_EACH (point, &points) {
-        const Row *row = point->row;
-        size_t x = point->x;
-        if (chart->script == bars_script) {
-            x = place_of(arena, &ticks, &chart->ticks,
-                         view->axis == AXIS_PATTERN ? pattern_name(arena, row)
-                                                    : words_number(arena, point->x));
+    LIST_SORT(&marks, left_to_right);
+    LIST_EACH (mark, &marks) {
+        size_t x = mark->x;
+        if (view->axis == AXIS_PATTERN) {
+            x = sketch_tick(sketch, row_pattern_name(arena, view->table, mark->row));
+            add_prediction(sketch, mark->row, x);
+        } else if (view->axis == AXIS_ALIGN) {
+            x = sketch_tick(sketch, words_number(arena, mark->x));
         }
-        const Estimate value = value_of(row, quantity);
-        if (value.value != 0 || row_is_wrong(row)) {
-            fprintf(out, "%zu %zu %g %g %g\n", point->series, x, value.value, value.low,
-                    value.high);
-            shows_something = true;
-        }
+        sketch_add_row(sketch, mark->series, x, mark->row);
     }
-    chart->data = draft_close(arena, &draft).data;
-    return shows_something;
+}
+
+static const char *script_for(const Strings *ticks)
+{
+    size_t longest = 0;
+    LIST_EACH (tick, ticks) {
+        longest = strlen(*tick) > longest ? strlen(*tick) : longest;
+    }
+    if (ticks->count == 0) {
+        return lines_script;
+    }
+    return longest * ticks->count > MOST_TICK_LETTERS ? panels_script : bars_script;
 }
 
 static void add_chart(const View *view, const Group *group, Charts *charts)
 {
-    Arena *arena = view->arena;
-    const Table *table = view->table;
-    const Row *sample = group->rows.items[0];
-    size_t doubtful = 0;
-    LIST_EACH (row, &group->rows) {
-        sample = row_has_time(sample) ? sample : *row;
-        doubtful += (*row)->status == STATUS_NOISY || (*row)->status == STATUS_PARTIAL ||
-                    *(*row)->flags != '\0';
-    }
-    const Quantity quantity = settle_quantity(view, sample);
-    Chart chart = {
-        .script =
-            view->axis == AXIS_ALIGN || view->axis == AXIS_PATTERN ? bars_script : lines_script,
-        .name =
-            arena_printf(arena, "%s-%s-%s-%s-by-%s%s%s", table->target, source_names[table->source],
-                         text_slug(arena, table->name), text_slug(arena, group->held),
-                         axis_table[view->axis].name, view->quantity != QUANTITY_AUTO ? "-" : "",
-                         view->quantity != QUANTITY_AUTO ? quantity_names[quantity] : ""),
-        .title =
-            arena_printf(arena, "%s (%s): %s, by %s", table->target, source_names[table->source],
-                         group->held, axis_table[view->axis].name),
-        .source = arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
-                               sample->samples > 0 ? "95% interval" : "printed precision"),
-        .x_label = x_label(view),
-        .y_label = y_label(view, quantity, sample),
-        .subject = table};
-    if (doubtful > 0) {
-        chart.title =
-            arena_printf(arena, "%s; %zu noisy, partial or flagged", chart.title, doubtful);
-    }
-    if (add_data(view, group, quantity, &chart)) {
-        LIST_PUSH(arena, charts, chart);
-    }
+    const AxisInfo *info = &axis_table[view->axis];
+    Sketch sketch = {view->arena, view->table, view->quantity,
+                     .quantity = settle_quantity(view, group)};
+    add_marks(view, group, &sketch);
+    sketch.chart.script = script_for(&sketch.chart.ticks);
+    sketch.chart.x_label =
+        text_join(view->arena, info->caption, " per ",
+                  view->axis == AXIS_WAVES ? mode_unit_name(view->table->mode) : "");
+    sketch_finish(&sketch, group->subject, group->file_subject, info->name, charts);
 }
 
 static void add_view(const View *view, Charts *charts)
 {
     Arena *arena = view->arena;
+    Table headless = *view->table;
+    headless.patterns_by_row = true;
     Map by_held_axes = {0};
     LIST(Group *) groups = {0};
     LIST_EACH (row, &view->table->rows) {
-        const Axis own = axis_of(view->table, *row);
-        if ((AXIS_BIT(own) & ADDRESS_AXES) != 0 && own != view->axis &&
+        const Axis own = axis_of(view, *row);
+        if (is_address_axis(own) && own != view->axis &&
             !(own == AXIS_STRIDE && view->few_strides)) {
             continue;
         }
-        const char *held = held_axes(view, *row);
-        void **slot = map_slot(arena, &by_held_axes, held);
+        /* Rivals of a sequence with gaps have its stride, whatever each calls that. */
+        const AxisSet drawn = AXIS_BIT(view->axis) | AXIS_BIT(AXIS_ALIGN) |
+                              (view->axis == AXIS_ALIGN ? AXIS_BIT(AXIS_OFFSET) : 0) |
+                              (is_address_axis(view->axis) ? ADDRESS_AXES : 0);
+        void **slot = map_slot(arena, &by_held_axes, axes_key(arena, &(*row)->axes, drawn));
         if (*slot == NULL) {
             *slot = NEW(arena, Group, 1);
+            *(Group *)*slot = (Group){.subject = held_axes(view, &headless, *row),
+                                      .file_subject = held_axes(view, view->table, *row)};
             LIST_PUSH(arena, &groups, *slot);
         }
         Group *group = *slot;
-        group->held = held;
         LIST_PUSH(arena, &group->rows, *row);
     }
     LIST_EACH (group, &groups) {
@@ -266,16 +207,38 @@ static void add_view(const View *view, Charts *charts)
     }
 }
 
+static AxisSet varied_axes(const Table *table)
+{
+    AxisSet varied = 0;
+    LIST_EACH (cell, &table->cells) {
+        for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+            if (axis != AXIS_PATTERN &&
+                axes_get(cell->axes, axis) != axes_get(table->cells.items[0].axes, axis)) {
+                varied |= AXIS_BIT(axis);
+            }
+        }
+    }
+    return varied;
+}
+
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts)
 {
-    View view = {arena, table, AXIS_ALIGN, .quantity = quantity};
+    if (table_is_instructions(table)) {
+        instruction_charts_add(arena, table, quantity, charts);
+        return;
+    }
+    View view = {arena, table, AXIS_ALIGN, quantity, .varied = varied_axes(table)};
     Map seen = {0};
     size_t strides = 0;
     LIST_EACH (row, &table->rows) {
-        const Axis own = axis_of(table, *row);
+        const Axis own = axis_of(&view, *row);
         view.axis = outranks(own, view.axis) ? own : view.axis;
         strides +=
             own == AXIS_STRIDE && map_add(arena, &seen, words_number(arena, (*row)->axes.stride));
+    }
+    if (view.axis == AXIS_ALIGN && table->patterns_by_row &&
+        (view.varied & AXIS_BIT(AXIS_OFFSET)) == 0) {
+        view.axis = AXIS_PATTERN;
     }
     view.few_strides = strides <= MOST_STRIDES_AS_BARS;
     add_view(&view, charts);

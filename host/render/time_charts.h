@@ -2,22 +2,10 @@
 #ifndef DSBENCH_RENDER_TIME_CHARTS_H
 #define DSBENCH_RENDER_TIME_CHARTS_H
 
-#include "render/gnuplot.h"
-#include "results/results.h"
+#include "render/sketch.h"
 
-typedef enum {
-    QUANTITY_AUTO, /* slowdown by stride, cycles for latency, otherwise seconds */
-    QUANTITY_SECONDS,
-    QUANTITY_NANOSECONDS,
-    QUANTITY_CYCLES,
-    QUANTITY_BANDWIDTH,
-    QUANTITY_PEAK,
-    QUANTITY_SLOWDOWN
-} Quantity;
-extern const char *const quantity_names[];
-
-/* One chart for each width and direction, and for each value of the axes that are not drawn.
- * Rows that lack the quantity make none. */
+/* One chart for each width and direction, and for each value of the axes that are not drawn; for an
+ * instruction table, one for each class. Rows that lack the quantity make none. */
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts);
 
 #endif

@@ -37,6 +37,11 @@ Table table_blank(void)
                    .suite = ""};
 }
 
+bool table_is_instructions(const Table *table)
+{
+    return text_equal(table->suite, SUITE_INSTRUCTIONS);
+}
+
 bool row_has_time(const Row *row)
 {
     return row != NULL && row->seconds.value > 0;
@@ -71,6 +76,17 @@ bool row_is_plain(const Row *row)
 bool row_leads_with_cycles(const Row *row)
 {
     return row->axes.metric == METRIC_LATENCY && row->cycles != 0 && row_has_time(row);
+}
+
+uint32_t table_wave_size(const Table *table)
+{
+    const uint32_t usual = target_generation(table->target) >= 10 ? 32 : MAX_WAVE_SIZE;
+    return table->wave_size != 0 ? table->wave_size : usual;
+}
+
+uint32_t row_active_lanes(const Table *table, const Row *row)
+{
+    return row->axes.lanes != 0 ? row->axes.lanes : table_wave_size(table);
 }
 
 uint32_t row_start(const Row *row)

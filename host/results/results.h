@@ -121,6 +121,8 @@ typedef LIST(Table *) Results;
 Row row_blank(void);
 Table table_blank(void);
 
+bool table_is_instructions(const Table *table);
+
 /* Both are false for NULL. */
 bool row_has_time(const Row *row);
 bool row_is_wrong(const Row *row);
@@ -135,6 +137,10 @@ bool row_is_plain(const Row *row);
 
 /* A latency is printed in cycles, where they are known. */
 bool row_leads_with_cycles(const Row *row);
+
+/* The target's usual one, if the table does not say. */
+uint32_t table_wave_size(const Table *table);
+uint32_t row_active_lanes(const Table *table, const Row *row);
 
 /* From the lane's address to the first byte, which is what `align` is about. */
 uint32_t row_start(const Row *row);

@@ -367,7 +367,7 @@ static bool read_mark(TextReader *reader, const char **at, Error *error)
 {
     Table *table = header_table(reader, true);
     return source_mark_parse(reader->reading->arena, at, table, error) &&
-           (!text_equal(table->suite, SUITE_INSTRUCTIONS) ||
+           (!table_is_instructions(table) ||
             FAIL(error, EXIT_BAD_INPUT,
                  "a printed instruction table has no times to read back; use the run's CSV file"));
 }

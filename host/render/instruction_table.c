@@ -1,0 +1,160 @@
+#include "render/instruction_table.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "render/words.h"
+#include "results/table_header.h"
+#include "results/text_row.h"
+
+const char *const cost_names[COST_COUNT] = {"Full rate", "Latency", "One address"};
+
+const InstructionClass instruction_classes[] = {{DIRECTION_READ, "Reads"},
+                                                {DIRECTION_WRITE, "Writes"},
+                                                {DIRECTION_ATOMIC, "Atomics"},
+                                                {DIRECTION_CROSSLANE, "Cross-lane operations"},
+                                                {DIRECTION_MIXED, "Mixed sequences"},
+                                                {DIRECTION_MIXED, NULL}};
+
+static Cost cost_of(const Row *row)
+{
+    if (row->axes.metric == METRIC_LATENCY) {
+        return COST_LATENCY;
+    }
+    return row_is_shared(row) ? COST_ONE_ADDRESS : COST_FULL_RATE;
+}
+
+/* The row's case, without what its column and the line's lanes say. */
+static const char *variant_of(Arena *arena, const Row *row, bool with_waves)
+{
+    const Table usual = {.source = SOURCE_MEASURED, .waves = with_waves ? 0 : row->axes.waves};
+    Row rest = *row;
+    rest.axes.stride = cost_of(row) == COST_ONE_ADDRESS ? row_dense_stride(row) : row->axes.stride;
+    rest.axes.metric = METRIC_THROUGHPUT;
+    rest.axes.lanes = 0;
+    return row->axes.offset == 0 ? words_variant(arena, &usual, &rest)
+                                 : words_case(arena, &usual, &rest, 0);
+}
+
+static const char *name_of(Arena *arena, const Table *table, const Row *row)
+{
+    Target target;
+    return row->sequence != NULL && target_find(table->target, &target)
+               ? sequence_label_on(arena, row->sequence, &target)
+               : row->label;
+}
+
+InstructionLines instruction_lines(Arena *arena, const Table *table, Direction direction)
+{
+    InstructionLines lines = {0};
+    Map by_case = {0};
+    LIST_EACH (item, &table->rows) {
+        const Row *row = *item;
+        /* A row whose place is taken has other waves, and then a line of its own. */
+        for (int attempt = 0; row->axes.direction == direction; attempt++) {
+            const char *variant = variant_of(arena, row, attempt > 0);
+            void **slot =
+                map_slot(arena, &by_case,
+                         arena_printf(arena, "%zu %u %s; %s", attempt > 1 ? lines.count + 1 : 0,
+                                      row->axes.lanes, variant, row->label));
+            if (*slot == NULL) {
+                InstructionLine *line = NEW(arena, InstructionLine, 1);
+                *line = (InstructionLine){name_of(arena, table, row), variant,
+                                          .lanes = row_active_lanes(table, row)};
+                LIST_PUSH(arena, &lines, line);
+                *slot = line;
+            }
+            InstructionLine *line = *slot;
+            if (line->rows[cost_of(row)] == NULL) {
+                line->rows[cost_of(row)] = row;
+                break;
+            }
+        }
+    }
+    return lines;
+}
+
+static Value cycles_value(Arena *arena, const Row *row)
+{
+    if (row_has_time(row)) {
+        return row->cycles != 0 ? value_fixed(row->cycles, 1) : value_text(words_time(arena, row));
+    }
+    if (row == NULL) {
+        return value_unknown();
+    }
+    return value_text(row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME);
+}
+
+/* A warning names its column, unless it holds for the whole line. */
+static const char *warnings_of(Arena *arena, const InstructionLine *line)
+{
+    const char *named = "";
+    const char *first = NULL;
+    bool all_alike = true;
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        const Row *row = line->rows[cost];
+        if (!row_has_time(row)) {
+            continue;
+        }
+        const char *words =
+            text_join(arena, words_warnings(arena, row), ", ",
+                      text_equal(row->clock_source, CLOCK_NOMINAL) ? "nominal clock" : "");
+        first = first != NULL ? first : words;
+        all_alike &= text_equal(words, first);
+        if (*words != '\0') {
+            named = text_join(arena, named, "; ",
+                              arena_printf(arena, "%s: %s", cost_names[cost], words));
+        }
+    }
+    return all_alike && first != NULL ? first : named;
+}
+
+static void write_class(Page *page, const Table *table, const InstructionClass *class,
+                        bool with_lanes)
+{
+    Arena *arena = page->arena;
+    const InstructionLines lines = instruction_lines(arena, table, class->direction);
+    Grid grid = GRID(arena, class->name, "Case", "Lanes", cost_names[COST_FULL_RATE],
+                     cost_names[COST_LATENCY], cost_names[COST_ONE_ADDRESS], "Source", "Warnings");
+    LIST_EACH (item, &lines) {
+        const InstructionLine *line = *item;
+        GRID_ADD(arena, &grid, line->name, line->variant,
+                 value_known(with_lanes ? line->lanes : 0));
+        for (Cost cost = 0; cost < COST_COUNT; cost++) {
+            GRID_ADD(arena, &grid, cycles_value(arena, line->rows[cost]));
+        }
+        GRID_ADD(arena, &grid, table->source != SOURCE_MEASURED ? source_names[table->source] : "",
+                 warnings_of(arena, line));
+    }
+    page_grid(page, &grid);
+}
+
+void render_instruction_table(Page *page, const Table *table)
+{
+    Arena *arena = page->arena;
+    const Strings origin = table_origin_lines(arena, table);
+    page_lines(page, &origin);
+    bool with_lanes = false;
+    bool timed[COST_COUNT] = {0};
+    LIST_EACH (row, &table->rows) {
+        with_lanes |= (*row)->axes.lanes != 0;
+        timed[cost_of(*row)] = true;
+    }
+    static const char *const meanings[COST_COUNT] = {
+        "many waves at once, with the dense pattern (the lanes side by side).",
+        "one wave, which waits for each instruction before the next.",
+        "like full rate, with the shared pattern (all lanes on one address)."};
+    Strings legend = {0};
+    LIST_PUSH(arena, &legend,
+              arena_printf(arena, "Cycles for one wave's instruction, on one %s.",
+                           mode_unit_name(table->mode)));
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        if (timed[cost]) {
+            LIST_PUSH(arena, &legend, text_join(arena, cost_names[cost], ": ", meanings[cost]));
+        }
+    }
+    page_paragraph(page, legend.items[0]);
+    page_lines(page, &(Strings){legend.items + 1, legend.count - 1});
+    for (const InstructionClass *class = instruction_classes; class->name != NULL; class ++) {
+        write_class(page, table, class, with_lanes);
+    }
+}
