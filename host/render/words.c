@@ -207,19 +207,36 @@ static const char *axis_option(Arena *arena, const Table *table, const Row *row,
                : arena_printf(arena, "%s %u", axis_table[axis].option, value);
 }
 
-const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence)
+const char *words_run_setup(Arena *arena, const Cell *cell)
 {
     const Table *table = cell->table;
-    const Row *row = cell->rows[0];
-    const char *command =
-        arena_printf(arena, "dsbench run %s", sequence_options(arena, row, sequence));
+    const char *options = "";
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        command = text_join(arena, command, " ", axis_option(arena, table, row, axis));
+        if (axis != AXIS_OFFSET) {
+            options =
+                text_join(arena, options, " ", axis_option(arena, table, cell->rows[0], axis));
+        }
     }
-    if (target_generation(table->target) >= 10) {
-        command = arena_printf(arena, "%s%s%s", command, table->wave_size == 64 ? " --wave 64" : "",
-                               table->mode == MODE_CU ? " --mode cu" : "");
+    Target target;
+    if (target_find(table->target, &target)) {
+        const Machine usual = machine_default(&target);
+        if (table->wave_size != 0 && table->wave_size != usual.wave_size) {
+            options =
+                text_join(arena, options, " ", arena_printf(arena, "--wave %u", table->wave_size));
+        }
+        if (table->mode == MODE_CU && usual.mode != MODE_CU) {
+            options = text_join(arena, options, " ", "--mode cu");
+        }
     }
-    return arena_printf(arena, "%s  # on a %s", command, table->target);
+    return arena_printf(arena, "%s%s  # on a %s", *options != '\0' ? " " : "", options,
+                        table->target);
+}
+
+const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence)
+{
+    const Row *row = cell->rows[0];
+    return arena_printf(arena, "dsbench run %s %s%s", sequence_options(arena, row, sequence),
+                        axis_option(arena, cell->table, row, AXIS_OFFSET),
+                        words_run_setup(arena, cell));
 }
