@@ -3,16 +3,12 @@
 #include "base/embed.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "isa/paste.h"
+#include "isa/swizzle.h"
 
 #include <string.h>
 
 EMBED(builtin_sequences, "kernels/sequences.txt");
-
-static bool says_nothing(const char *line)
-{
-    line += strspn(line, TEXT_BLANKS);
-    return *line == '\0' || *line == '#' || text_starts(line, "//");
-}
 
 static const Sequence *in_direction(Arena *arena, const char *label, Direction direction)
 {
@@ -38,7 +34,7 @@ Catalog catalog_builtin(Arena *arena)
     for (Direction direction = DIRECTION_WRITE; direction <= DIRECTION_READ; direction++) {
         char *rest = arena_string(arena, builtin_sequences);
         for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
-            if (says_nothing(line)) {
+            if (*line == '\0' || *line == '#') {
                 continue;
             }
             const bool is_default = text_skip(&line, "default ");
@@ -52,23 +48,45 @@ Catalog catalog_builtin(Arena *arena)
     return catalog;
 }
 
-void catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
-                        Sequences *sequences)
+Sequences catalog_instructions(Arena *arena, const Target *target, Direction class)
 {
+    Sequences sequences = {0};
+    const Operation *operation = NULL;
+    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+        if (operation->direction != class || !operation_exists_on(operation, target)) {
+            continue;
+        }
+        Error impossible;
+        Instruction instruction =
+            *sequence_parse_exact(arena, operation_name(operation), &impossible)->instructions;
+        instruction.pattern = operation->action == ACTION_SWIZZLE ? SWIZZLE_SWAP_NEIGHBOURS : 0;
+        LIST_PUSH(arena, &sequences, sequence_make_exact(arena, &instruction, 1, &impossible));
+    }
+    return sequences;
+}
+
+size_t catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
+                          Sequences *sequences)
+{
+    size_t found = 0;
     LIST_EACH (rival, &catalog->all) {
-        if ((*rival)->direction == sequence->direction && (*rival)->bytes == sequence->bytes) {
+        if (sequence->is_plain && (*rival)->direction == sequence->direction &&
+            (*rival)->bytes == sequence->bytes) {
             sequences_add(arena, sequences, *rival);
+            found += !text_equal((*rival)->text, sequence->footprint->text);
         }
     }
+    return found;
 }
 
 bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error)
 {
+    Paste paste = {0};
     size_t number = 0;
     size_t found = 0;
     for (char *line; (line = strsep(&text, "\n")) != NULL;) {
         number++;
-        if (says_nothing(line)) {
+        if (!paste_clean(&paste, line)) {
             continue;
         }
         if (++found > LIMIT_SEQUENCES) {
@@ -80,6 +98,12 @@ bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error)
             return FAIL_WITHIN(error, "line %zu", number);
         }
         sequences_add(arena, sequences, sequence);
+    }
+    paste_note(&paste);
+    if (found > 1 && paste.with_registers == found) {
+        note("each of the %zu lines is timed as a sequence of its own; to time a listing as one, "
+             "give it as --sequence \"$(cat FILE)\"",
+             found);
     }
     return found > 0 || FAIL(error, EXIT_BAD_INPUT, "it holds no sequence");
 }

@@ -12,11 +12,17 @@ typedef struct {
 /* kernels/sequences.txt. */
 Catalog catalog_builtin(Arena *arena);
 
-/* Adds the built-in sequences with the direction and width of `sequence`. */
-void catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
-                        Sequences *sequences);
+/* One sequence for each instruction of that class on the target. Two-address ones take neighbouring
+ * elements, and the swizzle swaps neighbouring lanes. */
+Sequences catalog_instructions(Arena *arena, const Target *target, Direction class);
 
-/* Adds one sequence for each line that is not empty or a comment. Errors name the line. */
+/* For a plain sequence, adds the built-in ones of its direction and width. Returns how many of them
+ * are not the sequence itself. */
+size_t catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
+                          Sequences *sequences);
+
+/* Adds one sequence for each line that has DS instructions, read as a paste. Errors name the line.
+ */
 bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "isa/instruction.h"
 
 #include "base/text.h"
+#include "isa/swizzle.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -26,6 +27,24 @@ uint32_t instruction_words_per_address(const Instruction *instruction)
     return (instruction->bytes + 3) / 4;
 }
 
+uint32_t instruction_result_words(const Instruction *instruction)
+{
+    return instruction->operation->returns ? instruction_words_per_address(instruction) *
+                                                 (uint32_t)instruction_addresses(instruction)
+                                           : 0;
+}
+
+uint32_t instruction_input_word(const Instruction *instruction, size_t input)
+{
+    return instruction_result_words(instruction) +
+           (uint32_t)input * instruction_words_per_address(instruction);
+}
+
+uint32_t instruction_words(const Instruction *instruction)
+{
+    return instruction_input_word(instruction, instruction->operation->inputs);
+}
+
 /* Two-address offsets count elements, or 64 elements; the others count bytes. */
 static uint32_t offset_unit(const Instruction *instruction)
 {
@@ -39,6 +58,18 @@ static uint32_t offset_unit(const Instruction *instruction)
 static uint32_t largest_offset(const Instruction *instruction)
 {
     return instruction_addresses(instruction) == 1 ? LARGEST_PLAIN_OFFSET : LARGEST_PAIRED_OFFSET;
+}
+
+void instruction_place(Instruction *instruction, uint32_t *next)
+{
+    if (instruction->direction == DIRECTION_CROSSLANE) {
+        return;
+    }
+    const bool whole_wave = instruction->operation->addressing == ADDRESSING_LANE_ID;
+    for (size_t address = 0; address < instruction_addresses(instruction); address++) {
+        instruction->offsets[address] = *next;
+        *next += instruction->bytes * (whole_wave ? MAX_WAVE_SIZE : 1);
+    }
 }
 
 bool instruction_is_encodable(const Instruction *instruction)
@@ -73,6 +104,21 @@ bool instruction_skip_vgprs(const char **cursor, VgprRange *range)
     return true;
 }
 
+bool instruction_skip_number(const char **cursor, uint32_t *number)
+{
+    *cursor += strspn(*cursor, TEXT_BLANKS);
+    const char *digits = *cursor;
+    const int base = text_skip(&digits, "0b") ? 2 : 0;
+    char *end = NULL;
+    const unsigned long long value = strtoull(digits, &end, base);
+    if (!isdigit((unsigned char)*digits) || isalnum((unsigned char)*end) || value > UINT32_MAX) {
+        return false;
+    }
+    *number = (uint32_t)value;
+    *cursor = end;
+    return true;
+}
+
 static bool parse_offset(const char **cursor, Instruction *instruction, unsigned *seen,
                          Error *error)
 {
@@ -86,15 +132,18 @@ static bool parse_offset(const char **cursor, Instruction *instruction, unsigned
     if ((*seen >> address & 1) != 0) {
         return FAIL(error, EXIT_BAD_INPUT, "this offset is given twice");
     }
+    *seen |= 1U << address;
     *cursor = at + strspn(at, TEXT_BLANKS);
+    if (instruction->operation->addressing == ADDRESSING_PATTERN) {
+        return swizzle_parse(cursor, &instruction->pattern, error);
+    }
     at = *cursor;
     uint32_t offset = 0;
-    if (!text_skip_number(&at, &offset) || isalnum((unsigned char)*at) ||
-        offset > largest_offset(instruction)) {
-        return FAIL(error, EXIT_BAD_INPUT, "the offset must be a number from 0 to %u",
-                    largest_offset(instruction));
+    if (!instruction_skip_number(&at, &offset) || offset > largest_offset(instruction)) {
+        return FAIL(error, EXIT_BAD_INPUT, "the offset must be a number from 0 to %u%s",
+                    largest_offset(instruction),
+                    **cursor == '0' ? "; after a leading 0 the assembler reads octal" : "");
     }
-    *seen |= 1U << address;
     instruction->offsets[address] = offset * offset_unit(instruction);
     *cursor = at;
     return true;
@@ -106,22 +155,35 @@ static int quoted_length(const char *at)
     return length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE;
 }
 
+static bool parse_mnemonic(const char **cursor, Instruction *instruction, Error *error)
+{
+    *cursor += strspn(*cursor, TEXT_BLANKS);
+    const size_t length = strspn(*cursor, WORD_LETTERS);
+    const Operation *operation = operation_find(*cursor, length);
+    if (operation != NULL) {
+        *instruction = instruction_make(operation);
+        *cursor += length;
+        return true;
+    }
+    const char *reason = operation_exclusion(*cursor, length);
+    if (reason != NULL) {
+        return FAIL(error, EXIT_BAD_INPUT, "dsbench leaves out %.*s: %s", quoted_length(*cursor),
+                    *cursor, reason);
+    }
+    return FAIL(
+        error, EXIT_BAD_INPUT,
+        "'%.*s' is not a DS instruction; 'dsbench list --instructions --target T' names them",
+        quoted_length(*cursor), *cursor);
+}
+
 bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *spelling,
                        Error *error)
 {
     *instruction = (Instruction){0};
     *spelling = (Spelling){0};
-    *cursor += strspn(*cursor, TEXT_BLANKS);
-    const char *end = *cursor + strspn(*cursor, WORD_LETTERS);
-    const Operation *operation = operation_find(*cursor, (size_t)(end - *cursor));
-    if (operation == NULL) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "'%.*s' is not a plain, two-address or st64 DS read or write",
-                    quoted_length(*cursor), *cursor);
+    if (!parse_mnemonic(cursor, instruction, error)) {
+        return false;
     }
-    *instruction = instruction_make(operation_base_form(operation));
-    spelling->is_variant = instruction->operation != operation;
-    *cursor = end;
     unsigned offsets_seen = 0;
     for (;;) {
         *cursor += strspn(*cursor, TEXT_BLANKS ",");
@@ -136,6 +198,9 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
         } else if (spelling->operand_count < COUNT_OF(spelling->operands) &&
                    instruction_skip_vgprs(cursor, &spelling->operands[spelling->operand_count])) {
             spelling->operand_count++;
+        } else if (strncasecmp(*cursor, "gds", strlen("gds")) == 0) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "dsbench leaves out the GDS, and times only the LDS");
         } else {
             return FAIL(error, EXIT_BAD_INPUT,
                         "expected a register, an offset or a ';', and found '%.*s'",
@@ -146,17 +211,16 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
 
 VgprRange instruction_address_operand(const Instruction *instruction, const Spelling *spelling)
 {
-    return spelling->operands[instruction->direction == DIRECTION_READ ? 1 : 0];
+    const Operation *operation = instruction->operation;
+    return operation_takes_address(operation) ? spelling->operands[operation->returns]
+                                              : (VgprRange){0};
 }
 
-uint32_t instruction_data_register(const Instruction *instruction, const Spelling *spelling,
-                                   size_t address)
+VgprRange instruction_input_operand(const Instruction *instruction, const Spelling *spelling,
+                                    size_t input)
 {
-    if (instruction->direction == DIRECTION_WRITE) {
-        return spelling->operands[1 + address].first;
-    }
-    return spelling->operands[0].first +
-           (uint32_t)address * instruction_words_per_address(instruction);
+    const Operation *operation = instruction->operation;
+    return spelling->operands[input + operation->returns + operation_takes_address(operation)];
 }
 
 const char *instruction_mnemonic(Arena *arena, const Instruction *instruction)
@@ -167,6 +231,9 @@ const char *instruction_mnemonic(Arena *arena, const Instruction *instruction)
 
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction)
 {
+    if (instruction->pattern != 0) {
+        return arena_printf(arena, " offset:%s", swizzle_text(arena, instruction->pattern));
+    }
     const uint32_t first = instruction->offsets[0] / offset_unit(instruction);
     const uint32_t second = instruction->offsets[1] / offset_unit(instruction);
     if (instruction_addresses(instruction) == 1) {
@@ -182,6 +249,7 @@ int instruction_compare(const void *left_item, const void *right_item)
     const Instruction *right = right_item;
     const int orders[] = {
         ORDER(left->offsets[0], right->offsets[0]), ORDER(left->offsets[1], right->offsets[1]),
-        ORDER(left->bytes, right->bytes), ORDER(left->operation, right->operation)};
+        ORDER(left->bytes, right->bytes), ORDER(left->operation, right->operation),
+        ORDER(left->pattern, right->pattern)};
     return first_order(orders, COUNT_OF(orders));
 }

@@ -1,14 +1,18 @@
-/* One DS read or write: its spellings, and the bytes that it touches. */
+/* One DS instruction: an operation with its offsets, and its text in assembly. */
 #ifndef DSBENCH_ISA_INSTRUCTION_H
 #define DSBENCH_ISA_INSTRUCTION_H
 
 #include "isa/operation.h"
+
+/* A result, an address and two inputs, in that order, leaving out what the operation lacks. */
+enum { MOST_INPUTS = 2, MOST_DS_OPERANDS = 4 };
 
 typedef struct {
     const Operation *operation;
     Direction direction; /* the operation's */
     uint32_t bytes;      /* likewise */
     uint32_t offsets[2]; /* in bytes, whatever unit the encoding counts in */
+    uint32_t pattern;    /* of a swizzle, whose offsets are 0 */
 } Instruction;
 
 typedef struct {
@@ -18,16 +22,15 @@ typedef struct {
 
 /* What the text held besides the instruction itself. */
 typedef struct {
-    VgprRange operands[3];
+    VgprRange operands[MOST_DS_OPERANDS];
     size_t operand_count;
     bool has_offset;
-    bool is_variant; /* a signed or d16 form, which accesses the LDS as the plain one does */
 } Spelling;
 
 /* With offsets of 0. */
 Instruction instruction_make(const Operation *operation);
 
-/* Reads one instruction under its gfx9 or gfx11 name, up to a `;`, `+`, `*`, comment or line end.
+/* Reads one instruction under any of its names, up to a `;`, `+`, `*`, comment or line end.
  * On failure the cursor is at the fault. */
 bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *spelling,
                        Error *error);
@@ -35,26 +38,39 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
 /* Reads `v3` or `v[4:7]`. */
 bool instruction_skip_vgprs(const char **cursor, VgprRange *range);
 
+/* Reads blanks and then a number as the assembler does: 0x10, 0b10000, 020 and 16 are the same. */
+bool instruction_skip_number(const char **cursor, uint32_t *number);
+
 size_t instruction_addresses(const Instruction *instruction);
 uint32_t instruction_words_per_address(const Instruction *instruction);
 
-/* The operand that holds the address, in a spelling that has operands. */
+/* A kernel gives an instruction a run of registers: first its result, and then each input. The
+ * inputs of a compare-and-swap are the value to expect and then the new one, on every target. */
+uint32_t instruction_result_words(const Instruction *instruction);
+uint32_t instruction_input_word(const Instruction *instruction, size_t input);
+uint32_t instruction_words(const Instruction *instruction);
+
+/* The operand that holds the address; one of no registers if the text has none. */
 VgprRange instruction_address_operand(const Instruction *instruction, const Spelling *spelling);
 
-/* The register where the data for one of its addresses starts, likewise. */
-uint32_t instruction_data_register(const Instruction *instruction, const Spelling *spelling,
-                                   size_t address);
+/* Likewise for the inputs, counted as they are written. */
+VgprRange instruction_input_operand(const Instruction *instruction, const Spelling *spelling,
+                                    size_t input);
+
+/* Puts the instruction at byte `*next` and moves that on, as a label's `*` and `+` do. Those that
+ * touch no memory stay at 0, and addtid takes the bytes of a whole wave. */
+void instruction_place(Instruction *instruction, uint32_t *next);
 
 /* False if the encoding has no way to write the offsets. */
 bool instruction_is_encodable(const Instruction *instruction);
 
-/* The gfx9 name, which assembles on every target. */
+/* The operation's one name for all targets. */
 const char *instruction_mnemonic(Arena *arena, const Instruction *instruction);
 
-/* Such as " offset0:2 offset1:3", with its leading space; empty for a plain offset of 0. */
+/* Such as " offset0:2 offset1:3", with its leading space; empty for a single offset of 0. */
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction);
 
-/* By address, then by shape. */
+/* By address, then by width and operation. */
 int instruction_compare(const void *left, const void *right);
 
 #endif

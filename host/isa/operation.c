@@ -26,9 +26,53 @@ const Operation *operation_find(const char *name, size_t length)
     return NULL;
 }
 
+const char *operation_exclusion(const char *name, size_t length)
+{
+    static const char *const exclusions[][2] = {
+        {"_gws_", "it synchronises waves through the GDS, and can wait for ever"},
+        {"_ordered_count", "it works on the GDS, not the LDS"},
+        {"_gs_reg_", "it works on the GDS, not the LDS"},
+        {"_barrier_", "it is a barrier, whose cost depends on the waves that wait"},
+        {"_bvh_", "it keeps a ray-tracing stack, whose cost depends on what that holds"},
+        {"_src2_", "the src2 forms take both operands from the LDS, and no compiler emits them"},
+        {"_append", "it counts whole waves at one address, and has no lane addresses"},
+        {"_consume", "it counts whole waves at one address, and has no lane addresses"},
+        {"_wrap_", "it is meant for ring buffers in the GDS, and no compiler emits it"},
+        {"_condxchg", "no compiler emits it"},
+        {"_nop", "it does nothing"}};
+    for (size_t index = 0; index < COUNT_OF(exclusions); index++) {
+        const char *part = strcasestr(name, exclusions[index][0]);
+        if (strncasecmp(name, "ds_", strlen("ds_")) == 0 && part != NULL && part < name + length) {
+            return exclusions[index][1];
+        }
+    }
+    return NULL;
+}
+
 const char *operation_name(const Operation *operation)
 {
     return operation->names[0];
+}
+
+const char *operation_name_on(const Operation *operation, const Target *target)
+{
+    const uint32_t generation = target->family->generation;
+    size_t index = generation >= 12 ? 2 : generation == 11;
+    while (operation->names[index] == NULL) {
+        index--;
+    }
+    return operation->names[index];
+}
+
+bool operation_exists_on(const Operation *operation, const Target *target)
+{
+    return operation->only == 0 || (operation->only >> target->family->isa & 1) != 0;
+}
+
+bool operation_takes_address(const Operation *operation)
+{
+    return operation->addressing != ADDRESSING_LANE_ID &&
+           operation->addressing != ADDRESSING_PATTERN;
 }
 
 bool operation_is_plain(const Operation *operation)

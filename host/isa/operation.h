@@ -55,7 +55,7 @@ typedef enum {
 typedef enum { HALF_NONE, HALF_LOW, HALF_HIGH } RegisterHalf;
 
 typedef struct {
-    /* On gfx9 and gfx10, on gfx11, and on gfx12; NULL where it is still the one before. */
+    /* On gfx9 and gfx10, on gfx11, and on gfx12; NULL stands for the one before. */
     const char *names[3];
     Direction direction;
     Action action;
@@ -75,8 +75,17 @@ const Operation *operation_listed(size_t index);
 /* By any of its names, in any letter case; NULL if there is none. */
 const Operation *operation_find(const char *name, size_t length);
 
+/* Why dsbench does not time the DS instruction of this name; NULL if that is not such a name. */
+const char *operation_exclusion(const char *name, size_t length);
+
 /* One name for all targets: gfx9's, where it has one. */
 const char *operation_name(const Operation *operation);
+
+const char *operation_name_on(const Operation *operation, const Target *target);
+bool operation_exists_on(const Operation *operation, const Target *target);
+
+/* False for swizzle and addtid, which have no address operand. */
+bool operation_takes_address(const Operation *operation);
 
 /* An ordinary read or write of any width, with one address or two. */
 bool operation_is_plain(const Operation *operation);

@@ -41,7 +41,7 @@ static int earlier_span(const void *left, const void *right)
     return ORDER(((const Span *)left)->start, ((const Span *)right)->start);
 }
 
-static void derive_footprint(Sequence *sequence)
+static void derive_extents(Sequence *sequence)
 {
     Span spans[2 * LIMIT_SEQUENCE_INSTRUCTIONS] = {0};
     size_t count = 0;
@@ -52,30 +52,35 @@ static void derive_footprint(Sequence *sequence)
             spans[count++] = (Span){start, start + instruction->bytes};
             sequence->bytes += instruction->bytes;
         }
+        /* Its last lane reaches this far from address 0, whatever the lanes' addresses are. */
+        if (instruction->operation->addressing == ADDRESSING_LANE_ID) {
+            const uint32_t end = instruction->offsets[0] + MAX_WAVE_SIZE * instruction->bytes;
+            sequence->extent = end > sequence->extent ? end : sequence->extent;
+        }
     }
     list_sort(spans, count, sizeof *spans, earlier_span);
     Span run = {0};
+    bool overlaps = false;
     uint32_t longest = 0;
     for (const Span *span = spans; span < spans + count; span++) {
-        sequence->overlaps |= span->start < run.end;
+        overlaps |= span->start < run.end;
         run.start = span->start > run.end ? span->start : run.start;
         run.end = span->end > run.end ? span->end : run.end;
         longest = run.end - run.start > longest ? run.end - run.start : longest;
     }
     sequence->start = spans[0].start;
-    sequence->extent = run.end;
+    sequence->extent = run.end > sequence->extent ? run.end : sequence->extent;
     sequence->dense_stride = power_of_two_at_least(longest);
+    sequence->overlaps = sequence->is_plain && overlaps;
     sequence->is_packed =
-        !sequence->overlaps && sequence->extent - sequence->start == sequence->bytes;
+        sequence->is_plain && !overlaps && run.end - sequence->start == sequence->bytes;
 }
 
 static void assign_words(Arena *arena, Sequence *sequence)
 {
     uint32_t *first_words = NEW(arena, uint32_t, sequence->count);
     for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
-        const uint32_t words = instruction_words_per_address(instruction) *
-                               (uint32_t)instruction_addresses(instruction);
+        const uint32_t words = instruction_words(&sequence->instructions[index]);
         /* gfx90a and later CDNA need tuples to start at an even register. */
         first_words[index] = sequence->words + (words > 1 ? sequence->words % 2 : 0);
         sequence->words = first_words[index] + words;
@@ -88,36 +93,91 @@ static bool follows_on(const Sequence *sequence)
 {
     uint32_t next = 0;
     for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
-        for (size_t address = 0; address < instruction_addresses(instruction); address++) {
-            if (instruction->offsets[address] != next) {
-                return false;
-            }
-            next += instruction->bytes;
+        Instruction placed = instruction_make(sequence->instructions[index].operation);
+        instruction_place(&placed, &next);
+        if (instruction_compare(&placed, &sequence->instructions[index]) != 0) {
+            return false;
         }
     }
     return true;
 }
 
-static void derive_names(Arena *arena, Sequence *sequence)
+/* These three use the names that serve all targets if `target` is NULL. */
+static const char *name_on(const Instruction *instruction, const Target *target)
 {
-    const char *label = "";
-    size_t repeats = 0;
-    sequence->text = "";
+    return target != NULL ? operation_name_on(instruction->operation, target)
+                          : operation_name(instruction->operation);
+}
+
+static const char *text_on(Arena *arena, const Sequence *sequence, const Target *target)
+{
+    const char *text = "";
     for (size_t index = 0; index < sequence->count; index++) {
         const Instruction *instruction = &sequence->instructions[index];
-        const char *mnemonic = instruction_mnemonic(arena, instruction);
-        sequence->text = arena_printf(arena, "%s%s%s%s", sequence->text, index > 0 ? "; " : "",
-                                      mnemonic, instruction_offset_text(arena, instruction));
+        text =
+            arena_printf(arena, "%s%s%s%s", text, index > 0 ? "; " : "",
+                         name_on(instruction, target), instruction_offset_text(arena, instruction));
+    }
+    return text;
+}
+
+const char *sequence_label_on(Arena *arena, const Sequence *sequence, const Target *target)
+{
+    if (!follows_on(sequence)) {
+        return text_on(arena, sequence, target);
+    }
+    const char *label = "";
+    size_t repeats = 0;
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        const char *name = name_on(instruction, target);
         repeats++;
         if (index + 1 == sequence->count || instruction[1].operation != instruction->operation) {
             label = text_join(arena, label, " + ",
-                              repeats > 1 ? arena_printf(arena, "%s * %zu", mnemonic, repeats)
-                                          : mnemonic);
+                              repeats > 1 ? arena_printf(arena, "%s * %zu", name, repeats) : name);
             repeats = 0;
         }
     }
-    sequence->label = follows_on(sequence) ? label : sequence->text;
+    return label;
+}
+
+static bool is_plain(const Instruction *instructions, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        if (!operation_is_plain(instructions[index].operation) ||
+            instructions[index].direction != instructions->direction) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The result is its own footprint. */
+static Sequence *derive(Arena *arena, const Instruction *instructions, size_t count, Error *error)
+{
+    Instruction *kept = NEW(arena, Instruction, count);
+    memcpy(kept, instructions, count * sizeof *kept);
+    Sequence *sequence = NEW(arena, Sequence, 1);
+    *sequence = (Sequence){.instructions = kept,
+                           .count = count,
+                           .direction = kept->direction,
+                           .is_plain = is_plain(kept, count),
+                           .footprint = sequence};
+    for (size_t index = 0; index < count; index++) {
+        if (kept[index].direction != kept->direction) {
+            sequence->direction = DIRECTION_MIXED;
+        }
+    }
+    assign_words(arena, sequence);
+    if (sequence->words > LAUNCH_MAX_REGISTERS) {
+        error_set(error, EXIT_BAD_INPUT, "the sequence needs %u registers; the limit is %d",
+                  sequence->words, LAUNCH_MAX_REGISTERS);
+        return NULL;
+    }
+    derive_extents(sequence);
+    sequence->text = text_on(arena, sequence, NULL);
+    sequence->label = sequence_label_on(arena, sequence, NULL);
+    return sequence;
 }
 
 const Sequence *sequence_make(Arena *arena, const Instruction *instructions, size_t count,
@@ -128,33 +188,38 @@ const Sequence *sequence_make(Arena *arena, const Instruction *instructions, siz
                   LIMIT_SEQUENCE_INSTRUCTIONS, count);
         return NULL;
     }
-    Instruction *ordered = NEW(arena, Instruction, count);
+    if (!is_plain(instructions, count)) {
+        return derive(arena, instructions, count, error);
+    }
+    Instruction ordered[LIMIT_SEQUENCE_INSTRUCTIONS];
     for (size_t index = 0; index < count; index++) {
         const Instruction *given = &instructions[index];
-        if (given->direction != instructions[0].direction) {
-            error_set(error, EXIT_BAD_INPUT, "a sequence either reads or writes, not both");
-            return NULL;
-        }
-        ordered[index] = *given;
-        if (instruction_addresses(given) == 2 && given->offsets[0] > given->offsets[1]) {
-            ordered[index].offsets[0] = given->offsets[1];
-            ordered[index].offsets[1] = given->offsets[0];
-        }
+        const bool reversed =
+            instruction_addresses(given) == 2 && given->offsets[0] > given->offsets[1];
+        ordered[index] = instruction_make(operation_base_form(given->operation));
+        ordered[index].offsets[0] = given->offsets[reversed];
+        ordered[index].offsets[1] = given->offsets[!reversed];
     }
     list_sort(ordered, count, sizeof *ordered, instruction_compare);
+    return derive(arena, ordered, count, error);
+}
 
-    Sequence *sequence = NEW(arena, Sequence, 1);
-    *sequence =
-        (Sequence){.instructions = ordered, .count = count, .direction = ordered->direction};
-    assign_words(arena, sequence);
-    if (sequence->words > LAUNCH_MAX_REGISTERS) {
-        error_set(error, EXIT_BAD_INPUT, "the sequence needs %u registers; the limit is %d",
-                  sequence->words, LAUNCH_MAX_REGISTERS);
-        return NULL;
+const Sequence *sequence_make_exact(Arena *arena, const Instruction *instructions, size_t count,
+                                    Error *error)
+{
+    const Sequence *footprint = sequence_make(arena, instructions, count, error);
+    size_t same = 0;
+    while (footprint != NULL && same < count &&
+           instruction_compare(&instructions[same], &footprint->instructions[same]) == 0) {
+        same++;
     }
-    derive_footprint(sequence);
-    derive_names(arena, sequence);
-    sequence->footprint = sequence;
+    if (footprint == NULL || same == count) {
+        return footprint;
+    }
+    Sequence *sequence = derive(arena, instructions, count, error);
+    if (sequence != NULL) {
+        sequence->footprint = footprint;
+    }
     return sequence;
 }
 

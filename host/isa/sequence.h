@@ -8,30 +8,61 @@
 enum { LARGEST_NATURAL_ALIGNMENT = 16 };
 
 typedef struct Sequence {
-    const Instruction *instructions; /* in address order, so equal sequences have equal texts */
+    const Instruction *instructions; /* in the order in which they run */
     size_t count;
-    const uint32_t *first_words; /* where each instruction's data starts among a lane's words */
+    const uint32_t *first_words; /* where each instruction's registers start among a lane's */
     uint32_t words;              /* registers that hold the data */
     Direction direction;
     uint32_t bytes;        /* moved for each lane */
     uint32_t start;        /* from the lane's address to the first byte */
     uint32_t extent;       /* from the lane's address to the end of the last byte */
     uint32_t dense_stride; /* the longest unbroken run of bytes, rounded up to a power of two */
-    bool is_packed;    /* moves one unbroken run of bytes, once each: an access, perhaps split */
-    bool overlaps;     /* touches some byte twice */
+    bool is_plain;         /* only plain reads, or only plain writes */
+    bool is_packed;    /* plain, and moves one run of bytes, once each: an access, perhaps split */
+    bool overlaps;     /* plain, and touches some byte twice */
     const char *text;  /* "ds_write2_b32 offset1:1; ds_write2_b32 offset0:2 offset1:3" */
     const char *label; /* "ds_write2_b32 * 2", or the text where no short form says the same */
-    const struct Sequence *footprint; /* in address order, signed and d16 forms as plain ones */
+    /* A plain sequence in address order and in base forms, so that those which move the same
+     * pieces have equal texts. Any other sequence is its own footprint. */
+    const struct Sequence *footprint;
 } Sequence;
 
 typedef LIST(const Sequence *) Sequences;
 
-/* NULL, with an error, if the instructions mix directions or pass a limit. */
-const Sequence *sequence_make(Arena *arena, const Instruction *instructions, size_t count,
-                              Error *error);
+/* The instructions as given. NULL, with an error, if they pass a limit. */
+const Sequence *sequence_make_exact(Arena *arena, const Instruction *instructions, size_t count,
+                                    Error *error);
 
 /* Reads a text or a label. Registers are ignored. An error gives the column and the reason. */
+const Sequence *sequence_parse_exact(Arena *arena, const char *text, Error *error);
+
+/* The footprints of the same. */
+const Sequence *sequence_make(Arena *arena, const Instruction *instructions, size_t count,
+                              Error *error);
 const Sequence *sequence_parse(Arena *arena, const char *text, Error *error);
+
+/* The label in the target's own spelling. */
+const char *sequence_label_on(Arena *arena, const Sequence *sequence, const Target *target);
+
+/* Refuses an instruction that the target lacks, and names the targets that have it. */
+bool sequence_check_target(Arena *arena, const Sequence *sequence, const Target *target,
+                           Error *error);
+
+/* Refuses a lane address from which an instruction that must be aligned would not be. Only plain
+ * reads and writes may be misaligned. */
+bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Error *error);
+
+bool sequence_has_atomic(const Sequence *sequence);
+bool sequence_has_addtid(const Sequence *sequence);
+
+/* False if no instruction takes an address, so that patterns and alignments make no difference. */
+bool sequence_uses_addresses(const Sequence *sequence);
+
+/* True with a transposed read, which the manuals do not define for part of a wave. */
+bool sequence_needs_all_lanes(const Sequence *sequence);
+
+/* Whether one could stand for the other: both are packed, and move as many bytes the same way. */
+bool sequences_are_rivals(const Sequence *left, const Sequence *right);
 
 /* The element width if every instruction has the same, otherwise 0. */
 uint32_t sequence_element_bits(const Sequence *sequence);

@@ -37,12 +37,11 @@ static bool append(Parser *parser, Instruction instruction, bool packed, Error *
         return FAIL(error, EXIT_BAD_INPUT, "more instructions than the limit of %d",
                     LIMIT_SEQUENCE_INSTRUCTIONS);
     }
-    if (parser->count > 0 && instruction.direction != parser->instructions[0].direction) {
-        return FAIL(error, EXIT_BAD_INPUT, "a sequence either reads or writes, not both");
-    }
-    for (size_t address = 0; packed && address < instruction_addresses(&instruction); address++) {
-        instruction.offsets[address] = parser->packed_bytes;
-        parser->packed_bytes += instruction.bytes;
+    /* Alone, an st64 instruction stands for its nearest two elements. */
+    if (packed && !parser->is_label && instruction.operation->addressing == ADDRESSING_STRIDE64) {
+        instruction.offsets[1] = 64 * instruction.bytes;
+    } else if (packed) {
+        instruction_place(&instruction, &parser->packed_bytes);
     }
     if (!instruction_is_encodable(&instruction)) {
         return FAIL(error, EXIT_BAD_INPUT,
@@ -101,14 +100,38 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
     return true;
 }
 
+static bool parse(const char *text, Parser *parser, Error *error)
+{
+    parser->cursor = next_instruction(text);
+    for (bool more = *parser->cursor != '\0'; more;) {
+        if (parse_term(parser, &more, error)) {
+            continue;
+        }
+        const char *line = text;
+        size_t number = 1;
+        for (const char *end; (end = strchr(line, '\n')) != NULL && end < parser->cursor;
+             number++) {
+            line = end + 1;
+        }
+        const ptrdiff_t column = parser->cursor - line + 1;
+        return number == 1 ? FAIL_WITHIN(error, "column %td", column)
+                           : FAIL_WITHIN(error, "line %zu, column %td", number, column);
+    }
+    return true;
+}
+
 const Sequence *sequence_parse(Arena *arena, const char *text, Error *error)
 {
-    Parser parser = {.cursor = next_instruction(text)};
-    for (bool more = *parser.cursor != '\0'; more;) {
-        if (!parse_term(&parser, &more, error)) {
-            error_prefix(error, "column %td", parser.cursor - text + 1);
-            return NULL;
-        }
-    }
-    return sequence_make(arena, parser.instructions, parser.count, error);
+    Parser parser = {0};
+    return parse(text, &parser, error)
+               ? sequence_make(arena, parser.instructions, parser.count, error)
+               : NULL;
+}
+
+const Sequence *sequence_parse_exact(Arena *arena, const char *text, Error *error)
+{
+    Parser parser = {0};
+    return parse(text, &parser, error)
+               ? sequence_make_exact(arena, parser.instructions, parser.count, error)
+               : NULL;
 }

@@ -11,8 +11,7 @@ enum { LEAST_DS_PERCENT = 95 };
 typedef struct {
     const Statement *next;
     const Statement *branch; /* the last statement of the loop */
-    uint32_t address_register;
-    bool has_address;
+    VgprRange address;       /* no register until an instruction has named it */
 } Loop;
 
 /* The kernel's other loops copy the LDS image, so they hold a global access. */
@@ -58,40 +57,43 @@ static bool expect_wait(Loop *loop, uint32_t generation, Error *error)
                   error);
 }
 
-static bool is_instruction(Loop *loop, const Instruction *wanted, uint32_t first_register)
+/* `wanted` holds no register where the address belongs, which is the same all through the loop. */
+static bool is_operand(Loop *loop, VgprRange found, VgprRange wanted)
+{
+    if (wanted.count == 0 && loop->address.count == 0 && found.first < LAUNCH_FIRST_REGISTER) {
+        loop->address = found;
+    }
+    wanted = wanted.count == 0 ? loop->address : wanted;
+    return found.first == wanted.first && found.count == wanted.count;
+}
+
+static bool is_instruction(Loop *loop, const Instruction *wanted, const Spelling *operands)
 {
     const char *cursor = loop->next->text;
     Instruction found;
     Spelling spelling;
     Error ignored;
-    if (!instruction_parse(&cursor, &found, &spelling, &ignored) || spelling.is_variant ||
-        instruction_compare(&found, wanted) != 0) {
-        return false;
+    bool same = instruction_parse(&cursor, &found, &spelling, &ignored) &&
+                instruction_compare(&found, wanted) == 0 &&
+                spelling.operand_count == operands->operand_count;
+    for (size_t index = 0; same && index < spelling.operand_count; index++) {
+        same = is_operand(loop, spelling.operands[index], operands->operands[index]);
     }
-    for (uint32_t address = 0; address < instruction_addresses(wanted); address++) {
-        if (instruction_data_register(&found, &spelling, address) !=
-            first_register + address * instruction_words_per_address(wanted)) {
-            return false;
-        }
-    }
-    const uint32_t address_register = instruction_address_operand(&found, &spelling).first;
-    if (!loop->has_address) {
-        loop->address_register = address_register;
-        loop->has_address = true;
-    }
-    return address_register == loop->address_register;
+    return same;
 }
 
-static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence, Error *error)
+static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence,
+                            const Target *target, Error *error)
 {
     for (size_t index = 0; index < sequence->count; index++, loop->next++) {
         const Instruction *wanted = &sequence->instructions[index];
-        const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
-        if (!is_instruction(loop, wanted, first)) {
+        const Spelling operands = kernel_operands(sequence, index, target);
+        if (!is_instruction(loop, wanted, &operands)) {
             return unexpected(loop,
                               arena_printf(arena, "%s%s on v%u",
-                                           instruction_mnemonic(arena, wanted),
-                                           instruction_offset_text(arena, wanted), first),
+                                           operation_name_on(wanted->operation, target),
+                                           instruction_offset_text(arena, wanted),
+                                           LAUNCH_FIRST_REGISTER + sequence->first_words[index]),
                               error);
         }
     }
@@ -110,7 +112,7 @@ static bool inspect_loop(Arena *arena, const Function *function, Kernel kernel,
     const size_t length = (size_t)(loop.branch - loop.next) + 1;
     const uint32_t repeats = kernel_repeats(sequence);
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
-        if (!expect_sequence(arena, &loop, sequence, error) ||
+        if (!expect_sequence(arena, &loop, sequence, &machine->target, error) ||
             (kernel.latency && !expect_wait(&loop, generation, error))) {
             return false;
         }

@@ -37,35 +37,64 @@ Kernel kernel_probe(Arena *arena)
 
 uint32_t kernel_repeats(const Sequence *sequence)
 {
-    return (uint32_t)((DS_INSTRUCTIONS_PER_PASS + sequence->count - 1) / sequence->count);
+    const size_t repeats = (DS_INSTRUCTIONS_PER_PASS + sequence->count - 1) / sequence->count;
+    /* An even count of xor or rsub would leave no trace to verify. */
+    return (uint32_t)repeats | sequence_has_atomic(sequence);
 }
 
-static void write_instruction(Arena *arena, FILE *out, const Instruction *instruction,
-                              uint32_t first)
+Spelling kernel_operands(const Sequence *sequence, size_t index, const Target *target)
 {
-    const uint32_t words = instruction_words_per_address(instruction);
-    const uint32_t addresses = (uint32_t)instruction_addresses(instruction);
-    fprintf(out, "    \"%s ", instruction_mnemonic(arena, instruction));
-    if (instruction->direction == DIRECTION_READ) {
-        fprintf(out, "v[%u:%u], %%[address]", first, first + words * addresses - 1);
-    } else {
-        fputs("%[address]", out);
-        for (uint32_t address = 0; address < addresses; address++, first += words) {
-            fprintf(out, ", v[%u:%u]", first, first + words - 1);
+    const Instruction *instruction = &sequence->instructions[index];
+    const Operation *operation = instruction->operation;
+    const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
+    Spelling spelling = {0};
+    if (operation->returns) {
+        spelling.operands[spelling.operand_count++] =
+            (VgprRange){first, instruction_result_words(instruction)};
+    }
+    spelling.operand_count += operation_takes_address(operation);
+    /* ds_cmpst takes the value to expect first, and gfx11's ds_cmpstore takes it last. */
+    const bool swapped =
+        operation->action == ACTION_COMPARE_SWAP && target->family->generation >= 11;
+    for (size_t input = 0; input < operation->inputs; input++) {
+        spelling.operands[spelling.operand_count++] =
+            (VgprRange){first + instruction_input_word(instruction, input ^ swapped),
+                        instruction_words_per_address(instruction)};
+    }
+    return spelling;
+}
+
+static void write_instruction(Arena *arena, FILE *out, const Sequence *sequence, size_t index,
+                              const Target *target)
+{
+    const Instruction *instruction = &sequence->instructions[index];
+    const Spelling spelling = kernel_operands(sequence, index, target);
+    fprintf(out, "    \"%s", operation_name_on(instruction->operation, target));
+    for (size_t operand = 0; operand < spelling.operand_count; operand++) {
+        const VgprRange range = spelling.operands[operand];
+        fputs(operand == 0 ? " " : ", ", out);
+        if (range.count == 0) {
+            fputs("%[address]", out);
+        } else {
+            fprintf(out, "v[%u:%u]", range.first, range.first + range.count - 1);
         }
     }
-    fprintf(out, "%s\\n\"\n", instruction_offset_text(arena, instruction));
+    /* A pattern goes as a number, since older assemblers have no name for some. */
+    fprintf(out, "%s\\n\"\n",
+            instruction->pattern != 0 ? arena_printf(arena, " offset:%u", instruction->pattern)
+                                      : instruction_offset_text(arena, instruction));
 }
 
-static void write_kernel(Arena *arena, FILE *out, Kernel kernel)
+static void write_kernel(Arena *arena, FILE *out, Kernel kernel, const Target *target)
 {
     const Sequence *sequence = kernel.sequence;
     const uint32_t quads = (sequence->words + 3) / 4;
-    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u, -1,\n", kernel_name(arena, kernel), quads,
-            kernel_repeats(sequence));
+    /* addtid adds M0 to its address. Otherwise it is all ones, as the gfx9 manuals ask. */
+    const int m0 = sequence_has_addtid(sequence) ? 0 : -1;
+    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u, %d,\n", kernel_name(arena, kernel), quads,
+            kernel_repeats(sequence), m0);
     for (size_t index = 0; index < sequence->count; index++) {
-        write_instruction(arena, out, &sequence->instructions[index],
-                          LAUNCH_FIRST_REGISTER + sequence->first_words[index]);
+        write_instruction(arena, out, sequence, index, target);
     }
     fputs(kernel.latency ? "    DS_WAIT" : "   ", out);
     for (uint32_t quad = 0; quad < quads; quad++) {
@@ -83,7 +112,7 @@ Bytes kernel_source(Arena *arena, const KernelSet *set)
     fprintf(out, "#define DSBENCH_GENERATION %u\n#define DSBENCH_WAVE_SIZE %u\n%s%s",
             family->generation, set->machine.wave_size, launch_header, kernel_template);
     LIST_EACH (kernel, &set->kernels) {
-        write_kernel(arena, out, *kernel);
+        write_kernel(arena, out, *kernel, &set->machine.target);
     }
     return draft_close(arena, &draft);
 }

@@ -1,4 +1,4 @@
-/* Checks with one tiny launch, and no timer, that a case moves the right bytes and no others. */
+/* Checks with a tiny launch or two, and no timer, that a case does what the manuals say. */
 #ifndef DSBENCH_MEASURE_VERIFY_H
 #define DSBENCH_MEASURE_VERIFY_H
 
@@ -13,7 +13,8 @@ typedef struct {
     HipFunction function;
 } LoadedKernel;
 
-/* False only if the device failed. `fault` describes wrong data, and is NULL if there is none. */
+/* False if the device failed, or if the case must not be launched. `fault` describes wrong data,
+ * and is NULL if there is none. */
 bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
                  Error *error);
 

@@ -154,7 +154,7 @@ static bool decode_rest(Arena *arena, const char *tail, uint32_t wave_size, Op *
     switch (op->opcode) {
     case OP_DS:
         return instruction_parse(&text, &op->ds, &op->ds_spelling, &ignored) &&
-               !op->ds_spelling.is_variant && strstr(op->text, " a") == NULL;
+               strstr(op->text, " a") == NULL;
     case OP_WAIT:
         return decode_wait(op);
     case OP_BRANCH:
@@ -204,11 +204,11 @@ static void decode_statement(Arena *arena, const char *text, Program *program)
 
 static bool loads_an_address(const Op *first, const Op *end, const Op *access)
 {
-    const uint32_t address = instruction_address_operand(&access->ds, &access->ds_spelling).first;
+    const VgprRange address = instruction_address_operand(&access->ds, &access->ds_spelling);
     for (const Op *op = first; op < end; op++) {
         const VgprRange loaded = op->ds_spelling.operands[0];
-        if (op->opcode == OP_DS && op->ds.direction == DIRECTION_READ &&
-            address - loaded.first < loaded.count) {
+        if (op->opcode == OP_DS && op->ds.operation->returns && address.count > 0 &&
+            address.first - loaded.first < loaded.count) {
             return true;
         }
     }

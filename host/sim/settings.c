@@ -16,6 +16,7 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
         {"target", .text = &settings->target},
         {"name", .text = &settings->name},
         {"log", .text = &settings->log},
+        {"banks", .text = &settings->bank_path},
         {"noise", .number = &settings->noise},
         {"drift", .number = &settings->drift},
         {"launch-us", .number = &settings->launch_microseconds},
@@ -98,5 +99,7 @@ bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *e
             return false;
         }
     }
-    return check_progress(settings, error);
+    return check_progress(settings, error) &&
+           (bank_file_load(arena, settings->bank_path, &settings->layouts, error) ||
+            FAIL_WITHIN(error, "DSBENCH_SIM"));
 }

@@ -2,13 +2,15 @@
 #ifndef DSBENCH_SIM_SETTINGS_H
 #define DSBENCH_SIM_SETTINGS_H
 
-#include "base/arena.h"
+#include "banks/bank_file.h"
 
 /* Calls, launches and event times count from 1; 0 means never. */
 typedef struct {
     const char *target;
     const char *name;
     const char *log;
+    const char *bank_path;
+    BankFile layouts; /* the built-in ones, and over them those at bank_path */
     double noise;
     double drift;
     double launch_microseconds;

@@ -1,0 +1,27 @@
+/* Assembly as people paste it from llc, llvm-objdump, a debugger or a mail. */
+#ifndef DSBENCH_ISA_PASTE_H
+#define DSBENCH_ISA_PASTE_H
+
+#include "isa/sequence.h"
+
+/* What cleaning has met so far. Start with a zeroed one. */
+typedef struct {
+    size_t with_registers; /* DS instructions that name them, as a listing's do */
+    size_t commented_out;  /* comments that hold a DS instruction */
+    size_t others;         /* instructions that are not DS */
+    char first_other[32];
+    bool several_bases; /* some sequence takes its addresses from more than one value */
+} Paste;
+
+/* Overwrites with blanks all that is no part of one sequence, so that lines and columns stay as
+ * they were: comments, labels, directives, addresses and other instructions. False if nothing is
+ * left. */
+bool paste_clean(Paste *paste, char *text);
+
+/* Tells the user what was skipped, and what is timed otherwise than written. */
+void paste_note(const Paste *paste);
+
+/* Both of those, and then sequence_parse. */
+const Sequence *sequence_from_paste(Arena *arena, const char *text, Error *error);
+
+#endif

@@ -1,0 +1,102 @@
+/* Where, and with which lanes and addresses, a sequence may run. */
+#include "isa/sequence.h"
+
+#include "base/text.h"
+
+static const char *targets_with(Arena *arena, const Operation *operation)
+{
+    const char *names = "";
+    const Target *target = NULL;
+    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+        if (operation_exists_on(operation, target)) {
+            names = text_join(arena, names, ", ", target->name);
+        }
+    }
+    return names;
+}
+
+bool sequence_check_target(Arena *arena, const Sequence *sequence, const Target *target,
+                           Error *error)
+{
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Operation *operation = sequence->instructions[index].operation;
+        if (!operation_exists_on(operation, target)) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s has no %s; it is on %s", target->name,
+                        operation_name(operation), targets_with(arena, operation));
+        }
+    }
+    return true;
+}
+
+bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Error *error)
+{
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        const Operation *operation = instruction->operation;
+        const uint32_t needed =
+            operation_is_plain(operation) ? 1 : power_of_two_at_least(operation->bytes);
+        /* A second offset counts whole elements, so it is as well aligned as the first. */
+        const uint32_t address =
+            (operation_takes_address(operation) ? lane_address : 0) + instruction->offsets[0];
+        if (address % needed != 0) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s needs addresses aligned by %u, and would get %u; %s",
+                        operation_name(operation), needed, address,
+                        operation->direction == DIRECTION_ATOMIC
+                            ? "a misaligned atomic can hang a GPU"
+                            : "only plain reads and writes are timed misaligned");
+        }
+    }
+    return true;
+}
+
+static bool any_operation(const Sequence *sequence, bool (*matches)(const Operation *))
+{
+    for (size_t index = 0; index < sequence->count; index++) {
+        if (matches(sequence->instructions[index].operation)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_atomic(const Operation *operation)
+{
+    return operation->direction == DIRECTION_ATOMIC;
+}
+
+static bool is_addtid(const Operation *operation)
+{
+    return operation->addressing == ADDRESSING_LANE_ID;
+}
+
+static bool is_transposed(const Operation *operation)
+{
+    return operation->action == ACTION_LOAD_TRANSPOSED;
+}
+
+bool sequence_has_atomic(const Sequence *sequence)
+{
+    return any_operation(sequence, is_atomic);
+}
+
+bool sequence_has_addtid(const Sequence *sequence)
+{
+    return any_operation(sequence, is_addtid);
+}
+
+bool sequence_uses_addresses(const Sequence *sequence)
+{
+    return any_operation(sequence, operation_takes_address);
+}
+
+bool sequence_needs_all_lanes(const Sequence *sequence)
+{
+    return any_operation(sequence, is_transposed);
+}
+
+bool sequences_are_rivals(const Sequence *left, const Sequence *right)
+{
+    return left->is_packed && right->is_packed && left->direction == right->direction &&
+           left->bytes == right->bytes;
+}
