@@ -56,11 +56,14 @@ static void advise_on_clocks(const Meter *meter, const Trials *trials, const Tab
              "for steady seconds, pin it (rocm-smi --setperflevel high)",
              sagged ? "sagged" : "drifted");
     }
-    const double error = meter_clock_rate(meter, trials).error;
-    if (error > WANTED_CLOCK_ERROR) {
+    const ClockRate rate = meter_clock_rate(meter, trials);
+    if (rate.samples > 0 && !clock_rate_is_usable(rate)) {
+        note("warning: event times are too uneven to give the clock, so seconds and GB/s assume "
+             "the nominal one; cycles and ratios are counted");
+    } else if (rate.error > WANTED_CLOCK_ERROR) {
         note("event times give the clock only to within %.1f%%, so seconds and GB/s may all be off "
              "by that; cycles and ratios are not",
-             200 * error);
+             200 * rate.error);
     }
     const size_t rejected = meter->launcher.rejected_times;
     if (rejected > 0) {

@@ -101,6 +101,7 @@ static bool measure(Run *run, Error *error)
         !summary_start(meter, time(NULL), &run->start, error)) {
         return false;
     }
+    run->start.suite = job->selection.classes.count > 0 ? SUITE_INSTRUCTIONS : "";
     const double started_outside = clock_seconds() - runtime->seconds_inside;
     schedule_checkpoint(run);
     if (!job_verify(job, error) || !meter_measure(meter, &job->trials, error)) {
@@ -170,5 +171,6 @@ const Command command_run = {
             OPTION_SEED),
     EXAMPLES("dsbench run -o mine.csv", "dsbench run --simulate gfx1030 -o simulated.csv",
              "dsbench run --sequence 'ds_read_b64; ds_read_b32 offset:8' --rivals",
-             "dsbench run --sequence ds_read_b32 --stride 4-256:4"),
+             "dsbench run --sequence ds_read_b32 --stride 4-256:4",
+             "dsbench run --instructions all"),
     .run = execute};

@@ -4,15 +4,17 @@
 
 #include "cli/hardware.h"
 #include "cli/progress.h"
+#include "measure/plan.h"
 
 #define CASE_OPTIONS                                                                               \
     OPTION_BITS, OPTION_ALIGN, OPTION_DIRECTION, OPTION_PATTERN, OPTION_OFFSET, OPTION_SEQUENCE,   \
-        OPTION_SEQUENCES, OPTION_RIVALS, OPTION_STRIDE, OPTION_ADDRESSES, OPTION_LANES,            \
-        OPTION_WAVES, OPTION_LATENCY, OPTION_WAVE, OPTION_MODE, OPTION_DEVICE, RUNTIME_OPTIONS,    \
-        OPTION_DRY_RUN
+        OPTION_SEQUENCES, OPTION_INSTRUCTIONS, OPTION_RIVALS, OPTION_STRIDE, OPTION_ADDRESSES,     \
+        OPTION_BANKS, OPTION_LANE_COUNTS, OPTION_WAVES, OPTION_LATENCY, OPTION_WAVE, OPTION_MODE,  \
+        OPTION_DEVICE, RUNTIME_OPTIONS, OPTION_DRY_RUN
 
 /* Its parts point at one another, so it must not move. */
 typedef struct {
+    Selection selection;
     Plan plan;
     Hardware hardware;
     Meter meter;

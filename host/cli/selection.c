@@ -3,7 +3,9 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "isa/catalog.h"
+#include "isa/paste.h"
 #include "launch.h"
+#include "measure/subjects.h"
 
 enum { MOST_WAVES = 64, MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
 
@@ -11,7 +13,7 @@ static bool read_sequences(const Arguments *arguments, Sequences *sequences, Err
 {
     Arena *arena = arguments->arena;
     LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
-        const Sequence *sequence = sequence_parse(arena, *text, error);
+        const Sequence *sequence = sequence_from_paste(arena, *text, error);
         if (sequence == NULL) {
             return FAIL_WITHIN(error, "--sequence '%.200s'", *text);
         }
@@ -26,7 +28,7 @@ static bool read_sequences(const Arguments *arguments, Sequences *sequences, Err
         }
     }
     LIST_EACH (sequence, sequences) {
-        if ((*sequence)->overlaps) {
+        if ((*sequence)->overlaps && (*sequence)->direction <= DIRECTION_READ) {
             note("'%s' touches some bytes twice; is an offset missing?", (*sequence)->text);
         }
     }
@@ -68,33 +70,101 @@ static void note_unused_sequences(const Selection *selection, const Plan *plan)
     }
 }
 
-bool selection_plan(const Arguments *arguments, Plan *plan, Error *error)
+static bool read_classes(const Arguments *arguments, Numbers *classes, Error *error)
 {
-    Selection selection = {.with_rivals = arguments_has(arguments, OPTION_RIVALS),
-                           .latency = arguments_has(arguments, OPTION_LATENCY)};
-    if (!arguments_exclude(arguments, OPTION_ALIGN, OPTION_OFFSET, error) ||
-        !arguments_exclude(arguments, OPTION_LATENCY, OPTION_WAVES, error) ||
-        !arguments_list(arguments, OPTION_BITS, 8, MOST_BITS, &selection.bits, error) ||
-        !arguments_list(arguments, OPTION_DIRECTION, 0, 1, &selection.directions, error) ||
-        !arguments_list(arguments, OPTION_ALIGN, 1, LARGEST_NATURAL_ALIGNMENT, &selection.aligns,
-                        error) ||
-        !arguments_list(arguments, OPTION_OFFSET, 0, LARGEST_ADDRESS, &selection.offsets, error) ||
-        !arguments_list(arguments, OPTION_STRIDE, 0, LARGEST_ADDRESS, &selection.strides, error) ||
-        !arguments_list(arguments, OPTION_WAVES, 1, MOST_WAVES, &selection.waves, error) ||
-        !read_sequences(arguments, &selection.sequences, error) ||
-        !read_patterns(arguments, &selection, error)) {
+    static const OptionId others[] = {OPTION_SEQUENCE,  OPTION_SEQUENCES, OPTION_RIVALS,
+                                      OPTION_BITS,      OPTION_DIRECTION, OPTION_ALIGN,
+                                      OPTION_OFFSET,    OPTION_PATTERN,   OPTION_STRIDE,
+                                      OPTION_ADDRESSES, OPTION_LATENCY};
+    for (size_t index = 0; index < COUNT_OF(others); index++) {
+        if (!arguments_exclude(arguments, OPTION_INSTRUCTIONS, others[index], error)) {
+            return false;
+        }
+    }
+    Numbers named = {0};
+    if (!arguments_list(arguments, OPTION_INSTRUCTIONS, 0, EVERY_CLASS, &named, error)) {
         return false;
     }
-    LIST_EACH (align, &selection.aligns) {
+    static const Direction order[] = {DIRECTION_READ, DIRECTION_WRITE, DIRECTION_ATOMIC,
+                                      DIRECTION_CROSSLANE};
+    for (size_t index = 0; named.count > 0 && index < COUNT_OF(order); index++) {
+        if (filter_allows(&named, order[index]) || filter_allows(&named, EVERY_CLASS)) {
+            LIST_PUSH(arguments->arena, classes, order[index]);
+        }
+    }
+    return true;
+}
+
+bool selection_read(const Arguments *arguments, Selection *selection, Error *error)
+{
+    *selection = (Selection){.with_rivals = arguments_has(arguments, OPTION_RIVALS),
+                             .latency = arguments_has(arguments, OPTION_LATENCY)};
+    if (!arguments_exclude(arguments, OPTION_ALIGN, OPTION_OFFSET, error) ||
+        !arguments_exclude(arguments, OPTION_LATENCY, OPTION_WAVES, error) ||
+        !read_classes(arguments, &selection->classes, error) ||
+        !arguments_choice(arguments, OPTION_PATTERN, &selection->pattern_choice, error) ||
+        !arguments_list(arguments, OPTION_BITS, 8, MOST_BITS, &selection->bits, error) ||
+        !arguments_list(arguments, OPTION_DIRECTION, 0, DIRECTION_MIXED, &selection->directions,
+                        error) ||
+        !arguments_list(arguments, OPTION_ALIGN, 1, LARGEST_NATURAL_ALIGNMENT, &selection->aligns,
+                        error) ||
+        !arguments_list(arguments, OPTION_OFFSET, 0, LARGEST_ADDRESS, &selection->offsets, error) ||
+        !arguments_list(arguments, OPTION_STRIDE, 0, LARGEST_ADDRESS, &selection->strides, error) ||
+        !arguments_list(arguments, OPTION_LANE_COUNTS, 1, MAX_WAVE_SIZE, &selection->lanes,
+                        error) ||
+        !arguments_list(arguments, OPTION_WAVES, 1, MOST_WAVES, &selection->waves, error) ||
+        !read_sequences(arguments, &selection->sequences, error) ||
+        !read_patterns(arguments, selection, error)) {
+        return false;
+    }
+    LIST_EACH (align, &selection->aligns) {
         if (power_of_two_at_least(*align) != *align) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "--align: %u is not 1, 2, 4, 8 or 16; for any byte offset, use --offset",
                         *align);
         }
     }
-    if (!plan_make(arguments->arena, &selection, plan, error)) {
+    return true;
+}
+
+static bool check_on_machine(Arena *arena, const Selection *selection, const Plan *plan,
+                             Error *error)
+{
+    const Machine *machine = selection->machine;
+    LIST_EACH (lanes, &selection->lanes) {
+        if (*lanes > machine->wave_size) {
+            return FAIL(error, EXIT_BAD_INPUT, "--lanes: a wave has %u lanes here, not %u",
+                        machine->wave_size, *lanes);
+        }
+    }
+    LIST_EACH (item, &plan->cases) {
+        if (!sequence_check_target(arena, item->sequence, &machine->target, error)) {
+            return false;
+        }
+        if (item->axes.lanes != 0 && sequence_needs_all_lanes(item->sequence)) {
+            return FAIL(error, EXIT_BAD_INPUT, "--lanes: %s works only with every lane on",
+                        item->sequence->label);
+        }
+    }
+    return true;
+}
+
+bool selection_plan(const Arguments *arguments, Selection *selection, const Machine *machine,
+                    Plan *plan, Error *error)
+{
+    Arena *arena = arguments->arena;
+    selection->machine = machine;
+    if (machine == NULL) {
+        return selection->classes.count > 0 || plan_make(arena, selection, plan, error);
+    }
+    if (!plan_make(arena, selection, plan, error) ||
+        !check_on_machine(arena, selection, plan, error)) {
         return false;
     }
-    note_unused_sequences(&selection, plan);
+    note_unused_sequences(selection, plan);
+    if (plan->misaligned_atomics > 0) {
+        note("%zu misaligned case%s left out: such an atomic can hang a GPU",
+             plan->misaligned_atomics, text_plural(plan->misaligned_atomics));
+    }
     return true;
 }

@@ -7,6 +7,8 @@
 #define LEAST_FIXED_PART (-0.03)
 #define MOST_FIXED_PART 0.10
 
+#define MOST_CLOCK_ERROR 0.025
+
 /* The counter is given up for a case when under a tenth of its counts are valid. */
 enum { VALID_SHARE = 10 };
 
@@ -151,16 +153,22 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
             }
         }
     }
-    ClockRate rate = {.samples = periods.count};
+    ClockRate rate = {.error = periods.count > 0 ? INFINITY : 0, .samples = periods.count};
     const Cluster fastest = periods.count > 0
                                 ? statistics_lowest_cluster(periods.items, periods.count,
                                                             clocks->timer_step / least_cycles)
                                 : (Cluster){0};
     if (fastest.mean > 0) {
         rate.hertz = 1 / fastest.mean;
-        rate.error = fastest.mean_error / fastest.mean;
+        rate.error =
+            M_SQRT2 * fastest.mean_error / fastest.mean; /* the empty windows err as much */
         rate.trend = 1 / (1 + statistics_trend(periods.items, periods.count)) - 1;
     }
     arena_free(&scratch);
     return rate;
+}
+
+bool clock_rate_is_usable(ClockRate rate)
+{
+    return rate.hertz > 0 && rate.error <= MOST_CLOCK_ERROR;
 }

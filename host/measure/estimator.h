@@ -63,4 +63,7 @@ typedef struct {
 /* Cycles over event time, in the long windows that nothing paused. */
 ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list);
 
+/* False if event times are so uneven that the nominal clock is the better guess. */
+bool clock_rate_is_usable(ClockRate rate);
+
 #endif

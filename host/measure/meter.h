@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "measure/estimator.h"
+#include "measure/expectation.h"
 #include "measure/shape.h"
 
 #define DEFAULT_BUDGET_SECONDS 150
@@ -31,6 +32,7 @@ typedef struct {
     Launch launch;
     const char *fault; /* NULL unless it moved wrong data */
     Series series;
+    Expectation expectation; /* for the summary; the meter leaves it alone */
 } Trial;
 
 typedef LIST(Trial) Trials;

@@ -2,15 +2,29 @@
 #ifndef DSBENCH_MEASURE_PLAN_H
 #define DSBENCH_MEASURE_PLAN_H
 
-#include "banks/pattern.h"
-#include "results/results.h"
+#include "measure/case.h"
 
 typedef enum { PATTERNS_DEFAULT, PATTERNS_SHARED, PATTERNS_DENSE, PATTERNS_BOTH } PatternChoice;
 extern const char *const pattern_choice_names[];
 
+/* The classes of the instruction table, numbered as Direction is, and then all of them. */
+enum { EVERY_CLASS = DIRECTION_MIXED };
+extern const char *const class_names[];
+
+typedef LIST(const Pattern *) PatternList;
+
+/* A sequence that came with an expression for its addresses: one pattern for each candidate. */
+typedef struct {
+    const Sequence *sequence;
+    PatternList patterns;
+} AddressedSequence;
+
 /* An empty list means the default. */
 typedef struct {
+    const Machine *machine; /* NULL leaves out the checks that depend on it */
     Sequences sequences;
+    LIST(AddressedSequence) addressed;
+    Numbers classes; /* of the instruction table, which takes only `waves` and `lanes` besides */
     bool with_rivals;
     Numbers bits;
     Numbers directions;
@@ -18,33 +32,21 @@ typedef struct {
     PatternChoice pattern_choice;
     Numbers offsets;
     Numbers strides;
-    LIST(const Pattern *) patterns;
+    PatternList patterns;
+    Numbers lanes;
     Numbers waves;
     bool latency;
 } Selection;
 
 typedef struct {
-    const Sequence *sequence;
-    const Pattern *pattern; /* NULL: lane * stride */
-    Axes axes;              /* `waves` is 0 until a device settles the default */
-} Case;
-
-typedef LIST(Case) Cases;
-
-typedef struct {
-    Sequences sequences;
     Cases cases;
+    size_t misaligned_atomics; /* cases of the user's own sweep that were left out */
 } Plan;
 
-/* Needs no device. Refuses choices that leave no case, or more than the limit. */
+/* Refuses choices that leave no case, or more than the limit. */
 bool plan_make(Arena *arena, const Selection *selection, Plan *plan, Error *error);
 
-uint32_t case_lane_address(const Case *item, uint32_t lane);
-
-/* The bytes of LDS that one wave needs. */
-uint32_t case_span(const Case *item, uint32_t wave_size);
-
-/* A row that names the case and has no result yet. */
-Row case_row(const Case *item);
+/* Whether some addresses are the user's own, and not just shared or dense. */
+bool selection_gives_addresses(const Selection *selection);
 
 #endif

@@ -13,8 +13,8 @@ typedef LIST(Trial *) Order;
 
 double rounds_expected_seconds(size_t cases, double hertz)
 {
-    const double sample =
-        (SHORT_WINDOW_CYCLES + LONG_WINDOW_CYCLES) / hertz + WINDOW_COUNT * TYPICAL_LAUNCH_SECONDS;
+    const double sample = (SHORT_WINDOW_CYCLES + LONG_WINDOW_CYCLES) / hertz +
+                          (double)WINDOW_COUNT * TYPICAL_LAUNCH_SECONDS;
     return (double)cases * (FEWEST_SAMPLES + 1) * sample; /* calibrating costs about one more */
 }
 
@@ -61,13 +61,13 @@ static void choose_trials(const Meter *meter, const Trials *trials, Order *order
 /* Past the first rounds, only the budget says how long it may take. */
 static bool report_round(const Meter *meter, double rounds, Error *error)
 {
-    if (rounds < FEWEST_SAMPLES) {
-        return meter_report(meter, "timing", rounds / FEWEST_SAMPLES, error);
+    if (rounds < (double)FEWEST_SAMPLES) {
+        return meter_report(meter, "timing", rounds / (double)FEWEST_SAMPLES, error);
     }
-    return meter_report(
-        meter, "disturbed, so timing on (Ctrl-C stops and saves)",
-        fmax(meter->launcher.device_seconds / meter->method.budget_seconds, rounds / MOST_ROUNDS),
-        error);
+    return meter_report(meter, "disturbed, so timing on (Ctrl-C stops and saves)",
+                        fmax(meter->launcher.device_seconds / meter->method.budget_seconds,
+                             rounds / (double)MOST_ROUNDS),
+                        error);
 }
 
 bool rounds_sample(Meter *meter, const Trials *trials, Error *error)

@@ -14,6 +14,9 @@ enum { FEWEST_IN_CORE = 5, CORE_SHARE = 10 };
 /* In interquartile ranges from the median: three standard deviations, if the noise is normal. */
 #define REACH 2.25
 
+/* So few samples may lie close by chance, so a cluster of this size reaches twice as far. */
+#define SMALL_CLUSTER 10
+
 static int ascending(const void *left, const void *right)
 {
     return ORDER(*(const double *)left, *(const double *)right);
@@ -113,7 +116,8 @@ Cluster statistics_lowest_cluster(const double *samples, size_t count, double st
         size = end - first;
         const double median = middle(sorted + first, size);
         const double quartile_range = sorted[end - 1 - size / 4] - sorted[first + size / 4];
-        const double reach = fmax(REACH * quartile_range, CLOSE * median) + 1.5 * step;
+        const double doubt = 1 + SMALL_CLUSTER / (double)size;
+        const double reach = fmax(REACH * quartile_range * doubt, CLOSE * median) + 1.5 * step;
         while (first > 0 && sorted[first - 1] >= median - reach) {
             first--;
         }

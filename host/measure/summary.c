@@ -71,9 +71,9 @@ static void add_flag(const Summary *summary, bool applies, const char *flag, Row
 
 static double bytes_per_access(const Summary *summary, const Row *row)
 {
-    const uint32_t lanes =
-        row->axes.lanes != 0 ? row->axes.lanes : summary->meter->machine.wave_size;
-    return (double)row->sequence->bytes * lanes;
+    const Case item = {row->sequence, .axes = row->axes};
+    return (double)row->sequence->bytes *
+           case_active_lanes(&item, summary->meter->machine.wave_size);
 }
 
 static void add_seconds(const Summary *summary, Estimate cycles, Row *row)
@@ -132,25 +132,32 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
         add_cycles(summary, cycles.value, row);
     }
     /* A GPU may well run faster than its nominal clock, so only counted cycles can be too few. */
-    add_flag(summary, !cost.event_timed && row->peak_share > PEAK_LIMIT, FLAG_ABOVE_PEAK, row);
+    add_flag(summary,
+             !cost.event_timed && row->peak_share > PEAK_LIMIT &&
+                 row->axes.direction <= DIRECTION_READ,
+             FLAG_ABOVE_PEAK, row);
     add_flag(summary,
              meter->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
                  shape.groups_per_unit == 0,
              FLAG_ONE_SIDED, row);
     add_flag(summary, cost.event_timed, FLAG_EVENT_TIMED, row);
-    add_flag(summary, cost.inconsistent, FLAG_IMPLAUSIBLE, row);
+    add_flag(summary, cost.inconsistent || cycles.low > trial->expectation.most_cycles,
+             FLAG_IMPLAUSIBLE, row);
 }
 
 static void settle_clock(Summary *summary, const Trials *trials)
 {
     const Meter *meter = summary->meter;
     const ClockRate rate = meter_clock_rate(meter, trials);
+    const double nominal = meter->device.nominal_mhz * 1e6;
+    const double otherwise = nominal > 0 ? nominal : meter->clocks.hertz;
     summary->hertz =
-        fmax(round((rate.hertz > 0 ? rate.hertz : meter->clocks.hertz) / 1e6), 1) * 1e6;
+        fmax(round((clock_rate_is_usable(rate) ? rate.hertz : otherwise) / 1e6), 1) * 1e6;
     const char *fallback = meter->device.nominal_mhz > 0 ? CLOCK_NOMINAL : "";
     summary->clock_source = meter->clocks.counter_works ? CLOCK_COUNTER : fallback;
-    summary->flags = text_join(summary->arena, fabs(rate.trend) > DRIFT_LIMIT ? FLAG_DRIFT : "",
-                               " ", rate.trend < -SAG_LIMIT ? FLAG_CLOCK_SAG : "");
+    const double trend = clock_rate_is_usable(rate) ? rate.trend : 0;
+    summary->flags = text_join(summary->arena, fabs(trend) > DRIFT_LIMIT ? FLAG_DRIFT : "", " ",
+                               trend < -SAG_LIMIT ? FLAG_CLOCK_SAG : "");
 }
 
 Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
@@ -167,6 +174,7 @@ Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const
         }
         Row *row = NEW(arena, Row, 1);
         *row = case_row(&trial->item);
+        row->prediction = trial->expectation.prediction;
         if (trial->fault != NULL) {
             row->status = STATUS_WRONG_DATA;
         } else {

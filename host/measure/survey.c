@@ -173,7 +173,8 @@ static bool warm_up(const Probe *probe, uint32_t units, Spell *last, Error *erro
     for (int spells = 0; spells == 0 || (*now < end && (spells < FEWEST_SPELLS || rising));
          spells++) {
         const double before = last->seconds;
-        if (!meter_report(meter, "warming up", fmin((double)spells / FEWEST_SPELLS, 1), error) ||
+        if (!meter_report(meter, "warming up", fmin((double)spells / (double)FEWEST_SPELLS, 1),
+                          error) ||
             !run_spell(probe, units, fmin(*now + SPELL_SECONDS, end), last, error)) {
             return false;
         }
@@ -215,5 +216,5 @@ bool survey_device(Meter *meter, HipFunction probe_function, Error *error)
 
 double survey_expected_seconds(void)
 {
-    return FEWEST_SPELLS * SPELL_SECONDS;
+    return (double)FEWEST_SPELLS * SPELL_SECONDS;
 }

@@ -73,7 +73,7 @@ static double hertz(const Timeline *timeline, double ds_per_cycle)
     const double state = timeline->clock_is_slow ? 1 - settings->slow_clock : 1;
     const double throttle = 1 - settings->throttle * fmin(ds_per_cycle, 1);
     const double warmth = 1 + settings->drift * (1 - exp(-now));
-    return SIMULATED_MHZ * 1e6 * ramp * state * throttle / warmth;
+    return (double)SIMULATED_MHZ * 1e6 * ramp * state * throttle / warmth;
 }
 
 /* Returns the cycles that went by. */
