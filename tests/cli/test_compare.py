@@ -72,8 +72,9 @@ class CompareTest(CommandTest):
         self.compare(run(10, 20), run(3, 1, target="gfx900"), 1)
 
     def test_does_my_card_reproduce_the_commit(self):
+        setup = {"waves": 32, "stride": 0}
         mine = [
-            measured(row["label"], 128, int(row["align"]), float(row["seconds"]) * 3, waves=32)
+            measured(row["label"], 128, int(row["align"]), float(row["seconds"]) * 3, **setup)
             for row in self.rows("table", "--target", "gfx1030")
             if row["bits"] == "128"
         ]
@@ -85,4 +86,66 @@ class CompareTest(CommandTest):
         )
         self.assertIn(
             "ds_read2_b32 * 2 won on the old gfx1030, and ds_read_b128 wins now", printed.stdout
+        )
+
+    def test_published_rows_pair_with_shared_ones_by_inference(self):
+        both = self.write_rows("both.csv", run(3, 1, stride=0) + run(1, 3, stride=8))
+        rows = self.rows("compare", "published", both, "--target", "gfx1030")
+        self.assertEqual(
+            {(row["old_pattern"], row["new_pattern"]) for row in rows},
+            {("unstated", "shared"), ("", "dense"), ("unstated", "")},
+        )
+        shared = [{**row, "label": row["label"].replace("read", "write")} for row in run(3, 1)]
+        shared = [{**row, "direction": "write", "stride": 0} for row in shared]
+        page = self.dsbench("compare", "published", self.write_rows("mine.csv", shared)).stdout
+        self.assertIn("an inference", page)
+        self.assertIn("- only-old: 15 rows of gfx1030, published D123956 (64 bits; unstated", page)
+        self.assertEqual(page.count("ds_"), 2)
+
+    def test_the_option_that_mends_a_different_pattern_is_named(self):
+        for old, new, advice in (
+            (run(1, 2), run(1, 2, stride=0), "new run with --pattern dense"),
+            (run(1, 2, stride=0), run(1, 2), "new run with --pattern shared"),
+            (run(1, 2), run(1, 2, source="published"), "old run with --pattern shared"),
+        ):
+            self.compare(old, new, 2)
+            self.assertIn(advice, self.dsbench("compare", "old.csv", "new.csv").stdout)
+            self.assertIn(advice, self.dsbench("compare", "old.csv", "new.csv", "--format=csv").stderr)
+        self.compare(run(1, 2), run(1, 2, stride=0, align=8), 2)
+        self.assertNotIn("--pattern", self.dsbench("compare", "old.csv", "new.csv").stdout)
+
+    def test_counted_cycles_are_compared_whatever_the_clock(self):
+        def clocked(times, mhz, source="counter"):
+            return run(*times, clock_mhz=mhz, clock_source=source, cycles_per_access=10)
+
+        for new, expected, status in (
+            (clocked((20, 40), 1000, "nominal"), ("slower", "seconds"), 1),
+            (clocked((12, 20), 2000), ("slower", "cycles"), 1),
+            (clocked((20, 40), 1000), ("same", "cycles"), 0),
+        ):
+            row = self.compare(clocked((10, 20), 2000), new, status)[0]
+            self.assertEqual((row["verdict"], row["quantity"]), expected)
+        self.assertIn("cycles are compared", self.dsbench("compare", "old.csv", "new.csv").stdout)
+
+    def test_times_for_different_accesses_are_refused(self):
+        old = self.write_rows("old.csv", run(10, 20, accesses=2e9))
+        new = self.write_rows("new.csv", run(5, 10, accesses=1e9))
+        self.refused("for 2000000000 accesses and the new for 1000000000", "compare", old, new)
+        self.refused("do not compare", "compare", old, "-", input=self.dsbench("table", new).stdout)
+        self.compare(run(10, 20, accesses=2e9), run(10, 20), 0)
+
+    def test_an_implausible_time_is_no_regression(self):
+        row = self.compare(run(10, 20), run(900, 20, flags="implausible"), 0)[0]
+        self.assertEqual(row["verdict"], "cannot-tell")
+
+    def test_different_operations_have_no_winner(self):
+        def atomics(*times):
+            labels = ("ds_add_u32", "ds_add_f32")
+            rows = [measured(label, 32, 4, time) for label, time in zip(labels, times)]
+            return [{**row, "format_version": 2, "direction": "atomic"} for row in rows]
+
+        paths = self.write_rows("old.csv", atomics(2, 9)), self.write_rows("new.csv", atomics(2, 1))
+        rows = self.rows("compare", *paths, "--check")
+        self.assertEqual(
+            {(row["verdict"], row["winners"]) for row in rows}, {("same", ""), ("faster", "")}
         )

@@ -9,7 +9,7 @@ ROWS = parse_csv(CLEAN)
 
 
 def changed(**columns):
-    return format_csv([ROWS[0], {**ROWS[1], **columns}, *ROWS[2:]])
+    return format_csv([{"lanes": "", **ROWS[0]}, {**ROWS[1], **columns}, *ROWS[2:]])
 
 
 class CsvTest(CommandTest):
@@ -70,10 +70,11 @@ class CsvTest(CommandTest):
             ({"seconds": "", "status": "ok"}, "seconds is empty"),
             ({"seconds": "1,234"}, "ambiguous"),
             ({"iterations": "1.000"}, "ambiguous"),
-            ({"format_version": "2", "status": "new"}, "format version 2 is newer"),
+            ({"format_version": "3", "status": "new"}, "format version 3 is newer"),
             ({"source": "guessed"}, "not one of"),
             ({"bits": "24"}, "but the row says 24-bit"),
             ({"offset": "3"}, "cannot be aligned by 16"),
+            ({"lanes": "65"}, "more than a wave has"),
             ({"align": "3"}, "not a power of two"),
             ({"target": "rtx"}, "--target"),
             ({"sequence": "ds_read_b32 offset:9"}, "disagree"),

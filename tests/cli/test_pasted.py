@@ -92,7 +92,7 @@ class PastedTest(CommandTest):
     def test_impossible_rows_are_refused(self):
         for time in ("nan", "inf", "0.0", "-5.1", "5,100", "1e999"):
             self.refused("line 5: ", "table", "-", input=HEAD.replace("5.1", time))
-        for label in ("ds_add_u32", "my_kernel"):
+        for label in ("ds_gws_init", "my_kernel"):
             self.refused("line 5: ", "table", "-", input=HEAD.replace("ds_write2_b64", label, 1))
         self.refused(
             "line 10: conflicting duplicate: line 4",
@@ -133,3 +133,53 @@ class PastedTest(CommandTest):
                     self.refused(
                         "--allow-simulated", command, "-", "--target", "gfx900", input=pasted
                     )
+
+    def test_prose_ends_what_a_header_says(self):
+        mine = "ds_read2_b32 * 2 aligned by 4: 7.5 sec\n"
+        for mark in ("measured [waves: 32] [pattern: shared]", "published [credit: A]"):
+            header = f"Using device: gfx1030\ndsbench source: {mark}\n\n"
+            first = "ds_read2_b64 aligned by 4: 4.0 sec"
+            for between in (
+                "\n\nFor comparison, D123634 published this in 2022:\n\n",
+                " and here is mine ",
+                " Published:\n",
+                "\n(from another card)\n",
+                "\n\u6211\u7684\n",
+            ):
+                for above in (first, ""):
+                    with self.subTest(text := header + above + between + mine):
+                        *others, last = self.rows("table", "-", input=text)
+                        self.assertEqual(
+                            [last[name] for name in ("source", "credit", "waves", "pattern_kind")],
+                            ["published", "", "", "unstated"],
+                        )
+                        self.assertNotIn(last["table"], [row["table"] for row in others])
+            for between in ("\n\n", "  <- slow\n", "\n[...]\n", " (noisy\n\u00b13.0%) "):
+                rows = self.rows("table", "-", input=header + first + between + mine)
+                self.assertEqual(len({(row["table"], row["source"]) for row in rows}), 1, between)
+
+    def test_the_simulators_platform_marks_rows_that_lost_every_other_mark(self):
+        header = "Using platform: dsbench simulator\nUsing device: gfx900\n"
+        unit = "Each time is for 2 billion wave accesses on one CU.\n"
+        first, second = (f"ds_read_b64 aligned by {align}: 2.0 sec" for align in (4, 8))
+        for text, sources in (
+            (f"{header}{first}\n{second}", ["simulated", "simulated"]),
+            (f"{header}{unit}{first}\nAnd:\n{second}", ["simulated", "simulated"]),
+            (f"{header}{unit}{first} (simulated)\nAnd:\n{second}", ["simulated", "published"]),
+            (f"{header}{first}\n{HEAD}", ["simulated"] + ["published"] * 6),
+        ):
+            self.assertEqual([row["source"] for row in self.rows("table", "-", input=text)], sources)
+
+    def test_a_row_with_two_times_is_refused(self):
+        for times in (
+            "4.9 sec -> 2.2 sec",
+            "4.9 sec \u2192 2.2",
+            "4.9 -> 2.2 sec",
+            "4.9s vs 2.2s",
+            "4.9 sec (was 2.2 sec)",
+            "4.9 sec | 2.2 sec |",
+        ):
+            text = HEAD.replace("4.9 sec", times)
+            self.refused("line 4: the row has two times", "table", "-", input=text)
+        for remark in ("+/- 0.1 sec", "- 2.2x slower", "(3 runs)"):
+            self.assertEqual(self.table(HEAD.replace("4.9 sec", "4.9 sec " + remark)), HEAD)

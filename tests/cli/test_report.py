@@ -104,3 +104,41 @@ class ReportTest(CommandTest):
         for part in ("Plots are missing", "No audit: cannot run absent", "| ds_read_b128 |"):
             self.assertIn(part, page)
         self.assertNotIn("![", page)
+
+    def test_an_llc_that_was_not_named_costs_only_the_audit(self):
+        path = self.write_rows("in.csv", [measured("ds_read_b64", 64, 8, 1.5, target="gfx1201")])
+        for llc in ("absent", "llc-14"):
+            self.dsbench("report", path, "-o", ".", env={"DSBENCH_LLC": llc})
+            page = (self.dir / "report.md").read_text()
+            for part in ("No audit: ", "speed ranks:", "| ds_read_b64 |", "!["):
+                self.assertIn(part, page)
+        self.refused("incomplete", "report", path, "-o", ".", "--llc", "llc-14", status=3)
+
+    def test_the_report_does_not_overwrite_its_input(self):
+        path = self.write("report.md", D123634.read_text())
+        self.dsbench("report", path, "-o", ".", status=2)
+        self.assertEqual(path.read_text(), D123634.read_text())
+
+    def titles(self, rows):
+        paths = self.dsbench("plot", self.write_rows("in.csv", rows), "-o", ".").stdout.split()
+        texts = [text for path in paths for text in svg_texts(self.dir / path)]
+        return [text.split(": ")[1] for text in texts if "(measured)" in text], texts
+
+    def test_each_plot_names_its_pattern(self):
+        rows = [measured("ds_read_b64", 64, a, 1.5, stride=s) for s in (0, 8) for a in (4, 8)]
+        titles = [f"64-bit read, {pattern}, by alignment" for pattern in ("shared", "dense")]
+        self.assertEqual(self.titles(rows)[0], titles)
+        self.assertEqual(self.titles(rows[:2])[0], titles[:1])
+
+    def test_lanes_are_drawn_along_only_if_they_vary(self):
+        rows = [measured("ds_read_b64", 64, 8, 1.5, lanes=lanes) for lanes in (4, 8, "")]
+        self.assertEqual(self.titles(rows)[0], ["64-bit read, dense, by lanes"])
+        self.assertEqual(self.titles(rows[:1])[0], ["64-bit read, dense, 4 lanes, by alignment"])
+
+    def test_a_prediction_is_drawn_as_one(self):
+        names = [f"(lane%16)*(128+pad)+lane/16*16 pad={pad}" for pad in (0, 16, 32)]
+        columns = {"cycles_per_access": 9, "predicted_verdict": "clean", "predicted_cycles": 7}
+        _, texts = self.titles(
+            [measured("ds_read_b64", 64, 8, 1.5, pattern=name, **columns) for name in names]
+        )
+        self.assertLessEqual({*names, "9", "7", "ds_read_b64, predicted bank cycles"}, set(texts))

@@ -24,7 +24,8 @@ static const char *awkward_text(Arena *arena, Random *random)
     return text_join(arena, text, "", "z");
 }
 
-static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, uint32_t offset)
+/* The stride is `strides` times the dense one, or for 3 a random multiple. */
+static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, uint32_t offset, uint32_t strides)
 {
     Row *row = NEW(arena, Row, 1);
     *row = row_blank();
@@ -34,10 +35,10 @@ static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, u
                        sequence->bytes * 8,
                        alignment_of(offset, sequence->dense_stride),
                        offset,
-                       sequence->dense_stride * (1 + random_below(random, 2)),
+                       sequence->dense_stride * (strides < 3 ? strides : random_below(random, 3)),
                        "",
                        1 + random_below(random, 2),
-                       METRIC_THROUGHPUT, 0};
+                       METRIC_THROUGHPUT, 8 * random_below(random, 2)};
     row->status = random_below(random, STATUS_WRONG_DATA + 1);
     if (row->status != STATUS_WRONG_DATA) {
         const double seconds = (1 + random_below(random, 99999)) / 1000.0;
@@ -56,10 +57,11 @@ static Table *random_table(Arena *arena, Random *random, const Catalog *catalog,
     table->target_id = "gfx900:xnack-";
     table->name = awkward_text(arena, random);
     table->device = awkward_text(arena, random);
+    const uint32_t strides = random_below(random, 4);
     for (uint32_t offset = 0; offset < ROWS; offset++) {
         Row *row = random_row(
             arena, random, catalog->all.items[random_below(random, (uint32_t)catalog->all.count)],
-            offset);
+            offset, strides);
         row->label = free_labels ? awkward_text(arena, random) : row->label;
         LIST_PUSH(arena, &table->rows, row);
     }
