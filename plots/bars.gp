@@ -7,7 +7,7 @@ stats [*:*][*:*] $data using 5 nooutput
 set xrange [0.5:tick_count + 0.5]
 set yrange [0:STATS_max > 0 ? STATS_max * 1.14 : 1]
 set xtics () scale 0
-do for [t = 1:tick_count] { set xtics add (tick[t] t) }
+do for [t = 1:tick_count] { set xtics add (literal(tick[t]) t) }
 set grid ytics linecolor rgb '#dddddd' linetype 1
 set boxwidth width * 0.92
 

@@ -18,7 +18,7 @@ set tmargin at screen 1 - 96.0 / image_height
 set bmargin at screen 86.0 / image_height
 set yrange [tick_count + 0.6:0.4]
 set ytics () scale 0 font ',10'
-do for [t = 1:tick_count] { set ytics add (tick[t] t) }
+do for [t = 1:tick_count] { set ytics add (literal(tick[t]) t) }
 set grid xtics ytics linecolor rgb '#e8e8e8' linetype 1
 set style arrow 1 heads size screen 0.002, 90 fixed linecolor 'black'
 

@@ -12,6 +12,10 @@ if (format eq 'png') {
 array colours[8] = [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442, 0x555555]
 colour(s) = colours[(s - 1) % 8 + 1]
 
+# A tic's label is a format, so a text goes through this first.
+literal(text) = strstrt(text, '%') == 0 ? text : \
+                text[1:strstrt(text, '%')] . '%' . literal(text[strstrt(text, '%') + 1:*])
+
 set title heading font ',15'
 set label 1 source at screen 0.01, screen 14.0 / image_height font ',9' textcolor rgb '#444444'
 set xlabel x_label

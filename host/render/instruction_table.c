@@ -39,7 +39,7 @@ static const char *name_of(Arena *arena, const Table *table, const Row *row)
 {
     Target target;
     return row->sequence != NULL && target_find(table->target, &target)
-               ? arena_string(arena, row->label)
+               ? sequence_label_on(arena, row->sequence, &target)
                : row->label;
 }
 

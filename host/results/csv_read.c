@@ -202,14 +202,16 @@ static bool parse_fields(CsvReader *reader, const SheetRow *line, Error *error)
 /* A label that is no sequence is kept as it is, and then matches nothing that LLVM emits. */
 static bool resolve_sequence(CsvReader *reader, Row *row, Error *error)
 {
+    /* In version 1, the order of the instructions and their signed or d16 forms meant nothing. */
+    const bool exact = reader->record.format_version > FIRST_FORMAT_VERSION;
     Error ignored;
-    const Sequence *labelled = reading_sequence(reader->reading, row->label, &ignored);
+    const Sequence *labelled = reading_sequence(reader->reading, row->label, exact, &ignored);
     row->sequence = labelled;
     row->label = labelled != NULL ? labelled->label : row->label;
     if (!given(reader->record.sequence)) {
         return true;
     }
-    row->sequence = reading_sequence(reader->reading, reader->record.sequence, error);
+    row->sequence = reading_sequence(reader->reading, reader->record.sequence, exact, error);
     if (row->sequence == NULL) {
         return FAIL_WITHIN(error, "sequence");
     }

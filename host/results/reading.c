@@ -8,11 +8,11 @@
 #define SHORTEST_SECONDS 1e-15
 #define LONGEST_SECONDS 1e15
 
-const Sequence *reading_sequence(Reading *reading, const char *text, Error *error)
+const Sequence *reading_sequence(Reading *reading, const char *text, bool exact, Error *error)
 {
-    void **slot = map_slot(reading->arena, &reading->sequences, text);
+    void **slot = map_slot(reading->arena, &reading->sequences[exact], text);
     if (*slot == NULL) {
-        *slot = (void *)sequence_parse(reading->arena, text, error);
+        *slot = (void *)(exact ? sequence_parse_exact : sequence_parse)(reading->arena, text, error);
     }
     return *slot;
 }

@@ -11,11 +11,11 @@ typedef struct {
     const char *stem;   /* names a table that has no name of its own */
     const char *target; /* for a table that names none; may be NULL */
     Results tables;
-    Map sequences;
+    Map sequences[2]; /* as footprints, and as written */
 } Reading;
 
-/* sequence_parse, once for each distinct text. */
-const Sequence *reading_sequence(Reading *reading, const char *text, Error *error);
+/* sequence_parse or its exact form, once for each distinct text. */
+const Sequence *reading_sequence(Reading *reading, const char *text, bool exact, Error *error);
 
 /* Sets the table's target and full target ID from either, or else from the option. */
 bool reading_set_target(const Reading *reading, Table *table, Error *error);

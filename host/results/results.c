@@ -65,12 +65,7 @@ bool row_is_comparable(const Row *row)
 
 bool row_is_plain(const Row *row)
 {
-    for (size_t index = 0; row->sequence != NULL && index < row->sequence->count; index++) {
-        if (!operation_is_plain(row->sequence->instructions[index].operation)) {
-            return false;
-        }
-    }
-    return row->axes.direction == DIRECTION_READ || row->axes.direction == DIRECTION_WRITE;
+    return row->sequence != NULL ? row->sequence->is_plain : row->axes.direction <= DIRECTION_READ;
 }
 
 bool row_leads_with_cycles(const Row *row)

@@ -215,7 +215,7 @@ static bool name_row(Reading *reading, const char *start, size_t length, Row *ro
     char label[LIMIT_FIELD_BYTES + 1];
     *(char *)mempcpy(label, start, length) = '\0';
     text_blank_controls(label);
-    row->sequence = reading_sequence(reading, label, error);
+    row->sequence = reading_sequence(reading, label, false, error);
     if (row->sequence == NULL) {
         return FAIL_WITHIN(error, "in the label");
     }

@@ -89,11 +89,11 @@ class CompareTest(CommandTest):
         )
 
     def test_published_rows_pair_with_shared_ones_by_inference(self):
-        both = self.write_rows("both.csv", run(3, 1, stride=0) + run(1, 3, stride=8))
+        both = self.write_rows("both.csv", run(3, 1, align=8, stride=0) + run(1, align=8, stride=8))
         rows = self.rows("compare", "published", both, "--target", "gfx1030")
         self.assertEqual(
             {(row["old_pattern"], row["new_pattern"]) for row in rows},
-            {("unstated", "shared"), ("", "dense"), ("unstated", "")},
+            {("unstated", "shared"), ("", "shared"), ("", "dense"), ("unstated", "")},
         )
         shared = [{**row, "label": row["label"].replace("read", "write")} for row in run(3, 1)]
         shared = [{**row, "direction": "write", "stride": 0} for row in shared]
@@ -144,7 +144,7 @@ class CompareTest(CommandTest):
             rows = [measured(label, 32, 4, time) for label, time in zip(labels, times)]
             return [{**row, "format_version": 2, "direction": "atomic"} for row in rows]
 
-        paths = self.write_rows("old.csv", atomics(2, 9)), self.write_rows("new.csv", atomics(2, 1))
+        paths = self.write_rows("old.csv", atomics(20, 90)), self.write_rows("new.csv", atomics(20, 10))
         rows = self.rows("compare", *paths, "--check")
         self.assertEqual(
             {(row["verdict"], row["winners"]) for row in rows}, {("same", ""), ("faster", "")}

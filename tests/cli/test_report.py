@@ -39,10 +39,12 @@ class ReportTest(CommandTest):
     def test_every_kind_of_row_and_quantity_can_be_drawn(self):
         paths = self.dsbench("plot", FIXTURE, "-o", "plots").stdout.splitlines()
         self.assertIn("wrong data", [text for path in paths for text in svg_texts(self.dir / path)])
-        self.dsbench("run", "--simulate", "gfx900", "--direction", "read", "-o", "run.csv")
+        self.write_rows(
+            "run.csv", [measured("ds_read_b64", 64, 8, 9, cycles_per_access=17.5, peak_share=0.225)]
+        )
         for quantity, label, value in (
-            ("peak", "% of the physical peak", "100"),
-            ("cycles", "cycles per wave access", "18"),
+            ("peak", "% of the physical peak", "22.5"),
+            ("cycles", "cycles per wave access", "17.5"),
         ):
             path = self.dsbench("plot", "run.csv", "-o", "plots", "--quantity", quantity).stdout
             self.assertLessEqual({label, value}, set(svg_texts(self.dir / path.strip())))
