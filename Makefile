@@ -104,7 +104,9 @@ sanitized:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' host unit
 	@ln -sfn ../kernels $(BUILD)/sanitized/kernels
 
-test: all unit sanitized
+# On every core, unless -j says otherwise.
+test:
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) all unit sanitized
 	@python3 tests/run.py $(BUILD)
 
 bench: all

@@ -11,7 +11,9 @@ from pathlib import Path
 
 CLI_TESTS = Path(__file__).resolve().parent / "cli"
 # These drive make and the compilers, which a sanitizer does not watch.
-PLAIN_ONLY = {"test_build", "test_bootstrap"}
+PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers"}
+# Longest first, so that no core is left with a long job at the end.
+SLOWEST = ["test_build", "test_compilers"]
 
 
 def count_cmocka(output):
@@ -57,6 +59,7 @@ def main():
             if not suffix or module.stem not in PLAIN_ONLY:
                 command = [sys.executable, "-B", "-m", "unittest", module.stem]
                 jobs.append((f"cli/{module.stem}{suffix}", command, build, count_unittest))
+    jobs.sort(key=lambda job: (SLOWEST + [job[1][-1]]).index(job[1][-1]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed, failed, skipped = map(sum, zip(*pool.map(run, jobs)))
     print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))

@@ -1,5 +1,6 @@
 #include "base/locate.h"
 
+#include "base/input.h"
 #include "base/process.h"
 #include "base/rocm.h"
 #include "base/text.h"
@@ -80,6 +81,24 @@ static int newest_first(const void *left_item, const void *right_item)
     return order != 0 ? order : ORDER(left->position, right->position);
 }
 
+/* A plain name may be an old default or last night's build. Most often it is a link to a numbered
+ * one, and otherwise only asking tells. */
+static void learn_version(Arena *arena, const Candidates *candidates, Candidate *plain)
+{
+    bool any_numbered = false;
+    LIST_EACH (other, candidates) {
+        any_numbered |= *other->version != '\0';
+        if (*other->version != '\0' && input_is_file(plain->path, other->path)) {
+            plain->version = other->version;
+            return;
+        }
+    }
+    Error ignored;
+    if (any_numbered) {
+        locate_tool_version(arena, plain->path, 5, &plain->version, &ignored);
+    }
+}
+
 Strings locate_tools(Arena *arena, const char *variable, const char *name)
 {
     Strings paths = {0};
@@ -95,20 +114,20 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
     for (const char *directory; (directory = strsep(&rest, ":")) != NULL;) {
         search_directory(arena, directory, name, &candidates);
     }
-    bool any_numbered = false;
     LIST_EACH (candidate, &candidates) {
-        any_numbered |= *candidate->version != '\0';
-    }
-    /* A plain name may be an old default or last night's build; only asking tells. */
-    LIST_EACH (candidate, &candidates) {
-        Error ignored;
-        if (any_numbered && *candidate->version == '\0') {
-            locate_tool_version(arena, candidate->path, 5, &candidate->version, &ignored);
+        if (*candidate->version == '\0') {
+            learn_version(arena, &candidates, candidate);
         }
     }
     LIST_SORT(&candidates, newest_first);
+    const Candidate *last = NULL;
     LIST_EACH (candidate, &candidates) {
-        LIST_PUSH(arena, &paths, candidate->path);
+        /* /bin is often /usr/bin, and a tool that failed once need not be tried again. */
+        if (last == NULL || !text_equal(last->version, candidate->version) ||
+            !input_is_file(last->path, candidate->path)) {
+            LIST_PUSH(arena, &paths, candidate->path);
+        }
+        last = candidate;
     }
     return paths;
 }

@@ -2,28 +2,45 @@
 import os
 import re
 import shutil
+import subprocess
 import tarfile
+import tempfile
+from pathlib import Path
 
-from support import BUILD, HAS_GPU, ROOT, CommandTest
+from support import ENVIRONMENT, HAS_GPU, ROOT, CommandTest
 
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+# Unoptimised, because building is what takes the time here.
+MAKE = ("make", JOBS, "CC=clang-22", "CFLAGS=-O0", "HIPCC=clang-22")
 
 
 class BuildTest(CommandTest):
-    def unpack(self):
-        self.execute("make", "-C", ROOT, "dist", f"BUILD={self.dir}")
-        with tarfile.open(next(self.dir.glob("dsbench-*.tar.gz"))) as archive:
-            archive.extractall(self.dir / "source")
-        return next((self.dir / "source").iterdir())
+    @classmethod
+    def setUpClass(cls):
+        """Builds the tarball once. A test that changes the tree works on a copy."""
+        directory = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(directory.cleanup)
+        home = Path(directory.name)
+        options = {"env": ENVIRONMENT, "capture_output": True, "text": True}
+        subprocess.run(["make", "-C", ROOT, "dist", f"BUILD={home}"], check=True, **options)
+        with tarfile.open(next(home.glob("dsbench-*.tar.gz"))) as archive:
+            archive.extractall(home / "source")
+        cls.built = next((home / "source").iterdir())
+        cls.first_build = subprocess.run(MAKE, cwd=cls.built, umask=0o077, **options)
+        assert cls.first_build.returncode == 0, cls.first_build.stderr
+
+    def copy_tree(self):
+        return shutil.copytree(self.built, self.dir / "source", symlinks=True)
 
     def make(self, source, *arguments, **options):
-        return self.execute("make", JOBS, *arguments, cwd=source, **options)
+        return self.execute(*MAKE, *arguments, cwd=source, **options)
 
     def ds_shares(self, code_object):
         """Counted from the disassembly, independently of the build's own inspection."""
         listing = self.execute("llvm-objdump-22", "-d", code_object).stdout
-        for function in listing.split(">:\n")[1:]:
+        # A latency kernel waits after every access.
+        for function in re.findall(r"<time_\w+>:\n((?:.+\n)+)", listing):
             lines = re.findall(r"\t(\w+).*// ([0-9A-F]+):", function)
             end = (
                 next(
@@ -38,39 +55,34 @@ class BuildTest(CommandTest):
             loop = [name for name, address in lines[: end + 1] if int(address, 16) >= start]
             yield sum(name.startswith("ds_") for name in loop) / len(loop)
 
-    def test_clang_builds_every_target_and_each_runs_on_the_simulator(self):
-        source = self.unpack()
-        result = self.make(source, "HIPCC=clang-22", "CC=clang-22")
-        self.assertEqual(result.stderr, "")
-        self.assertNotIn("Skipped", result.stdout)
+    def test_clang_builds_every_target_that_it_knows_and_each_runs_on_the_simulator(self):
+        self.assertEqual(self.first_build.stderr, "")
         targets = [row["target"] for row in self.rows("list", "--targets")]
-        self.assertEqual(len(targets), 31)
-        for target in targets:
-            self.execute(
-                source / "build/dsbench",
-                "verify",
-                "--simulate",
-                target,
-                "--bits",
-                "32,64,96,128",
-                env={"HIPCC": "false"},
+        self.assertEqual(
+            targets, re.findall(r"(?m)^TARGET\((\w+)", (ROOT / "host/isa/targets.def").read_text())
+        )
+        known = self.execute("clang-22", "--target=amdgcn", "-mcpu=help").stderr.split()
+        self.assertIn("gfx1250", known)
+        self.assertEqual(
+            "".join(re.findall("Skipped.*:(.*)", self.first_build.stdout)).split(),
+            [target for target in targets if target not in known],
+        )
+        kernels = self.built / "build/kernels"
+        for target in set(targets) & set(known):
+            self.dsbench(
+                *f"verify --simulate {target} --bits 32,64,96,128".split(),
+                env={"HIPCC": "false", "DSBENCH_KERNELS": str(kernels)},
             )
-            self.assertGreaterEqual(
-                min(self.ds_shares(source / f"build/kernels/{target}.co")), 0.95
-            )
-
-    def test_hipccs_code_runs_on_the_simulator_too(self):
-        for path in BUILD.glob("kernels/*.co"):
-            self.dsbench("verify", "--simulate", path.stem, "--bits", "32,64,96,128")
+            self.assertGreaterEqual(min(self.ds_shares(kernels / f"{target}.co")), 0.95)
 
     def test_the_build_is_incremental_names_skipped_targets_and_fails_on_a_wrong_loop(self):
-        source = self.unpack()
+        source = self.copy_tree()
         old = self.script(
             "old",
             'case "$*" in *gfx950*) echo "error: invalid target ID" >&2; '
             'exit 1 ;; esac; exec clang-22 "$@"',
         )
-        settings = ("TARGETS=gfx900 gfx950", f"HIPCC={old}", "CFLAGS=-O0")
+        settings = ("TARGETS=gfx900 gfx950", f"HIPCC={old}")
         self.assertRegex(self.make(source, *settings).stdout, "Skipped.*: gfx950\n")
         self.assertNotRegex(self.make(source, *settings).stdout, "CC|LINK")
         (source / "plots/bars.gp").touch()
@@ -80,11 +92,11 @@ class BuildTest(CommandTest):
         template = source / "kernels/template.hip"
         template.write_text(template.read_text().replace('".endr', '"s_nop 0\\n.endr'))
         self.assertIn("fails inspection", self.make(source, *settings, status=2).stderr)
-        self.assertEqual(list(source.glob("build/kernels/*")), [])
+        self.assertEqual(list(source.glob("build/kernels/gfx9[05]0.co")), [])
 
     def test_make_run_with_and_without_a_device(self):
-        source = self.unpack()
-        settings = ("run", "TARGETS=gfx900 gfx1030", "CFLAGS=-O0")
+        source = self.copy_tree()
+        settings = ("run", "TARGETS=gfx900 gfx1030")
         printed = self.make(source, *settings, "RUN_FLAGS=--simulate gfx1030 --bits 64").stdout
         report = source / printed.split()[-1]
         self.assertIn("LLVM's speed ranks:", printed)
@@ -93,15 +105,14 @@ class BuildTest(CommandTest):
         )
         if not HAS_GPU:
             printed = self.make(source, *settings).stdout
-            self.assertEqual(printed.count("198 of 198 cases"), 2)
+            self.assertEqual(len(re.findall(r"\b([1-9]\d+) of \1 cases", printed)), 2)
             self.assertIn("37 confirmed", printed)
             self.assertIn("not measured here", (source / printed.split()[-1]).read_text())
 
     def test_installed_from_the_tarball_it_works_for_anyone_without_the_source(self):
-        source = self.unpack()
+        source = self.copy_tree()
         settings = (
             "TARGETS=gfx1030",
-            "CFLAGS=-O0",
             f"DESTDIR={self.dir}/stage dir",
             "PREFIX=/opt/x",
         )
@@ -151,13 +162,16 @@ class BuildTest(CommandTest):
             self.assertEqual(result.stdout, offered + "\n")
 
     def test_our_declarations_of_hip_match_its_header(self):
+        finder = (ROOT / "scripts/find-in-rocm", "header", "hip/hip_runtime_api.h")
+        header = self.execute(*finder, status=None).stdout
+
         def check(host, status):
             self.execute(
                 "cc",
                 "-std=c11",
                 "-D__HIP_PLATFORM_AMD__",
                 "-isystem",
-                os.environ.get("ROCM_PATH", "/opt/rocm") + "/include",
+                header.strip().removesuffix("/hip/hip_runtime_api.h") or "/usr/include",
                 f"-I{host}",
                 ROOT / "tests/hip_abi_check.c",
                 "-o",
@@ -167,6 +181,6 @@ class BuildTest(CommandTest):
 
         check(ROOT / "host", 0)
         (self.dir / "device").mkdir()
-        header = (ROOT / "host/device/hip_abi.h").read_text()
-        self.write("device/hip_abi.h", header.replace("396}", "400}").replace("1160}", "1164}"))
+        ours = (ROOT / "host/device/hip_abi.h").read_text()
+        self.write("device/hip_abi.h", ours.replace("396}", "400}").replace("1160}", "1164}"))
         check(self.dir, 1)

@@ -1,0 +1,33 @@
+"""Whatever a compiler makes of the template must pass inspection and run on the simulator."""
+from support import BUILD, CommandTest
+
+EVERY_WIDTH = ("--bits", "32,64,96,128")
+# One of each way in which the template or the code around its loop differs.
+MACHINES = (
+    "gfx900",
+    "gfx942",
+    "gfx1010",
+    "gfx1030 --wave 64",
+    "gfx1100",
+    "gfx1201 --mode cu",
+    "gfx1250",
+)
+
+
+class CompilerTest(CommandTest):
+    def test_the_builds_own_code_runs_on_the_simulator(self):
+        targets = [path.stem for path in BUILD.glob("kernels/*.co")]
+        self.assertLessEqual({"gfx900", "gfx1030"}, set(targets))
+        for target in targets:
+            self.dsbench("verify", "--simulate", target, *EVERY_WIDTH, env={"HIPCC": "false"})
+
+    def test_every_level_of_optimisation(self):
+        for level in "13sz":
+            compiler = self.script("compiler", f'exec clang-22 "$@" -O{level}')
+            for machine in MACHINES:
+                with self.subTest(level=level, machine=machine):
+                    self.dsbench(
+                        *f"verify --simulate {machine} --align 4 --lanes 5".split(),
+                        *("--sequence", "ds_write2_b64 * 2", "--sequence", "ds_read_b96"),
+                        env={"HIPCC": str(compiler), "DSBENCH_KERNELS": "."},
+                    )
