@@ -108,7 +108,7 @@ static const char *check_llc(Doctor *doctor, Error *error)
     }
     const Codegen codegen = {.target = doctor->has_device ? doctor->hardware.device.processor
                                                           : target_listed(0)->name};
-    Probe probe = {DIRECTION_READ, 32, 4, PROBE_VECTOR};
+    Probe probe = {.direction = DIRECTION_READ, .bits = 32, .align = 4};
     const Choice *choice = llc_select(doctor->arena, &llc, codegen, &(Probes){&probe, 1});
     if (choice->sequence == NULL) {
         error_set(error, EXIT_UNUSABLE,
