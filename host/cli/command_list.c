@@ -11,7 +11,7 @@ static Grid sequence_grid(Arena *arena)
     Grid grid = GRID(arena, "bits", "direction", "label", "default", "sequence");
     LIST_EACH (item, &catalog.all) {
         const Sequence *sequence = *item;
-        GRID_ADD(arena, &grid, sequence->bytes * 8, direction_names[sequence->direction],
+        GRID_ADD(arena, &grid, (size_t)sequence->bytes * 8, direction_names[sequence->direction],
                  sequence->label, sequences_hold(&catalog.defaults, sequence) ? "yes" : "no",
                  sequence->text);
     }

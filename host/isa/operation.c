@@ -34,11 +34,11 @@ const char *operation_exclusion(const char *name, size_t length)
         {"_gs_reg_", "it works on the GDS, not the LDS"},
         {"_barrier_", "it is a barrier, whose cost depends on the waves that wait"},
         {"_bvh_", "it keeps a ray-tracing stack, whose cost depends on what that holds"},
-        {"_src2_", "the src2 forms take both operands from the LDS, and no compiler emits them"},
+        {"_src2_", "the src2 forms take both operands from the LDS, and LLVM never selects them"},
         {"_append", "it counts whole waves at one address, and has no lane addresses"},
         {"_consume", "it counts whole waves at one address, and has no lane addresses"},
-        {"_wrap_", "it is meant for ring buffers in the GDS, and no compiler emits it"},
-        {"_condxchg", "no compiler emits it"},
+        {"_wrap_", "it is meant for ring buffers in the GDS, and LLVM never selects it"},
+        {"_condxchg", "LLVM never selects it"},
         {"_nop", "it does nothing"}};
     for (size_t index = 0; index < COUNT_OF(exclusions); index++) {
         const char *part = strcasestr(name, exclusions[index][0]);

@@ -21,9 +21,9 @@ static char *skip_blanks(char *at)
     return at + strspn(at, TEXT_BLANKS);
 }
 
-static void blank(char *start, const char *end)
+static void blank(char *from, const char *to)
 {
-    memset(start, ' ', (size_t)(end - start));
+    memset(from, ' ', (size_t)(to - from));
 }
 
 static bool is_other_instruction(const char *at)

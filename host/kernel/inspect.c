@@ -11,7 +11,8 @@ enum { LEAST_DS_PERCENT = 95 };
 typedef struct {
     const Statement *next;
     const Statement *branch; /* the last statement of the loop */
-    VgprRange address;       /* no register until an instruction has named it */
+    uint32_t data_words;
+    VgprRange address; /* no register until an instruction has named it */
 } Loop;
 
 /* The kernel's other loops copy the LDS image, so they hold a global access. */
@@ -57,10 +58,12 @@ static bool expect_wait(Loop *loop, uint32_t generation, Error *error)
                   error);
 }
 
-/* `wanted` holds no register where the address belongs, which is the same all through the loop. */
+/* `wanted` holds no register where the address belongs, which is the same all through the loop, and
+ * none of the data's: no access may depend on another. */
 static bool is_operand(Loop *loop, VgprRange found, VgprRange wanted)
 {
-    if (wanted.count == 0 && loop->address.count == 0 && found.first < LAUNCH_FIRST_REGISTER) {
+    if (wanted.count == 0 && loop->address.count == 0 &&
+        found.first - LAUNCH_FIRST_REGISTER >= loop->data_words) {
         loop->address = found;
     }
     wanted = wanted.count == 0 ? loop->address : wanted;
@@ -109,6 +112,7 @@ static bool inspect_loop(Arena *arena, const Function *function, Kernel kernel,
     if (!find_timed_loop(function, &loop, error)) {
         return false;
     }
+    loop.data_words = sequence->words;
     const size_t length = (size_t)(loop.branch - loop.next) + 1;
     const uint32_t repeats = kernel_repeats(sequence);
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {

@@ -6,11 +6,11 @@ static bool run_check(const LoadedKernel *kernel, const Check *check, State foun
 {
     Launcher *launcher = kernel->launcher;
     const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
-    const Launch launch = {.function = kernel->function,
-                           .shape = {1, check->group_size, check->lds_bytes},
-                           .iterations = check->iterations,
-                           .lanes =
-                               check->lanes_on < kernel->machine->wave_size ? check->lanes_on : 0};
+    const Launch launch = {
+        .function = kernel->function,
+        .shape = {.groups = 1, .group_size = check->group_size, .lds_bytes = check->lds_bytes},
+        .iterations = check->iterations,
+        .lanes = check->lanes_on < kernel->machine->wave_size ? check->lanes_on : 0};
     return launcher_upload(launcher, BUFFER_ADDRESSES, check->addresses,
                            check->group_size * sizeof *check->addresses, error) &&
            launcher_upload(launcher, BUFFER_REGISTERS, check->before.registers, register_bytes,
