@@ -75,11 +75,12 @@ InstructionLines instruction_lines(Arena *arena, const Table *table, Direction d
 
 static Value cycles_value(Arena *arena, const Row *row)
 {
-    if (row_has_time(row)) {
-        return row->cycles != 0 ? value_fixed(row->cycles, 1) : value_text(words_time(arena, row));
-    }
     if (row == NULL) {
         return value_unknown();
+    }
+    if (row_has_time(row)) {
+        return row->cycles != 0 ? value_fixed(row->cycles, row->cycles < 1 ? 2 : 1)
+                                : value_text(words_time(arena, row));
     }
     return value_text(row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME);
 }
@@ -92,7 +93,7 @@ static const char *warnings_of(Arena *arena, const InstructionLine *line)
     bool all_alike = true;
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
         const Row *row = line->rows[cost];
-        if (!row_has_time(row)) {
+        if (row == NULL || !row_has_time(row)) {
             continue;
         }
         const char *words =
@@ -144,16 +145,14 @@ void render_instruction_table(Page *page, const Table *table)
         "one wave, which waits for each instruction before the next.",
         "like full rate, with the shared pattern (all lanes on one address)."};
     Strings legend = {0};
-    LIST_PUSH(arena, &legend,
-              arena_printf(arena, "Cycles for one wave's instruction, on one %s.",
-                           mode_unit_name(table->mode)));
     for (Cost cost = 0; cost < COST_COUNT; cost++) {
         if (timed[cost]) {
             LIST_PUSH(arena, &legend, text_join(arena, cost_names[cost], ": ", meanings[cost]));
         }
     }
-    page_paragraph(page, legend.items[0]);
-    page_lines(page, &(Strings){legend.items + 1, legend.count - 1});
+    page_paragraph(page, arena_printf(arena, "Cycles for one wave's instruction, on one %s.",
+                                      mode_unit_name(table->mode)));
+    page_lines(page, &legend);
     for (const InstructionClass *class = instruction_classes; class->name != NULL; class ++) {
         write_class(page, table, class, with_lanes);
     }

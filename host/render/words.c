@@ -83,7 +83,7 @@ const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis ax
     if (info->wording == WORDING_NAMED) {
         return arena_printf(arena, "%s %s", info->word, pattern_words(arena, row->axes.pattern));
     }
-    if (axis == AXIS_STRIDE && !(row_is_dense(row) && table->dense_strides_differ)) {
+    if (axis == AXIS_STRIDE && !(row_is_dense(row) && table->dense_is_ambiguous)) {
         return row_pattern_name(arena, table, row);
     }
     const uint32_t value = axes_get(&row->axes, axis);

@@ -54,30 +54,34 @@ const char *row_pattern_name(Arena *arena, const Table *table, const Row *row)
     return kind == ADDRESSES_LISTED ? row->axes.pattern : pattern_kind_names[kind];
 }
 
-/* A sequence with gaps is dense at a shorter stride than others that move as many bits. The cells
- * are sorted, so those of one width and direction lie together. */
-static bool dense_strides_differ(const Table *table)
+/* A sequence with gaps is dense at a shorter stride than others that move as many bits. Then either
+ * dense rows differ, or a cell holds dense rows and others. The cells are sorted, so those of one
+ * width and direction lie together. */
+static bool dense_is_ambiguous(const Table *table)
 {
     const Axes *last = NULL;
     LIST_EACH (cell, &table->cells) {
+        size_t dense = 0;
         for (size_t index = 0; index < cell->count; index++) {
-            if (row_pattern_kind(table, cell->rows[index]) != ADDRESSES_DENSE) {
-                continue;
-            }
-            if (last != NULL && last->bits == cell->axes->bits &&
-                last->direction == cell->axes->direction && last->stride != cell->axes->stride) {
-                return true;
-            }
-            last = cell->axes;
+            dense += row_pattern_kind(table, cell->rows[index]) == ADDRESSES_DENSE;
         }
+        if (dense == 0) {
+            continue;
+        }
+        if (dense < cell->count ||
+            (last != NULL && last->bits == cell->axes->bits &&
+             last->direction == cell->axes->direction && last->stride != cell->axes->stride)) {
+            return true;
+        }
+        last = cell->axes;
     }
     return false;
 }
 
 void table_settle_pattern(Table *table)
 {
-    table->dense_strides_differ = dense_strides_differ(table);
-    table->patterns_by_row = table->dense_strides_differ;
+    table->dense_is_ambiguous = dense_is_ambiguous(table);
+    table->patterns_by_row = table->dense_is_ambiguous;
     LIST_EACH (row, &table->rows) {
         const PatternKind kind = row_pattern_kind(table, *row);
         table->pattern = row == table->rows.items ? kind : table->pattern;

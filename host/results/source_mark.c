@@ -7,6 +7,7 @@
 
 typedef enum {
     TABLE,
+    ROWS,
     DEVICE,
     WAVE_SIZE,
     MODE,
@@ -18,8 +19,8 @@ typedef enum {
     FIELD_COUNT
 } Field;
 static const char *const field_names[FIELD_COUNT] = {
-    "table:",   "device:", "wave size:", "mode:",  "waves:",
-    "pattern:", "suite:",  "overrides:", "credit:"};
+    "table:", "rows:",    "device:", "wave size:", "mode:",
+    "waves:", "pattern:", "suite:",  "overrides:", "credit:"};
 
 static const char *count_text(Arena *arena, uint32_t count)
 {
@@ -33,6 +34,7 @@ const char *source_mark_format(Arena *arena, const Table *table)
     }
     const char *const values[FIELD_COUNT] = {
         [TABLE] = table->name,
+        [ROWS] = count_text(arena, (uint32_t)table->rows.count),
         [DEVICE] = table->device,
         [WAVE_SIZE] = count_text(arena, table->wave_size),
         [MODE] = mode_names[table->mode],
@@ -67,7 +69,8 @@ static void fill_table(const char *const values[FIELD_COUNT], Table *table)
     text_to_number(values[WAVES], &table->waves);
 }
 
-bool source_mark_parse(Arena *arena, const char **cursor, Table *table, Error *error)
+bool source_mark_parse(Arena *arena, const char **cursor, Table *table, uint32_t *rows,
+                       Error *error)
 {
     *cursor += strspn(*cursor, TEXT_SPACE);
     for (table->source = 0; !text_skip(cursor, source_names[table->source]); table->source++) {
@@ -76,7 +79,7 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, Error *e
                         text_list(arena, source_names));
         }
     }
-    const char *values[FIELD_COUNT] = {"", "", "", "", "", "", "", "", ""};
+    const char *values[FIELD_COUNT] = {"", "", "", "", "", "", "", "", "", ""};
     for (const char *open; *(open = *cursor + strspn(*cursor, TEXT_SPACE)) == '[';) {
         const char *close = memchr(open, ']', strnlen(open, LIMIT_FIELD_BYTES));
         if (close == NULL) {
@@ -96,6 +99,8 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, Error *e
                     values[PATTERN]);
     }
     table->pattern = pattern >= 0 ? (PatternKind)pattern : table->pattern;
+    *rows = 0;
+    text_to_number(values[ROWS], rows);
     fill_table(values, table);
     return true;
 }

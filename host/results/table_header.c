@@ -47,15 +47,17 @@ Strings table_header_lines(Arena *arena, const Table *table)
 {
     Strings lines = table_origin_lines(arena, table);
     bool has_seconds = false;
+    bool has_shared = false;
     LIST_EACH (row, &table->rows) {
         has_seconds |= !row_leads_with_cycles(*row);
+        has_shared |= row_is_shared(*row);
     }
     /* Rows in cycles read back as ACCESSES_PER_ROW unless the header says otherwise. */
     if (table->accesses != 0 && (has_seconds || table->accesses != ACCESSES_PER_ROW)) {
         add_line(arena, &lines, UNIT_START, arena_printf(arena, "%s.", table_unit(arena, table)));
     }
     if (table->patterns_by_row) {
-        add_line(arena, &lines, "", PATTERNS_BY_ROW);
+        add_line(arena, &lines, "", has_shared ? PATTERNS_BY_ROW : "");
     } else if (table->pattern < COUNT_OF(pattern_glosses)) {
         add_line(arena, &lines, PATTERN_START " ",
                  text_join(arena, pattern_kind_names[table->pattern], "",

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "results/source_mark.h"
 #include "results/table_header.h"
 #include "results/text_clean.h"
 #include "results/text_remark.h"
 #include "results/text_row.h"
+#include "results/text_tables.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -21,22 +21,11 @@ typedef struct {
     Reading *reading;
     const char *cursor;
     size_t line;
-    size_t word_line;         /* the line of the word before the cursor */
-    const char *prose;        /* where the words since the last row or header began */
-    size_t other_target_line; /* where they last named a target that is not the table's */
-    const char *commit;
-    const char *platform;
-    Table *table; /* joins the results with its first row */
-    Row *last_row;
-    size_t table_line;   /* the last line that belonged to the table; 0 once prose has come */
-    bool marked;         /* the table has a source mark */
-    bool has_header;     /* it has that, or one of dsbench's sentences */
-    size_t prose_line;   /* of the last foreign word since the last row or header; 0 if none */
-    bool prose_leads;    /* such words began a line, or ended in a colon */
-    bool says_simulated; /* the last row does */
-    bool noted_pattern;
-    size_t rows;
+    size_t word_line;  /* the line of the word before the cursor */
+    const char *prose; /* where the words since the last row or header began */
+    size_t table_line; /* the last line that belonged to a table; 0 once prose has come */
     size_t line_notes;
+    TextTables tables;
 } TextReader;
 
 static void move_to(TextReader *reader, const char *position)
@@ -44,28 +33,6 @@ static void move_to(TextReader *reader, const char *position)
     for (; reader->cursor < position; reader->cursor++) {
         reader->line += *reader->cursor == '\n';
     }
-}
-
-static void start_table(TextReader *reader, const char *target_id)
-{
-    /* Where simulated rows say so themselves, the platform need not speak for later tables. */
-    if (reader->says_simulated && reader->table != NULL &&
-        reader->platform == reader->table->platform) {
-        reader->platform = "";
-    }
-    reader->says_simulated = false;
-    reader->table = NEW(reader->reading->arena, Table, 1);
-    *reader->table = table_blank();
-    reader->table->name = reader->commit != NULL ? reader->commit : reader->reading->stem;
-    reader->table->platform = reader->platform;
-    reader->table->target_id = target_id;
-    reader->table->pattern = ADDRESSES_UNSTATED;
-    reader->table->source = strcasestr(reader->platform, SIMULATOR_PLATFORM) != NULL
-                                ? SOURCE_SIMULATED
-                                : SOURCE_PUBLISHED;
-    reader->last_row = NULL;
-    reader->other_target_line = 0;
-    reader->marked = reader->has_header = false;
 }
 
 /* It runs up to the device, even if mail wrapped it or a paste lost the line break. */
@@ -84,7 +51,7 @@ static const char *read_platform(TextReader *reader, const char *start)
     while (end > start && strchr(TEXT_SPACE ROW_PREFIXES, end[-1]) != NULL) {
         end--;
     }
-    reader->platform =
+    reader->tables.platform =
         end - start <= LIMIT_FIELD_BYTES ? text_squeeze(reader->reading->arena, start, end) : "";
     return end;
 }
@@ -94,7 +61,7 @@ static const char *read_device(TextReader *reader, const char *start)
     const char *word = start + strspn(start, TEXT_SPACE);
     size_t length = strncasecmp(word, "ds", 2) == 0 ? 0 : strcspn(word, TEXT_SPACE ",;.");
     length = length <= LOOK_AHEAD ? length : 0;
-    start_table(reader, arena_copy(reader->reading->arena, word, length));
+    text_tables_start(&reader->tables, arena_copy(reader->reading->arena, word, length));
     return word + length;
 }
 
@@ -110,89 +77,9 @@ static void read_commit(TextReader *reader)
         reader->line == reader->word_line) {
         return;
     }
-    reader->commit = arena_copy(reader->reading->arena, hash,
-                                length < COMMIT_NAME_LENGTH ? length : COMMIT_NAME_LENGTH);
-    reader->platform = "";
-    reader->table = NULL;
-    reader->last_row = NULL;
-}
-
-static void forget_prose(TextReader *reader)
-{
-    reader->prose_line = 0;
-    reader->prose_leads = false;
-}
-
-/* What dsbench's header says holds only for the rows right under it. */
-static void end_table_at_prose(TextReader *reader)
-{
-    const Table *table = reader->table;
-    if (!reader->has_header || (!reader->prose_leads && reader->prose_line != reader->line)) {
-        return;
-    }
-    const bool stays_simulated = table->source == SOURCE_SIMULATED && !reader->says_simulated;
-    if (reader->platform == table->platform) {
-        reader->platform = stays_simulated ? SIMULATOR_PLATFORM : "";
-    }
-    note("%s: line %zu: other text comes between this row and the header above, so it starts a "
-         "table of its own, with none of that source, credit or pattern",
-         reader->reading->file, reader->line);
-    start_table(reader, table->target_id);
-}
-
-static bool open_table(TextReader *reader, Error *error)
-{
-    Reading *reading = reader->reading;
-    if (*reader->table->target_id == '\0' && reading->target == NULL) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "no 'Using device:' line comes before this row; supply the target with "
-                    "--target, such as --target gfx900");
-    }
-    LIST_PUSH(reading->arena, &reading->tables, reader->table);
-    return reading_set_target(reading, reader->table, error);
-}
-
-static void apply_header(const Table *table, Row *row)
-{
-    row->axes.waves = row->axes.waves != 0 ? row->axes.waves : table->waves;
-    if (!row->states_stride && table->pattern != ADDRESSES_UNSTATED) {
-        row->states_stride = true;
-        row->axes.stride = table->pattern == ADDRESSES_SHARED ? 0 : row->axes.stride;
-    }
-    if (row->nanoseconds != 0) {
-        const double scale = (table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW) / 1e9;
-        const Estimate time = row->seconds;
-        row->seconds = (Estimate){time.value * scale, time.low * scale, time.high * scale};
-    }
-}
-
-static bool add_row(TextReader *reader, Row *row, Error *error)
-{
-    if (reader->table == NULL) {
-        start_table(reader, "");
-    }
-    if (reader->table->rows.count > 0 && reader->other_target_line != 0) {
-        return FAIL(
-            error, EXIT_BAD_INPUT,
-            "is this row for %s, or for the target named on line %zu? Put a 'Using device:' "
-            "line above it",
-            reader->table->target, reader->other_target_line);
-    }
-    reader->other_target_line = 0;
-    if (++reader->rows > LIMIT_FILE_LINES) {
-        return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d", LIMIT_FILE_LINES);
-    }
-    end_table_at_prose(reader);
-    Table *table = reader->table;
-    apply_header(table, row);
-    if ((table->rows.count == 0 && !open_table(reader, error)) ||
-        !reading_add_row(reader->reading, table, row, error)) {
-        return false;
-    }
-    reader->last_row = table->rows.items[table->rows.count - 1];
-    reader->says_simulated = false;
-    forget_prose(reader);
-    return true;
+    text_tables_start_commit(&reader->tables,
+                             arena_copy(reader->reading->arena, hash,
+                                        length < COMMIT_NAME_LENGTH ? length : COMMIT_NAME_LENGTH));
 }
 
 /* Whether the rest of the line may be a row in a layout unknown here. */
@@ -263,15 +150,15 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
     const Scan scan = text_scan_row(reader->reading, &after, &row, error);
     if (scan == SCAN_ROW) {
         *end = after;
-        return !label_began_earlier(reader) ? add_row(reader, &row, error)
+        return !label_began_earlier(reader) ? text_tables_add_row(&reader->tables, &row, error)
                                             : FAIL(error, EXIT_BAD_INPUT,
                                                    "the label is unclear; write it as 'ds_read_b32 "
                                                    "* 2' or 'ds_read_b32 + ds_read_b64'");
     }
-    const bool among_rows =
-        reader->table_line != 0 || (reader->last_row != NULL && reader->line != reader->word_line &&
-                                    memmem(reader->cursor, (size_t)(after - reader->cursor),
-                                           "align", strlen("align")) != NULL);
+    const bool among_rows = reader->table_line != 0 ||
+                            (reader->tables.last_row != NULL && reader->line != reader->word_line &&
+                             memmem(reader->cursor, (size_t)(after - reader->cursor), "align",
+                                    strlen("align")) != NULL);
     if (scan == SCAN_UNFINISHED && labelled && among_rows) {
         return cut_short(error);
     }
@@ -281,138 +168,49 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
     return scan != SCAN_FAILED;
 }
 
-/* A simulated row is known to be dsbench's, which has printed shared rows as well as dense. */
-static void note_guessed_pattern(TextReader *reader)
-{
-    const Row *row = reader->last_row;
-    if (row != NULL && reader->table->source == SOURCE_SIMULATED && !reader->marked &&
-        !row->states_stride && !reader->noted_pattern) {
-        note("%s: line %zu: no header names the pattern, so it is taken as dense; if it was not, "
-             "put 'Address pattern: shared' above the rows",
-             reader->reading->file, row->line);
-        reader->noted_pattern = true;
-    }
-}
-
 /* Mail may have wrapped the remarks, which then open the next line with their bracket. */
 static bool read_remarks(TextReader *reader, const char **at)
 {
-    if (reader->last_row == NULL || reader->table_line == 0 ||
+    if (reader->tables.last_row == NULL || reader->table_line == 0 ||
         (reader->line != reader->table_line && **at != '(') ||
-        !text_read_remarks(reader->reading->arena, at, reader->last_row, &reader->says_simulated)) {
+        !text_read_remarks(reader->reading->arena, at, reader->tables.last_row,
+                           &reader->tables.says_simulated)) {
         return false;
     }
-    if (reader->says_simulated) {
-        reader->table->source = SOURCE_SIMULATED;
+    if (reader->tables.says_simulated) {
+        reader->tables.table->source = SOURCE_SIMULATED;
     }
     return true;
-}
-
-/* Figures and signs are no prose, and nor are the few words in a row of a Markdown table. */
-static bool is_foreign(const TextReader *reader, const char *word, size_t length)
-{
-    const char *source = reader->table != NULL ? source_names[reader->table->source] : "";
-    length -= word[length - 1] == ',';
-    if (isdigit((unsigned char)*word) || (length == 2 && text_starts(word, "to")) ||
-        (length == strlen(source) && text_starts(word, source))) {
-        return false;
-    }
-    /* In UTF-8, symbols and punctuation start with 0xc2 or 0xe2. */
-    for (const unsigned char *at = (const unsigned char *)word; length > 0; at++, length--) {
-        if (isalpha(*at) || (*at > 0xc2 && *at != 0xe2)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void read_other_word(TextReader *reader)
 {
-    const size_t length = strcspn(reader->cursor, TEXT_SPACE);
-    const char *word = reader->cursor + (*reader->cursor == '(');
-    if (reader->last_row != NULL && strncasecmp(word, "gfx", strlen("gfx")) == 0 &&
-        isdigit((unsigned char)word[strlen("gfx")]) &&
-        strncasecmp(word, reader->table->target, strlen(reader->table->target)) != 0) {
-        reader->other_target_line = reader->line;
-    }
     const bool on_row_line = reader->line == reader->table_line;
-    if (is_foreign(reader, reader->cursor, length)) {
-        reader->prose_line = reader->line;
-        reader->prose_leads |= !on_row_line;
-    }
-    reader->prose_leads |= reader->prose_line != 0 && reader->cursor[length - 1] == ':';
+    text_tables_pass_word(&reader->tables, reader->cursor, reader->line, on_row_line);
     if (!on_row_line) {
         reader->table_line = 0;
         read_commit(reader);
     }
-    move_to(reader, reader->cursor + length);
-}
-
-/* A header line after rows, or after prose, is not part of the header above. */
-static Table *header_table(TextReader *reader, bool is_mark)
-{
-    const Table *table = reader->table;
-    if (table == NULL || (table->rows.count > 0 && is_mark)) {
-        start_table(reader, "");
-    } else if (!is_mark) {
-        end_table_at_prose(reader);
-    }
-    reader->has_header = true;
-    reader->marked |= is_mark;
-    forget_prose(reader);
-    return reader->table;
-}
-
-static bool read_mark(TextReader *reader, const char **at, Error *error)
-{
-    Table *table = header_table(reader, true);
-    return source_mark_parse(reader->reading->arena, at, table, error) &&
-           (!table_is_instructions(table) ||
-            FAIL(error, EXIT_BAD_INPUT,
-                 "a printed instruction table has no times to read back; use the run's CSV file"));
-}
-
-static bool set_pattern(TextReader *reader, PatternKind pattern, Error *error)
-{
-    Table *table = header_table(reader, false);
-    if (table->rows.count == 0 && table->pattern != ADDRESSES_UNSTATED &&
-        pattern != ADDRESSES_UNSTATED && table->pattern != pattern) {
-        return FAIL(error, EXIT_BAD_INPUT, "the header says both %s and %s; remove one",
-                    pattern_kind_names[table->pattern], pattern_kind_names[pattern]);
-    }
-    table->pattern = pattern;
-    return true;
+    move_to(reader, reader->cursor + strcspn(reader->cursor, TEXT_SPACE));
 }
 
 /* Sets `end` if a header or a row starts at the cursor. */
 static bool read_table_part(TextReader *reader, const char **end, Error *error)
 {
     const char *at = reader->cursor;
-    PatternKind pattern = ADDRESSES_UNSTATED;
-    double accesses = 0;
-    Mode mode = MODE_UNKNOWN;
-    bool read = true;
     if (text_skip(&at, "ds_") || text_skip(&at, "aligned") || text_skip(&at, "misaligned")) {
         return read_row(reader, end, error);
     }
     if (text_skip_phrase(&at, "using platform:")) {
         at = read_platform(reader, at);
-        reader->prose_leads = true;
+        reader->tables.prose_leads = true;
     } else if (text_skip_phrase(&at, "using device:")) {
         at = read_device(reader, at);
-    } else if (text_skip_phrase(&at, SOURCE_MARK)) {
-        read = read_mark(reader, &at, error);
-    } else if (table_header_read_pattern(&at, &pattern)) {
-        read = set_pattern(reader, pattern, error);
-    } else if (table_header_read_unit(&at, &accesses, &mode)) {
-        Table *table = header_table(reader, false);
-        table->accesses = accesses;
-        table->mode = table->mode != MODE_UNKNOWN ? table->mode : mode;
-    } else {
-        return true;
+    } else if (!text_tables_read_header(&reader->tables, &at, reader->line, error)) {
+        return false;
     }
-    *end = at;
-    return read;
+    *end = at != reader->cursor ? at : NULL;
+    return true;
 }
 
 static bool read_word(TextReader *reader, Error *error)
@@ -432,13 +230,14 @@ static bool read_word(TextReader *reader, Error *error)
     } else if (read_remarks(reader, &at)) {
         move_to(reader, at);
         reader->table_line = reader->line;
-    } else if (reader->has_header && reader->last_row == NULL && table_header_skip_heading(&at)) {
+    } else if (reader->tables.has_header && reader->tables.last_row == NULL &&
+               table_header_skip_heading(&at)) {
         move_to(reader, at);
         reader->table_line = 0;
     } else {
         read_other_word(reader);
     }
-    note_guessed_pattern(reader);
+    text_tables_note_assumption(&reader->tables);
     reader->word_line = reader->line;
     return true;
 }
@@ -446,8 +245,11 @@ static bool read_word(TextReader *reader, Error *error)
 bool results_read_text(Reading *reading, char *text, Error *error)
 {
     text_clean(text);
-    TextReader reader = {
-        .reading = reading, .cursor = text, .prose = text, .line = 1, .platform = ""};
+    TextReader reader = {.reading = reading,
+                         .cursor = text,
+                         .prose = text,
+                         .line = 1,
+                         .tables = {reading, .platform = ""}};
     for (;;) {
         move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE ROW_PREFIXES));
         if (*reader.cursor == '\0') {

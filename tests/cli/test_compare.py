@@ -110,7 +110,7 @@ class CompareTest(CommandTest):
         ):
             self.compare(old, new, 2)
             self.assertIn(advice, self.dsbench("compare", "old.csv", "new.csv").stdout)
-            self.assertIn(advice, self.dsbench("compare", "old.csv", "new.csv", "--format=csv").stderr)
+            self.refused(advice, "compare", "old.csv", "new.csv", "--format=csv", status=0)
         self.compare(run(1, 2), run(1, 2, stride=0, align=8), 2)
         self.assertNotIn("--pattern", self.dsbench("compare", "old.csv", "new.csv").stdout)
 
@@ -144,8 +144,8 @@ class CompareTest(CommandTest):
             rows = [measured(label, 32, 4, time) for label, time in zip(labels, times)]
             return [{**row, "format_version": 2, "direction": "atomic"} for row in rows]
 
-        paths = self.write_rows("old.csv", atomics(20, 90)), self.write_rows("new.csv", atomics(20, 10))
-        rows = self.rows("compare", *paths, "--check")
+        old = self.write_rows("old.csv", atomics(20, 90))
+        rows = self.rows("compare", old, self.write_rows("new.csv", atomics(20, 10)), "--check")
         self.assertEqual(
             {(row["verdict"], row["winners"]) for row in rows}, {("same", ""), ("faster", "")}
         )

@@ -168,7 +168,8 @@ class PastedTest(CommandTest):
             (f"{header}{unit}{first} (simulated)\nAnd:\n{second}", ["simulated", "published"]),
             (f"{header}{first}\n{HEAD}", ["simulated"] + ["published"] * 6),
         ):
-            self.assertEqual([row["source"] for row in self.rows("table", "-", input=text)], sources)
+            rows = self.rows("table", "-", input=text)
+            self.assertEqual([row["source"] for row in rows], sources)
 
     def test_a_row_with_two_times_is_refused(self):
         for times in (
@@ -183,3 +184,10 @@ class PastedTest(CommandTest):
             self.refused("line 4: the row has two times", "table", "-", input=text)
         for remark in ("+/- 0.1 sec", "- 2.2x slower", "(3 runs)"):
             self.assertEqual(self.table(HEAD.replace("4.9 sec", "4.9 sec " + remark)), HEAD)
+
+    def test_a_row_added_right_under_a_table_is_not_part_of_it(self):
+        text = (PUBLISHED / "d123634.txt").read_text() + "ds_read_b64 aligned by 8: 1.0 sec\n"
+        result = self.dsbench("table", "-", "--format", "csv", input=text)
+        self.assertEqual(result.stdout.count("Mekhanoshin"), 60)
+        self.assertEqual(len(result.stdout.splitlines()), 62)
+        self.assertIn("counts fewer rows", result.stderr)

@@ -69,7 +69,8 @@ class TablesTest(CommandTest):
     def test_rows_that_lost_their_header_do_not_claim_its_pattern(self):
         for source, kind, says in (("measured", "unstated", False), ("simulated", "dense", True)):
             rows_alone = self.printed([row(stride=0, source=source)]).split("\n\n")[1]
-            result = self.dsbench("table", "-", "--target=gfx1030", "--format=csv", input=rows_alone)
+            options = ("--target", "gfx1030", "--format", "csv")
+            result = self.dsbench("table", "-", *options, input=rows_alone)
             self.assertEqual(only(parse_csv(result.stdout))["pattern_kind"], kind)
             self.assertEqual("'Address pattern: shared'" in result.stderr, says)
 
@@ -77,9 +78,11 @@ class TablesTest(CommandTest):
         text = "Using device: gfx900\ndsbench source: measured\n\nds_read_b64 aligned by 8: 2.0 sec"
         self.assertEqual(only(self.rows("table", "-", input=text))["stride"], "8")
 
-    def test_dense_rows_with_different_strides_show_them(self):
-        text = self.check_read_back([row("ds_read_b32; ds_read_b32 offset:8", 4), row(align=4)])
-        self.assertEqual(re.findall(r"by  4, (.*):", text), ["stride 4", "stride 8"])
+    def test_strides_are_spelt_out_where_dense_would_mislead(self):
+        for stride in (4, 8):
+            with_gap = row("ds_read_b32; ds_read_b32 offset:8", 4, stride=stride)
+            text = self.check_read_back([with_gap, row(align=4)])
+            self.assertEqual(re.findall(r"by  4, (.*):", text), [f"stride {stride}", "stride 8"])
 
     def test_lanes_and_expressions_read_back_and_reach_the_suggested_command(self):
         rows = [row(pattern=EXPRESSION, lanes=4, waves=4), row(pattern="tile-h00ff00", lanes=1)]
@@ -112,7 +115,7 @@ class TablesTest(CommandTest):
         prediction = {"verdict": "misaligned", "ways": 2, "cycles": 16, "evidence": "simulated"}
         columns = {f"predicted_{name}": value for name, value in prediction.items()}
         text = self.check_read_back([row(**columns), row(align=4, **columns)])
-        self.assertIn("sec  (predicted: misaligned, 2 ways, 16 bank cycles, layout simulated)", text)
+        self.assertIn("(predicted: misaligned, 2 ways, 16 bank cycles, layout simulated)", text)
 
     def test_the_instruction_table(self):
         rows = [
@@ -162,7 +165,8 @@ class TablesTest(CommandTest):
                         self.assertTrue(name in ("device", "seed") or not is_number(value), name)
                     else:
                         self.assertEqual(value, float(texts[name]) if texts[name] else None)
-        self.assertEqual(json.loads(self.printed([row(device="1")], "--format=json"))[0]["device"], "1")
+        (item,) = json.loads(self.printed([row(device="1")], "--format", "json"))
+        self.assertEqual((item["device"], item["seconds"], item["credit"]), ("1", 2.5, None))
 
 
 def is_number(text):

@@ -25,7 +25,8 @@ static const char *awkward_text(Arena *arena, Random *random)
 }
 
 /* The stride is `strides` times the dense one, or for 3 a random multiple. */
-static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, uint32_t offset, uint32_t strides)
+static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, uint32_t offset,
+                       uint32_t strides)
 {
     Row *row = NEW(arena, Row, 1);
     *row = row_blank();
@@ -38,7 +39,8 @@ static Row *random_row(Arena *arena, Random *random, const Sequence *sequence, u
                        sequence->dense_stride * (strides < 3 ? strides : random_below(random, 3)),
                        "",
                        1 + random_below(random, 2),
-                       METRIC_THROUGHPUT, 8 * random_below(random, 2)};
+                       METRIC_THROUGHPUT,
+                       8 * random_below(random, 2)};
     row->status = random_below(random, STATUS_WRONG_DATA + 1);
     if (row->status != STATUS_WRONG_DATA) {
         const double seconds = (1 + random_below(random, 99999)) / 1000.0;
