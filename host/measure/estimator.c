@@ -96,6 +96,7 @@ Cost estimate_cost(const Clocks *clocks, const Series *series)
      * shortest window of all. */
     cost.inconsistent |= series->most_cycles_per_pass > 0 && !event_timed &&
                          cost.cycles.value > series->most_cycles_per_pass;
+    cost.cycles.low = cost.inconsistent ? 0 : cost.cycles.low; /* a pause only ever adds */
     return cost;
 }
 

@@ -6,6 +6,9 @@
 
 enum { MOST_ROUNDS = 2000, MOST_CLOCK_SAMPLES = 4000 };
 
+/* Some 30 ms, however few the cases, so that a moment at a low clock does not set every time. */
+enum { FEWEST_CLOCK_SAMPLES = 160 };
+
 /* A launch on the simulator; a real one also fills the LDS. */
 #define TYPICAL_LAUNCH_SECONDS 10e-6
 
@@ -15,7 +18,8 @@ double rounds_expected_seconds(size_t cases, double hertz)
 {
     const double sample = (SHORT_WINDOW_CYCLES + LONG_WINDOW_CYCLES) / hertz +
                           (double)WINDOW_COUNT * TYPICAL_LAUNCH_SECONDS;
-    return (double)cases * (FEWEST_SAMPLES + 1) * sample; /* calibrating costs about one more */
+    /* Calibrating costs about one more sample. */
+    return fmax((double)cases * (FEWEST_SAMPLES + 1), FEWEST_CLOCK_SAMPLES) * sample;
 }
 
 static void shuffle(Order *order, Random *random)
@@ -34,7 +38,8 @@ static bool clock_is_known(const Meter *meter, const Trials *trials)
         return true;
     }
     const ClockRate rate = meter_clock_rate(meter, trials);
-    return rate.error <= WANTED_CLOCK_ERROR || rate.samples >= MOST_CLOCK_SAMPLES;
+    return rate.samples == 0 || rate.samples >= MOST_CLOCK_SAMPLES ||
+           (rate.samples >= FEWEST_CLOCK_SAMPLES && rate.error <= WANTED_CLOCK_ERROR);
 }
 
 /* Lists the trials that need more samples: none once all are precise. Until then only those that
@@ -64,7 +69,7 @@ static bool report_round(const Meter *meter, double rounds, Error *error)
     if (rounds < (double)FEWEST_SAMPLES) {
         return meter_report(meter, "timing", rounds / (double)FEWEST_SAMPLES, error);
     }
-    return meter_report(meter, "disturbed, so timing on (Ctrl-C stops and saves)",
+    return meter_report(meter, "timing on (Ctrl-C stops and saves)",
                         fmax(meter->launcher.device_seconds / meter->method.budget_seconds,
                              rounds / (double)MOST_ROUNDS),
                         error);

@@ -110,9 +110,8 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     const Shape shape = trial->launch.shape;
     const Cost cost = meter_cost(meter, trial);
     if (!cost_is_precise(&cost, WANTED_SPREAD)) {
-        row->status = summary->unfinished || cost.samples < FEWEST_SAMPLES_FOR_INTERVAL
-                          ? STATUS_PARTIAL
-                          : STATUS_NOISY;
+        const bool cut_short = summary->unfinished || cost.samples < FEWEST_SAMPLES_FOR_INTERVAL;
+        row->status = cut_short ? STATUS_PARTIAL : STATUS_NOISY;
     }
     row->samples = cost.samples;
     row->groups = shape.groups;

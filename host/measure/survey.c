@@ -55,7 +55,7 @@ static bool time_probe(const Probe *probe, uint32_t units, double passes, Elapse
     return launcher_time(&probe->meter->launcher, launch, elapsed, error);
 }
 
-static bool quickest(const Probe *probe, double passes, double *seconds, Error *error)
+static bool time_quickest(const Probe *probe, double passes, double *seconds, Error *error)
 {
     *seconds = INFINITY;
     for (int attempt = 0;
@@ -77,12 +77,12 @@ static double queue_probe_seconds(const Probe *probe)
 
 static bool calibrate(Probe *probe, Error *error)
 {
-    if (!quickest(probe, 0, &probe->launch_seconds, error)) {
+    if (!time_quickest(probe, 0, &probe->launch_seconds, error)) {
         return false;
     }
     for (uint32_t passes = 1; passes <= MOST_PASSES; passes *= GROWTH) {
         double seconds = 0;
-        if (!quickest(probe, passes, &seconds, error)) {
+        if (!time_quickest(probe, passes, &seconds, error)) {
             return false;
         }
         if (seconds - probe->launch_seconds >= queue_probe_seconds(probe) / 2) {
@@ -154,10 +154,16 @@ static bool run_spell(const Probe *probe, uint32_t units, double until, Spell *s
         LIST_PUSH(&scratch, &seconds, elapsed.seconds);
         LIST_PUSH(&scratch, &cycles, elapsed.cycles);
     } while (ran && launcher->device_seconds < until);
-    *spell =
-        (Spell){statistics_lowest_cluster(seconds.items, seconds.count, launcher->timer_step).mean -
-                    probe->launch_seconds,
-                statistics_median(cycles.items, cycles.count).value};
+    const Cluster quickest =
+        statistics_lowest_cluster(seconds.items, seconds.count, launcher->timer_step);
+    Samples counts = {0};
+    for (size_t index = 0; index < seconds.count; index++) {
+        if (seconds.items[index] >= quickest.least && seconds.items[index] <= quickest.most) {
+            LIST_PUSH(&scratch, &counts, cycles.items[index]);
+        }
+    }
+    *spell = (Spell){quickest.mean - probe->launch_seconds,
+                     statistics_median(counts.items, counts.count).value};
     arena_free(&scratch);
     return ran;
 }

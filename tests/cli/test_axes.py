@@ -25,7 +25,7 @@ class AxesTest(CommandTest):
         for row in self.rows("table"):
             only(rows, label=row["label"], align=row["align"], offset=row["offset"])
         for label in ("ds_read2_b32 + ds_read_b32", "ds_write_b64 + ds_write_b32"):
-            only(rows, label=label, align=8, offset=8, stride=16)
+            only(rows, label=label, align=8, offset=8, stride=0)
 
     def test_your_own_sequences(self):
         self.write("mine.txt", "\ufeff# mine\r\nds_store_2addr_stride64_b32 offset1:1\r\n\r\n")
@@ -43,12 +43,12 @@ class AxesTest(CommandTest):
             {"ds_read_b64; ds_read_b32 offset:12": 8, "ds_write2st64_b32 offset1:1": 4},
         )
         self.check_outputs(rows, "ds_write2st64_b32 offset1:1", "alignment")
-        self.write("bad.txt", "ds_read_b32\nds_read_b32; v_nop\n")
+        self.write("bad.txt", "ds_read_b32\nds_read_b32; ds_nope\n")
         self.refused("bad.txt: line 2: column 14", "verify", "--sequences", "bad.txt")
 
     def test_alignment_is_that_of_the_first_byte(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64 offset:2")
-        self.assertEqual(cycles(rows, "align"), {"8": 4, "1": 10, "2": 10, "4": 8})
+        self.assertEqual(cycles(rows, "align"), {"8": 4, "1": 8, "2": 8, "4": 8})
         self.assertEqual(only(rows, align=2)["offset"], "0")
         self.check_outputs(rows, "ds_read_b64 offset:2", "alignment")
 
@@ -82,7 +82,7 @@ class AxesTest(CommandTest):
     def test_every_byte_offset(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--offset", "0-15")
         self.assertEqual([int(row["align"]) for row in rows], [8, 1, 2, 1, 4, 1, 2, 1] * 2)
-        self.assertEqual(list(cycles(rows, "offset").values()), [4, 10, 10, 10, 8, 10, 10, 10] * 2)
+        self.assertEqual(list(cycles(rows, "offset").values()), [4, 8, 8, 8, 8, 8, 8, 8] * 2)
         self.check_outputs(rows, "offset 3", "offset")
 
     def test_bank_conflicts(self):
@@ -186,7 +186,7 @@ class AxesTest(CommandTest):
     def test_cycles_come_from_the_counter_where_there_is_one(self):
         for target, sim, source in (
             ("gfx1201", None, "counter"),
-            ("gfx1100", None, "nominal"),
+            ("gfx1100", None, "counter"),
             ("gfx900", "counter=0.05", "nominal"),
         ):
             result = self.dsbench(
@@ -204,11 +204,13 @@ class AxesTest(CommandTest):
             self.assertEqual(self.rows("table", "run.csv")[0]["clock_source"], source)
             self.assertEqual("nominal clock" in result.stdout, source == "nominal")
             self.assertEqual("nominal clock" in result.stderr, source == "nominal")
-            self.assertIn("128 B/clock", result.stdout)
+            self.assertIn("100% of peak", result.stdout)
 
     def test_a_result_above_the_peak_is_flagged(self):
         rows = self.simulate("gfx900", *WORD, sim="cost=0.5")
         self.assertEqual([row["flags"] for row in rows], ["above-peak", "", ""])
+        rows = self.simulate("gfx900", *WORD, "--align", "4", sim="cost=0.5,counter=0")
+        self.assertEqual([row["flags"] for row in rows], ["event-timed"])
 
     def test_a_dry_run_launches_nothing_and_predicts_the_duration(self):
         listed = self.dsbench("run", "--simulate", "gfx900", "--dry-run", sim="log=calls").stdout
@@ -216,4 +218,58 @@ class AxesTest(CommandTest):
         self.assertNotIn("Launch", (self.dir / "calls").read_text())
         self.simulate("gfx900", sim="log=calls")
         spent = float((self.dir / "calls").read_text().split()[-1])
-        self.assertAlmostEqual(float(listed.split("duration: ")[1].split()[0]), spent, delta=0.2)
+        self.assertAlmostEqual(float(listed.split("duration: ")[1].split()[0]), spent, delta=0.06)
+
+    def planned(self, *options, target="gfx900"):
+        listed = self.dsbench("run", "--simulate", target, "--dry-run", *options).stdout
+        return [" ".join(line.split()) for line in listed.splitlines()[:-1] if line]
+
+    def test_only_a_run_of_the_published_tables_defaults_to_shared(self):
+        for options, pattern in (
+            ((), "shared"),
+            (("--bits", "64", "--align", "4", "--direction", "read"), "shared"),
+            (WORD, "dense"),
+            (("--offset", "4"), "dense"),
+            (("--waves", "4"), "dense"),
+            (("--latency",), "dense"),
+            (("--pattern", "dense"), "dense"),
+            ((*WORD, "--pattern", "shared"), "shared"),
+        ):
+            self.assertIn(f"{pattern} pattern", self.planned(*options)[-1], options)
+
+    def test_rivals_get_the_same_addresses(self):
+        gapped = ("--sequence", "ds_read_b32; ds_read_b32 offset:8", "--rivals", "--align", "4")
+        self.assertEqual({row["stride"] for row in self.simulate("gfx900", *gapped)}, {"8"})
+        shifted = ("--sequence", "ds_read_b32 offset:2", "--rivals", "--stride", "8")
+        self.assertEqual({row["align"] for row in self.simulate("gfx900", *shifted)}, {"2"})
+        alone = ("--sequence", "ds_add_u32", "--rivals", "--dry-run")
+        self.assertIn("no built-in rival", self.dsbench("run", *alone).stderr)
+
+    def test_a_misaligned_atomic_is_refused_or_left_out_of_a_sweep(self):
+        atomic = ("--sequence", "ds_add_u64")
+        for options in (("--align", "4"), ("--offset", "1-7"), ("--stride", "12")):
+            self.refused("misaligned atomic", "verify", *atomic, *options)
+        self.assertEqual(self.planned(*atomic)[:-1], ["ds_add_u64 aligned by 8"])
+        self.assertEqual(len(self.planned(*atomic, "--offset", "0-16")[:-1]), 3)
+        result = self.dsbench("verify", "--simulate", "gfx900", *atomic, "--stride", "8-16:4")
+        self.assertIn("1 misaligned case left out", result.stderr)
+
+    def test_a_cost_grows_with_the_active_lanes(self):
+        rows = self.simulate("gfx90a", "--sequence", "ds_add_f32", "--lanes", "1,8,64")
+        self.assertEqual(cycles(rows, "lanes"), {"1": 3, "8": 24, "": 192})
+        self.check_outputs(rows, "8 lanes", "lanes")
+        self.refused("has 32 lanes", "run", "--simulate", "gfx1030", "--lanes", "33")
+
+    def test_an_instruction_that_the_target_lacks_is_refused(self):
+        self.refused("gfx950", "run", "--simulate", "gfx900", "--sequence", "ds_read_b64_tr_b8")
+
+    def test_the_instruction_table_has_each_instruction_at_full_rate_and_waiting(self):
+        listed = self.rows("list", "--instructions", "--target", "gfx900")
+        atomics = sum(row["class"] == "atomic" for row in listed)
+        self.assertEqual(len(self.planned("--instructions", "all")[:-1]), 2 * len(listed) + atomics)
+        rows = self.simulate("gfx900", "--instructions", "crosslane")
+        self.assertEqual(
+            [(row["metric"], float(row["cycles_per_access"])) for row in rows],
+            [("throughput", 2), ("latency", 68)] * 3,
+        )
+        self.refused("do not go together", "run", "--instructions", "all", "--align", "4")

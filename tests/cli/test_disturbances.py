@@ -63,9 +63,10 @@ class DisturbanceTest(CommandTest):
 
     def test_pauses_that_no_window_escapes_leave_no_row_ok(self):
         for target in ("gfx900", "gfx1100"):
-            rows = self.measure(target, "pause-hz=4000,pause-ms=0.2", *TWO_CASES, "--budget", "1")
+            rows = self.measure(target, "pause-hz=5000,pause-ms=0.1", *TWO_CASES, "--budget", "1")
             self.assertEqual({row["status"] for row in rows}, {"noisy"})
             self.assertTrue(all("implausible" in row["flags"] for row in rows))
+            self.assertLess(float(rows[0]["seconds_low"]), 1)
 
     def test_a_window_longer_than_the_counter_is_timed_by_events(self):
         rows = self.measure("gfx1100", "cost=400", *TWO_CASES)

@@ -1,8 +1,8 @@
 """Interrupts, failures and outputs that cannot be written."""
 import os
-import resource
 import signal
 import subprocess
+import time
 
 from support import DSBENCH, ENVIRONMENT, CommandTest, parse_csv
 
@@ -13,8 +13,72 @@ class FaultTest(CommandTest):
     def saved(self, name="out.csv"):
         return parse_csv((self.dir / name).read_text())
 
+    def launches(self):
+        self.dsbench(*RUN, "-o", "-", sim="log=calls")
+        calls = (self.dir / "calls").read_text().splitlines()
+        return [(number, call) for number, call in enumerate(calls, 1) if "Launch" in call]
+
+    def launches_before_round(self, rounds):
+        """A round is three launches of each of the six cases, and a quiet run has 28."""
+        return len(self.launches()) - (28 - rounds) * 3 * 6
+
+    def failing_fsync(self, action):
+        """An environment in which writing a file of some size ends in `action`."""
+        self.write(
+            "fail.c",
+            "#include <errno.h>\n#include <signal.h>\n#include <unistd.h>\n"
+            f"int fsync(int file) {{ return lseek(file, 0, SEEK_CUR) > 2000 ? ({action}) : 0; }}\n",
+        )
+        self.execute("cc", "-shared", "-fPIC", "fail.c", "-o", "fail.so")
+        return {"LD_PRELOAD": "./fail.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [DSBENCH, *arguments],
+            cwd=self.dir,
+            env=ENVIRONMENT,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def test_a_hung_device_costs_no_samples_and_needs_no_ctrl_c(self):
+        result = self.dsbench(*RUN, "-o", "out.csv", sim="hang-s=0.128", status=3)
+        self.assertIn("the device hangs", result.stderr)
+        self.assertEqual([float(row["cycles_per_access"]) for row in self.saved()], [8] * 6)
+        self.assertIn("ds_read_b128", result.stdout)
+
+    def test_a_second_ctrl_c_ends_a_run_that_the_first_cannot(self):
+        self.write(
+            "stuck.c",
+            "#include <fcntl.h>\n#include <unistd.h>\n"
+            '__attribute__((constructor)) void f(void) { creat("stuck", 0600); for (;;) pause(); }',
+        )
+        self.execute("cc", "-shared", "-fPIC", "stuck.c", "-o", "stuck.so")
+        run = self.start("run", "--runtime", "./stuck.so")
+        self.addCleanup(run.kill)
+        while not (self.dir / "stuck").exists() and run.poll() is None:
+            time.sleep(0.01)
+        run.send_signal(signal.SIGINT)
+        self.assertRaises(subprocess.TimeoutExpired, run.wait, 0.5)
+        run.send_signal(signal.SIGINT)
+        self.assertEqual(run.wait(60), -signal.SIGINT)
+
+    def test_a_long_run_is_saved_as_it_goes(self):
+        run = ("run", "--simulate", "gfx900", "--align", "16", "--budget", "6")
+        noisy = "noise=0.3,launch-us=500"
+        self.dsbench(*run, sim=noisy)
+        (whole,) = self.dir.glob("*.csv")
+        self.assertEqual({row["status"] for row in self.saved(whole)}, {"noisy"})
+        # The second file of any size is the last, so this kills the run just before its end.
+        killing = self.failing_fsync("({ static int files; ++files == 2 && raise(SIGKILL); })")
+        self.dsbench(*run, "-o", "out.csv", sim=noisy, env=killing, status=-signal.SIGKILL)
+        self.assertEqual([row["status"] for row in self.saved()], ["partial"] * 6)
+        (leftover,) = self.dir.glob(".dsbench-*")
+        leftover.unlink()
+
     def test_ctrl_c_keeps_what_was_measured(self):
-        result = self.dsbench(*RUN, "-o", "out.csv", sim="interrupt=195", status=-signal.SIGINT)
+        sim = f"interrupt={self.launches_before_round(3)}"
+        result = self.dsbench(*RUN, "-o", "out.csv", sim=sim, status=-signal.SIGINT)
         self.assertEqual([row["status"] for row in self.saved()], ["partial"] * 6)
         self.assertIn("partial, too few samples", result.stdout)
         verdicts = self.rows("ranks", "out.csv", "--allow-simulated")
@@ -26,13 +90,11 @@ class FaultTest(CommandTest):
         self.assertEqual(path.read_text(), "earlier")
 
     def test_a_failed_launch_keeps_what_was_measured(self):
-        self.dsbench(*RUN, "-o", "-", sim="log=calls")
-        calls = (self.dir / "calls").read_text().splitlines()
-        last = max(number for number, call in enumerate(calls, 1) if "Launch" in call)
+        last, _ = self.launches()[-1]
         self.refused(
             "hipModuleLaunchKernel failed", *RUN, "-o", "out.csv", status=3, sim=f"fail-call={last}"
         )
-        self.assertEqual(sorted(row["samples"] for row in self.saved())[1:], ["9"] * 5)
+        self.assertEqual(sorted(row["samples"] for row in self.saved())[1:], ["28"] * 5)
 
     def test_ctrl_c_during_a_compile_stops_the_compiler_and_cleans_up(self):
         compiler = self.script("compiler", "kill -INT $PPID; exec sleep 1000")
@@ -44,50 +106,14 @@ class FaultTest(CommandTest):
             self.assertNotIn("Launch", (self.dir / "calls").read_text())
 
     def test_default_names_never_overwrite(self):
-        runs = [
-            subprocess.Popen(
-                [DSBENCH, *RUN],
-                cwd=self.dir,
-                env=ENVIRONMENT,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            for _ in range(4)
-        ]
+        runs = [self.start(*RUN) for _ in range(4)]
         self.assertEqual([run.wait() for run in runs], [0] * 4)
         self.assertEqual([len(self.saved(path)) for path in self.dir.glob("*.csv")], [6] * 4)
 
     def test_a_full_disk_leaves_the_earlier_file_and_still_prints_the_table(self):
-        def fill_up():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (3 << 20, 3 << 20))
-
         path = self.write("out.csv", "earlier")
-        # Long enough in every row to pass a limit that the disassembly stays under.
-        name = "name=" + "x" * 250
-        wide = {
-            variable: "0" * 200
-            for variable in (
-                "HSA_XNACK",
-                "HSA_CU_MASK",
-                "GPU_DEVICE_ORDINAL",
-                "ROC_GLOBAL_CU_MASK",
-                "AMD_SERIALIZE_KERNEL",
-            )
-        }
-        result = self.refused(
-            "cannot write",
-            "run",
-            "--simulate",
-            "gfx900",
-            "--offset",
-            "0-300",
-            "-o",
-            path,
-            status=3,
-            sim="drop-low-bits," + name,
-            env=wide,
-            preexec_fn=fill_up,
-        )
+        full = self.failing_fsync("errno = ENOSPC, -1")
+        result = self.refused("cannot write", *RUN, "-o", path, status=3, env=full)
         self.assertEqual(path.read_text(), "earlier")
         self.assertIn("ds_read_b128", result.stdout)
         self.refused("No space left", *RUN, "-o", "/dev/full", status=3)
@@ -103,21 +129,9 @@ class FaultTest(CommandTest):
         self.assertEqual(len(self.saved()), 6)
 
     def test_a_kill_during_the_write_leaves_the_earlier_file_whole(self):
-        self.write(
-            "kill.c",
-            "#include <signal.h>\n#include <unistd.h>\n"
-            "int fsync(int file) { return lseek(file, 0, SEEK_CUR) > 2000 && "
-            "raise(SIGKILL); }\n",
-        )
-        self.execute("cc", "-shared", "-fPIC", "kill.c", "-o", "kill.so")
         path = self.write("out.csv", "earlier")
-        self.dsbench(
-            *RUN,
-            "-o",
-            path,
-            status=-signal.SIGKILL,
-            env={"LD_PRELOAD": "./kill.so", "ASAN_OPTIONS": "verify_asan_link_order=0"},
-        )
+        killing = self.failing_fsync("raise(SIGKILL)")
+        self.dsbench(*RUN, "-o", path, status=-signal.SIGKILL, env=killing)
         self.assertEqual(path.read_text(), "earlier")
         (leftover,) = self.dir.glob(".dsbench-*")
         leftover.unlink()

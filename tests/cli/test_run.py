@@ -6,16 +6,17 @@ import re
 from support import DSBENCH, CommandTest, bare_table, only, parse_csv
 
 ONE_CASE = ("--sequence", "ds_read_b64", "--align", "8")
-# Worked out from the rule in docs/simulator.md, for 64 lanes on 32 banks.
-GFX900_CYCLES = {
-    "b128": {16: 8, 1: 18, 2: 18, 4: 16, 8: 16},
-    "2_b64": {16: 8, 1: 18, 2: 18, 4: 16, 8: 8},
-    "2_b32 * 2": {16: 16, 1: 32, 2: 32, 4: 16, 8: 16},
-}
+
+
+def element_bytes(row):
+    return {"b128": 16, "2_b64": 8, "2_b32 * 2": 4}[re.sub("^ds_(read|write)_?", "", row["label"])]
 
 
 def known_cycles(row):
-    return GFX900_CYCLES[re.sub("^ds_(read|write)_?", "", row["label"])][int(row["align"])]
+    """By the rule in docs/simulator.md: gfx900 moves 128 bits for 64 lanes in 8 cycles."""
+    element = element_bytes(row)
+    ways = 16 // element if row["stride"] == "16" else 1
+    return 8 * ways * (2 if int(row["align"]) < element else 1)
 
 
 class RunTest(CommandTest):
@@ -35,14 +36,15 @@ class RunTest(CommandTest):
         self.assertEqual(printed.count("(simulated)"), 30)
         self.assertEqual(self.dsbench("table", "out.csv").stdout, printed)
 
-    def test_a_quiet_device_gives_exact_costs_within_two_seconds(self):
-        rows = self.simulate("gfx900", sim="log=calls,launch-us=50")
+    def test_a_quiet_device_gives_exact_costs_within_half_a_second(self):
+        rows = self.simulate("gfx900", "--pattern", "both", sim="log=calls,launch-us=50")
+        self.assertEqual([row["stride"] for row in rows], (["0"] * 15 + ["16"] * 15) * 2)
         for row in rows:
             self.assertAlmostEqual(float(row["seconds"]), known_cycles(row), delta=0.001)
             self.assertAlmostEqual(float(row["cycles_per_access"]), known_cycles(row), delta=0.001)
             self.assertEqual((row["status"], row["samples"], row["flags"]), ("ok", "9", ""))
-        self.assertLess(self.calls()[-1][1], 2)
-        dense = only(rows, label="ds_read_b128", align=16)
+        self.assertLess(self.calls()[-1][1], 0.5)
+        dense = only(rows, label="ds_read_b128", align=16, stride=16)
         self.assertAlmostEqual(float(dense["gb_per_s"]), 16 * 128 * 2, delta=1)
         self.assertAlmostEqual(float(dense["ns_per_access"]), 4, delta=0.001)
         self.assertEqual((dense["bytes_per_clock"], dense["peak_share"]), ("128", "1"))
@@ -71,7 +73,7 @@ class RunTest(CommandTest):
             "1",
             "--budget",
             "2",
-            sim="drift=0.2",
+            sim="drift=5",
         )
         rows = parse_csv(result.stdout)
         self.assertIn("the clock sagged", result.stderr)
@@ -79,24 +81,50 @@ class RunTest(CommandTest):
         self.assert_ratios_within_one_percent(rows)
 
     def test_a_spent_budget_marks_rows_noisy(self):
-        (row,) = self.simulate("gfx900", *ONE_CASE, "--budget", "0.3", sim="noise=0.05")
+        (row,) = self.simulate("gfx900", *ONE_CASE, "--budget", "0.1", sim="noise=0.2")
         self.assertEqual(row["status"], "noisy")
         self.assertLess(float(row["seconds_low"]), float(row["seconds"]) * 0.995)
 
-    def test_units_that_do_not_run_at_once_do_not_double_the_times(self):
-        for target, units, cycles in (("gfx900", "13", 4), ("gfx1100", "5", 1)):
-            result = self.dsbench(
-                "run", "--simulate", target, *ONE_CASE, "-o", "-", sim="absent-units=3"
-            )
+    def test_the_units_that_run_at_once_are_counted_from_one_upward(self):
+        for target, sim, units, cycles in (
+            ("gfx900", "absent-units=1", "15", 4),
+            ("gfx900", "absent-units=10,pause-hz=240,slow-clock=0.3,dwell-ms=1", "6", 4),
+            ("gfx900", "absent-units=15", "1", 4),
+            ("gfx1100", "absent-units=3", "5", 1),
+            ("gfx1100", "absent-units=7", "1", 1),
+        ):
+            result = self.dsbench("run", "--simulate", target, *ONE_CASE, "-o", "-", sim=sim)
             (row,) = parse_csv(result.stdout)
             self.assertIn(f"only {units} of the", result.stderr)
             self.assertEqual(row["units"], units)
-            self.assertAlmostEqual(float(row["seconds"]), cycles, delta=0.001)
+            self.assertAlmostEqual(float(row["seconds"]), cycles, delta=0.02)
+
+    def test_a_very_slow_device_keeps_to_the_budget_and_gets_no_verdict(self):
+        result = self.dsbench(
+            "run", "--simulate", "gfx900", "--budget", "1", sim="cost=300,log=calls"
+        )
+        self.assertLess(self.calls()[-1][1], 1.2)
+        self.assertIn("raise --budget", result.stderr)
+        rows = self.simulate("gfx900", "--align", "16", sim="cost=20")
+        self.assertEqual({(row["status"], row["flags"]) for row in rows}, {("ok", "implausible")})
+        verdicts = self.rows("ranks", "--allow-simulated", self.write_rows("slow.csv", rows))
+        self.assertEqual({row["verdict"] for row in verdicts}, {"unmeasured"})
+
+    def test_prebuilt_code_is_inspected_when_it_is_loaded(self):
+        compiler = self.script(
+            "compiler",
+            """sed -i 's/".rept " #repeats/".rept 2*" #repeats/' kernels.hip && """
+            f'clang-22 "$@" && cp kernels.co "{self.dir}/gfx900.co"',
+        )
+        command = ("run", "--simulate", "gfx900", *ONE_CASE)
+        kernels = {"DSBENCH_KERNELS": "."}
+        self.dsbench(*command, env={**kernels, "HIPCC": str(compiler)}, status=3)
+        self.refused("cannot use ./gfx900.co", *command, env=kernels, status=3)
 
     def test_the_seed_fixes_the_order_of_the_rounds(self):
         def seconds(seed):
             rows = self.simulate(
-                "gfx900", "--align", "4", "--seed", seed, "--budget", "0", sim="noise=0.02"
+                "gfx900", "--align", "4", "--seed", seed, "--budget", "0.2", sim="noise=0.02"
             )
             self.assertEqual(rows[0]["seed"], seed)
             return [row["seconds"] for row in rows]
@@ -129,9 +157,8 @@ class RunTest(CommandTest):
 
     def test_dropped_low_address_bits_get_no_time(self):
         rows = self.simulate("gfx1030", sim="drop-low-bits", status=1)
-        element = {"b128": 16, "2_b64": 8, "2_b32 * 2": 4}
         for row in rows:
-            wrong = int(row["align"]) < element[re.sub("^ds_(read|write)_?", "", row["label"])]
+            wrong = int(row["align"]) < element_bytes(row)
             self.assertEqual(row["status"], "wrong-data" if wrong else "ok")
             self.assertEqual(row["seconds"] == "", wrong)
         self.refused(
@@ -142,7 +169,7 @@ class RunTest(CommandTest):
         result = self.dsbench(
             "run", "--simulate", "gfx900", *ONE_CASE, "-o", "-", sim="bad-event=100"
         )
-        self.assertIn("1 negative or zero event time", result.stderr)
+        self.assertIn("1 negative event time", result.stderr)
         self.assertAlmostEqual(float(parse_csv(result.stdout)[0]["seconds_high"]), 4, delta=0.001)
         self.refused(
             "timer cannot be trusted",
