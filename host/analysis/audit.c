@@ -1,16 +1,14 @@
 #include "analysis/audit.h"
 
-#include "base/map.h"
 #include "isa/catalog.h"
-
-#include <string.h>
 
 /* The probes of one target and mode, compiled together. */
 typedef struct {
-    Codegen codegen;
+    const char *target;
+    bool cu_mode;
     Probes probes;
     Map positions; /* from a probe's name to its index */
-    Choice *choices[SELECTOR_COUNT];
+    const Answer *answers;
 } Batch;
 
 typedef struct {
@@ -27,7 +25,7 @@ static Batch *batch_for(Batches *batches, const Table *table)
         map_slot(arena, &batches->by_machine, arena_printf(arena, "%s %d", table->target, cu_mode));
     if (*slot == NULL) {
         Batch *batch = NEW(arena, Batch, 1);
-        batch->codegen = (Codegen){.target = table->target, .cu_mode = cu_mode};
+        *batch = (Batch){.target = table->target, .cu_mode = cu_mode};
         LIST_PUSH(arena, &batches->batches, batch);
         *slot = batch;
     }
@@ -46,203 +44,236 @@ static size_t position_of(Arena *arena, Batch *batch, Probe probe)
     return *(size_t *)*slot;
 }
 
-static void add_probes(Arena *arena, Batch *batch, const Axes *axes, uint32_t align)
+static bool moves_pair(const Row *row, Probe pair)
 {
-    const Probes probes = probes_for(arena, axes->direction, axes->bits, align);
+    return row_is_plain_throughput(row) && probe_is_moved_by(pair, row->sequence);
+}
+
+bool audit_covers_row(const Row *row)
+{
+    if (row_is_one_access(row)) {
+        return true;
+    }
+    Arena scratch = {0};
+    const Probes pairs =
+        probes_for_pairs(&scratch, row->axes.direction, row->axes.bits, row->axes.align);
+    bool covered = false;
+    LIST_EACH (pair, &pairs) {
+        covered |= moves_pair(row, *pair);
+    }
+    arena_free(&scratch);
+    return covered;
+}
+
+/* A pair is asked about only where a run timed it two ways, as `choices` advises. */
+static Probes probes_of_cell(Arena *arena, const Cell *cell)
+{
+    const Axes *axes = cell->axes;
+    Probes probes = cell_is_judged(cell)
+                        ? probes_for(arena, axes->direction, axes->bits, axes->align)
+                        : (Probes){0};
+    const Probes pairs = probes_for_pairs(arena, axes->direction, axes->bits, axes->align);
+    LIST_EACH (pair, &pairs) {
+        size_t ways = 0;
+        for (size_t index = 0; index < cell->count; index++) {
+            ways += moves_pair(cell->rows[index], *pair) && row_competes(cell, cell->rows[index]);
+        }
+        if (ways > 1) {
+            LIST_PUSH(arena, &probes, *pair);
+        }
+    }
+    return probes;
+}
+
+static void add_probes(Batches *batches, const Table *table, Probes probes)
+{
     LIST_EACH (probe, &probes) {
-        position_of(arena, batch, *probe);
+        position_of(batches->arena, batch_for(batches, table), *probe);
     }
 }
 
 /* Every alignment of a width is asked about, since a run of what is missing times them all. */
 static void add_table(Batches *batches, const Table *table)
 {
+    Arena *arena = batches->arena;
     LIST_EACH (cell, &table->cells) {
-        if (!cell_is_judged(cell)) {
-            continue;
+        const Axes *axes = cell->axes;
+        const uint32_t natural = natural_alignment(power_of_two_at_least(axes->bits / 8));
+        for (uint32_t align = 1; align <= natural && cell_is_judged(cell); align *= 2) {
+            add_probes(batches, table, probes_for(arena, axes->direction, axes->bits, align));
         }
-        Batch *batch = batch_for(batches, table);
-        const uint32_t natural = natural_alignment(power_of_two_at_least(cell->axes->bits / 8));
-        for (uint32_t align = 1; align <= natural; align *= 2) {
-            add_probes(batches->arena, batch, cell->axes, align);
-        }
-        add_probes(batches->arena, batch, cell->axes, cell->axes->align);
+        add_probes(batches, table, probes_of_cell(arena, cell));
     }
 }
 
 /* A compiler has to avoid these on gfx101x, even if they happened to verify. */
 static bool risks_misaligned_bug(const Cell *cell, const Sequence *sequence)
 {
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
-        const uint32_t natural = power_of_two_at_least(instruction->bytes);
-        const uint32_t place = instruction->offsets[0] - sequence->start;
-        if (instruction->bytes > 4 && alignment_of(cell->axes->align | place, natural) < natural) {
-            return table_has_misaligned_bug(cell->table);
-        }
-    }
-    return false;
+    return widest_unaligned_piece(sequence, cell->axes->align) > 4 &&
+           table_has_misaligned_bug(cell->table);
 }
 
-static Judgement judge_choice(const Cell *cell, const Choice *choice, double tolerance)
+static Judgement judge_answer(const void *question, const Cell *cell, double tolerance)
 {
+    const Answer *answer = question;
+    const Choice *choice = answer->choice;
     if (choice->fell_back) {
-        return (Judgement){.cell = cell,
-                           .verdict = VERDICT_FALLBACK,
-                           .reason = "GlobalISel fell back to SelectionDAG, so it chose nothing"};
+        return (Judgement){.cell = cell, .verdict = VERDICT_FALLBACK, .reason = FALLBACK_REASON};
     }
     if (choice->sequence == NULL) {
         return (Judgement){.cell = cell, .verdict = VERDICT_FAILED, .reason = choice->failure};
     }
+    const Row *chosen = cell_find_footprint(cell, choice->sequence);
     const Row *rival = NULL;
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
-        if (row_is_one_access(row) && !risks_misaligned_bug(cell, row->sequence) &&
-            strcmp(row->sequence->text, choice->sequence->text) != 0) {
+        const bool same_bytes =
+            answer->probe.distance != 0 ? moves_pair(row, answer->probe) : row_is_one_access(row);
+        if (row != chosen && same_bytes && row_competes(cell, row) &&
+            !risks_misaligned_bug(cell, row->sequence)) {
             rival = better_row(rival, row);
         }
     }
-    return judge(cell, cell_find(cell, choice->sequence), rival, tolerance);
+    return judge(cell, chosen, rival, tolerance);
 }
 
-static void judge_cell(Batches *batches, const Cell *cell, double tolerance, Audit *audit)
+static void judge_cell(Batches *batches, const Timings *timings, const Cell *cell, Audit *audit)
 {
     Arena *arena = batches->arena;
-    Batch *batch = batch_for(batches, cell->table);
-    const Axes *axes = cell->axes;
-    const Probes probes = probes_for(arena, axes->direction, axes->bits, axes->align);
-    audit->unprobed_cells += probes.count == 0;
+    const Probes probes = probes_of_cell(arena, cell);
+    audit->unprobed_cells += probes.count == 0 && cell_is_judged(cell);
     LIST_EACH (probe, &probes) {
-        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-            AuditFinding finding = {.codegen = batch->codegen, .probe = *probe};
-            finding.codegen.selector = selector;
-            finding.choice = &batch->choices[selector][position_of(arena, batch, *probe)];
-            finding.judgement = judge_choice(cell, finding.choice, tolerance);
-            LIST_PUSH(arena, &audit->findings, finding);
+        Batch *batch = batch_for(batches, cell->table);
+        const Answer *answers = batch->answers + position_of(arena, batch, *probe) * SELECTOR_COUNT;
+        for (const Answer *answer = answers; answer < answers + SELECTOR_COUNT; answer++) {
+            const Judgement judgement = judge_answer(answer, cell, timings->tolerance);
+            const Scope scope = timings_scope(arena, timings, &judgement, judge_answer, answer);
+            LIST_PUSH(arena, &audit->verdicts, (AuditVerdict){judgement, scope, answer});
         }
     }
 }
 
 static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Audit *audit)
 {
-    for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-        Codegen codegen = batch->codegen;
-        codegen.selector = selector;
-        Choice *choices = llc_select(arena, llc, codegen, &batch->probes);
-        batch->choices[selector] = choices;
-        for (size_t index = 0; index < batch->probes.count; index++) {
-            if (choices[index].sequence != NULL) {
-                sequences_add(arena, &audit->emitted, choices[index].sequence);
-            }
+    batch->answers = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
+    for (size_t index = 0; index < batch->probes.count * SELECTOR_COUNT; index++) {
+        const Answer *answer = &batch->answers[index];
+        if (answer->choice->sequence != NULL && answer->probe.distance == 0) {
+            sequences_add(arena, &audit->emitted, answer->choice->sequence);
         }
     }
 }
 
-Audit audit_run(Arena *arena, const Results *results, Llc *llc, double tolerance)
+Audit audit_run(Arena *arena, const Timings *timings, Llc *llc)
 {
     Audit audit = {0};
     Batches batches = {.arena = arena};
-    LIST_EACH (table, results) {
+    LIST_EACH (table, &timings->judged) {
         add_table(&batches, *table);
     }
     LIST_EACH (batch, &batches.batches) {
         compile_batch(arena, llc, *batch, &audit);
     }
-    LIST_EACH (table, results) {
+    LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            if (cell_is_judged(cell)) {
-                judge_cell(&batches, cell, tolerance, &audit);
-            }
+            judge_cell(&batches, timings, cell, &audit);
         }
     }
     return audit;
 }
 
-/* The same text for findings that ask the same question, in whichever table. */
-static const char *audit_question(Arena *arena, const AuditFinding *finding)
+/* The same text for verdicts on the same choice in the same case, in whichever table. The waves and
+ * the wave size are left out, since a table may not know them. */
+static const char *question_of(Arena *arena, const AuditVerdict *verdict)
 {
-    const Axes *axes = finding->judgement.cell->axes;
-    return arena_printf(arena, "%s %d %s %s %u %u %s", finding->codegen.target,
-                        finding->codegen.cu_mode, selector_names[finding->codegen.selector],
-                        probe_name(arena, finding->probe), axes->offset, axes->stride,
-                        axes->pattern);
+    const Answer *answer = verdict->answer;
+    const Axes axes = cell_inferred_axes(verdict->judgement.cell);
+    const Sequence *emitted = answer->choice->sequence;
+    return arena_printf(arena, "%s %d %s %s", answer->codegen.target, answer->codegen.cu_mode,
+                        emitted != NULL ? emitted->text : "",
+                        axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES)));
+}
+
+typedef LIST(const Cell *) Cells;
+
+/* What a question's table does not state, any answer may have. */
+static bool is_answered(const Cell *asked, const Cells *answers)
+{
+    for (size_t index = 0; answers != NULL && index < answers->count; index++) {
+        const Cell *answer = answers->items[index];
+        if ((asked->axes->waves == 0 || asked->axes->waves == answer->axes->waves) &&
+            (asked->table->wave_size == 0 || asked->table->wave_size == answer->table->wave_size)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int worst_first(const void *left_item, const void *right_item)
 {
-    const AuditFinding *left = left_item;
-    const AuditFinding *right = right_item;
-    const Sequence *left_choice = left->choice->sequence;
-    const Sequence *right_choice = right->choice->sequence;
-    const int orders[] = {judgement_compare(&left->judgement, &right->judgement),
-                          left_choice != NULL && right_choice != NULL
-                              ? strcmp(left_choice->text, right_choice->text)
-                              : 0,
-                          ORDER(left->codegen.selector, right->codegen.selector),
-                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
-    return first_order(orders, COUNT_OF(orders));
+    const AuditVerdict *left = left_item;
+    const AuditVerdict *right = right_item;
+    const int order = judgement_compare(&left->judgement, &right->judgement);
+    return order != 0 ? order : answer_compare(left->answer, right->answer);
 }
 
 void audit_settle(Arena *arena, Audit *audit)
 {
     Map answered = {0};
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
-            map_add(arena, &answered, audit_question(arena, finding));
+    LIST_EACH (verdict, &audit->verdicts) {
+        if (verdict_is_decided(verdict->judgement.verdict)) {
+            void **slot = map_slot(arena, &answered, question_of(arena, verdict));
+            *slot = *slot != NULL ? *slot : NEW(arena, Cells, 1);
+            Cells *cells = *slot;
+            if (!is_answered(verdict->judgement.cell, cells)) {
+                LIST_PUSH(arena, cells, verdict->judgement.cell);
+            }
         }
     }
     size_t kept = 0;
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict != VERDICT_UNMEASURED ||
-            *map_slot(arena, &answered, audit_question(arena, finding)) == NULL) {
-            audit->findings.items[kept++] = *finding;
+    LIST_EACH (verdict, &audit->verdicts) {
+        if (verdict->judgement.verdict != VERDICT_UNMEASURED ||
+            !is_answered(verdict->judgement.cell,
+                         *map_slot(arena, &answered, question_of(arena, verdict)))) {
+            audit->verdicts.items[kept++] = *verdict;
         }
     }
-    audit->findings.count = kept;
-    LIST_SORT(&audit->findings, worst_first);
+    audit->verdicts.count = kept;
+    LIST_SORT(&audit->verdicts, worst_first);
 }
 
 bool audit_check_complete(const Audit *audit, Error *error)
 {
-    size_t failures = 0;
-    const char *reason = NULL;
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict == VERDICT_FAILED && failures++ == 0) {
-            reason = finding->judgement.reason;
-        }
+    Failures failures = {0};
+    LIST_EACH (verdict, &audit->verdicts) {
+        failures_add(&failures, verdict->answer->choice);
     }
-    return reason == NULL || FAIL(error, EXIT_UNUSABLE, "%zu of %zu probes failed: %s", failures,
-                                  audit->findings.count, reason);
+    return failures_check(&failures, error);
 }
 
-static void write_sequences(FILE *out, const Sequences *sequences, size_t first,
-                            const char *heading)
+Missing audit_missing(Arena *arena, const Audit *audit)
 {
-    for (size_t index = first; index < sequences->count; index++) {
-        fprintf(out, "%s%s\n", index == first ? heading : "", sequences->items[index]->text);
-    }
-}
-
-size_t audit_write_missing(Arena *arena, FILE *out, const Audit *audit)
-{
-    Sequences needed = {0};
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict == VERDICT_UNMEASURED) {
-            sequences_add(arena, &needed, finding->choice->sequence);
-        }
-    }
-    const size_t lacking = needed.count;
-    fputs("# Time these with: dsbench run --sequences FILE\n", out);
-    write_sequences(out, &needed, 0,
-                    "\n# llc emits these, and they or their rivals have no time.\n");
-
+    Missing missing = {0};
+    Sequences rivals = {0};
     const Catalog catalog = catalog_builtin(arena);
     const Catalog emitted = {.all = audit->emitted};
-    for (size_t index = 0; index < lacking; index++) {
-        catalog_add_rivals(arena, &catalog, needed.items[index], &needed);
-        catalog_add_rivals(arena, &emitted, needed.items[index], &needed);
+    LIST_EACH (verdict, &audit->verdicts) {
+        if (verdict->judgement.verdict != VERDICT_UNMEASURED) {
+            continue;
+        }
+        const Answer *answer = verdict->answer;
+        sequences_add(arena, &missing.sequences, answer->choice->sequence);
+        LIST_PUSH(arena, &missing.cells, verdict->judgement.cell);
+        if (answer->probe.distance != 0) {
+            probe_add_sequences(arena, answer->probe, &rivals);
+        } else {
+            catalog_add_rivals(arena, &catalog, answer->choice->sequence, &rivals);
+            catalog_add_rivals(arena, &emitted, answer->choice->sequence, &rivals);
+        }
     }
-    write_sequences(out, &needed, lacking,
-                    "\n# Their rivals, because times from different runs are never compared.\n");
-    return lacking;
+    missing.lacking = missing.sequences.count;
+    LIST_EACH (rival, &rivals) {
+        sequences_add(arena, &missing.sequences, *rival);
+    }
+    return missing;
 }

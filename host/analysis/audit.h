@@ -3,34 +3,41 @@
 #define DSBENCH_ANALYSIS_AUDIT_H
 
 #include "analysis/llc.h"
-#include "analysis/verdict.h"
+#include "analysis/timings.h"
 
 typedef struct {
     Judgement judgement;
-    Codegen codegen;
-    Probe probe;
-    const Choice *choice;
-} AuditFinding;
+    Scope scope;
+    const Answer *answer;
+} AuditVerdict;
 
-typedef LIST(AuditFinding) AuditFindings;
+typedef LIST(AuditVerdict) AuditVerdicts;
 
 typedef struct {
-    AuditFindings findings; /* in the same order for every llc, until audit_settle */
+    AuditVerdicts verdicts; /* in the same order for every llc, until audit_settle */
     Sequences emitted;      /* at any alignment of the audited widths, with a cell or not */
     size_t unprobed_cells;  /* of a width that no probe has */
 } Audit;
 
-Audit audit_run(Arena *arena, const Results *results, Llc *llc, double tolerance);
+/* One contiguous access, or the two accesses of a pair probe. */
+bool audit_covers_row(const Row *row);
 
-/* Drops each `unmeasured` finding that another table of the target has judged, and sorts the rest,
- * worst first. */
+Audit audit_run(Arena *arena, const Timings *timings, Llc *llc);
+
+/* Drops each `unmeasured` verdict whose question another table of the target answers, and sorts the
+ * rest, worst first. */
 void audit_settle(Arena *arena, Audit *audit);
 
 /* Fails, with the first reason, if llc gave no answer for some probe. */
 bool audit_check_complete(const Audit *audit, Error *error);
 
-/* A list for `run --sequences` that leaves nothing unmeasured: what lacks a time, then everything
- * that it must be timed beside. Returns how many lack a time. */
-size_t audit_write_missing(Arena *arena, FILE *out, const Audit *audit);
+/* What to time so that nothing is left unmeasured. */
+typedef struct {
+    Sequences sequences; /* those that lack a time, then all that they must be timed beside */
+    size_t lacking;
+    LIST(const Cell *) cells; /* where they lack it */
+} Missing;
+
+Missing audit_missing(Arena *arena, const Audit *audit);
 
 #endif

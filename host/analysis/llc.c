@@ -11,6 +11,12 @@
 enum { FIRST_OPAQUE_POINTER_RELEASE = 15, MOST_TIMEOUTS_IN_A_ROW = 3 };
 
 const char *const selector_names[] = {"sdag", "gisel", NULL};
+const char *const selector_full_names[] = {"SelectionDAG", "GlobalISel", NULL};
+
+Selector selector_other(Selector selector)
+{
+    return selector == SELECTOR_SDAG ? SELECTOR_GISEL : SELECTOR_SDAG;
+}
 
 /* These go into the RUN lines of emitted tests, which a shell will read. */
 static bool check_plain(const char *option, const char *value, Error *error)
@@ -59,6 +65,29 @@ Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen)
     LIST_PUSH(arena, &options,
               codegen.selector == SELECTOR_GISEL ? "-global-isel=1" : "-global-isel=0");
     return options;
+}
+
+bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error)
+{
+    const char *triple = arena_printf(arena, "-mtriple=%s", llc->triple);
+    const Process process = {.arguments = (const char *[]){llc->path, triple, "-mcpu=help", NULL},
+                             .timeout_seconds = llc->timeout_seconds};
+    ProcessResult result;
+    if (!process_run(arena, &process, &result, error)) {
+        return false;
+    }
+    /* Features such as gfx9 follow the processors, in the same layout. */
+    const char *features = strstr(result.messages.data, "Available features");
+    for (const char *at = result.messages.data;
+         (at = strstr(at, "\n  gfx")) != NULL && (features == NULL || at < features);) {
+        at += strspn(at, TEXT_SPACE);
+        const char *name = arena_copy(arena, at, strcspn(at, TEXT_SPACE));
+        if (strstr(name, "generic") == NULL) {
+            LIST_PUSH(arena, targets, name);
+        }
+    }
+    return targets->count > 0 ||
+           FAIL(error, EXIT_UNUSABLE, "%s lists no gfx target for %s", llc->path, llc->triple);
 }
 
 /* llc only warns of an unknown processor or feature, and goes on with the wrong one. */
@@ -166,4 +195,62 @@ Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes
         }
     }
     return choices;
+}
+
+const Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode,
+                      const Probes *probes)
+{
+    const Choice *choices[SELECTOR_COUNT];
+    for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+        choices[selector] = llc_select(arena, llc, (Codegen){target, cu_mode, selector}, probes);
+    }
+    Answer *answers = NEW(arena, Answer, probes->count * SELECTOR_COUNT);
+    for (size_t index = 0; index < probes->count; index++) {
+        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+            answers[index * SELECTOR_COUNT + selector] =
+                (Answer){{target, cu_mode, selector},
+                         probes->items[index],
+                         &choices[selector][index],
+                         &choices[selector_other(selector)][index]};
+        }
+    }
+    return answers;
+}
+
+bool choices_equal(const Choice *left, const Choice *right)
+{
+    if (left->sequence == NULL || right->sequence == NULL) {
+        return left->fell_back && right->fell_back;
+    }
+    return text_equal(left->sequence->text, right->sequence->text);
+}
+
+bool answer_selectors_disagree(const Answer *answer)
+{
+    return answer->choice->sequence != NULL && answer->other_selector->sequence != NULL &&
+           !choices_equal(answer->choice, answer->other_selector);
+}
+
+int answer_compare(const Answer *left, const Answer *right)
+{
+    const Sequence *one = left->choice->sequence;
+    const Sequence *other = right->choice->sequence;
+    const int orders[] = {strcmp(one != NULL ? one->text : "", other != NULL ? other->text : ""),
+                          ORDER(left->codegen.selector, right->codegen.selector),
+                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+void failures_add(Failures *failures, const Choice *choice)
+{
+    failures->asked++;
+    if (choice->failure != NULL && failures->failed++ == 0) {
+        failures->first_reason = choice->failure;
+    }
+}
+
+bool failures_check(const Failures *failures, Error *error)
+{
+    return failures->failed == 0 || FAIL(error, EXIT_UNUSABLE, "%zu of %zu probes failed: %s",
+                                         failures->failed, failures->asked, failures->first_reason);
 }

@@ -6,9 +6,12 @@
 
 #define DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 #define DEFAULT_LLC_TIMEOUT_SECONDS 20
+#define FALLBACK_REASON "GlobalISel fell back to SelectionDAG, so it chose nothing"
 
 typedef enum { SELECTOR_SDAG, SELECTOR_GISEL, SELECTOR_COUNT } Selector;
-extern const char *const selector_names[];
+extern const char *const selector_names[];      /* "sdag" */
+extern const char *const selector_full_names[]; /* "SelectionDAG" */
+Selector selector_other(Selector selector);
 
 typedef struct {
     const char *path; /* NULL: llc_open finds one */
@@ -33,6 +36,14 @@ typedef struct {
     const char *failure;
 } Choice;
 
+/* What one selector made of one probe, beside what the other made of it. */
+typedef struct {
+    Codegen codegen;
+    Probe probe;
+    const Choice *choice;
+    const Choice *other_selector;
+} Answer;
+
 /* Checks the options, finds an llc if none was named, and learns its version. */
 bool llc_open(Arena *arena, Llc *llc, Error *error);
 
@@ -41,7 +52,35 @@ bool llc_needs_typed_pointers(const Llc *llc);
 /* The options that reproduce a choice. */
 Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen);
 
+/* The processors named gfx... that llc knows, without the generic ones. */
+bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error);
+
 /* One choice for each probe. A probe that crashes or hangs llc costs only its own choice. */
 Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes);
+
+/* For each probe in turn, one answer from each selector. */
+const Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode,
+                      const Probes *probes);
+
+/* The same instructions, or a fallback on both sides. */
+bool choices_equal(const Choice *left, const Choice *right);
+
+/* Both selectors emitted something, and not the same. */
+bool answer_selectors_disagree(const Answer *answer);
+
+/* By the instructions, then by selector and probe. */
+int answer_compare(const Answer *left, const Answer *right);
+
+/* Counts the probes that llc gave no answer for. */
+typedef struct {
+    size_t asked;
+    size_t failed;
+    const char *first_reason;
+} Failures;
+
+void failures_add(Failures *failures, const Choice *choice);
+
+/* Fails, with the first reason, if there is one. */
+bool failures_check(const Failures *failures, Error *error);
 
 #endif

@@ -1,25 +1,26 @@
 #include "analysis/patch.h"
 
-#include "base/text.h"
-
-static bool same_choice(const Choice *left, const Choice *right)
+static Judgement judge_sequences(const void *question, const Cell *cell, double tolerance)
 {
-    if (left->sequence == NULL || right->sequence == NULL) {
-        return left->fell_back && right->fell_back;
-    }
-    return text_equal(left->sequence->text, right->sequence->text);
+    const PatchChange *change = question;
+    return judge(cell, cell_find_footprint(cell, change->patched.answer->choice->sequence),
+                 cell_find_footprint(cell, change->baseline->sequence), tolerance);
 }
 
-static Judgement judge_change(const AuditFinding *before, const AuditFinding *after,
-                              double tolerance)
+static PatchChange judge_change(Arena *arena, const Timings *timings, const AuditVerdict *before,
+                                const AuditVerdict *after)
 {
-    if (after->choice->sequence == NULL || before->choice->sequence == NULL) {
-        const bool blames_after =
-            after->choice->sequence == NULL && before->choice->failure == NULL;
-        return blames_after ? after->judgement : before->judgement;
+    PatchChange change = {.patched = *after, .baseline = before->answer->choice};
+    const Sequence *now = after->answer->choice->sequence;
+    if (now == NULL || change.baseline->sequence == NULL) {
+        const bool blames_after = now == NULL && change.baseline->failure == NULL;
+        change.against_baseline = blames_after ? after->judgement : before->judgement;
+        return change;
     }
-    return judge(after->judgement.cell, after->judgement.chosen, before->judgement.chosen,
-                 tolerance);
+    change.against_baseline = judge_sequences(&change, after->judgement.cell, timings->tolerance);
+    change.scope =
+        timings_scope(arena, timings, &change.against_baseline, judge_sequences, &change);
+    return change;
 }
 
 /* Losses by size, and then gains by size. */
@@ -32,22 +33,20 @@ static int worst_first(const void *left_item, const void *right_item)
     const bool gains = first->verdict == VERDICT_CONFIRMED && second->verdict == VERDICT_CONFIRMED;
     const int orders[] = {gains ? ORDER(first->ratio, second->ratio) : 0,
                           judgement_compare(first, second),
-                          ORDER(left->finding.codegen.selector, right->finding.codegen.selector),
-                          ORDER(left->finding.probe.scalar_bits, right->finding.probe.scalar_bits)};
+                          answer_compare(left->patched.answer, right->patched.answer)};
     return first_order(orders, COUNT_OF(orders));
 }
 
-PatchChanges patch_changes(Arena *arena, const Audit *baseline, const Audit *patched,
-                           double tolerance)
+PatchChanges patch_changes(Arena *arena, const Timings *timings, const Audit *baseline,
+                           const Audit *patched)
 {
     PatchChanges changes = {0};
-    for (size_t index = 0; index < patched->findings.count; index++) {
-        const AuditFinding *before = &baseline->findings.items[index];
-        const AuditFinding *after = &patched->findings.items[index];
-        if (!same_choice(before->choice, after->choice)) {
-            LIST_PUSH(
-                arena, &changes,
-                (PatchChange){*after, before->choice, judge_change(before, after, tolerance)});
+    for (size_t index = 0; index < patched->verdicts.count; index++) {
+        const AuditVerdict *before = &baseline->verdicts.items[index];
+        const AuditVerdict *after = &patched->verdicts.items[index];
+        if (!choices_equal(before->answer->choice, after->answer->choice)) {
+            const PatchChange change = judge_change(arena, timings, before, after);
+            LIST_PUSH(arena, &changes, change);
         }
     }
     LIST_SORT(&changes, worst_first);

@@ -5,17 +5,18 @@
 #include "analysis/audit.h"
 
 typedef struct {
-    AuditFinding finding; /* with the patch */
+    AuditVerdict patched;
     const Choice *baseline;
     /* The new choice as `chosen`, against the old as `rival`: contradicted means a regression. */
     Judgement against_baseline;
+    Scope scope; /* of that */
 } PatchChange;
 
 typedef LIST(PatchChange) PatchChanges;
 
-/* Both audits are of the same results, and not yet settled. Worst first. */
-PatchChanges patch_changes(Arena *arena, const Audit *baseline, const Audit *patched,
-                           double tolerance);
+/* Both audits are of these timings, and not yet settled. Worst first. */
+PatchChanges patch_changes(Arena *arena, const Timings *timings, const Audit *baseline,
+                           const Audit *patched);
 
 /* "slower", "faster", "same", or the verdict's own name. */
 const char *patch_change_name(Verdict verdict);

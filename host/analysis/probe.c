@@ -6,31 +6,61 @@
 
 enum { VGPR_COUNT = 256, WIDEST_SCALAR_BITS = 64 };
 
+/* In elements. Both are past a wave's 64 lanes, so that the two arrays do not overlap. The first is
+ * no multiple of 64, and the second does not fit the 8 bits of a two-address offset. */
+enum { NEAR_DISTANCE = 72, ST64_DISTANCE = 256 };
+
 Probes probes_for(Arena *arena, Direction direction, uint32_t bits, uint32_t align)
 {
     Probes probes = {0};
     if (bits != 16 && (bits % 32 != 0 || bits > WIDEST_PROBE_BITS)) {
         return probes;
     }
-    LIST_PUSH(arena, &probes, (Probe){direction, bits, align, PROBE_VECTOR});
+    LIST_PUSH(arena, &probes, (Probe){direction, bits, align, PROBE_VECTOR, 0});
     for (uint32_t scalar = 8; scalar <= WIDEST_SCALAR_BITS && scalar < bits; scalar *= 2) {
         if (bits % scalar == 0) {
-            LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar});
+            LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar, 0});
         }
     }
     return probes;
 }
 
+Probes probes_for_pairs(Arena *arena, Direction direction, uint32_t bits, uint32_t align)
+{
+    Probes probes = {0};
+    const uint32_t scalar = bits / 2;
+    if ((scalar == 32 || scalar == 64) && align == scalar / 8) {
+        LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar, NEAR_DISTANCE});
+        LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar, ST64_DISTANCE});
+    }
+    return probes;
+}
+
+static const char *kind_with(Arena *arena, Probe probe, const char *joint)
+{
+    if (probe.scalar_bits == PROBE_VECTOR) {
+        return "vector";
+    }
+    const char *kind = arena_printf(arena, "i%u", probe.scalar_bits);
+    kind = text_join(arena, kind, joint, probe.distance != 0 ? "pair" : "");
+    return text_join(arena, kind, joint, probe.distance == ST64_DISTANCE ? "st64" : "");
+}
+
 const char *probe_kind(Arena *arena, Probe probe)
 {
-    return probe.scalar_bits == PROBE_VECTOR ? "vector"
-                                             : arena_printf(arena, "i%u", probe.scalar_bits);
+    return kind_with(arena, probe, "-");
+}
+
+/* The place of one of the probe's scalars, in elements. */
+static uint32_t element_at(Probe probe, uint32_t index)
+{
+    return index * (probe.distance != 0 ? probe.distance : 1);
 }
 
 const char *probe_name(Arena *arena, Probe probe)
 {
     return arena_printf(arena, "%s_%u_align_%u_%s", direction_names[probe.direction], probe.bits,
-                        probe.align, probe_kind(arena, probe));
+                        probe.align, kind_with(arena, probe, "_"));
 }
 
 static const char *element_type(Arena *arena, Probe probe)
@@ -59,11 +89,12 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
     }
     fputs(") {\n", out);
     for (uint32_t index = 0; index < count; index++) {
-        const uint32_t address_bits = probe.align | index * probe.scalar_bits / 8;
+        const uint32_t address_bits =
+            probe.align | element_at(probe, index) * probe.scalar_bits / 8;
         const uint32_t align = address_bits & (0 - address_bits);
         if (index > 0) {
             fprintf(out, "  %%p%u = getelementptr inbounds %s, %s %%p0, i32 %u\n", index, type,
-                    pointer, index);
+                    pointer, element_at(probe, index));
         }
         if (reads) {
             fprintf(out, "  %%v%u = load %s, %s %%p%u, align %u\n", index, type, pointer, index,
@@ -81,6 +112,56 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
     }
     fprintf(out, "  ret %s\n}\n", reads ? text_join(&scratch, result, " ", value) : "void");
     arena_free(&scratch);
+}
+
+bool probe_is_moved_by(Probe probe, const Sequence *sequence)
+{
+    const uint32_t half = probe.bits / 16;
+    const uint32_t second_half = probe.distance != 0 ? probe.distance * half : half;
+    bool moved = sequence->is_plain && sequence->direction == probe.direction &&
+                 sequence->bytes * 8 == probe.bits && !sequence->overlaps &&
+                 sequence->extent == second_half + half;
+    for (size_t index = 0; moved && index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
+            const uint32_t start = instruction->offsets[slot];
+            const bool in_gap = start + instruction->bytes > half && start < second_half;
+            moved = moved && !(probe.distance != 0 && in_gap);
+        }
+    }
+    return moved;
+}
+
+static void add_sequence(Arena *arena, const Instruction *instructions, size_t count,
+                         Sequences *sequences)
+{
+    Error error;
+    const Sequence *sequence = sequence_make(arena, instructions, count, &error);
+    if (sequence != NULL) { /* a long run of bytes passes the limits of a sequence */
+        sequences_add(arena, sequences, sequence);
+    }
+}
+
+void probe_add_sequences(Arena *arena, Probe probe, Sequences *sequences)
+{
+    if (probe.scalar_bits == PROBE_VECTOR) {
+        return;
+    }
+    const uint32_t bytes = probe.scalar_bits / 8;
+    const uint32_t count = probe.bits / probe.scalar_bits;
+    Instruction *scalars = NEW(arena, Instruction, count);
+    for (uint32_t index = 0; index < count; index++) {
+        scalars[index] = instruction_make(operation_plain(probe.direction, ADDRESSING_ONE, bytes));
+        scalars[index].offsets[0] = element_at(probe, index) * bytes;
+    }
+    add_sequence(arena, scalars, count, sequences);
+    if (probe.distance != 0) {
+        Instruction merged = instruction_make(operation_plain(
+            probe.direction, probe.distance == ST64_DISTANCE ? ADDRESSING_STRIDE64 : ADDRESSING_TWO,
+            bytes));
+        merged.offsets[1] = probe.distance * bytes;
+        add_sequence(arena, &merged, 1, sequences);
+    }
 }
 
 /* Which registers hold the probe's pointer, and how far past it they point. */
@@ -171,11 +252,10 @@ const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, 
         follow(second != NULL ? second + strlen(":: ") : "", &before, &pointers);
     }
     const Sequence *sequence = sequence_make(arena, accesses.items, accesses.count, error);
-    if (sequence != NULL && (sequence->direction != probe.direction || !sequence->is_packed ||
-                             sequence->start != 0 || sequence->bytes * 8 != probe.bits)) {
+    if (sequence != NULL && !probe_is_moved_by(probe, sequence)) {
         error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
                   sequence->text);
         return NULL;
     }
-    return sequence;
+    return sequence != NULL ? sequence->footprint : NULL;
 }

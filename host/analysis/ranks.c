@@ -2,10 +2,12 @@
 
 const char *const decision_names[] = {"both", "lowering", "vectoriser", NULL};
 
+/* The fastest row of each kind. */
 typedef struct {
     const Row *whole;
     const Row *split;
-    const Row *unmerged; /* the best split into scalars that each outrank the whole */
+    const Row *lowered;  /* split into pieces that lowering can make */
+    const Row *unmerged; /* split into scalars that the vectoriser leaves apart */
 } Sides;
 
 static const char *why_not_applicable(const Cell *cell, const RankTable *ranks)
@@ -31,12 +33,36 @@ static uint32_t rank_of(const RankTable *ranks, uint32_t bits, uint32_t align)
     return entry != NULL ? *entry : 0;
 }
 
-static Sides find_sides(const Cell *cell, const RankTable *ranks, uint32_t rank)
+/* The vectoriser tries the whole run and then each shorter one. It merges any that ranks at least
+ * as high as one scalar. */
+static bool stays_unmerged(const RankTable *ranks, uint32_t scalar_bits, const Axes *axes)
+{
+    const uint32_t scalar_rank = rank_of(ranks, scalar_bits, axes->align);
+    bool stays = scalar_rank > 0;
+    LIST_EACH (row, ranks) {
+        if (row->bits > scalar_bits && row->bits <= axes->bits) {
+            stays = stays && rank_of(ranks, row->bits, axes->align) < scalar_rank;
+        }
+    }
+    return stays;
+}
+
+static bool lowering_can_make(const Sequence *sequence)
+{
+    for (size_t index = 0; index < sequence->count; index++) {
+        if (sequence->instructions[index].bytes * 8 < NARROWEST_LOWERED_BITS) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Sides find_sides(const Cell *cell, const RankTable *ranks)
 {
     Sides sides = {0};
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
-        if (!row_is_one_access(row)) {
+        if (!row_is_one_access(row) || !row_competes(cell, row)) {
             continue;
         }
         if (row->sequence->count == 1) {
@@ -44,73 +70,102 @@ static Sides find_sides(const Cell *cell, const RankTable *ranks, uint32_t rank)
             continue;
         }
         sides.split = better_row(sides.split, row);
-        if (rank_of(ranks, sequence_element_bits(row->sequence), cell->axes->align) > rank) {
+        if (lowering_can_make(row->sequence)) {
+            sides.lowered = better_row(sides.lowered, row);
+        }
+        if (stays_unmerged(ranks, sequence_element_bits(row->sequence), cell->axes)) {
             sides.unmerged = better_row(sides.unmerged, row);
         }
     }
     return sides;
 }
 
-static RankFinding with_pieces(RankFinding finding, const Row *split, const RankTable *ranks)
+static RankVerdict with_pieces(RankVerdict verdict, const RankTable *ranks)
 {
+    const Judgement *judgement = &verdict.judgement;
+    const Row *split = verdict.whole ? judgement->rival : judgement->chosen;
     for (size_t index = 0; split != NULL && index < split->sequence->count; index++) {
         const uint32_t bits = split->sequence->instructions[index].bytes * 8;
-        finding.piece_bits = bits > finding.piece_bits ? bits : finding.piece_bits;
+        verdict.piece_bits = bits > verdict.piece_bits ? bits : verdict.piece_bits;
     }
-    finding.piece_rank = rank_of(ranks, finding.piece_bits, finding.judgement.cell->axes->align);
-    return finding;
+    const Axes *axes = judgement->cell->axes;
+    verdict.rank = rank_of(ranks, axes->bits, axes->align);
+    verdict.piece_rank = rank_of(ranks, verdict.piece_bits, axes->align);
+    return verdict;
 }
 
-void ranks_judge_cell(Arena *arena, const Cell *cell, const RankTable *ranks, double tolerance,
-                      RankFindings *findings)
+CellVerdicts ranks_judge_cell(const Cell *cell, const RankTable *ranks, double tolerance)
 {
     if (!cell_is_judged(cell)) {
-        return;
+        return (CellVerdicts){0};
     }
-    const uint32_t rank = rank_of(ranks, cell->axes->bits, cell->axes->align);
     const char *reason = why_not_applicable(cell, ranks);
     if (reason != NULL) {
         const Judgement none = {.cell = cell, .verdict = VERDICT_NOT_APPLICABLE, .reason = reason};
-        LIST_PUSH(arena, findings, (RankFinding){.judgement = none});
-        return;
+        return (CellVerdicts){{{.judgement = none}}, 1};
     }
-    const Sides sides = find_sides(cell, ranks, rank);
-    /* Whatever the vectoriser merges, lowering splits again unless the rank is above 1. */
-    const bool whole = rank > 1;
-    const bool parts_ways = whole && sides.unmerged != NULL;
-    const RankFinding lowering = {.judgement =
+    const Axes *axes = cell->axes;
+    const Sides sides = find_sides(cell, ranks);
+    const bool whole =
+        axes->bits <= NARROWEST_LOWERED_BITS || rank_of(ranks, axes->bits, axes->align) > 1;
+    const bool decisions_differ =
+        sides.unmerged != NULL && (whole || !lowering_can_make(sides.unmerged->sequence));
+    const RankVerdict lowering = {.judgement =
                                       whole ? judge(cell, sides.whole, sides.split, tolerance)
-                                            : judge(cell, sides.split, sides.whole, tolerance),
-                                  .decision = parts_ways ? DECISION_LOWERING : DECISION_BOTH,
-                                  .whole = whole,
-                                  .rank = rank};
-    LIST_PUSH(arena, findings, with_pieces(lowering, sides.split, ranks));
-    if (parts_ways) {
-        const RankFinding vectoriser = {.judgement =
+                                            : judge(cell, sides.lowered, sides.whole, tolerance),
+                                  .decision = decisions_differ ? DECISION_LOWERING : DECISION_BOTH,
+                                  .whole = whole};
+    CellVerdicts verdicts = {{with_pieces(lowering, ranks)}, 1};
+    if (decisions_differ) {
+        const RankVerdict vectoriser = {.judgement =
                                             judge(cell, sides.unmerged, sides.whole, tolerance),
-                                        .decision = DECISION_VECTORISER,
-                                        .rank = rank};
-        LIST_PUSH(arena, findings, with_pieces(vectoriser, sides.unmerged, ranks));
+                                        .decision = DECISION_VECTORISER};
+        verdicts.items[verdicts.count++] = with_pieces(vectoriser, ranks);
     }
+    return verdicts;
+}
+
+typedef struct {
+    const RankTable *ranks;
+    size_t position; /* among a cell's verdicts */
+} RankQuestion;
+
+static Judgement rejudge(const void *asked, const Cell *cell, double tolerance)
+{
+    const RankQuestion *question = asked;
+    const CellVerdicts verdicts = ranks_judge_cell(cell, question->ranks, tolerance);
+    return question->position < verdicts.count ? verdicts.items[question->position].judgement
+                                               : judge(cell, NULL, NULL, tolerance);
 }
 
 static int worst_first(const void *left_item, const void *right_item)
 {
-    const RankFinding *left = left_item;
-    const RankFinding *right = right_item;
+    const RankVerdict *left = left_item;
+    const RankVerdict *right = right_item;
     const int order = judgement_compare(&left->judgement, &right->judgement);
     return order != 0 ? order : ORDER(left->decision, right->decision);
 }
 
-RankFindings ranks_judge(Arena *arena, const Results *results, const RankTable *ranks,
-                         double tolerance)
+RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks)
 {
-    RankFindings findings = {0};
-    LIST_EACH (table, results) {
+    RankVerdicts all = {0};
+    LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            ranks_judge_cell(arena, cell, ranks, tolerance, &findings);
+            const CellVerdicts verdicts = ranks_judge_cell(cell, ranks, timings->tolerance);
+            for (size_t position = 0; position < verdicts.count; position++) {
+                RankVerdict verdict = verdicts.items[position];
+                verdict.scope = timings_scope(arena, timings, &verdict.judgement, rejudge,
+                                              &(RankQuestion){ranks, position});
+                LIST_PUSH(arena, &all, verdict);
+            }
         }
     }
-    LIST_SORT(&findings, worst_first);
-    return findings;
+    LIST_SORT(&all, worst_first);
+    return all;
+}
+
+bool rank_is_ignored(const RankVerdict *verdict)
+{
+    return verdict->decision != DECISION_VECTORISER && verdict->whole &&
+           verdict->judgement.cell->axes->bits <= NARROWEST_LOWERED_BITS;
 }

@@ -3,29 +3,39 @@
 #define DSBENCH_ANALYSIS_RANKS_H
 
 #include "analysis/rank_table.h"
-#include "analysis/verdict.h"
+#include "analysis/timings.h"
 
-/* The vectoriser gets a finding of its own only where it parts ways with lowering. */
+/* Lowering splits an access into pieces of at least this many bits, whatever their rank. */
+enum { NARROWEST_LOWERED_BITS = 32 };
+
+/* A cell gets a verdict for each decision only where the two lead to different instructions. */
 typedef enum { DECISION_BOTH, DECISION_LOWERING, DECISION_VECTORISER } Decision;
 extern const char *const decision_names[];
 
 typedef struct {
     Judgement judgement;
+    Scope scope;
     Decision decision;
     bool whole; /* the side that was chosen */
     uint32_t rank;
     uint32_t piece_bits; /* the widest element of the split side's row; 0 without one */
     uint32_t piece_rank;
-} RankFinding;
+} RankVerdict;
 
-typedef LIST(RankFinding) RankFindings;
+typedef LIST(RankVerdict) RankVerdicts;
 
-/* Adds the cell's findings: none if it holds no contiguous access, otherwise one or two. */
-void ranks_judge_cell(Arena *arena, const Cell *cell, const RankTable *ranks, double tolerance,
-                      RankFindings *findings);
+typedef struct {
+    RankVerdict items[2];
+    size_t count; /* 0 if the cell holds no contiguous access */
+} CellVerdicts;
+
+/* Leaves their scopes empty. */
+CellVerdicts ranks_judge_cell(const Cell *cell, const RankTable *ranks, double tolerance);
 
 /* Every cell, worst first. */
-RankFindings ranks_judge(Arena *arena, const Results *results, const RankTable *ranks,
-                         double tolerance);
+RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks);
+
+/* Whether the verdict is on an access too narrow to lower, so that no rank would change it. */
+bool rank_is_ignored(const RankVerdict *verdict);
 
 #endif

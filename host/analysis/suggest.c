@@ -1,40 +1,52 @@
 #include "analysis/suggest.h"
 
-typedef struct {
-    const Results *results;
-    const RankTable *ranks;
-    double tolerance;
-} Evidence;
+#include "base/text.h"
 
 typedef struct {
     size_t wrong_data;
     size_t contradictions;
+    size_t undecided_cells;
 } Score;
 
-/* Judges the cells that the entry governs, and notes which side each contradiction wants. */
-static Score score_entry(const Evidence *evidence, const uint32_t *entry, Suggestion *suggestion)
+static void score_cell(const CellVerdicts *verdicts, Score *score, Suggestion *suggestion)
 {
-    Arena scratch = {0};
-    RankFindings findings = {0};
-    LIST_EACH (table, evidence->results) {
+    bool decided = false;
+    for (size_t index = 0; index < verdicts->count; index++) {
+        const RankVerdict *verdict = &verdicts->items[index];
+        const Judgement *judgement = &verdict->judgement;
+        decided |= verdict_is_decided(judgement->verdict);
+        if (verdict_is_finding(judgement->verdict) && !rank_is_ignored(verdict)) {
+            score->wrong_data += judgement->verdict == VERDICT_WRONG_DATA;
+            score->contradictions += judgement->verdict == VERDICT_CONTRADICTED;
+            const Direction direction = judgement->cell->axes->direction;
+            (verdict->whole ? suggestion->wants_split : suggestion->wants_whole)[direction] = true;
+        }
+    }
+    score->undecided_cells += !decided;
+}
+
+/* Judges the cells that the entry governs, and notes which side each contradiction wants. */
+static Score score_entry(const Timings *timings, const RankTable *ranks, const uint32_t *entry,
+                         Suggestion *suggestion)
+{
+    Score score = {0};
+    LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            if (rank_table_entry(evidence->ranks, cell->axes->bits, cell->axes->align) == entry) {
-                ranks_judge_cell(&scratch, cell, evidence->ranks, evidence->tolerance, &findings);
+            if (rank_table_entry(ranks, cell->axes->bits, cell->axes->align) == entry) {
+                const CellVerdicts verdicts = ranks_judge_cell(cell, ranks, timings->tolerance);
+                score_cell(&verdicts, &score, suggestion);
             }
         }
     }
-    Score score = {0};
-    LIST_EACH (finding, &findings) {
-        const Judgement *judgement = &finding->judgement;
-        score.wrong_data += judgement->verdict == VERDICT_WRONG_DATA;
-        score.contradictions += judgement->verdict == VERDICT_CONTRADICTED;
-        if (verdict_is_finding(judgement->verdict)) {
-            const Direction direction = judgement->cell->axes->direction;
-            (finding->whole ? suggestion->wants_split : suggestion->wants_whole)[direction] = true;
-        }
-    }
-    arena_free(&scratch);
     return score;
+}
+
+/* Moving to a side that has no time ends a contradiction, but mends nothing. */
+static bool is_better(Score score, Score best)
+{
+    return score.wrong_data < best.wrong_data ||
+           (score.wrong_data == best.wrong_data && score.contradictions == 0 &&
+            best.contradictions > 0 && score.undecided_cells <= best.undecided_cells);
 }
 
 /* The lowest rank that keeps the access whole and lets the vectoriser merge every scalar into it.
@@ -51,18 +63,17 @@ static uint32_t rank_for_whole(const RankTable *ranks, uint32_t bits, uint32_t a
     return needed;
 }
 
-static Suggestion settle_entry(const Evidence *evidence, uint32_t bits, uint32_t align)
+static Suggestion settle_entry(const Timings *timings, RankTable *ranks, uint32_t bits,
+                               uint32_t align)
 {
-    uint32_t *entry = rank_table_entry(evidence->ranks, bits, align);
+    uint32_t *entry = rank_table_entry(ranks, bits, align);
     Suggestion suggestion = {bits, align, .old_rank = *entry, .new_rank = *entry};
-    Score best = score_entry(evidence, entry, &suggestion);
-    const uint32_t candidates[] = {1, rank_for_whole(evidence->ranks, bits, align)};
+    Score best = score_entry(timings, ranks, entry, &suggestion);
+    const uint32_t candidates[] = {1, rank_for_whole(ranks, bits, align)};
     for (size_t index = 0; index < COUNT_OF(candidates); index++) {
         *entry = candidates[index];
-        const Score score = score_entry(evidence, entry, &suggestion);
-        if (score.wrong_data < best.wrong_data ||
-            (score.wrong_data == best.wrong_data && score.contradictions == 0 &&
-             best.contradictions > 0)) {
+        const Score score = score_entry(timings, ranks, entry, &suggestion);
+        if (is_better(score, best)) {
             best = score;
             suggestion.new_rank = *entry;
         }
@@ -73,18 +84,75 @@ static Suggestion settle_entry(const Evidence *evidence, uint32_t bits, uint32_t
     return suggestion;
 }
 
-Suggestions ranks_suggest(Arena *arena, const Results *results, RankTable *ranks, double tolerance)
+Suggestions ranks_suggest(Arena *arena, const Timings *timings, RankTable *ranks)
 {
-    const Evidence evidence = {results, ranks, tolerance};
     Suggestions suggestions = {0};
     /* Narrowest first, since a width's rank is weighed against those of its pieces. */
     LIST_EACH (row, ranks) {
         for (uint32_t column = 0; column < RANK_ALIGNMENTS; column++) {
-            const Suggestion suggestion = settle_entry(&evidence, row->bits, 1U << column);
+            const Suggestion suggestion = settle_entry(timings, ranks, row->bits, 1U << column);
             if (suggestion.conflicts || suggestion.new_rank != suggestion.old_rank) {
                 LIST_PUSH(arena, &suggestions, suggestion);
             }
         }
     }
     return suggestions;
+}
+
+static bool chooses(const CellVerdicts *verdicts, const Row *row)
+{
+    for (size_t index = 0; index < verdicts->count; index++) {
+        if (verdicts->items[index].judgement.chosen == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds the findings on choices that `other` does not make. True if there is such a choice. */
+static bool add_own_findings(Arena *arena, const CellVerdicts *own, const CellVerdicts *other,
+                             RankVerdicts *findings)
+{
+    bool differs = false;
+    for (size_t index = 0; index < own->count; index++) {
+        const Judgement *judgement = &own->items[index].judgement;
+        if (verdict_is_decided(judgement->verdict) && !chooses(other, judgement->chosen)) {
+            differs = true;
+            if (verdict_is_finding(judgement->verdict)) {
+                LIST_PUSH(arena, findings, own->items[index]);
+            }
+        }
+    }
+    return differs;
+}
+
+static RankEffect *effect_on(Arena *arena, RankEffects *effects, const char *target)
+{
+    LIST_EACH (effect, effects) {
+        if (text_equal(effect->target, target)) {
+            return effect;
+        }
+    }
+    LIST_PUSH(arena, effects, (RankEffect){.target = target});
+    return &effects->items[effects->count - 1];
+}
+
+RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable *old_ranks,
+                          const RankTable *new_ranks)
+{
+    RankEffects effects = {0};
+    const Results *const parts[] = {&timings->judged, &timings->background};
+    for (size_t part = 0; part < COUNT_OF(parts); part++) {
+        LIST_EACH (table, parts[part]) {
+            RankEffect *effect = effect_on(arena, &effects, (*table)->target);
+            LIST_EACH (cell, &(*table)->cells) {
+                const CellVerdicts before = ranks_judge_cell(cell, old_ranks, timings->tolerance);
+                const CellVerdicts after = ranks_judge_cell(cell, new_ranks, timings->tolerance);
+                const bool leaves = add_own_findings(arena, &before, &after, &effect->mended);
+                const bool takes = add_own_findings(arena, &after, &before, &effect->added);
+                effect->changed_cells += leaves || takes;
+            }
+        }
+    }
+    return effects;
 }

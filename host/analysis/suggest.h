@@ -21,6 +21,20 @@ typedef LIST(Suggestion) Suggestions;
 
 /* Changes `ranks` in place, and only where that removes every contradiction or a choice of wrong
  * data. */
-Suggestions ranks_suggest(Arena *arena, const Results *results, RankTable *ranks, double tolerance);
+Suggestions ranks_suggest(Arena *arena, const Timings *timings, RankTable *ranks);
+
+/* What going from one rank table to another does to the verdicts on one target. */
+typedef struct {
+    const char *target;
+    RankVerdicts mended;  /* findings that the new table ends, as the old one had them */
+    RankVerdicts added;   /* findings that it brings */
+    size_t changed_cells; /* with times, where it makes another choice */
+} RankEffect;
+
+typedef LIST(RankEffect) RankEffects;
+
+/* One for each target with rows, judged or background. */
+RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable *old_ranks,
+                          const RankTable *new_ranks);
 
 #endif

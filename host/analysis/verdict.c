@@ -1,5 +1,7 @@
 #include "analysis/verdict.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 /* Printed decimals are not exact in binary, and 4.95 must still touch 4.95. */
@@ -24,20 +26,64 @@ int estimates_differ(Estimate left, Estimate right, double tolerance)
            (int)clearly_slower(right, left, tolerance);
 }
 
+bool row_is_plain_throughput(const Row *row)
+{
+    return row->sequence != NULL && row->sequence->is_plain &&
+           row->axes.metric == METRIC_THROUGHPUT && row->axes.lanes == 0;
+}
+
 bool row_is_one_access(const Row *row)
 {
-    return row->sequence != NULL && row->sequence->is_packed &&
-           row->axes.metric == METRIC_THROUGHPUT;
+    return row_is_plain_throughput(row) && row->sequence->is_packed;
+}
+
+static bool is_spelled_as_footprint(const Sequence *sequence)
+{
+    return text_equal(sequence->text, sequence->footprint->text);
+}
+
+const Row *cell_find_footprint(const Cell *cell, const Sequence *sequence)
+{
+    const Row *found = NULL;
+    for (size_t index = 0; index < cell->count; index++) {
+        const Row *row = cell->rows[index];
+        if (!row_is_plain_throughput(row) ||
+            !text_equal(row->sequence->footprint->text, sequence->footprint->text)) {
+            continue;
+        }
+        if (is_spelled_as_footprint(row->sequence)) {
+            return row;
+        }
+        found = better_row(found, row);
+    }
+    return found;
+}
+
+bool row_competes(const Cell *cell, const Row *row)
+{
+    return row_is_plain_throughput(row) && (is_spelled_as_footprint(row->sequence) ||
+                                            cell_find_footprint(cell, row->sequence) == row);
 }
 
 bool cell_is_judged(const Cell *cell)
 {
-    for (size_t index = 0; index < cell->count; index++) {
-        if (row_is_one_access(cell->rows[index])) {
-            return true;
-        }
+    size_t needed = text_equal(cell->table->suite, SUITE_INSTRUCTIONS) ? 2 : 1;
+    for (size_t index = 0; index < cell->count && needed > 0; index++) {
+        needed -= row_is_one_access(cell->rows[index]) && row_competes(cell, cell->rows[index]);
     }
-    return false;
+    return needed == 0;
+}
+
+PatternKind cell_pattern(const Cell *cell)
+{
+    return row_pattern_kind(cell->table, cell->rows[0]);
+}
+
+Axes cell_inferred_axes(const Cell *cell)
+{
+    Axes axes = *cell->axes;
+    axes.stride = cell_pattern(cell) == ADDRESSES_UNSTATED ? 0 : axes.stride;
+    return axes;
 }
 
 bool table_has_misaligned_bug(const Table *table)
@@ -77,6 +123,11 @@ Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double to
 bool verdict_is_finding(Verdict verdict)
 {
     return verdict <= VERDICT_CONTRADICTED;
+}
+
+bool verdict_is_decided(Verdict verdict)
+{
+    return verdict_is_finding(verdict) || verdict == VERDICT_TIE || verdict == VERDICT_CONFIRMED;
 }
 
 static int cell_compare(const Cell *left, const Cell *right)

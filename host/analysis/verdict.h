@@ -34,9 +34,29 @@ typedef struct {
  * the intervals do not touch. */
 int estimates_differ(Estimate left, Estimate right, double tolerance);
 
-/* Whether the row moves one contiguous access, which is all that LLVM's choices are about. */
+/* The throughput of ordinary reads, or of ordinary writes, with every lane on. No other row says
+ * anything of LLVM's choices. */
+bool row_is_plain_throughput(const Row *row);
+
+/* A plain row that moves one contiguous access, whole or split. */
 bool row_is_one_access(const Row *row);
+
+/* The cell's row with the same footprint as `sequence`, or NULL. Of several, such as a signed and
+ * an unsigned read, the one that is spelled as the footprint is. */
+const Row *cell_find_footprint(const Cell *cell, const Sequence *sequence);
+
+/* Whether the row is plain and is the one that counts for its footprint. */
+bool row_competes(const Cell *cell, const Row *row);
+
+/* Whether the cell holds a contiguous access. An instruction table is no contest, so there it must
+ * hold two. */
 bool cell_is_judged(const Cell *cell);
+
+PatternKind cell_pattern(const Cell *cell);
+
+/* A published table does not state its addresses, but its times show that they did not conflict.
+ * These axes give it a stride of 0, like a run with shared addresses. */
+Axes cell_inferred_axes(const Cell *cell);
 
 /* gfx101x in WGP mode, which is the default and so counts where the mode is unknown. */
 bool table_has_misaligned_bug(const Table *table);
@@ -46,8 +66,11 @@ const Row *better_row(const Row *best, const Row *row);
 
 Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance);
 
-/* What --check fails on. */
+/* A finding is what --check fails on. */
 bool verdict_is_finding(Verdict verdict);
+
+/* Whether times or wrong data decided it. --check needs one such verdict to pass. */
+bool verdict_is_decided(Verdict verdict);
 
 /* Worst first, then by target and cell. */
 int judgement_compare(const Judgement *left, const Judgement *right);

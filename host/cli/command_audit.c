@@ -5,71 +5,82 @@
 #include "cli/inputs.h"
 #include "render/audit_page.h"
 #include "render/llvm_test.h"
+#include "render/remarks.h"
+#include "render/sequence_list.h"
 #include "render/verdicts.h"
+#include "render/words.h"
 
 #include <string.h>
 
 typedef struct {
-    Arena *arena;
-    const Llc *llc;
-    const char *tests_directory; /* NULL if none were asked for */
-    double tolerance;
-    Map test_names;
-    size_t tests;
-    size_t findings;
-} Outcome;
+    const Arguments *arguments;
+    Page page;
+    Timings timings;
+    Llc llc;
+    Llc old_llc;
+    Audit audit;
+    LlvmTests tests;
+    size_t counts[VERDICT_COUNT];
+    bool patch_changes_nothing;
+} AuditRun;
 
 /* A probe that loses in several cells gets one test, with the worst of them as its evidence. */
-static bool record(Outcome *outcome, const AuditFinding *finding, const Judgement *evidence,
-                   Error *error)
+static bool record(AuditRun *run, const Answer *answer, const Judgement *judgement,
+                   const Scope *scope, Error *error)
 {
-    Arena *arena = outcome->arena;
-    if (!verdict_is_finding(evidence->verdict)) {
+    Arena *arena = run->arguments->arena;
+    run->counts[judgement->verdict]++;
+    if (!verdict_is_finding(judgement->verdict) || run->tests.directory == NULL) {
         return true;
     }
-    outcome->findings++;
-    const char *name = llvm_test_name(arena, finding);
-    if (outcome->tests_directory == NULL || !map_add(arena, &outcome->test_names, name)) {
-        return true;
+    Strings reasons = {0};
+    LIST_PUSH(arena, &reasons,
+              arena_printf(arena, "%s: %s.", words_judged_cell(arena, judgement->cell),
+                           words_evidence(arena, judgement)));
+    LIST_PUSH(
+        arena, &reasons,
+        arena_printf(arena, "The times were %s.", words_source(arena, judgement->cell->table)));
+    const Strings reach = scope_sentences(arena, judgement, scope);
+    LIST_EACH (sentence, &reach) {
+        LIST_PUSH(arena, &reasons, *sentence);
     }
-    Draft draft;
-    render_llvm_test(arena, draft_open(&draft), outcome->llc, finding, evidence);
-    outcome->tests++;
-    return output_replace(arena_printf(arena, "%s/%s.ll", outcome->tests_directory, name),
-                          draft_close(arena, &draft), error);
+    LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
+    return llvm_tests_add(arena, &run->tests, answer, &reasons, NULL, error);
 }
 
-static bool present_audit(const Arguments *arguments, Page *page, Audit *audit, Outcome *outcome,
-                          Error *error)
+static bool present_audit(AuditRun *run, Error *error)
 {
-    audit_settle(arguments->arena, audit);
-    render_audit(page, outcome->llc, &audit->findings, arguments_has(arguments, OPTION_BRIEF));
-    LIST_EACH (finding, &audit->findings) {
-        if (!record(outcome, finding, &finding->judgement, error)) {
+    audit_settle(run->arguments->arena, &run->audit);
+    render_audit(&run->page, &run->llc, &run->audit.verdicts,
+                 arguments_has(run->arguments, OPTION_BRIEF));
+    LIST_EACH (verdict, &run->audit.verdicts) {
+        if (!record(run, verdict->answer, &verdict->judgement, &verdict->scope, error)) {
             return false;
         }
     }
     return true;
 }
 
-/* Afterwards `audit` covers both builds, since either may have failed or lack a time. */
-static bool present_patch(Page *page, const Results *results, Llc *old_llc, Audit *audit,
-                          Outcome *outcome, Error *error)
+/* Afterwards the audit covers both builds, since either may have failed or lack a time. */
+static bool present_patch(AuditRun *run, Error *error)
 {
-    Arena *arena = outcome->arena;
-    const Audit baseline = audit_run(arena, results, old_llc, outcome->tolerance);
+    Arena *arena = run->arguments->arena;
+    Audit *audit = &run->audit;
+    const Audit baseline = audit_run(arena, &run->timings, &run->old_llc);
     if (!interrupt_check(error)) {
         return false;
     }
-    const PatchChanges changes = patch_changes(arena, &baseline, audit, outcome->tolerance);
-    render_patch(page, old_llc, outcome->llc, &changes);
+    const PatchChanges changes = patch_changes(arena, &run->timings, &baseline, audit);
+    run->patch_changes_nothing = changes.count == 0 && audit->verdicts.count > 0;
+    render_patch(&run->page, &run->old_llc, &run->llc, &changes);
     LIST_EACH (change, &changes) {
-        if (!record(outcome, &change->finding, &change->against_baseline, error)) {
+        if (!record(run, change->patched.answer, &change->against_baseline, &change->scope,
+                    error)) {
             return false;
         }
     }
-    LIST_EACH (finding, &baseline.findings) {
-        LIST_PUSH(arena, &audit->findings, *finding);
+    LIST_EACH (verdict, &baseline.verdicts) {
+        LIST_PUSH(arena, &audit->verdicts, *verdict);
     }
     LIST_EACH (sequence, &baseline.emitted) {
         sequences_add(arena, &audit->emitted, *sequence);
@@ -80,13 +91,20 @@ static bool present_patch(Page *page, const Results *results, Llc *old_llc, Audi
 
 static bool write_missing(Arena *arena, const char *path, const Audit *audit, Error *error)
 {
-    Draft draft;
-    const size_t lacking = audit_write_missing(arena, draft_open(&draft), audit);
-    if (!output_replace(path, draft_close(arena, &draft), error)) {
+    const Missing missing = audit_missing(arena, audit);
+    SequenceList list = {missing.sequences, missing.lacking,
+                         "llc emits these, and they or their rivals have no time.",
+                         .other_heading =
+                             "Their rivals, because times from different runs are never compared."};
+    LIST_EACH (cell, &missing.cells) {
+        LIST_PUSH(arena, &list.setups, words_run_setup(arena, *cell));
+    }
+    if (!sequence_list_write(arena, &list, path, error)) {
         return false;
     }
-    note("%s lists %zu unmeasured sequence%s%s", path, lacking, text_plural(lacking),
-         lacking > 0 ? " and their rivals; time them with 'dsbench run --sequences'" : "");
+    note("%s lists %zu unmeasured sequence%s%s", path, missing.lacking,
+         text_plural(missing.lacking),
+         missing.lacking > 0 ? " and their rivals, below the command that times them" : "");
     return true;
 }
 
@@ -102,50 +120,52 @@ static void warn_of_other_mode(const Llc *llc, const Results *results)
     }
 }
 
+static void note_unaudited(const Audit *audit, const Results *results)
+{
+    if (audit->unprobed_cells > 0) {
+        note("%zu cell%s not audited: probes are of 16 bits, or of whole words up to %d bits",
+             audit->unprobed_cells, text_plural(audit->unprobed_cells), WIDEST_PROBE_BITS);
+    }
+    if (audit->verdicts.count == 0) {
+        note("no rows to audit; 'dsbench choices --target %s' shows what llc emits, and needs no "
+             "timings",
+             results->items[0]->target);
+    }
+}
+
 static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     const bool patch = arguments_has(arguments, OPTION_BASELINE);
     const char *missing = arguments_text(arguments, OPTION_MISSING, NULL);
-    Page page;
-    Results results;
-    Llc llc;
-    Llc old_llc = {0};
-    Outcome outcome = {arena, &llc,
-                       .tests_directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL)};
-    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
-        !inputs_tolerance(arguments, &outcome.tolerance, error) ||
-        !arguments_protect_inputs(arguments, OPTION_MISSING, error) ||
-        !inputs_results(arguments, &results, error) ||
-        !inputs_check_judgeable(arguments, &results, error) ||
-        !inputs_llc(arguments, OPTION_LLC, &llc, error) ||
-        (patch && !inputs_llc(arguments, OPTION_BASELINE, &old_llc, error)) ||
-        (outcome.tests_directory != NULL && !output_directory(outcome.tests_directory, error)) ||
+    const char *directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL);
+    AuditRun run = {arguments, .tests = {directory, .llc = &run.llc}};
+    const Results *results = &run.timings.judged;
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &run.page, error) ||
+        !inputs_timings(arguments, &run.timings, error) ||
+        !inputs_check_judgeable(arguments, results, audit_covers_row, error) ||
+        !inputs_llc(arguments, OPTION_LLC, &run.llc, error) ||
+        (patch && !inputs_llc(arguments, OPTION_BASELINE, &run.old_llc, error)) ||
+        (directory != NULL && !output_directory(directory, error)) ||
         (missing != NULL && !output_check(missing, error))) {
         return false;
     }
-    warn_of_other_mode(&llc, &results);
-    Audit audit = audit_run(arena, &results, &llc, outcome.tolerance);
-    if (audit.unprobed_cells > 0) {
-        note("%zu cell%s not audited: probes are of 16 bits, or of whole words up to %d bits",
-             audit.unprobed_cells, text_plural(audit.unprobed_cells), WIDEST_PROBE_BITS);
-    }
+    warn_of_other_mode(&run.llc, results);
+    run.audit = audit_run(arena, &run.timings, &run.llc);
+    note_unaudited(&run.audit, results);
     if (!interrupt_check(error) ||
-        !(patch ? present_patch(&page, &results, &old_llc, &audit, &outcome, error)
-                : present_audit(arguments, &page, &audit, &outcome, error)) ||
-        (missing != NULL && !write_missing(arena, missing, &audit, error))) {
+        !(patch ? present_patch(&run, error) : present_audit(&run, error)) ||
+        (missing != NULL && !write_missing(arena, missing, &run.audit, error))) {
         return false;
     }
-    write_sources(&page, &results);
-    if (outcome.tests_directory != NULL) {
-        note("wrote %zu test%s in %s", outcome.tests, text_plural(outcome.tests),
-             outcome.tests_directory);
+    write_sources(&run.page, results);
+    if (directory != NULL) {
+        note("wrote %zu test%s in %s", run.tests.count, text_plural(run.tests.count), directory);
     }
     /* An audit with holes in it must not pass for a clean one. */
-    return audit_check_complete(&audit, error) &&
-           (!arguments_has(arguments, OPTION_CHECK) || outcome.findings == 0 ||
-            FAIL(error, EXIT_FINDING, "--check: %zu %s%s", outcome.findings,
-                 patch ? "regression" : "finding", text_plural(outcome.findings)));
+    return audit_check_complete(&run.audit, error) &&
+           (run.patch_changes_nothing ||
+            inputs_check_verdicts(arguments, run.counts, patch ? "regression" : "finding", error));
 }
 
 const Command command_audit = {

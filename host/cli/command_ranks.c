@@ -3,22 +3,24 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "render/ranks_page.h"
+#include "render/remarks.h"
+#include "render/suggest_notes.h"
 #include "render/verdicts.h"
 #include "render/words.h"
 
-static const char *wish(const Suggestion *suggestion, Direction direction)
+static Remarks remarks_on(Arena *arena, const RankVerdicts *verdicts)
 {
-    if (suggestion->wants_whole[direction]) {
-        return suggestion->wants_split[direction] ? "disagree among themselves" : "want it whole";
+    Remarks remarks = {0};
+    LIST_EACH (verdict, verdicts) {
+        remarks_add(arena, &remarks, &verdict->judgement, NULL);
     }
-    return suggestion->wants_split[direction] ? "want it split" : "do not mind";
+    return remarks;
 }
 
-static bool suggest(Arena *arena, const Results *results, RankTable *ranks, double tolerance,
-                    Error *error)
+static bool suggest(Arena *arena, const Timings *timings, const RankTable *old_ranks, Error *error)
 {
-    const char *target = results->items[0]->target;
-    LIST_EACH (table, results) {
+    const char *target = timings->judged.items[0]->target;
+    LIST_EACH (table, &timings->judged) {
         if (!text_equal((*table)->target, target)) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "--suggest is for one target, and the rows have %s and %s; "
@@ -26,34 +28,27 @@ static bool suggest(Arena *arena, const Results *results, RankTable *ranks, doub
                         target, (*table)->target);
         }
     }
-    const Suggestions suggestions = ranks_suggest(arena, results, ranks, tolerance);
-    rank_table_write(stdout, ranks);
+    RankTable ranks = {0};
+    LIST_EACH (row, old_ranks) {
+        LIST_PUSH(arena, &ranks, *row);
+    }
+    const Suggestions suggestions = ranks_suggest(arena, timings, &ranks);
+    rank_table_write(stdout, &ranks);
     fflush(stdout);
-    LIST_EACH (suggestion, &suggestions) {
-        const char *entry = arena_printf(arena, "%s, %u bits aligned by %u", target,
-                                         suggestion->bits, suggestion->align);
-        if (suggestion->new_rank != suggestion->old_rank) {
-            note("%s: rank %u becomes %u", entry, suggestion->old_rank, suggestion->new_rank);
-        }
-        if (suggestion->wrong_either_way) {
-            note("%s: no rank serves, since the access moves wrong data whether whole or split",
-                 entry);
-        } else if (suggestion->conflicts) {
-            note("%s: no one rank serves, since reads %s and writes %s", entry,
-                 wish(suggestion, DIRECTION_READ), wish(suggestion, DIRECTION_WRITE));
-        }
+
+    const RankEffects effects = ranks_effects(arena, timings, old_ranks, &ranks);
+    const Strings notes = suggest_notes(arena, target, &suggestions, &effects);
+    LIST_EACH (line, &notes) {
+        note("%s", *line);
     }
-    const RankFindings findings = ranks_judge(arena, results, ranks, tolerance);
-    Remarks remarks = {0};
-    LIST_EACH (finding, &findings) {
-        remarks_add(arena, &remarks, &finding->judgement, NULL);
-    }
+    const RankVerdicts verdicts = ranks_judge(arena, timings, &ranks);
+    const Remarks remarks = remarks_on(arena, &verdicts);
     LIST_EACH (reason, &remarks.reasons) {
         note("%s", *reason);
     }
-    note("with this table: %s. " THROUGHPUT_CAVEAT,
-         remarks_tally(arena, remarks.counts, verdict_name));
-    LIST_EACH (table, results) {
+    note("with this table, on %s: %s. " THROUGHPUT_CAVEAT, target,
+         words_tally(arena, remarks.counts, verdict_name));
+    LIST_EACH (table, &timings->judged) {
         note("from times %s", words_source(arena, *table));
     }
     return true;
@@ -61,28 +56,29 @@ static bool suggest(Arena *arena, const Results *results, RankTable *ranks, doub
 
 static bool execute(const Arguments *arguments, Error *error)
 {
+    Arena *arena = arguments->arena;
     Page page;
-    double tolerance = 0;
     RankTable ranks;
     const char *title = NULL;
-    Results results;
+    Timings timings;
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         !arguments_exclude(arguments, OPTION_SUGGEST, OPTION_CHECK, error) ||
-        !inputs_tolerance(arguments, &tolerance, error) ||
         !inputs_rank_table(arguments, &ranks, &title, error) ||
-        !inputs_results(arguments, &results, error) ||
-        !inputs_check_judgeable(arguments, &results, error)) {
+        !inputs_timings(arguments, &timings, error) ||
+        !inputs_check_judgeable(arguments, &timings.judged, row_is_one_access, error)) {
         return false;
     }
     if (arguments_has(arguments, OPTION_SUGGEST)) {
-        return suggest(arguments->arena, &results, &ranks, tolerance, error);
+        return suggest(arena, &timings, &ranks, error);
     }
-    const RankFindings findings = ranks_judge(arguments->arena, &results, &ranks, tolerance);
-    render_ranks(&page, title, &findings, arguments_has(arguments, OPTION_BRIEF));
-    write_sources(&page, &results);
-    return !arguments_has(arguments, OPTION_CHECK) || findings.count == 0 ||
-           !verdict_is_finding(findings.items[0].judgement.verdict) ||
-           FAIL(error, EXIT_FINDING, "--check: the times contradict the ranks");
+    const RankVerdicts verdicts = ranks_judge(arena, &timings, &ranks);
+    render_ranks(&page, title, &verdicts, arguments_has(arguments, OPTION_BRIEF));
+    write_sources(&page, &timings.judged);
+    size_t counts[VERDICT_COUNT] = {0};
+    LIST_EACH (verdict, &verdicts) {
+        counts[verdict->judgement.verdict]++;
+    }
+    return inputs_check_verdicts(arguments, counts, "finding", error);
 }
 
 const Command command_ranks = {

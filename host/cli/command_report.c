@@ -16,8 +16,8 @@ static const char *left_out(Arena *arena, const char *part, const Error *cause)
 
 static bool has_answer(const Audit *audit)
 {
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict != VERDICT_FAILED) {
+    LIST_EACH (verdict, &audit->verdicts) {
+        if (verdict->judgement.verdict != VERDICT_FAILED) {
             return true;
         }
     }
@@ -25,15 +25,18 @@ static bool has_answer(const Audit *audit)
 }
 
 /* False only for bad usage. An llc that is missing or too old is a problem only if it was named. */
-static bool add_audit(const Arguments *arguments, double tolerance, Report *report, Error *problem,
-                      Error *error)
+static bool add_audit(const Arguments *arguments, const Timings *timings, Report *report,
+                      Error *problem, Error *error)
 {
     Arena *arena = arguments->arena;
     Error failure = {0};
     if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
-        Audit audit = audit_run(arena, report->results, &report->llc, tolerance);
+        Audit audit = audit_run(arena, timings, &report->llc);
         audit_settle(arena, &audit);
-        report->audit = audit.findings;
+        report->audit = audit.verdicts;
+        if (has_answer(&audit)) {
+            audit_charts_add(arena, &report->llc, &report->audit, &report->charts);
+        }
         if (audit_check_complete(&audit, &failure)) {
             return true;
         }
@@ -57,15 +60,13 @@ static bool execute(const Arguments *arguments, Error *error)
     Arena *arena = arguments->arena;
     const char *directory = NULL;
     ImageFormat format = IMAGE_SVG;
-    double tolerance = 0;
     RankTable ranks;
-    Results results;
-    Report report = {.results = &results};
+    Timings timings;
+    Report report = {.results = &timings.judged};
     if (!inputs_directory(arguments, &directory, error) ||
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
-        !inputs_tolerance(arguments, &tolerance, error) ||
         !inputs_rank_table(arguments, &ranks, &report.ranks_title, error) ||
-        !inputs_results(arguments, &results, error)) {
+        !inputs_timings(arguments, &timings, error)) {
         return false;
     }
     const char *path = arena_printf(arena, "%s/report.md", directory);
@@ -74,16 +75,16 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     Error problem = {0};
-    if (inputs_check_judgeable(arguments, &results, error)) {
-        report.ranks = ranks_judge(arena, &results, &ranks, tolerance);
-        verdict_charts_add(arena, report.ranks_title, &report.ranks, &report.charts);
-        if (!add_audit(arguments, tolerance, &report, &problem, error)) {
+    if (inputs_check_judgeable(arguments, report.results, audit_covers_row, error)) {
+        report.ranks = ranks_judge(arena, &timings, &ranks);
+        rank_charts_add(arena, report.ranks_title, &report.ranks, &report.charts);
+        if (!add_audit(arguments, &timings, &report, &problem, error)) {
             return false;
         }
     } else {
         report.no_ranks = report.no_audit = left_out(arena, "verdicts", error);
     }
-    LIST_EACH (table, &results) {
+    LIST_EACH (table, report.results) {
         time_charts_add(arena, *table, QUANTITY_AUTO, &report.charts);
     }
     if (!charts_draw(arena, &report.charts, directory, format, &problem)) {

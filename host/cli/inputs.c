@@ -11,27 +11,108 @@ bool inputs_results(const Arguments *arguments, Results *results, Error *error)
                         arguments_text(arguments, OPTION_TARGET, NULL), results, error);
 }
 
-bool inputs_check_judgeable(const Arguments *arguments, const Results *results, Error *error)
+static bool may_judge(const Arguments *arguments, const Table *table)
+{
+    return table->source != SOURCE_SIMULATED || arguments_has(arguments, OPTION_ALLOW_SIMULATED);
+}
+
+static bool find_background(const Arguments *arguments, const Results *judged,
+                            const Results *left_out, Results *background, Error *error)
+{
+    Arena *arena = arguments->arena;
+    Map targets = {0};
+    LIST_EACH (table, judged) {
+        map_add(arena, &targets, (*table)->target);
+    }
+    LIST_EACH (table, left_out) {
+        if (may_judge(arguments, *table)) {
+            map_add(arena, &targets, (*table)->target);
+            LIST_PUSH(arena, background, *table);
+        }
+    }
+    Results published = {0};
+    if (!results_published(arena, &published, error)) {
+        return false;
+    }
+    LIST_EACH (table, &published) {
+        if (*map_slot(arena, &targets, (*table)->target) == NULL) {
+            LIST_PUSH(arena, background, *table);
+        }
+    }
+    return true;
+}
+
+bool inputs_timings(const Arguments *arguments, Timings *timings, Error *error)
+{
+    Arena *arena = arguments->arena;
+    const char *target = arguments_text(arguments, OPTION_TARGET, NULL);
+    double tolerance = 0;
+    Results judged = {0};
+    Results left_out = {0};
+    Results background = {0};
+    if (!inputs_tolerance(arguments, &tolerance, error) ||
+        !results_load_split(arena, &arguments->files, target, &judged, &left_out, error) ||
+        !find_background(arguments, &judged, &left_out, &background, error)) {
+        return false;
+    }
+    if (judged.count == 0) {
+        target = target_processor(arena, target);
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "no rows are for %s; 'dsbench choices --target %s' shows what llc emits there, "
+                    "and needs no timings",
+                    target, target);
+    }
+    *timings = timings_make(arena, judged, background, tolerance);
+    return true;
+}
+
+bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
+                            bool (*is_covered)(const Row *row), Error *error)
 {
     size_t left_out = 0;
+    size_t implausible = 0;
     LIST_EACH (table, results) {
-        if ((*table)->source == SOURCE_SIMULATED &&
-            !arguments_has(arguments, OPTION_ALLOW_SIMULATED)) {
+        if (!may_judge(arguments, *table)) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s is simulated and says nothing of a real GPU; --allow-simulated judges "
                         "it anyway",
                         (*table)->name);
         }
         LIST_EACH (row, &(*table)->rows) {
-            left_out += !row_is_one_access(*row);
+            left_out += !is_covered(*row);
+            implausible += is_covered(*row) && row_has_flag(*row, FLAG_IMPLAUSIBLE);
         }
     }
     if (left_out > 0) {
-        note("%zu row%s not judged: verdicts are on the throughput of sequences that move one "
-             "contiguous access",
+        note("%zu row%s not judged: verdicts are on the throughput of plain reads or writes that "
+             "move one contiguous access, with all lanes on",
              left_out, text_plural(left_out));
     }
+    if (implausible > 0) {
+        note("%zu row%s not judged: flagged " FLAG_IMPLAUSIBLE, implausible,
+             text_plural(implausible));
+    }
     return true;
+}
+
+bool inputs_check_verdicts(const Arguments *arguments, const size_t counts[VERDICT_COUNT],
+                           const char *noun, Error *error)
+{
+    if (!arguments_has(arguments, OPTION_CHECK)) {
+        return true;
+    }
+    size_t findings = 0;
+    size_t decided = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        findings += verdict_is_finding(verdict) ? counts[verdict] : 0;
+        decided += verdict_is_decided(verdict) ? counts[verdict] : 0;
+    }
+    if (decided == 0) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--check: nothing to judge, since no choice and its rival both have a time");
+    }
+    return findings == 0 ||
+           FAIL(error, EXIT_FINDING, "--check: %zu %s%s", findings, noun, text_plural(findings));
 }
 
 bool inputs_tolerance(const Arguments *arguments, double *tolerance, Error *error)

@@ -4,6 +4,7 @@
 
 #include "analysis/llc.h"
 #include "analysis/rank_table.h"
+#include "analysis/timings.h"
 #include "cli/arguments.h"
 #include "results/results.h"
 
@@ -12,8 +13,18 @@
 
 bool inputs_results(const Arguments *arguments, Results *results, Error *error);
 
-/* Refuses simulated rows without --allow-simulated, and says how many rows no verdict covers. */
-bool inputs_check_judgeable(const Arguments *arguments, const Results *results, Error *error);
+/* The rows to judge. Their background is what --target leaves out, and the published rows of any
+ * target that has no others. */
+bool inputs_timings(const Arguments *arguments, Timings *timings, Error *error);
+
+/* Refuses simulated rows without --allow-simulated, and says how many rows get no verdict. */
+bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
+                            bool (*is_covered)(const Row *row), Error *error);
+
+/* --check: fails with EXIT_FINDING on a finding, and with EXIT_BAD_INPUT if no verdict was decided.
+ * `noun` is what a finding is called. */
+bool inputs_check_verdicts(const Arguments *arguments, const size_t counts[VERDICT_COUNT],
+                           const char *noun, Error *error);
 
 /* As a fraction. */
 bool inputs_tolerance(const Arguments *arguments, double *tolerance, Error *error);

@@ -1,6 +1,8 @@
 #include "render/audit_page.h"
 
 #include "base/text.h"
+#include "render/llc_words.h"
+#include "render/remarks.h"
 #include "render/verdicts.h"
 #include "render/words.h"
 
@@ -10,9 +12,11 @@
 
 /* Probes that got the same answer in one cell share a line. */
 typedef struct {
-    const AuditFinding *finding;
-    const PatchChange *change;
-    const char *probes[SELECTOR_COUNT];
+    const Judgement *judgement;
+    const Scope *scope;
+    const char *emitted;
+    const char *rival;
+    ProbeGroup probes;
 } Line;
 
 typedef struct {
@@ -20,169 +24,153 @@ typedef struct {
     LIST(Line *) lines;
 } Lines;
 
-static const char *choice_label(const Choice *choice)
+static void add_line(Arena *arena, Lines *lines, Line line, const Answer *answer)
 {
-    return choice->sequence != NULL ? choice->sequence->label : "";
-}
-
-static void add_line(Arena *arena, Lines *lines, const AuditFinding *finding,
-                     const PatchChange *change)
-{
-    const Judgement *judgement = change != NULL ? &change->against_baseline : &finding->judgement;
     void **slot = map_slot(arena, &lines->by_answer,
-                           arena_printf(arena, "%p %u %s/%s", (const void *)judgement->cell,
-                                        judgement->verdict, choice_label(finding->choice),
-                                        change != NULL ? choice_label(change->baseline) : ""));
+                           arena_printf(arena, "%p %u %s/%s", (const void *)line.judgement->cell,
+                                        line.judgement->verdict, line.emitted, line.rival));
     if (*slot == NULL) {
-        Line *line = NEW(arena, Line, 1);
-        *line = (Line){finding, change, {"", ""}};
-        LIST_PUSH(arena, &lines->lines, line);
-        *slot = line;
+        Line *first = NEW(arena, Line, 1);
+        *first = line;
+        LIST_PUSH(arena, &lines->lines, first);
+        *slot = first;
     }
-    const char **probes = &((Line *)*slot)->probes[finding->codegen.selector];
-    *probes = text_join(arena, *probes, ", ", probe_kind(arena, finding->probe));
+    probe_group_add(arena, &((Line *)*slot)->probes, answer);
 }
 
-/* "sdag: vector, i32; gisel: vector". */
-static const char *line_probes(Arena *arena, const Line *line)
+/* Lists the line among the findings too, if it is one. */
+static void add_line_fields(Arena *arena, Grid *grid, Remarks *remarks, const Line *line,
+                            const char *(*name)(Verdict), double ratio)
 {
-    if (text_equal(line->probes[SELECTOR_SDAG], line->probes[SELECTOR_GISEL])) {
-        return arena_printf(arena, "both: %s", line->probes[SELECTOR_SDAG]);
+    const Judgement *judgement = line->judgement;
+    const Cell *cell = judgement->cell;
+    const char *probes = words_probe_group(arena, &line->probes);
+    if (verdict_is_finding(judgement->verdict)) {
+        remarks_add_finding(arena, remarks,
+                            arena_printf(arena, "%s (%s): %s.", words_judged_cell(arena, cell),
+                                         probes, words_evidence(arena, judgement)),
+                            judgement, line->scope);
     }
-    const char *words = "";
-    for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-        if (*line->probes[selector] != '\0') {
-            words =
-                text_join(arena, words, "; ",
-                          text_join(arena, selector_names[selector], ": ", line->probes[selector]));
-        }
-    }
-    return words;
+    GRID_ADD(arena, grid, name(judgement->verdict));
+    add_cell_fields(arena, grid, cell);
+    GRID_ADD(arena, grid, words_pattern(arena, cell), words_other_axes(arena, cell), line->emitted,
+             words_time(arena, judgement->chosen), line->rival, words_time(arena, judgement->rival),
+             value_known_fixed(ratio, 2), words_other_pattern(arena, judgement, line->scope, name),
+             probes, words_origin(arena, cell->table));
 }
 
-static void add_csv_fields(Arena *arena, Grid *grid, const Llc *llc, const AuditFinding *finding)
+static void add_data_fields(Arena *arena, Grid *grid, const Llc *llc, const AuditVerdict *verdict)
 {
-    const Judgement *judgement = &finding->judgement;
+    const Judgement *judgement = &verdict->judgement;
+    const Answer *answer = verdict->answer;
     add_cell_fields(arena, grid, judgement->cell);
-    GRID_ADD(arena, grid, choice_label(finding->choice), words_label(judgement->rival),
-             words_fixed(arena, judgement->ratio, 4), verdict_name(judgement->verdict),
-             selector_names[finding->codegen.selector], probe_kind(arena, finding->probe),
-             exact_seconds(arena, judgement->chosen), exact_seconds(arena, judgement->rival));
+    GRID_ADD(arena, grid, words_choice(answer->choice), words_label(judgement->rival),
+             value_known_fixed(judgement->ratio, 4), verdict_name(judgement->verdict),
+             selector_names[answer->codegen.selector], probe_kind(arena, answer->probe),
+             value_seconds(judgement->chosen), value_seconds(judgement->rival));
     add_detail_fields(arena, grid, judgement->cell);
-    GRID_ADD(arena, grid, llc->version, words_note(arena, judgement, finding->choice->sequence));
+    GRID_ADD(arena, grid, llc->version, words_note(arena, judgement, answer->choice->sequence));
 }
 
-static const char *describe(Arena *arena, const Llc *llc)
+static void write_counts(Page *page, const AuditVerdicts *verdicts)
 {
-    return arena_printf(arena, "LLVM %s (%s)", llc->version, llc->path);
-}
-
-static const char *describe_options(Arena *arena, const Llc *llc)
-{
-    return text_join(arena, llc->triple, " with ", llc->mattr);
-}
-
-static void write_counts(Page *page, const AuditFindings *findings)
-{
+    enum { VECTORS, SCALARS, PAIRS, KINDS };
+    static const char *const kinds[KINDS] = {"vector accesses", "adjacent scalars",
+                                             "two separate scalars"};
     Arena *arena = page->arena;
-    size_t counts[SELECTOR_COUNT][2][VERDICT_COUNT] = {0};
-    LIST_EACH (finding, findings) {
-        counts[finding->codegen.selector][finding->probe.scalar_bits != PROBE_VECTOR]
-              [finding->judgement.verdict]++;
+    size_t counts[KINDS][SELECTOR_COUNT][VERDICT_COUNT] = {0};
+    bool asked[KINDS] = {0};
+    LIST_EACH (verdict, verdicts) {
+        const Probe *probe = &verdict->answer->probe;
+        const size_t scalars = probe->distance != 0 ? PAIRS : SCALARS;
+        const size_t kind = probe->scalar_bits == PROBE_VECTOR ? VECTORS : scalars;
+        counts[kind][verdict->answer->codegen.selector][verdict->judgement.verdict]++;
+        asked[kind] = true;
     }
     Strings lines = {0};
-    for (size_t scalars = 0; scalars < 2; scalars++) {
-        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        for (Selector selector = 0; asked[kind] && selector < SELECTOR_COUNT; selector++) {
             LIST_PUSH(arena, &lines,
-                      arena_printf(arena, "%s, %s: %s",
-                                   selector == SELECTOR_SDAG ? "SelectionDAG (sdag)"
-                                                             : "GlobalISel (gisel)",
-                                   scalars != 0 ? "adjacent scalars" : "vector accesses",
-                                   remarks_tally(arena, counts[selector][scalars], verdict_name)));
+                      arena_printf(arena, "%s (%s), %s: %s", selector_full_names[selector],
+                                   selector_names[selector], kinds[kind],
+                                   words_tally(arena, counts[kind][selector], verdict_name)));
         }
     }
     page_list(page, &lines);
 }
 
-/* A line of the grid for people. `rival` is what the judgement weighed the choice against. */
-static void add_line_fields(Arena *arena, Grid *grid, const Line *line, const Judgement *judgement,
-                            const char *rival, double ratio)
-{
-    const Cell *cell = judgement->cell;
-    add_cell_fields(arena, grid, cell);
-    GRID_ADD(arena, grid, words_variant(arena, cell->table, cell->rows[0]),
-             choice_label(line->finding->choice),
-             words_time(arena, line->finding->judgement.chosen), rival,
-             words_time(arena, judgement->rival), words_fixed(arena, ratio, 2),
-             line_probes(arena, line), words_origin(arena, cell->table));
-}
-
-void render_audit(Page *page, const Llc *llc, const AuditFindings *findings, bool brief)
+static void write_audit_data(Page *page, const Llc *llc, const AuditVerdicts *verdicts)
 {
     Arena *arena = page->arena;
-    if (page->format == FORMAT_CSV) {
-        Grid grid = GRID(arena, AUDIT_COLUMNS);
-        LIST_EACH (finding, findings) {
-            add_csv_fields(arena, &grid, llc, finding);
-        }
-        page_grid(page, &grid);
+    Grid grid = GRID(arena, AUDIT_COLUMNS, SCOPE_COLUMNS);
+    LIST_EACH (verdict, verdicts) {
+        add_data_fields(arena, &grid, llc, verdict);
+        add_scope_fields(arena, &grid, &verdict->judgement, &verdict->scope);
+    }
+    page_grid(page, &grid);
+}
+
+void render_audit(Page *page, const Llc *llc, const AuditVerdicts *verdicts, bool brief)
+{
+    if (page_is_data(page)) {
+        write_audit_data(page, llc, verdicts);
         return;
     }
+    Arena *arena = page->arena;
     Remarks remarks = {0};
     Lines lines = {0};
-    LIST_EACH (finding, findings) {
-        remarks_add(arena, &remarks, &finding->judgement, finding->choice->sequence);
-        add_line(arena, &lines, finding, NULL);
+    LIST_EACH (verdict, verdicts) {
+        const Choice *choice = verdict->answer->choice;
+        remarks_add(arena, &remarks, &verdict->judgement, choice->sequence);
+        add_line(arena, &lines,
+                 (Line){&verdict->judgement, &verdict->scope, words_choice(choice),
+                        .rival = words_label(verdict->judgement.rival)},
+                 verdict->answer);
     }
-    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Emitted",
-                     "Time", "Rival", "Time", "Ratio", "Probes", "Table");
+    Grid grid =
+        GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Pattern", "Case", "Emitted",
+             "Time", "Rival", "Time", "Ratio", "Other pattern", "Probes", "Table");
     LIST_EACH (line, &lines.lines) {
-        const Judgement *judgement = &(*line)->finding->judgement;
-        if (verdict_is_finding(judgement->verdict)) {
-            LIST_PUSH(arena, &remarks.sentences,
-                      arena_printf(arena, "%s (%s): %s.", words_cell(arena, judgement->cell),
-                                   line_probes(arena, *line), words_evidence(arena, judgement)));
-        }
-        GRID_ADD(arena, &grid, verdict_name(judgement->verdict));
-        add_line_fields(arena, &grid, *line, judgement, words_label(judgement->rival),
-                        judgement->ratio);
+        add_line_fields(arena, &grid, &remarks, *line, verdict_name, (*line)->judgement->ratio);
     }
-    page_paragraph(page, arena_printf(arena, "What %s selects for %s:", describe(arena, llc),
-                                      describe_options(arena, llc)));
-    write_counts(page, findings);
-    page_paragraph(page, remarks.sentences.count > 0 ? "Where its choice loses:" : "");
-    remarks_write_sentences(page, &remarks);
+    page_paragraph(page, arena_printf(arena, "What %s selects for %s:%s", words_llc(arena, llc),
+                                      words_llc_options(arena, llc),
+                                      verdicts->count == 0 ? " nothing to judge." : ""));
+    write_counts(page, verdicts);
+    page_paragraph(page, remarks.findings.count > 0 ? "Where its choice loses:" : "");
+    remarks_write_findings(page, &remarks);
     if (!brief) {
         page_grid(page, &grid);
         remarks_write_gaps(page, &remarks);
     }
 }
 
-static double gain_of(const PatchChange *change)
+static double gain_of(const Judgement *against_baseline)
 {
-    return change->against_baseline.ratio != 0 ? 1 / change->against_baseline.ratio : 0;
+    return against_baseline->ratio != 0 ? 1 / against_baseline->ratio : 0;
 }
 
-static void write_patch_csv(Page *page, const Llc *baseline, const Llc *llc,
-                            const PatchChanges *changes)
+static void write_patch_data(Page *page, const Llc *baseline, const Llc *llc,
+                             const PatchChanges *changes)
 {
     Arena *arena = page->arena;
     Grid grid = GRID(arena, AUDIT_COLUMNS, "baseline", "baseline_seconds", "baseline_version",
-                     "gain", "change");
+                     "gain", "change", SCOPE_COLUMNS);
     LIST_EACH (change, changes) {
-        add_csv_fields(arena, &grid, llc, &change->finding);
-        GRID_ADD(arena, &grid, choice_label(change->baseline),
-                 exact_seconds(arena, change->against_baseline.rival), baseline->version,
-                 words_fixed(arena, gain_of(change), 4),
-                 patch_change_name(change->against_baseline.verdict));
+        const Judgement *judgement = &change->against_baseline;
+        add_data_fields(arena, &grid, llc, &change->patched);
+        GRID_ADD(arena, &grid, words_choice(change->baseline), value_seconds(judgement->rival),
+                 baseline->version, value_known_fixed(gain_of(judgement), 4),
+                 patch_change_name(judgement->verdict));
+        add_scope_fields(arena, &grid, judgement, &change->scope);
     }
     page_grid(page, &grid);
 }
 
 void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchChanges *changes)
 {
-    if (page->format == FORMAT_CSV) {
-        write_patch_csv(page, baseline, llc, changes);
+    if (page_is_data(page)) {
+        write_patch_data(page, baseline, llc, changes);
         return;
     }
     Arena *arena = page->arena;
@@ -190,29 +178,33 @@ void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchCh
     Lines lines = {0};
     LIST_EACH (change, changes) {
         const Judgement *judgement = &change->against_baseline;
+        const Answer *answer = change->patched.answer;
         const Choice *untimed =
-            row_has_time(judgement->chosen) ? change->baseline : change->finding.choice;
+            row_is_comparable(judgement->chosen) ? change->baseline : answer->choice;
         remarks_add(arena, &remarks, judgement, untimed->sequence);
-        add_line(arena, &lines, &change->finding, change);
+        add_line(arena, &lines,
+                 (Line){judgement, &change->scope, words_choice(answer->choice),
+                        .rival = words_choice(change->baseline)},
+                 answer);
     }
-    Grid grid = GRID(arena, "Change", "Target", "Direction", "Bits", "Align", "Case", "Now", "Time",
-                     "Before", "Time", "Gain", "Probes", "Table");
+    Grid grid = GRID(arena, "Change", "Target", "Direction", "Bits", "Align", "Pattern", "Case",
+                     "Now", "Time", "Before", "Time", "Gain", "Other pattern", "Probes", "Table");
     LIST_EACH (line, &lines.lines) {
-        const PatchChange *change = (*line)->change;
-        GRID_ADD(arena, &grid, patch_change_name(change->against_baseline.verdict));
-        add_line_fields(arena, &grid, *line, &change->against_baseline,
-                        choice_label(change->baseline), gain_of(change));
+        add_line_fields(arena, &grid, &remarks, *line, patch_change_name,
+                        gain_of((*line)->judgement));
     }
     page_paragraph(page,
-                   arena_printf(arena, "From %s to %s, for %s: %s.", describe(arena, baseline),
-                                describe(arena, llc), describe_options(arena, llc),
+                   arena_printf(arena, "From %s to %s, for %s: %s.", words_llc(arena, baseline),
+                                words_llc(arena, llc), words_llc_options(arena, llc),
                                 changes->count == 0
                                     ? "no choice changed"
-                                    : remarks_tally(arena, remarks.counts, patch_change_name)));
+                                    : words_tally(arena, remarks.counts, patch_change_name)));
     page_grid(page, &grid);
-    page_paragraph(page, changes->count > 0
-                             ? "Gain is the time before over the time now. " THROUGHPUT_CAVEAT
-                             : "");
-    remarks_write_sentences(page, &remarks);
+    page_paragraph(
+        page,
+        text_join(arena, changes->count > 0 ? "Gain is the time before over the time now." : "",
+                  " ", changes->count > 0 && remarks.findings.count == 0 ? THROUGHPUT_CAVEAT : ""));
+    page_paragraph(page, remarks.findings.count > 0 ? "Where the patch loses:" : "");
+    remarks_write_findings(page, &remarks);
     remarks_write_gaps(page, &remarks);
 }

@@ -6,7 +6,7 @@
 #include "render/page.h"
 
 /* `brief` keeps to the counts and the contradictions. */
-void render_audit(Page *page, const Llc *llc, const AuditFindings *findings, bool brief);
+void render_audit(Page *page, const Llc *llc, const AuditVerdicts *verdicts, bool brief);
 
 void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchChanges *changes);
 

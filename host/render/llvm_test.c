@@ -1,19 +1,12 @@
 #include "render/llvm_test.h"
 
+#include "base/output.h"
 #include "base/text.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "render/llc_words.h"
 
 #include <string.h>
 
 enum { COMMENT_WIDTH = 78 };
-
-const char *llvm_test_name(Arena *arena, const AuditFinding *finding)
-{
-    return arena_printf(
-        arena, "%s%s-%s-%s", finding->codegen.target, finding->codegen.cu_mode ? "-cu" : "",
-        selector_names[finding->codegen.selector], probe_name(arena, finding->probe));
-}
 
 /* lit and FileCheck act on these anywhere in a line, comment or not. */
 static const char *const directives[] = {
@@ -37,10 +30,10 @@ static void write_comment(Arena *arena, FILE *out, const char *text)
     fputc('\n', out);
 }
 
-static void write_checks(Arena *arena, FILE *out, const AuditFinding *finding)
+static void write_checks(Arena *arena, FILE *out, const Answer *answer)
 {
-    fprintf(out, "; CHECK-LABEL: {{^}}%s:\n", probe_name(arena, finding->probe));
-    LIST_EACH (statement, &finding->choice->function->statements) {
+    fprintf(out, "; CHECK-LABEL: {{^}}%s:\n", probe_name(arena, answer->probe));
+    LIST_EACH (statement, &answer->choice->function->statements) {
         const char *text = statement->text;
         if (text_starts(text, "ds_")) {
             const char *offsets = strstr(text, " offset");
@@ -50,24 +43,56 @@ static void write_checks(Arena *arena, FILE *out, const AuditFinding *finding)
     }
 }
 
-void render_llvm_test(Arena *arena, FILE *out, const Llc *llc, const AuditFinding *finding,
-                      const Judgement *evidence)
+static const char *other_selector(Arena *arena, const Answer *answer)
 {
-    const Strings options = llc_options(arena, llc, finding->codegen);
+    const char *name = selector_full_names[selector_other(answer->codegen.selector)];
+    const Choice *other = answer->other_selector;
+    if (other->sequence == NULL) {
+        return arena_printf(arena, "%s gives no answer: %s.", name, words_no_choice(other));
+    }
+    return arena_printf(arena, "%s emits %s%s.", name,
+                        choices_equal(answer->choice, other) ? "the same, " : "",
+                        other->sequence->label);
+}
+
+static void write_test(Arena *arena, FILE *out, const Llc *llc, const Answer *answer,
+                       const Strings *reasons, const char *command)
+{
+    const Strings options = llc_options(arena, llc, answer->codegen);
     fputs("; RUN: llc", out);
     LIST_EACH (option, &options) {
         fprintf(out, " %s", *option);
     }
     fputs(" < %s | FileCheck %s\n;\n", out);
     write_comment(arena, out,
-                  arena_printf(arena, "%s. LLVM %s selects the instructions checked below, but %s.",
-                               words_cell(arena, evidence->cell), llc->version,
-                               words_evidence(arena, evidence)));
-    write_comment(
-        arena, out,
-        arena_printf(arena, "The times were %s.", words_source(arena, evidence->cell->table)));
-    write_comment(arena, out, THROUGHPUT_CAVEAT);
+                  arena_printf(arena, "%s in LLVM %s emits the instructions checked below. %s",
+                               selector_full_names[answer->codegen.selector], llc->version,
+                               other_selector(arena, answer)));
+    fputs(";\n", out);
+    LIST_EACH (reason, reasons) {
+        write_comment(arena, out, *reason);
+    }
+    if (command != NULL) {
+        fprintf(out, ";\n; To time both:\n;   %s\n", command);
+    }
     fputc('\n', out);
-    write_checks(arena, out, finding);
-    probe_write(out, finding->probe, llc_needs_typed_pointers(llc));
+    write_checks(arena, out, answer);
+    probe_write(out, answer->probe, llc_needs_typed_pointers(llc));
+}
+
+bool llvm_tests_add(Arena *arena, LlvmTests *tests, const Answer *answer, const Strings *reasons,
+                    const char *command, Error *error)
+{
+    const Codegen *codegen = &answer->codegen;
+    const char *name =
+        arena_printf(arena, "%s%s-%s-%s", codegen->target, codegen->cu_mode ? "-cu" : "",
+                     selector_names[codegen->selector], probe_name(arena, answer->probe));
+    if (tests->directory == NULL || !map_add(arena, &tests->names, name)) {
+        return true;
+    }
+    Draft draft;
+    write_test(arena, draft_open(&draft), tests->llc, answer, reasons, command);
+    tests->count++;
+    return output_replace(arena_printf(arena, "%s/%s.ll", tests->directory, name),
+                          draft_close(arena, &draft), error);
 }

@@ -1,14 +1,21 @@
-/* A finding as a minimal .ll file for a bug report. */
+/* A choice of llc as a minimal .ll file for a bug report. */
 #ifndef DSBENCH_RENDER_LLVM_TEST_H
 #define DSBENCH_RENDER_LLVM_TEST_H
 
-#include "analysis/audit.h"
+#include "analysis/llc.h"
+#include "base/map.h"
 
-/* Such as "gfx1030-gisel-write_128_align_4_vector". */
-const char *llvm_test_name(Arena *arena, const AuditFinding *finding);
+typedef struct {
+    const char *directory; /* NULL if no tests were asked for */
+    const Llc *llc;
+    Map names;
+    size_t count;
+} LlvmTests;
 
-/* Its RUN line passes for as long as llc makes the choice that `evidence` speaks against. */
-void render_llvm_test(Arena *arena, FILE *out, const Llc *llc, const AuditFinding *finding,
-                      const Judgement *evidence);
+/* Writes a file such as gfx1030-gisel-write_128_align_4_vector.ll, unless the answer has one. Its
+ * RUN line passes for as long as llc makes that choice. `reasons` become its opening comment, with
+ * the `command` that times the choice; that must hold no text of a user's, and may be NULL. */
+bool llvm_tests_add(Arena *arena, LlvmTests *tests, const Answer *answer, const Strings *reasons,
+                    const char *command, Error *error);
 
 #endif

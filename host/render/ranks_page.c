@@ -1,98 +1,119 @@
 #include "render/ranks_page.h"
 
+#include "render/remarks.h"
 #include "render/verdicts.h"
 #include "render/words.h"
 
-static const char *sentence(Arena *arena, const RankFinding *finding)
+static const char *decision_words(Arena *arena, const RankVerdict *verdict)
 {
-    const char *decision = NULL;
-    if (finding->decision == DECISION_VECTORISER) {
-        decision = "keeps the vectoriser from merging the pieces";
-    } else {
-        decision = finding->whole ? "keeps it whole" : "splits it";
+    if (rank_is_ignored(verdict)) {
+        return arena_printf(arena, "LLVM never splits %d bits or fewer", NARROWEST_LOWERED_BITS);
     }
-    const char *pieces = finding->piece_bits == 0
-                             ? ""
-                             : arena_printf(arena, " (against %u for one %u-bit piece)",
-                                            finding->piece_rank, finding->piece_bits);
-    return arena_printf(arena, "%s: rank %u%s %s, but %s.",
-                        words_cell(arena, finding->judgement.cell), finding->rank, pieces, decision,
-                        words_evidence(arena, &finding->judgement));
+    const char *effect = verdict->whole ? "keeps it whole" : "splits it";
+    return arena_printf(
+        arena, "rank %u%s %s", verdict->rank,
+        verdict->piece_bits == 0 ? ""
+                                 : arena_printf(arena, " (against %u for one %u-bit piece)",
+                                                verdict->piece_rank, verdict->piece_bits),
+        verdict->decision == DECISION_VECTORISER ? "keeps the vectoriser from merging the pieces"
+                                                 : effect);
 }
 
-static const char *rank_text(Arena *arena, const RankFinding *finding)
+static void add_finding(Arena *arena, Remarks *remarks, const RankVerdict *verdict)
 {
-    return finding->judgement.reason == NULL ? words_number(arena, finding->rank) : "";
+    const Judgement *judgement = &verdict->judgement;
+    Strings *details = remarks_add_finding(
+        arena, remarks,
+        arena_printf(arena, "%s: %s, but %s.", words_judged_cell(arena, judgement->cell),
+                     decision_words(arena, verdict), words_evidence(arena, judgement)),
+        judgement, &verdict->scope);
+    if (verdict->whole && verdict->piece_bits != 0 &&
+        verdict->piece_bits < NARROWEST_LOWERED_BITS && !rank_is_ignored(verdict)) {
+        LIST_PUSH(arena, details,
+                  arena_printf(arena,
+                               "A lower rank would help only adjacent %u-bit scalars, since LLVM "
+                               "never splits a dword.",
+                               verdict->piece_bits));
+    }
 }
 
-static const char *side_text(const RankFinding *finding)
+static Value value_rank(const RankVerdict *verdict)
 {
-    if (finding->judgement.reason != NULL) {
+    return verdict->judgement.reason == NULL ? value_whole(verdict->rank) : value_unknown();
+}
+
+static const char *side_name(const RankVerdict *verdict)
+{
+    if (verdict->judgement.reason != NULL) {
         return "";
     }
-    return finding->whole ? "whole" : "split";
+    return verdict->whole ? "whole" : "split";
 }
 
-static void write_csv(Page *page, const RankFindings *findings)
+static void write_data(Page *page, const RankVerdicts *verdicts)
 {
     Arena *arena = page->arena;
-    Grid grid =
-        GRID(arena, CELL_COLUMNS, "rank", "chosen", "rival", "ratio", "verdict", "decision", "side",
-             "piece_bits", "piece_rank", "chosen_seconds", "rival_seconds", DETAIL_COLUMNS, "note");
-    LIST_EACH (finding, findings) {
-        const Judgement *judgement = &finding->judgement;
+    Grid grid = GRID(arena, CELL_COLUMNS, "rank", "chosen", "rival", "ratio", "verdict", "decision",
+                     "side", "piece_bits", "piece_rank", "chosen_seconds", "rival_seconds",
+                     DETAIL_COLUMNS, "note", SCOPE_COLUMNS);
+    LIST_EACH (verdict, verdicts) {
+        const Judgement *judgement = &verdict->judgement;
         add_cell_fields(arena, &grid, judgement->cell);
-        GRID_ADD(arena, &grid, rank_text(arena, finding), words_label(judgement->chosen),
-                 words_label(judgement->rival), words_fixed(arena, judgement->ratio, 4),
-                 verdict_name(judgement->verdict), decision_names[finding->decision],
-                 side_text(finding), words_fixed(arena, finding->piece_bits, 0),
-                 finding->piece_bits != 0 ? words_number(arena, finding->piece_rank) : "",
-                 exact_seconds(arena, judgement->chosen), exact_seconds(arena, judgement->rival));
+        GRID_ADD(arena, &grid, value_rank(verdict), words_label(judgement->chosen),
+                 words_label(judgement->rival), value_known_fixed(judgement->ratio, 4),
+                 verdict_name(judgement->verdict), decision_names[verdict->decision],
+                 side_name(verdict), value_known(verdict->piece_bits),
+                 verdict->piece_bits != 0 ? value_whole(verdict->piece_rank) : value_unknown(),
+                 value_seconds(judgement->chosen), value_seconds(judgement->rival));
         add_detail_fields(arena, &grid, judgement->cell);
         GRID_ADD(arena, &grid, words_note(arena, judgement, NULL));
+        add_scope_fields(arena, &grid, judgement, &verdict->scope);
     }
     page_grid(page, &grid);
 }
 
-static void write_cells(Page *page, const RankFindings *findings)
+static void write_cells(Page *page, const RankVerdicts *verdicts)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Rank",
-                     "Side", "Decision", "Chosen", "Time", "Rival", "Time", "Ratio", "Table");
-    LIST_EACH (finding, findings) {
-        const Judgement *judgement = &finding->judgement;
+    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Pattern", "Case",
+                     "Rank", "Side", "Decision", "Chosen", "Time", "Rival", "Time", "Ratio",
+                     "Other pattern", "Table");
+    LIST_EACH (verdict, verdicts) {
+        const Judgement *judgement = &verdict->judgement;
         const Cell *cell = judgement->cell;
         GRID_ADD(arena, &grid, verdict_name(judgement->verdict));
         add_cell_fields(arena, &grid, cell);
-        GRID_ADD(arena, &grid, words_variant(arena, cell->table, cell->rows[0]),
-                 rank_text(arena, finding), side_text(finding),
-                 finding->decision != DECISION_BOTH ? decision_names[finding->decision] : "",
+        GRID_ADD(arena, &grid, words_pattern(arena, cell), words_other_axes(arena, cell),
+                 value_rank(verdict), side_name(verdict),
+                 verdict->decision != DECISION_BOTH ? decision_names[verdict->decision] : "",
                  words_label(judgement->chosen), words_time(arena, judgement->chosen),
                  words_label(judgement->rival), words_time(arena, judgement->rival),
-                 words_fixed(arena, judgement->ratio, 2), words_origin(arena, cell->table));
+                 value_known_fixed(judgement->ratio, 2),
+                 words_other_pattern(arena, judgement, &verdict->scope, verdict_name),
+                 words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
 }
 
-void render_ranks(Page *page, const char *title, const RankFindings *findings, bool brief)
+void render_ranks(Page *page, const char *title, const RankVerdicts *verdicts, bool brief)
 {
-    if (page->format == FORMAT_CSV) {
-        write_csv(page, findings);
+    if (page_is_data(page)) {
+        write_data(page, verdicts);
         return;
     }
     Arena *arena = page->arena;
     Remarks remarks = {0};
-    LIST_EACH (finding, findings) {
-        remarks_add(arena, &remarks, &finding->judgement, NULL);
-        if (verdict_is_finding(finding->judgement.verdict)) {
-            LIST_PUSH(arena, &remarks.sentences, sentence(arena, finding));
+    LIST_EACH (verdict, verdicts) {
+        remarks_add(arena, &remarks, &verdict->judgement, NULL);
+        if (verdict_is_finding(verdict->judgement.verdict)) {
+            add_finding(arena, &remarks, verdict);
         }
     }
     page_paragraph(page, arena_printf(arena, "%s: %s.", title,
-                                      remarks_tally(arena, remarks.counts, verdict_name)));
-    remarks_write_sentences(page, &remarks);
+                                      words_tally(arena, remarks.counts, verdict_name)));
+    remarks_write_findings(page, &remarks);
     if (!brief) {
-        write_cells(page, findings);
+        write_cells(page, verdicts);
         remarks_write_gaps(page, &remarks);
     }
 }

@@ -6,6 +6,6 @@
 #include "render/page.h"
 
 /* `title` says whose ranks they are. `brief` leaves out the grid of every cell. */
-void render_ranks(Page *page, const char *title, const RankFindings *findings, bool brief);
+void render_ranks(Page *page, const char *title, const RankVerdicts *verdicts, bool brief);
 
 #endif

@@ -7,7 +7,7 @@
 #include "render/verdicts.h"
 #include "render/words.h"
 
-static void write_images(Page *page, const Charts *charts, const Table *subject)
+static void write_images(Page *page, const Charts *charts, const void *subject)
 {
     LIST_EACH (chart, charts) {
         if (chart->subject == subject && chart->file != NULL) {
@@ -28,7 +28,7 @@ void render_report(Arena *arena, FILE *out, const Report *report)
         page_paragraph(&page, report->no_ranks);
     } else {
         render_ranks(&page, report->ranks_title, &report->ranks, false);
-        write_images(&page, &report->charts, NULL);
+        write_images(&page, &report->charts, &report->ranks);
     }
 
     page_heading(&page, 2, "Audit of llc");
@@ -36,6 +36,7 @@ void render_report(Arena *arena, FILE *out, const Report *report)
         page_paragraph(&page, report->no_audit);
     } else {
         render_audit(&page, &report->llc, &report->audit, false);
+        write_images(&page, &report->charts, &report->audit);
     }
 
     page_heading(&page, 2, "Timings");

@@ -9,10 +9,10 @@
 typedef struct {
     const Results *results;
     const char *ranks_title;
-    RankFindings ranks;
+    RankVerdicts ranks;
     const char *no_ranks; /* why the section is empty, or NULL */
     Llc llc;
-    AuditFindings audit;
+    AuditVerdicts audit;
     const char *no_audit;
     Charts charts; /* those that were drawn have a file */
     const char *no_plots;

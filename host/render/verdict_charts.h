@@ -1,13 +1,16 @@
-/* A map of rank verdicts by width and alignment. */
+/* Maps of verdicts by width and alignment, one for each target, source and pattern. Where several
+ * cells share a square it shows the worst, so the verdicts must come worst first. They are each
+ * chart's subject. */
 #ifndef DSBENCH_RENDER_VERDICT_CHARTS_H
 #define DSBENCH_RENDER_VERDICT_CHARTS_H
 
+#include "analysis/audit.h"
 #include "analysis/ranks.h"
 #include "render/gnuplot.h"
 
-/* One for each target and source. Where several cells share a square, it shows the worst, so the
- * findings must come worst first. */
-void verdict_charts_add(Arena *arena, const char *title, const RankFindings *findings,
-                        Charts *charts);
+void rank_charts_add(Arena *arena, const char *title, const RankVerdicts *verdicts, Charts *charts);
+
+/* Of the vector probes, with a row for each selector where the two differ. */
+void audit_charts_add(Arena *arena, const Llc *llc, const AuditVerdicts *verdicts, Charts *charts);
 
 #endif

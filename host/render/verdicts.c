@@ -3,30 +3,8 @@
 #include "base/text.h"
 #include "render/words.h"
 
-static void say_once(Arena *arena, Remarks *remarks, Strings *list, const char *line)
-{
-    if (map_add(arena, &remarks->said, line)) {
-        LIST_PUSH(arena, list, line);
-    }
-}
-
-void remarks_add(Arena *arena, Remarks *remarks, const Judgement *judgement,
-                 const Sequence *emitted)
-{
-    remarks->counts[judgement->verdict]++;
-    if (judgement->reason != NULL) {
-        say_once(arena, remarks, &remarks->reasons,
-                 arena_printf(arena, "%s, %s: %s.", judgement->cell->table->target,
-                              verdict_name(judgement->verdict), judgement->reason));
-    }
-    if (judgement->verdict == VERDICT_UNMEASURED) {
-        say_once(arena, remarks, &remarks->commands,
-                 words_run_command(arena, judgement->cell, emitted));
-    }
-}
-
-const char *remarks_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
-                          const char *(*name)(Verdict))
+const char *words_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
+                        const char *(*name)(Verdict))
 {
     static const Verdict order[] = {VERDICT_CONFIRMED,  VERDICT_TIE,           VERDICT_CONTRADICTED,
                                     VERDICT_WRONG_DATA, VERDICT_UNMEASURED,    VERDICT_FALLBACK,
@@ -42,25 +20,46 @@ const char *remarks_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
     return *tally != '\0' ? tally : "nothing to judge";
 }
 
-void remarks_write_sentences(Page *page, const Remarks *remarks)
+const char *words_pattern(Arena *arena, const Cell *cell)
 {
-    page_list(page, &remarks->sentences);
-    page_paragraph(page, remarks->sentences.count > 0 ? THROUGHPUT_CAVEAT : "");
-    page_list(page, &remarks->reasons);
+    return cell_pattern(cell) == ADDRESSES_UNSTATED
+               ? "inferred conflict-free"
+               : row_pattern_name(arena, cell->table, cell->rows[0]);
 }
 
-void remarks_write_gaps(Page *page, const Remarks *remarks)
+const char *words_other_axes(Arena *arena, const Cell *cell)
 {
-    page_paragraph(page, remarks->commands.count > 0 ? "To measure what is unmeasured:" : "");
-    page_code(page, &remarks->commands);
+    const char *words = "";
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        if ((AXIS_BIT(axis) & ADDRESS_AXES) == 0 &&
+            axis_table[axis].needs_saying(cell->table, cell->rows[0])) {
+            words =
+                text_join(arena, words, ", ", words_axis(arena, cell->table, cell->rows[0], axis));
+        }
+    }
+    return words;
+}
+
+const char *words_judged_cell(Arena *arena, const Cell *cell)
+{
+    const Axes *axes = cell->axes;
+    const PatternKind kind = cell_pattern(cell);
+    const char *access =
+        arena_printf(arena, "%s, %s%s%s, %u-bit %s aligned by %u", cell->table->target,
+                     kind == ADDRESSES_LISTED ? "pattern " : "", words_pattern(arena, cell),
+                     kind == ADDRESSES_SHARED || kind == ADDRESSES_DENSE ? " addresses" : "",
+                     axes->bits, direction_names[axes->direction], axes->align);
+    return text_join(arena, access, ", ", words_other_axes(arena, cell));
 }
 
 const char *words_evidence(Arena *arena, const Judgement *judgement)
 {
     const Row *chosen = judgement->chosen;
     const Row *rival = judgement->rival;
-    if (judgement->verdict == VERDICT_WRONG_DATA) {
-        return arena_printf(arena, "%s moves wrong data", chosen->label);
+    if (row_is_wrong(chosen) || row_is_wrong(rival)) {
+        return arena_printf(arena, "%s moves wrong data",
+                            row_is_wrong(chosen) ? chosen->label : rival->label);
     }
     return arena_printf(arena, "%s takes %s, %.2f times the %s of %s", chosen->label,
                         words_time(arena, chosen), judgement->ratio, words_time(arena, rival),
@@ -95,21 +94,20 @@ void write_sources(Page *page, const Results *results)
 void add_cell_fields(Arena *arena, Grid *grid, const Cell *cell)
 {
     GRID_ADD(arena, grid, cell->table->target, direction_names[cell->axes->direction],
-             words_number(arena, cell->axes->bits), words_number(arena, cell->axes->align));
+             cell->axes->bits, cell->axes->align);
 }
 
 void add_detail_fields(Arena *arena, Grid *grid, const Cell *cell)
 {
     const Axes *axes = cell->axes;
     const Table *table = cell->table;
-    GRID_ADD(arena, grid, words_number(arena, axes->offset),
-             row_has_stride(table, cell->rows[0]) ? words_number(arena, axes->stride) : "",
-             axes->pattern, words_fixed(arena, axes->waves, 0),
-             words_fixed(arena, table->wave_size, 0), mode_names[table->mode],
-             source_names[table->source], table->name);
+    GRID_ADD(arena, grid, axes->offset,
+             row_has_stride(table, cell->rows[0]) ? value_whole(axes->stride) : value_unknown(),
+             axes->pattern, value_known(axes->waves), value_known(table->wave_size),
+             mode_names[table->mode], source_names[table->source], table->name);
 }
 
-const char *exact_seconds(Arena *arena, const Row *row)
+Value value_seconds(const Row *row)
 {
-    return row_has_time(row) ? arena_printf(arena, "%.10g", row->seconds.value) : "";
+    return value_known(row != NULL ? row->seconds.value : 0);
 }

@@ -1,5 +1,6 @@
 """Audits of real llc builds, and of wrappers that make them misbehave."""
 import collections
+import json
 import shlex
 
 from support import AWKWARD, PUBLISHED, CommandTest, measured, only
@@ -18,7 +19,14 @@ def vector_tally(rows, selector):
     return [counts[verdict] for verdict in ("confirmed", "tie", "contradicted", "unmeasured")]
 
 
-class AuditTest(CommandTest):
+class ReproducerTest(CommandTest):
+    def run_test_file(self, path, llc, status):
+        (run_line,) = [line for line in path.read_text().splitlines() if "RUN:" in line]
+        command = run_line.removeprefix("; RUN: llc").replace("%s", shlex.quote(str(path)))
+        self.execute("sh", "-c", llc + command.replace("FileCheck", "FileCheck-22"), status=status)
+
+
+class AuditTest(ReproducerTest):
     def misbehaving(self, probe, action):
         """An llc that does `action` when its input holds the probe."""
         return self.script(
@@ -55,6 +63,10 @@ class AuditTest(CommandTest):
             "ds_write_b64",
         )
         self.assertEqual({row["probe"] for row in new}, {"vector", "i8", "i16", "i32", "i64"})
+        self.assertEqual(
+            {(row["target"], row["bits"], row["align"]) for row in new if row["wins_on"]},
+            {("gfx1030", "64", "1")},
+        )
 
     def test_ranks_steer_the_vectoriser_from_llvm_16(self):
         for llc, chosen in (("llc-15", "ds_write_b32"), ("llc-22", "ds_write_b8 * 4")):
@@ -167,10 +179,65 @@ class AuditTest(CommandTest):
         same = self.dsbench("audit", *D123634, "--baseline", "llc-22", "--llc", "llc-22", "--check")
         self.assertIn("no choice changed", same.stdout)
 
-    def run_test_file(self, path, llc, status):
-        (run_line,) = [line for line in path.read_text().splitlines() if "RUN:" in line]
-        command = run_line.removeprefix("; RUN: llc").replace("%s", shlex.quote(str(path)))
-        self.execute("sh", "-c", llc + command.replace("FileCheck", "FileCheck-22"), status=status)
+    def test_a_check_needs_something_to_judge_unless_a_patch_changes_nothing(self):
+        alone = self.write_rows("in.csv", [measured("ds_read_b128", 128, 4, 5)])
+        check = ("audit", alone, "--check", "--llc", "llc-15")
+        self.refused("nothing to judge", *check)
+        self.refused("nothing to judge", *check, "--baseline", "llc-14")
+        self.dsbench(*check, "--baseline", "llc-15")
+        self.write_rows("in.csv", [measured("ds_read_b128", 128, 4, 5, metric="latency")])
+        result = self.refused("nothing to judge", *check, "--baseline", "llc-15")
+        self.assertIn("dsbench choices --target gfx1030", result.stderr)
+        self.refused("dsbench choices --target gfx942", "audit", "--target", "gfx942")
+
+    def test_only_a_run_of_the_same_case_answers_what_is_unmeasured(self):
+        for other, hidden in (
+            ({}, True),
+            ({"waves": 16}, False),
+            ({"stride": 0}, False),
+            ({"wave_size": 64}, False),
+        ):
+            case = dict(target="gfx1030", waves=4, stride=4, wave_size=32)
+            rows = [{**SMALL[0], **case, "table": "first"}]
+            rows += [{**row, **case, **other, "table": "second"} for row in SMALL]
+            verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-15")
+            self.assertEqual({row["table"] for row in verdicts} == {"second"}, hidden, other)
+
+    def test_only_plain_accesses_compete_and_each_footprint_once(self):
+        def row(label, seconds, direction="read", **columns):
+            columns = {"direction": direction, "sequence": label, "lanes": "", **columns}
+            return {**measured(label, 32, 4, seconds), **columns}
+
+        rows = [
+            row("ds_read_b32", 5),
+            row("ds_read_u16 * 2", 9),
+            row("ds_read_i16; ds_read_i16 offset:2", 1),
+            row("ds_read_addtid_b32", 1),
+            row("ds_add_rtn_u32", 1, "atomic"),
+            row("ds_bpermute_b32", 1, "crosslane"),
+            row("ds_read_u8 * 4", 1, lanes=8),
+        ]
+        printed = self.dsbench(
+            "audit", self.write_rows("in.csv", rows), "--llc", "llc-15", "--format", "json"
+        ).stdout
+        self.assertEqual(
+            {(v["chosen"], v["rival"], v["rival_seconds"]) for v in json.loads(printed)},
+            {("ds_read_b32", "ds_read_u16 * 2", 9)},
+        )
+        rows[0] = row("ds_read_u16_d16_hi offset:2; ds_read_u16_d16", 5, align=2)
+        rows[1] = row("ds_read_b32", 9, align=2)
+        verdicts = self.rows("audit", self.write_rows("in.csv", rows[:2]), "--llc", "llc-22")
+        self.assertEqual(only(verdicts, probe="i16", selector="sdag")["verdict"], "confirmed")
+
+    def test_a_finding_says_where_the_pattern_changes_the_winner(self):
+        rows = [{**row, "stride": 0} for row in SMALL]
+        rows += [{**SMALL[0], "stride": 4}, {**SMALL[1], "stride": 4, "seconds": 12}]
+        path = self.write_rows("in.csv", rows)
+        printed = self.dsbench("audit", path, "--llc", "llc-15", "--emit-tests", "t").stdout
+        self.assertIn("1 where the winner changes with the pattern", printed)
+        self.assertRegex(printed, "confirmed +gfx900 +write +32 +1 +dense .* winner changes")
+        test = (self.dir / "t/gfx900-sdag-write_32_align_1_vector.ll").read_text()
+        self.assertIn("The winner changes with the pattern", test.replace("\n;", ""))
 
     def test_emitted_tests_reproduce_the_choice_until_it_is_mended(self):
         for llc in ("llc-14", "llc-22"):
@@ -182,6 +249,8 @@ class AuditTest(CommandTest):
         mended = self.dir / "llc-14" / "gfx1030-sdag-read_128_align_4_vector.ll"
         self.assertIn("3.20 times", mended.read_text().replace("\n;", ""))
         self.run_test_file(mended, "llc-15", 1)
+        text = (self.dir / "llc-22" / "gfx1030-gisel-read_128_align_4_vector.ll").read_text()
+        self.assertIn("SelectionDAG emits ds_read2_b32 * 2", text.replace("\n;", ""))
 
     def test_text_in_an_emitted_test_stays_a_comment(self):
         rows = [{**row, "device": AWKWARD + " CHECK-COUNT-2: x"} for row in SMALL]

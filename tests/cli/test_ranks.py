@@ -1,5 +1,6 @@
 """Verdicts on rank tables."""
 import collections
+import json
 
 from support import CommandTest, measured, only
 
@@ -106,6 +107,88 @@ class RanksTest(CommandTest):
             [("vectoriser", HALVES, "contradicted"), ("lowering", WHOLE, "confirmed")],
         )
 
+    def test_every_side_is_the_one_that_selectiondag_takes(self):
+        emitted = self.rows("choices", "--target", "gfx1030", "--llc", "llc-22")
+        emitted = [row for row in emitted if row["selector"] == "sdag" and "-" not in row["probe"]]
+        rows = []
+        for row in emitted:
+            bits = int(row["bits"])
+            piece = bits if row["probe"] == "vector" else int(row["probe"][1:])
+            letter = "u" if row["direction"] == "read" and piece < 32 else "b"
+            label = f"ds_{row['direction']}_{letter}{piece}"
+            label += f" * {bits // piece}" if piece < bits else ""
+            rows.append(measured(label, bits, row["align"], 5 + bits // piece))
+        cells = collections.defaultdict(list)
+        for verdict in self.judge(rows):
+            cells[verdict["direction"], verdict["bits"], verdict["align"]].append(verdict)
+        self.assertEqual(len(cells), 38)
+        for row in emitted:
+            verdicts = cells[row["direction"], row["bits"], row["align"]]
+            side = "split" if ";" in row["sequence"] else "whole"
+            named = [v for v in verdicts if v["decision"] != "vectoriser"]
+            if row["probe"] != "vector" and side != only(named)["side"]:
+                named = [v for v in verdicts if v["chosen"] == row["chosen"]]
+            self.assertEqual(only(named)["side"], side, row)
+            for verdict in verdicts:
+                if (verdict["decision"], verdict["piece_bits"]) == ("vectoriser", row["probe"][1:]):
+                    self.assertEqual(verdict["chosen"], row["chosen"])
+
+    def test_no_rank_is_blamed_for_an_access_that_is_never_split(self):
+        rows = [measured("ds_write_b32", 32, 2, 9), measured("ds_write_b16 * 2", 32, 2, 3)]
+        path = self.write_rows("in.csv", rows)
+        self.assertIn("never splits 32 bits", self.dsbench("ranks", path).stdout)
+        self.assertIn("no rank changes", self.dsbench("ranks", path, "--suggest").stderr)
+
+    def test_a_finding_says_whether_it_holds_in_both_patterns(self):
+        for dense_halves, holds, words in (
+            (10, "both", "Holds in both patterns: with dense addresses"),
+            (20, "one", "Holds in this pattern only"),
+            (40, "winner-changes", "The winner changes with the pattern: with dense addresses"),
+        ):
+            for table in ("one", "another"):
+                shared, dense = dict(stride=0, table="one"), dict(stride=8, table=table)
+                verdicts = self.judge(
+                    [
+                        measured(WHOLE, 64, 2, 20, **shared),
+                        measured(HALVES, 64, 2, 5, **shared),
+                        measured(WHOLE, 64, 2, 20, **dense),
+                        measured(HALVES, 64, 2, dense_halves, **dense),
+                    ]
+                )
+                self.assertEqual(
+                    [(row["pattern_name"], row["holds"]) for row in verdicts],
+                    [("shared", holds), ("dense", holds)],
+                )
+            printed = self.dsbench("ranks", "in.csv", "--brief").stdout
+            self.assertIn("gfx1030, shared addresses, 64-bit write", printed)
+            self.assertIn(words, printed)
+
+    def test_a_finding_says_what_an_array_and_another_chip_do(self):
+        rows = self.rows("ranks")
+        self.assertEqual({row["pattern_name"] for row in rows}, {"inferred conflict-free"})
+        row = only(rows, target="gfx900", verdict="contradicted")
+        self.assertEqual((row["predicted_chosen_ways"], row["predicted_rival_ways"]), ("1", "4"))
+        self.assertEqual(self.dsbench("ranks").stdout.count("should reverse this finding"), 1)
+        rows = self.rows("ranks", "--target", "gfx1030")
+        self.assertEqual([row["wins_on"] for row in rows[:2]], ["", "gfx900"])
+
+    def test_a_check_with_nothing_to_judge_does_not_pass(self):
+        for rows in (
+            [measured(WHOLE, 64, 2, 5)],
+            [measured(WHOLE, 64, 2, 5, "gfx803"), measured(HALVES, 64, 2, 9, "gfx803")],
+            [measured(label, 64, 2, 5, metric="latency") for label in (WHOLE, HALVES)],
+            [measured(label, 64, 2, 5, lanes=8) for label in (WHOLE, HALVES)],
+            [measured(WHOLE, 64, 2, 90, flags="implausible"), measured(HALVES, 64, 2, 5, flags="")],
+        ):
+            self.refused("nothing to judge", "ranks", self.write_rows("in.csv", rows), "--check")
+
+    def test_json_has_numbers_and_nulls(self):
+        rows = json.loads(self.dsbench("ranks", "--format", "json").stdout)
+        self.assertEqual(
+            [rows[0][name] for name in ("bits", "rank", "ratio", "chosen_seconds", "stride")],
+            [64, 32, 2.9241, 23.1, None],
+        )
+
     def test_a_bad_rank_table_is_refused(self):
         table = self.dsbench("list", "--rank-table").stdout
         for text, cause in (
@@ -127,6 +210,24 @@ class RanksTest(CommandTest):
         self.assertEqual(result.stdout, llvm.replace("64,32,32,", "64,1,1,"))
         self.assertEqual(left, [])
         self.refused("--target", "ranks", "--suggest")
+
+    def test_a_suggestion_says_whom_it_helps_and_what_it_costs_elsewhere(self):
+        said = self.dsbench("ranks", "--suggest", "--target", "gfx1030").stderr
+        self.assertRegex(said, "helps gfx1030.* aligned by 2: only adjacent 16-bit scalars")
+        self.assertIn("on gfx900 this table adds 3 contradictions", said)
+        self.assertRegex(said, r"costs gfx900.*write aligned by 1: ds_write_b8 \* 8 .* 1.81 times")
+
+        times = ((WHOLE, 20), (HALVES, 5))
+        mine = self.write_rows("in.csv", [measured(a, 64, 2, b, "gfx1100") for a, b in times])
+        said = self.dsbench("ranks", "--suggest", mine).stderr
+        self.assertRegex(said, "costs gfx900.*read aligned by 2.*Mekhanoshin")
+
+    def test_a_suggestion_never_flees_to_a_side_with_no_time(self):
+        # At alignment 1 the vectoriser would merge these halves, whatever the rank.
+        rows = [measured(WHOLE, 64, 1, 20), measured(HALVES, 64, 1, 5)]
+        result, left = self.suggested(self.write_rows("in.csv", rows))
+        self.assertIn("no rank changes", result.stderr)
+        self.assertEqual(len(left), 1)
 
     def test_a_suggestion_names_what_no_rank_can_settle(self):
         result, left = self.suggested("--target", "gfx900")

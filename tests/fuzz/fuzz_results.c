@@ -23,11 +23,12 @@ static void analyse(Arena *arena, const Results *results)
     RankTable ranks;
     Error error;
     REQUIRE(rank_table_load(arena, NULL, &ranks, &error));
-    const RankFindings findings = ranks_judge(arena, results, &ranks, DEFAULT_TOLERANCE);
+    const Timings timings = timings_make(arena, *results, (Results){0}, DEFAULT_TOLERANCE);
+    const RankVerdicts verdicts = ranks_judge(arena, &timings, &ranks);
     const Comparison comparison = compare_results(arena, results, results, DEFAULT_TOLERANCE);
     Draft draft;
     Page page = {.arena = arena, .out = draft_open(&draft)};
-    render_ranks(&page, "ranks", &findings, false);
+    render_ranks(&page, "ranks", &verdicts, false);
     render_comparison(&page, &comparison);
     draft_close(arena, &draft);
     Charts charts = {0};

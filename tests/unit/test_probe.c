@@ -6,7 +6,7 @@ static const Sequence *read_body(Arena *arena, const char *body, Error *error)
 {
     const Listing listing = listing_parse(arena, arena_printf(arena, "probe: ; @probe\n%s", body));
     return probe_read(arena, listing_find(&listing, "probe"),
-                      (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR}, error);
+                      (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR, 0}, error);
 }
 
 static void addresses_are_followed_through_copies_and_additions(void **state)

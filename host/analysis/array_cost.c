@@ -1,0 +1,65 @@
+#include "analysis/array_cost.h"
+
+BankFile array_layouts(Arena *arena)
+{
+    BankFile layouts = {0};
+    Error error;
+    if (!bank_file_load(arena, NULL, &layouts, &error)) {
+        note("%s", error.message);
+        abort(); /* the file is compiled in, so no user meets this */
+    }
+    return layouts;
+}
+
+ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_size,
+                     const Sequence *sequence, uint32_t offset)
+{
+    ArrayCost cost = {.evidence = EVIDENCE_NONE};
+    if (sequence == NULL) {
+        return cost;
+    }
+    Target chip;
+    Machine machine;
+    Error error;
+    const bool known = target_find(target, &chip) &&
+                       machine_make(&chip, wave_size, MODE_UNKNOWN, &machine, &error);
+    uint32_t addresses[MAX_WAVE_SIZE];
+    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
+        addresses[lane] = offset + lane * sequence->dense_stride;
+    }
+    const LaneSet lanes = lanes_below(known ? machine.wave_size : MAX_WAVE_SIZE);
+    Layout layout = {.evidence = EVIDENCE_NONE};
+    BankCost sum = {0};
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        if (known && (index == 0 || instruction->operation != instruction[-1].operation)) {
+            layout = bank_file_find(layouts, &machine, instruction);
+        }
+        bank_cost_add(&sum, bank_cost(&layout, instruction, addresses, lanes));
+    }
+    cost.misaligned = sum.verdict == BANK_MISALIGNED;
+    return bank_cost_is_counted(sum)
+               ? (ArrayCost){false, sum.ways, sum.base_cycles + sum.extra_cycles, sum.evidence}
+               : cost;
+}
+
+uint32_t widest_unaligned_piece(const Sequence *sequence, uint32_t align)
+{
+    uint32_t widest = 0;
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        const uint32_t place = instruction->offsets[0] - sequence->start;
+        if ((align | place) % bank_alignment(instruction) != 0 && instruction->bytes > widest) {
+            widest = instruction->bytes;
+        }
+    }
+    return widest;
+}
+
+Evidence array_cost_evidence(const ArrayCost *one, const ArrayCost *other)
+{
+    if (one->cycles == 0 || other->cycles == 0) {
+        return one->cycles != 0 ? one->evidence : other->evidence;
+    }
+    return one->evidence > other->evidence ? one->evidence : other->evidence;
+}

@@ -1,0 +1,173 @@
+#include "analysis/choices.h"
+
+#include "isa/catalog.h"
+
+#include <string.h>
+
+const char *const outlook_names[] = {"unknown", "misaligned", "no-rival", "loses",
+                                     "ties",    "wins",       NULL};
+
+static const uint32_t widths[] = {128, 96, 64, 32, 16};
+
+static void append(Arena *arena, Probes *probes, Probes more)
+{
+    LIST_EACH (probe, &more) {
+        LIST_PUSH(arena, probes, *probe);
+    }
+}
+
+static Probes every_probe(Arena *arena)
+{
+    Probes probes = {0};
+    Probes pairs = {0};
+    for (const uint32_t *bits = widths; bits < widths + COUNT_OF(widths); bits++) {
+        for (Direction direction = DIRECTION_WRITE; direction <= DIRECTION_READ; direction++) {
+            for (uint32_t align = 1; align <= power_of_two_at_least(*bits / 8); align *= 2) {
+                append(arena, &probes, probes_for(arena, direction, *bits, align));
+                append(arena, &pairs, probes_for_pairs(arena, direction, *bits, align));
+            }
+        }
+    }
+    append(arena, &probes, pairs);
+    return probes;
+}
+
+/* The built-in sequences, and those that follow from a probe's shape. */
+static Sequences every_rival(Arena *arena, const Probes *probes)
+{
+    Sequences rivals = catalog_builtin(arena).all;
+    LIST_EACH (probe, probes) {
+        probe_add_sequences(arena, *probe, &rivals);
+    }
+    return rivals;
+}
+
+typedef struct {
+    BankFile layouts;
+    Sequences rivals;
+    uint32_t wave_size;
+} Predictor;
+
+static ArrayCost cost_of(const Predictor *predictor, const Answer *answer, const Sequence *sequence)
+{
+    const uint32_t offset =
+        sequence != NULL ? offset_for_alignment(answer->probe.align, sequence->dense_stride, 0) : 0;
+    return array_cost(&predictor->layouts, answer->codegen.target, predictor->wave_size, sequence,
+                      offset);
+}
+
+/* Of two with the same cycles, the shorter. */
+static const Sequence *best_rival(const Predictor *predictor, const Answer *answer)
+{
+    const Sequence *best = NULL;
+    uint32_t least = 0;
+    LIST_EACH (item, &predictor->rivals) {
+        const Sequence *rival = *item;
+        if (!probe_is_moved_by(answer->probe, rival) ||
+            widest_unaligned_piece(rival, answer->probe.align) != 0 ||
+            strcmp(rival->text, answer->choice->sequence->text) == 0) {
+            continue;
+        }
+        const uint32_t cycles = cost_of(predictor, answer, rival).cycles;
+        if (cycles != 0 &&
+            (best == NULL || cycles < least || (cycles == least && rival->count < best->count))) {
+            best = rival;
+            least = cycles;
+        }
+    }
+    return best;
+}
+
+static Pick predict(const Predictor *predictor, const Answer *answer, const Choice *baseline)
+{
+    Pick pick = {answer, baseline, .cost = cost_of(predictor, answer, answer->choice->sequence)};
+    if (baseline != NULL) {
+        pick.rival = baseline->sequence;
+    } else if (pick.cost.cycles != 0) {
+        pick.rival = best_rival(predictor, answer);
+    }
+    pick.rival_cost = cost_of(predictor, answer, pick.rival);
+    if (pick.cost.misaligned) {
+        pick.outlook = OUTLOOK_MISALIGNED;
+    } else if (pick.cost.cycles != 0 && pick.rival_cost.cycles != 0) {
+        static const Outlook by_order[] = {OUTLOOK_WINS, OUTLOOK_TIES, OUTLOOK_LOSES};
+        pick.outlook = by_order[1 + ORDER(pick.cost.cycles, pick.rival_cost.cycles)];
+    } else if (pick.cost.cycles != 0 && baseline == NULL) {
+        pick.outlook = OUTLOOK_NO_RIVAL;
+    }
+    return pick;
+}
+
+/* For each target, its answers. */
+static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey)
+{
+    const Answer **answers = NEW(arena, const Answer *, survey->targets.count);
+    for (size_t target = 0; target < survey->targets.count; target++) {
+        answers[target] = llc_ask(arena, llc, survey->targets.items[target], false, probes);
+        for (size_t index = 0; index < probes->count * SELECTOR_COUNT; index++) {
+            failures_add(&survey->failures, answers[target][index].choice);
+        }
+    }
+    return answers;
+}
+
+static uint32_t wave_size_of(const Llc *llc)
+{
+    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
+        return 64;
+    }
+    return strstr(llc->mattr, "+wavefrontsize32") != NULL ? 32 : 0;
+}
+
+ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets)
+{
+    ChoiceSurvey survey = {.targets = *targets, .wave_size = wave_size_of(llc)};
+    const Probes probes = every_probe(arena);
+    const Predictor predictor = {array_layouts(arena), every_rival(arena, &probes),
+                                 survey.wave_size};
+    const Answer **now = ask_all(arena, llc, &probes, &survey);
+    const Answer **before = baseline != NULL ? ask_all(arena, baseline, &probes, &survey) : NULL;
+    for (size_t index = 0; index < probes.count * SELECTOR_COUNT; index++) {
+        for (size_t target = 0; target < targets->count; target++) {
+            const Answer *answer = &now[target][index];
+            const Choice *old = before != NULL ? before[target][index].choice : NULL;
+            if (old == NULL || !choices_equal(old, answer->choice)) {
+                LIST_PUSH(arena, &survey.picks, predict(&predictor, answer, old));
+            }
+        }
+    }
+    return survey;
+}
+
+static void add_contest(Arena *arena, const Pick *pick, Sequences *sequences)
+{
+    const Sequence *const sides[] = {pick->answer->choice->sequence, pick->rival};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        if (sides[side] != NULL) {
+            sequences_add(arena, sequences, sides[side]);
+        }
+    }
+}
+
+Sequences choices_to_time(Arena *arena, const ChoiceSurvey *survey, size_t *leading)
+{
+    Sequences sequences = {0};
+    LIST_EACH (pick, &survey->picks) {
+        if (pick->outlook == OUTLOOK_LOSES) {
+            add_contest(arena, pick, &sequences);
+        }
+    }
+    *leading = sequences.count;
+    const Catalog catalog = catalog_builtin(arena);
+    LIST_EACH (pick, &survey->picks) {
+        const Answer *answer = pick->answer;
+        add_contest(arena, pick, &sequences);
+        if (pick->baseline == NULL && answer->choice->sequence != NULL) {
+            probe_add_sequences(arena, answer->probe, &sequences);
+            if (answer->probe.distance == 0) {
+                catalog_add_rivals(arena, &catalog, answer->choice->sequence, &sequences);
+            }
+        }
+    }
+    return sequences;
+}

@@ -1,0 +1,46 @@
+/* What an llc emits for every probe on any target, and what the bank model predicts of it. Needs no
+ * timings, and gives no timing verdict. */
+#ifndef DSBENCH_ANALYSIS_CHOICES_H
+#define DSBENCH_ANALYSIS_CHOICES_H
+
+#include "analysis/array_cost.h"
+#include "analysis/llc.h"
+
+/* The emitted sequence against its rival, in bank cycles on a dense array. */
+typedef enum {
+    OUTLOOK_UNKNOWN, /* no layout is known, or one side has no cycles */
+    OUTLOOK_MISALIGNED,
+    OUTLOOK_NO_RIVAL, /* no other sequence is aligned */
+    OUTLOOK_LOSES,
+    OUTLOOK_TIES,
+    OUTLOOK_WINS
+} Outlook;
+extern const char *const outlook_names[];
+
+typedef struct {
+    const Answer *answer;
+    const Choice *baseline; /* NULL without a second llc */
+    const Sequence
+        *rival; /* the baseline's if there is one, else the aligned one of fewest cycles */
+    ArrayCost cost;
+    ArrayCost rival_cost;
+    Outlook outlook;
+} Pick;
+
+typedef LIST(Pick) Picks;
+
+typedef struct {
+    Strings targets;
+    Picks picks; /* by access, then by target; with a baseline, only those that changed */
+    Failures failures;
+    uint32_t wave_size; /* 0 for each target's default */
+} ChoiceSurvey;
+
+/* `baseline` may be NULL. */
+ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets);
+
+/* What to time in order to test the predictions: the losers and their rivals, whose number goes to
+ * `leading`, and then every other choice with its rivals. */
+Sequences choices_to_time(Arena *arena, const ChoiceSurvey *survey, size_t *leading);
+
+#endif
