@@ -54,28 +54,24 @@ const char *row_pattern_name(Arena *arena, const Table *table, const Row *row)
     return kind == ADDRESSES_LISTED ? row->axes.pattern : pattern_kind_names[kind];
 }
 
-/* A sequence with gaps is dense at a shorter stride than others that move as many bits. Then either
- * dense rows differ, or a cell holds dense rows and others. The cells are sorted, so those of one
- * width and direction lie together. */
+/* A sequence with gaps is dense at a shorter stride than others that move as many bits. The cells
+ * are sorted, so those of one width and direction lie together. */
 static bool dense_is_ambiguous(const Table *table)
 {
-    const Axes *last = NULL;
+    const Row *last = NULL;
+    bool has_dense = false;
+    bool differ = false;
     LIST_EACH (cell, &table->cells) {
-        size_t dense = 0;
         for (size_t index = 0; index < cell->count; index++) {
-            dense += row_pattern_kind(table, cell->rows[index]) == ADDRESSES_DENSE;
+            const Row *row = cell->rows[index];
+            has_dense |= row_pattern_kind(table, row) == ADDRESSES_DENSE;
+            differ |= last != NULL && last->axes.bits == row->axes.bits &&
+                      last->axes.direction == row->axes.direction &&
+                      row_dense_stride(last) != row_dense_stride(row);
+            last = row;
         }
-        if (dense == 0) {
-            continue;
-        }
-        if (dense < cell->count ||
-            (last != NULL && last->bits == cell->axes->bits &&
-             last->direction == cell->axes->direction && last->stride != cell->axes->stride)) {
-            return true;
-        }
-        last = cell->axes;
     }
-    return false;
+    return has_dense && differ;
 }
 
 void table_settle_pattern(Table *table)

@@ -27,8 +27,7 @@ static bool has_own_stride(const Table *table, const Row *row)
 
 static bool has_own_offset(const Table *table, const Row *row)
 {
-    (void)table;
-    return !row_has_plain_offset(row);
+    return !row_has_plain_offset(row) || (table->dense_is_ambiguous && row->axes.offset != 0);
 }
 
 static bool has_own_waves(const Table *table, const Row *row)

@@ -113,7 +113,7 @@ struct Table {
     uint32_t waves;      /* 0 unless every row has the same */
     PatternKind pattern; /* of every row, unless they must name their own */
     bool patterns_by_row;
-    bool dense_is_ambiguous; /* so dense rows give their stride */
+    bool dense_is_ambiguous; /* so rows give their stride and offset */
 };
 
 typedef LIST(Table *) Results;

@@ -21,6 +21,32 @@ class CsvTest(CommandTest):
         self.assertEqual([{column: row[column] for column in ROWS[0]} for row in rows], ROWS)
         self.assertEqual({row["status"] for row in rows}, {"ok", "noisy", "partial", "wrong-data"})
 
+    def test_format_version_2_opens_whole(self):
+        path = FIXTURE.with_name("format-2.csv")
+        written = parse_csv(path.read_text())
+        rows = self.rows("table", path)
+        self.assertEqual([{column: row[column] for column in written[0]} for row in rows], written)
+        self.assertLess({"atomic", "crosslane", "mixed"}, {row["direction"] for row in rows})
+
+    def test_a_file_is_version_2_only_if_version_1_cannot_hold_it(self):
+        for columns, version in (
+            ({"stride": 0, "suite": "instructions", "flags": "event-timed"}, "1"),
+            ({"pattern": "lane*pad pad=8", "predicted_verdict": "clean"}, "1"),
+            ({"lanes": 4}, "2"),
+            ({"flags": "drift implausible"}, "2"),
+            ({"label": "ds_add_u32", "direction": "atomic"}, "2"),
+            ({"label": "ds_read_addtid_b32"}, "2"),
+            ({"label": "ds_read_i16 * 2"}, "2"),
+            ({"label": "ds_read_u16 offset:2; ds_read_u16"}, "2"),
+        ):
+            row = {**measured("ds_read_b32", 32, 4, 1.5), "format_version": 2, **columns}
+            rows = self.rows("table", FIXTURE, self.write_rows("in.csv", [row]))
+            self.assertEqual({row["format_version"] for row in rows}, {version}, columns)
+
+    def test_a_signed_form_in_version_1_still_means_the_plain_one(self):
+        row = only(parse_csv(self.reread(format_csv([measured("ds_read_i8", 8, 1, 2)])).stdout))
+        self.assertEqual((row["label"], row["format_version"]), ("ds_read_u8", "1"))
+
     def test_a_spreadsheet_changes_nothing(self):
         commas = [
             {

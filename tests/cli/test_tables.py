@@ -82,7 +82,8 @@ class TablesTest(CommandTest):
         for stride in (4, 8):
             with_gap = row("ds_read_b32; ds_read_b32 offset:8", 4, stride=stride)
             text = self.check_read_back([with_gap, row(align=4)])
-            self.assertEqual(re.findall(r"by  4, (.*):", text), [f"stride {stride}", "stride 8"])
+            cases = re.findall(r"by  4, (.*):", text)
+            self.assertEqual(cases, [f"stride {stride}", "offset 4, stride 8"])
 
     def test_lanes_and_expressions_read_back_and_reach_the_suggested_command(self):
         rows = [row(pattern=EXPRESSION, lanes=4, waves=4), row(pattern="tile-h00ff00", lanes=1)]
