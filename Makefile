@@ -29,8 +29,8 @@ KERNEL_LIBRARY := $(BUILD)/libdsbench-kernel.a
 SIM_LIBRARY := $(BUILD)/libdsbench-sim.a
 SIMULATOR := $(BUILD)/libdsbench-sim.so
 
+MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.SECONDARY:
 .PHONY: all host kernels run test unit sanitized bench fuzz lint format install uninstall dist clean help FORCE
 
 all: host kernels $(BUILD)/dsbench.1 $(BUILD)/dsbench.bash
@@ -48,7 +48,7 @@ help:
 # Each holds a setting and changes only with it, so that a new setting rebuilds what it affects.
 $(BUILD)/compile.setting: export SETTING = $(COMPILE) $(LINK)
 $(BUILD)/hipcc.setting: export SETTING = $(HIPCC)
-$(BUILD)/%.setting: FORCE
+$(BUILD)/compile.setting $(BUILD)/hipcc.setting: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$SETTING" | cmp -s - $@ || printf '%s\n' "$$SETTING" > $@
 
@@ -93,7 +93,8 @@ run: all
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-$(BUILD)/tests/test_%: $(call objects,tests/unit/test_%.c tests/unit/support.c) $(SIM_LIBRARY) $(LIBRARY)
+$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/support.c) \
+                                 $(SIM_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call quiet,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
 
@@ -115,7 +116,8 @@ bench: all
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
 
-$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/driver.c) $(SIM_LIBRARY) $(LIBRARY)
+$(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tests/fuzz/driver.c) \
+                                          $(SIM_LIBRARY) $(LIBRARY)
 	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
 
 fuzz-%: $(BUILD)/fuzz_%

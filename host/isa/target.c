@@ -10,7 +10,7 @@ const char *const mode_names[] = {"", "cu", "wgp", NULL};
 /* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
 #define GFX9                                                                                       \
     .generation = 9, .ports = 1, .simds = 4, .waves_per_simd = 8, .counter_bits = 64,              \
-    .has_counter = true, .has_wave64 = true
+    .has_wave64 = true
 #define RDNA                                                                                       \
     .banks = 32, .ports = 1, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,              \
     .words_per_simd = 1024 * 32, .granule_words = 256, .has_wave32 = true, .has_wave64 = true,     \
@@ -33,19 +33,13 @@ static const Family cdna4 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX950, .bank
 static const Family cdna5 = {LARGE_REGISTER_FILE, .isa = ISA_GFX1250,   .generation = 12,
                              .banks = 64,         .ports = 2,           .lds_bytes = 320 << 10,
                              .simds = 4,          .waves_per_simd = 16, .counter_bits = 64,
-                             .has_counter = true, .has_wave32 = true};
-static const Family rdna1 = {RDNA,
-                             .isa = ISA_GFX10,
-                             .generation = 10,
-                             .counter_bits = 64,
-                             .has_counter = true,
+                             .has_wave32 = true};
+static const Family rdna1 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64,
                              .misaligned_bug = true};
-static const Family rdna2 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64,
-                             .has_counter = true};
+static const Family rdna2 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64};
 /* Its counter wraps in about 0.4 ms. */
 static const Family rdna3 = {RDNA, .isa = ISA_GFX11, .generation = 11, .counter_bits = 20};
-static const Family rdna4 = {RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64,
-                             .has_counter = true};
+static const Family rdna4 = {RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64};
 
 static const Target targets[] = {
 #define TARGET(name, elf_machine, family) {#name, elf_machine, &(family)},
@@ -75,11 +69,6 @@ uint32_t target_generation(const char *processor)
     }
     const uint32_t first = (uint32_t)(processor[0] - '0');
     return length == 3 ? first : first * 10 + (uint32_t)(processor[1] - '0');
-}
-
-bool target_is_rdna(const Target *target)
-{
-    return target->family->generation >= 10;
 }
 
 bool target_find(const char *processor, Target *target)

@@ -31,7 +31,6 @@ typedef struct {
     uint32_t words_per_simd; /* the VGPR file of the family's smallest member */
     uint32_t granule_words;  /* the unit in which a kernel descriptor counts a wave's VGPRs */
     uint32_t counter_bits;   /* the width of the cycle counter that a kernel can read */
-    bool has_counter;        /* a cycle counter wide enough for a whole launch */
     bool has_wave32;
     bool has_wave64;
     bool has_wgp_mode;
@@ -64,8 +63,6 @@ uint32_t target_generation(const char *processor);
 /* From gfx10 on, an unlisted chip that differs from a listed one in the last digit takes its
  * family. */
 bool target_find(const char *processor, Target *target);
-
-bool target_is_rdna(const Target *target);
 
 Machine machine_default(const Target *target);
 

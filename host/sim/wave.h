@@ -32,7 +32,6 @@ typedef struct {
     uint8_t *lds;
     uint32_t lanes;
     size_t next;
-    bool stands_in; /* it repeats a wave already run, so it takes those costs and moves no data */
     bool ended;
     bool scc;
     uint32_t scalars[FIRST_VGPR];

@@ -85,9 +85,11 @@ class BuildTest(CommandTest):
         settings = ("TARGETS=gfx900 gfx950", f"HIPCC={old}")
         self.assertRegex(self.make(source, *settings).stdout, "Skipped.*: gfx950\n")
         self.assertNotRegex(self.make(source, *settings).stdout, "CC|LINK")
-        (source / "plots/bars.gp").touch()
+        unit = self.make(source, "build/tests/test_probe", *settings).stdout
+        self.assertNotIn("CC      host/", unit)
+        (source / "data/llvm-ranks.csv").touch()
         self.assertEqual(
-            re.findall("CC +(.*)", self.make(source, *settings).stdout), ["host/render/gnuplot.c"]
+            re.findall("CC +(.*)", self.make(source, *settings).stdout), ["host/analysis/rank_table.c"]
         )
         template = source / "kernels/template.hip"
         template.write_text(template.read_text().replace('".endr', '"s_nop 0\\n.endr'))
