@@ -9,7 +9,6 @@ width = (0.99 - names) / series_count
 broken(text) = strlen(text) * 0.0075 < width || strstrt(text, ', ') == 0 ? text : \
                text[1:strstrt(text, ', ') - 1] . "\n" . text[strstrt(text, ', ') + 2:*]
 
-set label 2 heading at screen 0.5, screen 1 - 22.0 / image_height center font ',15'
 set label 3 y_label at screen (1 + names) / 2, screen 46.0 / image_height center
 unset xlabel
 unset ylabel

@@ -16,7 +16,9 @@ colour(s) = colours[(s - 1) % 8 + 1]
 literal(text) = strstrt(text, '%') == 0 ? text : \
                 text[1:strstrt(text, '%')] . '%' . literal(text[strstrt(text, '%') + 1:*])
 
-set title heading font ',15'
+# The heading is centred on the picture, since a wide key would push a title off its edge.
+set title ' ' font ',15'
+set label 2 heading at screen 0.5, screen 1 - 26.0 / image_height center font ',15'
 set label 1 source at screen 0.01, screen 14.0 / image_height font ',9' textcolor rgb '#444444'
 set xlabel x_label
 set ylabel y_label

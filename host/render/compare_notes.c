@@ -78,9 +78,15 @@ typedef struct {
     const char *bits;
 } Leftover;
 
+static const Table *table_of(const Difference *difference)
+{
+    const CellPair *pair = difference->pair;
+    return (difference->new_row != NULL ? pair->new_cell : pair->old_cell)->table;
+}
+
 static const char *leftover_words(Arena *arena, const Leftover *leftover)
 {
-    const Table *table = leftover->first->pair->cell->table;
+    const Table *table = table_of(leftover->first);
     const char *words = arena_printf(
         arena, "%s: %zu row%s of %s, %s (%s bits; %s pattern)",
         change_names[leftover->first->change], leftover->rows, text_plural(leftover->rows),
@@ -100,7 +106,7 @@ void comparison_write_leftovers(Page *page, const Comparison *comparison)
         if (!difference_is_one_sided(difference)) {
             continue;
         }
-        const Table *table = difference->pair->cell->table;
+        const Table *table = table_of(difference);
         const Row *row = difference_row(difference);
         void **slot =
             map_slot(arena, &by_origin,

@@ -12,12 +12,10 @@ EMBED(style_script, "plots/style.gp");
 EMBED(bars_text, "plots/bars.gp");
 EMBED(lines_text, "plots/lines.gp");
 EMBED(panels_text, "plots/panels.gp");
-EMBED(verdicts_text, "plots/verdicts.gp");
 
 const char *const bars_script = bars_text;
 const char *const lines_script = lines_text;
 const char *const panels_script = panels_text;
-const char *const verdicts_script = verdicts_text;
 
 enum { GNUPLOT_TIMEOUT_SECONDS = 60, LONGEST_TEXT = 180, USUAL_HEIGHT = 560 };
 

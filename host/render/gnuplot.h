@@ -14,8 +14,6 @@ extern const char *const image_format_names[];
 extern const char *const bars_script;
 extern const char *const lines_script;
 extern const char *const panels_script;
-extern const char *const verdicts_script;
-#define SCRIPT_VERDICTS verdicts_script
 
 /* A picture before it is drawn. */
 typedef struct {

@@ -107,7 +107,8 @@ void sketch_finish(Sketch *sketch, const char *subject, const char *file_subject
     }
     chart.source = arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
                                 sketch->sample->samples > 0 ? "95% interval" : "printed precision");
-    chart.y_label = y_label(sketch);
+    chart.y_label =
+        text_join(arena, y_label(sketch), "; ", sketch->predicts ? "predicted: bank cycles" : "");
     chart.subject = table;
     if (chart.script == panels_script) {
         const size_t height = FRAME_HEIGHT + BAR_HEIGHT * chart.ticks.count;

@@ -27,6 +27,7 @@ typedef struct {
     Strings data;
     const Row *sample; /* the first that was drawn with a time */
     size_t doubtful;
+    bool predicts; /* some series come from the bank model */
 } Sketch;
 
 /* The place of a series, or of a cluster of bars, counted from 1 in the order first asked for. */

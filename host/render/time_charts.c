@@ -122,7 +122,8 @@ static void add_prediction(Sketch *sketch, const Row *row, size_t x)
 {
     const double cycles = row->prediction.cycles;
     if (cycles != 0 && sketch->quantity == QUANTITY_CYCLES) {
-        const char *name = arena_printf(sketch->arena, "%s, predicted bank cycles", row->label);
+        sketch->predicts = true;
+        const char *name = arena_printf(sketch->arena, "%s, predicted", row->label);
         sketch_add_value(sketch, sketch_series(sketch, name), x,
                          (Estimate){cycles, cycles, cycles});
     }

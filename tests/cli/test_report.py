@@ -143,4 +143,4 @@ class ReportTest(CommandTest):
         _, texts = self.titles(
             [measured("ds_read_b64", 64, 8, 1.5, pattern=name, **columns) for name in names]
         )
-        self.assertLessEqual({*names, "9", "7", "ds_read_b64, predicted bank cycles"}, set(texts))
+        self.assertLessEqual({*names, "9", "7", "ds_read_b64, predicted"}, set(texts))

@@ -87,12 +87,13 @@ class TablesTest(CommandTest):
 
     def test_lanes_and_expressions_read_back_and_reach_the_suggested_command(self):
         rows = [row(pattern=EXPRESSION, lanes=4, waves=4), row(pattern="tile-h00ff00", lanes=1)]
+        judged = row(pattern=EXPRESSION, waves=4, wave_size=64)
         text = self.check_read_back(rows)
         self.assertIn(f"aligned by  8, pattern {{{EXPRESSION}}}, 4 waves, 4 lanes:", text)
         self.assertIn(
             f"dsbench run --sequence 'ds_read_b64 @ {EXPRESSION.split()[0]}' --rivals --offset 0"
-            " --vary pad=16 --vary b=2 --waves 4 --lanes 4  # on a gfx1030",
-            self.dsbench("ranks", self.write_rows("in.csv", rows[:1])).stdout,
+            " --vary pad=16 --vary b=2 --waves 4 --wave 64  # on a gfx1030",
+            self.dsbench("ranks", self.write_rows("in.csv", [judged])).stdout,
         )
         self.refused("garbled", "table", "-", input=text.replace("lane>>1", "lane>\n>1"))
 
