@@ -172,5 +172,6 @@ const Command command_run = {
     EXAMPLES("dsbench run -o mine.csv", "dsbench run --simulate gfx1030 -o simulated.csv",
              "dsbench run --sequence 'ds_read_b64; ds_read_b32 offset:8' --rivals",
              "dsbench run --sequence ds_read_b32 --stride 4-256:4",
+             "dsbench run --sequence 'ds_read_b64 @ lane*(128+pad)' --vary pad=0-16:8",
              "dsbench run --instructions all"),
     .run = execute};

@@ -26,7 +26,8 @@ const Option options[OPTION_COUNT] = {
                         .choices = pattern_choice_names},
     [OPTION_OFFSET] = {"offset", "LIST", .help = "byte offsets in place of --align, such as 0-15"},
     [OPTION_SEQUENCE] = {"sequence", "TEXT",
-                         .help = "your own DS instructions, separated by ';' (repeatable)"},
+                         .help = "your own DS instructions, separated by ';', and after an '@' "
+                                 "each lane's address if you wish (repeatable)"},
     [OPTION_SEQUENCES] = {"sequences", "FILE", .help = "your own sequences, one to a line"},
     [OPTION_INSTRUCTIONS] = {"instructions", "LIST",
                              "the table of every DS instruction in these classes",

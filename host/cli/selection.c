@@ -13,6 +13,9 @@ static bool read_sequences(const Arguments *arguments, Sequences *sequences, Err
 {
     Arena *arena = arguments->arena;
     LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
+        if (access_has_expression(*text)) {
+            continue;
+        }
         const Sequence *sequence = sequence_from_paste(arena, *text, error);
         if (sequence == NULL) {
             return FAIL_WITHIN(error, "--sequence '%.200s'", *text);
@@ -30,6 +33,58 @@ static bool read_sequences(const Arguments *arguments, Sequences *sequences, Err
     LIST_EACH (sequence, sequences) {
         if ((*sequence)->overlaps && (*sequence)->direction <= DIRECTION_READ) {
             note("'%s' touches some bytes twice; is an offset missing?", (*sequence)->text);
+        }
+    }
+    return true;
+}
+
+static bool read_accesses(const Arguments *arguments, Selection *selection, Error *error)
+{
+    Arena *arena = arguments->arena;
+    Sweep *sweep = NEW(arena, Sweep, 1);
+    Accesses accesses = {0};
+    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], sweep, error)) {
+        return false;
+    }
+    LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
+        Access access;
+        if (!access_has_expression(*text)) {
+            continue;
+        }
+        if (!access_parse(arena, *text, sweep, &access, error)) {
+            return false;
+        }
+        if (!sequence_uses_addresses(access.sequence)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s takes no address from its lanes; leave out the '@'",
+                        access.sequence->label);
+        }
+        LIST_PUSH(arena, &accesses, access);
+        LIST_PUSH(arena, &selection->addressed, (AddressedSequence){.access = access});
+    }
+    if (accesses.count == 0 && arguments_has(arguments, OPTION_VARY)) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "--vary needs an address to vary, such as --sequence 'ds_read_b32 @ lane*(128+pad)'");
+    }
+    accesses_note_unused(&accesses, sweep);
+    return true;
+}
+
+static bool expand_accesses(Arena *arena, const Selection *selection, Error *error)
+{
+    uint32_t most_lanes = 0;
+    LIST_EACH (lanes, &selection->lanes) {
+        if (*lanes > selection->machine->wave_size) {
+            return FAIL(error, EXIT_BAD_INPUT, "--lanes: a wave has %u lanes here, not %u",
+                        selection->machine->wave_size, *lanes);
+        }
+        most_lanes = *lanes > most_lanes ? *lanes : most_lanes;
+    }
+    LIST_EACH (item, &selection->addressed) {
+        if (!access_patterns(arena, &item->access, selection->machine, most_lanes, &item->patterns,
+                             error)) {
+            return false;
         }
     }
     return true;
@@ -114,6 +169,7 @@ bool selection_read(const Arguments *arguments, Selection *selection, Error *err
                         error) ||
         !arguments_list(arguments, OPTION_WAVES, 1, MOST_WAVES, &selection->waves, error) ||
         !read_sequences(arguments, &selection->sequences, error) ||
+        !read_accesses(arguments, selection, error) ||
         !read_patterns(arguments, selection, error)) {
         return false;
     }
@@ -131,12 +187,6 @@ static bool check_on_machine(Arena *arena, const Selection *selection, const Pla
                              Error *error)
 {
     const Machine *machine = selection->machine;
-    LIST_EACH (lanes, &selection->lanes) {
-        if (*lanes > machine->wave_size) {
-            return FAIL(error, EXIT_BAD_INPUT, "--lanes: a wave has %u lanes here, not %u",
-                        machine->wave_size, *lanes);
-        }
-    }
     LIST_EACH (item, &plan->cases) {
         if (!sequence_check_target(arena, item->sequence, &machine->target, error)) {
             return false;
@@ -155,9 +205,10 @@ bool selection_plan(const Arguments *arguments, Selection *selection, const Mach
     Arena *arena = arguments->arena;
     selection->machine = machine;
     if (machine == NULL) {
-        return selection->classes.count > 0 || plan_make(arena, selection, plan, error);
+        return selection->classes.count + selection->addressed.count > 0 ||
+               plan_make(arena, selection, plan, error);
     }
-    if (!plan_make(arena, selection, plan, error) ||
+    if (!expand_accesses(arena, selection, error) || !plan_make(arena, selection, plan, error) ||
         !check_on_machine(arena, selection, plan, error)) {
         return false;
     }

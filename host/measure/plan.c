@@ -170,20 +170,22 @@ static PatternChoice chosen_patterns(const Selection *selection)
 static bool add_own_patterns(Planner *planner, Error *error)
 {
     const Subjects *peers = &planner->peers;
-    bool added = true;
-    for (Subjects group = {peers->items, 0}; added && group.items < peers->items + peers->count;
-         group.items += group.count) {
-        const PatternList patterns = group.items->patterns;
-        for (group.count = 1; group.items + group.count < peers->items + peers->count &&
-                              group.items[group.count].patterns.items == patterns.items;) {
-            group.count++;
+    Subjects group = {0};
+    for (size_t index = 0; index < peers->count; index++) {
+        const Patterns patterns = peers->items[index].patterns;
+        LIST_PUSH(planner->arena, &group, peers->items[index]);
+        if (index + 1 < peers->count && peers->items[index + 1].patterns.items == patterns.items) {
+            continue;
         }
         LIST_EACH (pattern, &patterns) {
             planner->next.pattern = *pattern;
-            added = added && add_offsets(planner, &group, error);
+            if (!add_offsets(planner, &group, error)) {
+                return false;
+            }
         }
+        group = (Subjects){0};
     }
-    return added;
+    return true;
 }
 
 /* The shared and dense patterns come first: slowdowns are stated against the dense one. */
@@ -262,8 +264,9 @@ static bool add_instruction_table(Planner *planner, Error *error)
         const Sequences sequences = catalog_instructions(
             planner->arena, &planner->selection->machine->target, (Direction) * class);
         LIST_EACH (sequence, &sequences) {
-            Subject subject = {*sequence, .dense_stride = (*sequence)->dense_stride};
-            planner->peers = (Subjects){&subject, 1};
+            planner->peers = (Subjects){0};
+            LIST_PUSH(planner->arena, &planner->peers,
+                      (Subject){*sequence, .dense_stride = (*sequence)->dense_stride});
             if (!add_peers(planner, error)) {
                 return false;
             }

@@ -2,6 +2,7 @@
 #ifndef DSBENCH_MEASURE_PLAN_H
 #define DSBENCH_MEASURE_PLAN_H
 
+#include "banks/access.h"
 #include "measure/case.h"
 
 typedef enum { PATTERNS_DEFAULT, PATTERNS_SHARED, PATTERNS_DENSE, PATTERNS_BOTH } PatternChoice;
@@ -11,12 +12,10 @@ extern const char *const pattern_choice_names[];
 enum { EVERY_CLASS = DIRECTION_MIXED };
 extern const char *const class_names[];
 
-typedef LIST(const Pattern *) PatternList;
-
 /* A sequence that came with an expression for its addresses: one pattern for each candidate. */
 typedef struct {
-    const Sequence *sequence;
-    PatternList patterns;
+    Access access;
+    Patterns patterns;
 } AddressedSequence;
 
 /* An empty list means the default. */
@@ -32,7 +31,7 @@ typedef struct {
     PatternChoice pattern_choice;
     Numbers offsets;
     Numbers strides;
-    PatternList patterns;
+    Patterns patterns;
     Numbers lanes;
     Numbers waves;
     bool latency;

@@ -19,7 +19,7 @@ typedef struct {
     Subjects subjects;
 } Chooser;
 
-static void add_with_rivals(Chooser *chooser, const Sequence *sequence, PatternList patterns,
+static void add_with_rivals(Chooser *chooser, const Sequence *sequence, Patterns patterns,
                             bool with_rivals)
 {
     Arena *arena = chooser->arena;
@@ -52,16 +52,16 @@ Subjects subjects_choose(Arena *arena, const Selection *selection)
 {
     Chooser chooser = {arena, selection, .catalog = catalog_builtin(arena)};
     LIST_EACH (sequence, &selection->sequences) {
-        add_with_rivals(&chooser, *sequence, (PatternList){0}, selection->with_rivals);
+        add_with_rivals(&chooser, *sequence, (Patterns){0}, selection->with_rivals);
     }
     LIST_EACH (item, &selection->addressed) {
-        add_with_rivals(&chooser, item->sequence, item->patterns, selection->with_rivals);
+        add_with_rivals(&chooser, item->access.sequence, item->patterns, selection->with_rivals);
     }
     if (selection->sequences.count + selection->addressed.count == 0) {
         const Sequences pool =
             selection->bits.count > 0 ? chooser.catalog.all : chooser.catalog.defaults;
         LIST_EACH (sequence, &pool) {
-            add_with_rivals(&chooser, *sequence, (PatternList){0}, false);
+            add_with_rivals(&chooser, *sequence, (Patterns){0}, false);
         }
     }
     return chooser.subjects;

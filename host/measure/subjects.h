@@ -9,7 +9,7 @@ typedef struct {
     const Sequence *sequence;
     uint32_t dense_stride;
     uint32_t shift; /* added to every address that the user gave */
-    PatternList patterns;
+    Patterns patterns;
 } Subject;
 
 typedef LIST(Subject) Subjects;

@@ -273,3 +273,19 @@ class AxesTest(CommandTest):
             [("throughput", 2), ("latency", 68)] * 3,
         )
         self.refused("do not go together", "run", "--instructions", "all", "--align", "4")
+
+    def test_an_access_is_timed_beside_its_prediction(self):
+        access = "ds_read_b128 @ (lane%16)*(128+pad) + lane/16*16"
+        rows = self.simulate("gfx1030", "--sequence", access, "--vary", "pad=0-32:16", "--rivals")
+        predicted = self.rows("conflicts", "--target", "gfx1030", access, "--vary", "pad=0-32:16")
+        for guess in predicted:
+            row = only(rows, label="ds_read_b128", pattern=guess["pattern"])
+            rival = only(rows, label="ds_read_b64 * 2", pattern=guess["pattern"])
+            self.assertEqual(row["addresses"], rival["addresses"])
+            self.assertEqual(row["predicted_verdict"], guess["verdict"])
+            base, extra = int(guess["base_cycles"]), int(guess["extra_cycles"])
+            self.assertAlmostEqual(float(row["slowdown"]), (base + extra) / base, delta=0.001)
+        self.assertEqual({guess["verdict"] for guess in predicted}, {"clean", "conflict"})
+        self.check_outputs(rows, "predicted", "pattern")
+        self.refused("needs an address", "run", *WORD, "--vary", "pad=0-4")
+        self.refused("misaligned", "run", "--simulate", "gfx900", "--sequence", "ds_or_b32 @ lane")
