@@ -57,8 +57,10 @@ Sequences catalog_instructions(Arena *arena, const Target *target, Direction cla
             continue;
         }
         Error impossible;
-        Instruction instruction =
-            *sequence_parse_exact(arena, operation_name(operation), &impossible)->instructions;
+        Instruction instruction = instruction_make(operation);
+        if (instruction_addresses(&instruction) == 2) {
+            instruction.offsets[1] = MAX_WAVE_SIZE * instruction.bytes;
+        }
         instruction.pattern = operation->action == ACTION_SWIZZLE ? SWIZZLE_SWAP_NEIGHBOURS : 0;
         LIST_PUSH(arena, &sequences, sequence_make_exact(arena, &instruction, 1, &impossible));
     }

@@ -12,8 +12,8 @@ typedef struct {
 /* kernels/sequences.txt. */
 Catalog catalog_builtin(Arena *arena);
 
-/* One sequence for each instruction of that class on the target. Two-address ones take neighbouring
- * elements, and the swizzle swaps neighbouring lanes. */
+/* One sequence for each instruction of that class on the target. Two addresses lie a wave's
+ * elements apart, since neighbouring ones would conflict. The swizzle swaps neighbouring lanes. */
 Sequences catalog_instructions(Arena *arena, const Target *target, Direction class);
 
 /* For a plain sequence, adds the built-in ones of its direction and width. Returns how many of them

@@ -151,7 +151,7 @@ static bool parse_offset(const char **cursor, Instruction *instruction, unsigned
 
 static int quoted_length(const char *at)
 {
-    const size_t length = strcspn(at, " \t\n,;");
+    const size_t length = *at == ',' ? 1 : strcspn(at, " \t\n,;");
     return length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define COLOUR_CODE "\x1b["
 #define MNEMONIC_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" TEXT_DIGITS
 
 typedef struct {
@@ -170,6 +171,10 @@ bool paste_clean(Paste *paste, char *text)
             *at = *at == '\r' && at[1] != '\n' ? '\n' : ' ';
         } else if (text_starts(at, NO_BREAK_SPACE)) {
             blank(at, at + strlen(NO_BREAK_SPACE));
+        } else if (text_starts(at, COLOUR_CODE)) {
+            const char *last =
+                at + strlen(COLOUR_CODE) + strspn(at + strlen(COLOUR_CODE), TEXT_DIGITS ";");
+            blank(at, *last == 'm' ? last + 1 : at);
         }
     }
     const char *second = strchrnul(text + strspn(text, TEXT_SPACE), '\n');

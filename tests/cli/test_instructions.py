@@ -7,6 +7,16 @@ OBJDUMP = (
 )
 
 
+def placed(name, index):
+    """The instruction with offsets that put it in a 2 KB block of its own, if they reach."""
+    if "st64" in name or "stride64" in name:
+        first = index * (4 if name.endswith("b64") else 8)
+        return f"{name} offset0:{first} offset1:{first + 2}"
+    if "2_" in name or "2addr" in name:
+        return f"{name} offset1:64"
+    return f"{name} offset:{index * 2048}"
+
+
 class InstructionTest(CommandTest):
     def test_a_target_lists_its_instructions_in_its_own_spelling(self):
         old = self.rows("list", "--instructions", "--target", "gfx90a:xnack-")
@@ -16,6 +26,22 @@ class InstructionTest(CommandTest):
         self.assertEqual({row["class"] for row in new}, {"read", "write", "atomic", "crosslane"})
         self.refused("go together", "list", "--instructions")
         self.refused("'gfx803' is not known", "list", "--instructions", "--target", "gfx803")
+
+    def test_every_instruction_assembles_passes_inspection_and_verifies(self):
+        """Several share a kernel, each on bytes of its own, which is much quicker to compile."""
+        for target in ("gfx950", "gfx1030", "gfx1100", "gfx1250"):
+            names = [
+                row["instruction"] for row in self.rows("list", "--instructions", "--target", target)
+            ]
+            lines = [
+                "; ".join(placed(name, index) for index, name in enumerate(names[first::16]))
+                for first in range(16)
+            ]
+            path = self.write("all.txt", "\n".join(lines))
+            result = self.dsbench(
+                "verify", "--simulate", target, "--sequences", path, "--offset", "0"
+            )
+            self.assertIn("16 of 16 cases", result.stdout)
 
     def test_a_mixed_sequence_runs_in_the_order_written(self):
         text = (

@@ -9,7 +9,7 @@ WRONG_OFFSET = "s/offset0:2 offset1:3/offset0:1 offset1:3/"
 
 def after_last_access(instruction):
     """A sed script that puts an instruction before the wait which ends each timed loop."""
-    return rf"s/(\tds_[^\n]*\n)(\ts_wait[^\n]*\n(\ts_wait_alu[^\n]*\n)?\ts_sub)/\1{instruction}\2/g"
+    return rf"s/(\tds_[^\n]*\n)(\ts_wait[^\n]*\n\ts_sub)/\1\t{instruction}\n\2/g"
 
 
 class KernelTest(CommandTest):
@@ -31,7 +31,8 @@ class KernelTest(CommandTest):
         (self.dir / "inspected").unlink(missing_ok=True)
         objdump = self.script(
             "objdump",
-            f'cd "{self.dir}"; test -e inspected || {{ touch inspected; exec llvm-objdump-22 "$@"; }}\n'
+            f'cd "{self.dir}"\n'
+            'test -e inspected || { touch inspected; exec llvm-objdump-22 "$@"; }\n'
             'llvm-objdump-22 "$@" | sed -Ez -f edit.sed',
         )
         result = self.verify(target, sequence, status, DSBENCH_OBJDUMP=str(objdump))
@@ -76,26 +77,26 @@ class KernelTest(CommandTest):
         self.simulator_says("LDS byte", f"{WRONG_OFFSET}g", sequence="ds_write2_b32 * 2", status=1)
 
     def test_verification_catches_a_neighbouring_atomic(self):
-        self.simulator_says("LDS byte", "s/\\tds_add_u32/\\tds_sub_u32/g", "gfx900", "ds_add_u32", 1)
+        self.simulator_says("LDS byte", r"s/\tds_xor_b32/\tds_or_b32/g", "gfx900", "ds_xor_b32", 1)
 
     def test_guard_bytes_catch_a_stray_write(self):
-        stray = after_last_access(r"\tds_write_b8 v1, v8 offset:262\n")
+        stray = after_last_access("ds_write_b8 v1, v8 offset:262")
         self.simulator_says("a guard", stray, sequence="ds_write_b32", status=1)
 
     def test_the_simulator_catches_a_missing_wait(self):
-        no_wait = r"s/(\tds_[^\n]*\n)\ts_wait\S* \S*([^\n]*\n\ts_(sub|wait_alu))/\1\ts_nop 0\2/g"
+        no_wait = r"s/(\tds_[^\n]*\n)\ts_wait\S* \S*([^\n]*\n\ts_sub)/\1\ts_nop 0\2/g"
         self.simulator_says("a wait is missing", no_wait)
         self.simulator_says("a wait is missing", no_wait, "gfx1100")
-        self.simulator_says("v8 is used before", after_last_access(r"\tv_mov_b32_e32 v9, v8\n"))
+        self.simulator_says("v8 is used before", after_last_access("v_mov_b32_e32 v9, v8"))
 
     def test_the_simulator_catches_an_address_out_of_range(self):
-        self.simulator_says("out of range", after_last_access(r"\tds_read_b32 v8, v0 offset:65000\n"))
+        self.simulator_says("out of range", after_last_access("ds_read_b32 v8, v0 offset:65000"))
 
     def test_the_simulator_refuses_a_misaligned_atomic(self):
-        self.simulator_says("can hang", after_last_access(r"\tds_add_u32 v0, v0\n"))
+        self.simulator_says("can hang", after_last_access("ds_add_u32 v0, v0"))
 
     def test_the_simulator_catches_an_unknown_instruction(self):
-        self.simulator_says("unknown instruction", after_last_access(r"\tv_sin_f32_e32 v0, v0\n"))
+        self.simulator_says("unknown instruction", after_last_access("v_sin_f32_e32 v0, v0"))
 
     def test_the_simulator_wants_m0_set_before_any_lds_access_on_gfx9(self):
         self.simulator_says("M0", "s/s_mov_b32 m0, -1/s_nop 0/g")
@@ -109,7 +110,8 @@ class KernelTest(CommandTest):
 
     def test_code_for_another_target_is_refused(self):
         shutil.copy(BUILD / "kernels" / "gfx1030.co", self.dir / "gfx900.co")
-        self.assertIn("for another target", self.verify("gfx900", PAIR, 3, DSBENCH_KERNELS=".").stderr)
+        message = self.verify("gfx900", PAIR, 3, DSBENCH_KERNELS=".").stderr
+        self.assertIn("for another target", message)
 
     def test_a_target_with_no_prebuilt_code_is_compiled_on_the_spot(self):
         message = self.verify("gfx950", PAIR, 0, DSBENCH_KERNELS=".").stderr

@@ -100,6 +100,7 @@ static void pastes_keep_their_meaning(void **state)
         {.text = FIRST " ; " SECOND " ; 4-byte Folded Reload"},
         {.text = "\t" SECOND " // 0020: D86C0008\r\n\t" FIRST " ; encoding: [0x04]\r\n"},
         {.text = "=> 0x7ff0 <f(int*, int)+20>:\t" FIRST "\r   0x7ff8 <+28>:\t" SECOND},
+        {.text = "\x1b[1;32m" FIRST "\x1b[m\n" SECOND},
         {.text = "> > 12  " FIRST "\n> > 13\xc2\xa0" SECOND},
         {.text =
              "```asm\n0000 <ds_kernel>:\n.LBB0_1: ; %loop\n.loc 1 2\n" FIRST "\n" SECOND "\n```"},
