@@ -1,5 +1,6 @@
 #include "isa/operation.h"
 
+#include <stdio.h>
 #include <string.h>
 
 const char *const direction_names[] = {"write", "read", "atomic", "crosslane", "mixed", NULL};
@@ -40,9 +41,11 @@ const char *operation_exclusion(const char *name, size_t length)
         {"_wrap_", "it is meant for ring buffers in the GDS, and LLVM never selects it"},
         {"_condxchg", "LLVM never selects it"},
         {"_nop", "it does nothing"}};
+    char word[64];
+    snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : 0), name);
     for (size_t index = 0; index < COUNT_OF(exclusions); index++) {
-        const char *part = strcasestr(name, exclusions[index][0]);
-        if (strncasecmp(name, "ds_", strlen("ds_")) == 0 && part != NULL && part < name + length) {
+        if (strncasecmp(word, "ds_", strlen("ds_")) == 0 &&
+            strcasestr(word, exclusions[index][0]) != NULL) {
             return exclusions[index][1];
         }
     }

@@ -44,20 +44,19 @@ static bool is_other_instruction(const char *at)
  * or line number, a `<symbol+20>:`, a label, or a line of Markdown's fence. */
 static char *skip_prefix(char *at)
 {
-    const size_t length = strcspn(at, TEXT_BLANKS ";");
     if (*at == '>' || text_starts(at, "=>") || text_starts(at, "->")) {
         return at + (*at == '>' ? 1 : 2);
     }
-    if (text_starts(at, "```")) {
-        return at + strspn(at, "`abcdefghijklmnopqrstuvwxyz") * (strchr(at, '_') == NULL);
+    char *symbol_end = *at == '<' ? strstr(at, ">:") : NULL;
+    if (symbol_end != NULL) {
+        return symbol_end + strlen(">:");
     }
-    if (*at == '<' && strstr(at, ">:") != NULL) {
-        return strstr(at, ">:") + strlen(">:");
-    }
+    const size_t length = strcspn(at, TEXT_BLANKS ";");
+    const bool is_fence = text_starts(at, "```") && memchr(at, '_', length) == NULL;
     const bool is_number =
         isdigit((unsigned char)*at) && strspn(at, TEXT_DIGITS "abcdefxABCDEF") == length;
     const bool is_label = length > 1 && at[length - 1] == ':' && !text_starts(at, "offset");
-    return is_number || is_label ? at + length : at;
+    return is_fence || is_number || is_label ? at + length : at;
 }
 
 /* A word such as an instruction's name, though perhaps a mistyped one. */
@@ -75,7 +74,7 @@ static bool semicolon_separates(const Cleaner *cleaner, char *semicolon, bool is
     }
     const bool stands_apart = isblank((unsigned char)semicolon[-1]);
     return !(cleaner->is_listing && stands_apart) &&
-           looks_like_mnemonic(skip_blanks(semicolon + 1));
+           looks_like_mnemonic(semicolon + strspn(semicolon, TEXT_BLANKS ";"));
 }
 
 static void note_write(Cleaner *cleaner, VgprRange written)
@@ -102,8 +101,8 @@ static bool follow_ds(Cleaner *cleaner, const char *statement)
         cleaner->base = cleaner->base.count > 0 ? cleaner->base : address;
         paste->several_bases |= address.first != cleaner->base.first || cleaner->base_overwritten;
     }
-    const char *operands = strchrnul(statement, ' ');
-    if (instruction.operation->returns && operands[strspn(operands, " ")] == 'v') {
+    const char *operands = statement + strspn(statement, MNEMONIC_LETTERS);
+    if (instruction.operation->returns && operands[strspn(operands, " ,")] == 'v') {
         note_write(cleaner, spelling.operands[0]);
     }
     return true;

@@ -30,9 +30,8 @@ class InstructionTest(CommandTest):
     def test_every_instruction_assembles_passes_inspection_and_verifies(self):
         """Several share a kernel, each on bytes of its own, which is much quicker to compile."""
         for target in ("gfx950", "gfx1030", "gfx1100", "gfx1250"):
-            names = [
-                row["instruction"] for row in self.rows("list", "--instructions", "--target", target)
-            ]
+            listed = self.rows("list", "--instructions", "--target", target)
+            names = [row["instruction"] for row in listed]
             lines = [
                 "; ".join(placed(name, index) for index, name in enumerate(names[first::16]))
                 for first in range(16)
