@@ -8,6 +8,9 @@
 /* A printed header gives the accesses to six digits. */
 #define ACCESSES_PRECISION 1e-5
 
+/* A hint is not worth holding every stride of one sweep against every stride of another. */
+enum { MOST_GAP_CANDIDATES = 200 };
+
 const char *const change_names[CHANGE_COUNT] = {
     "wrong-data", "slower", "faster", "cannot-tell", "same", "reference", "only-old", "only-new"};
 
@@ -260,8 +263,8 @@ static void pair_up(Comparer *comparer, const Cell *new_cell)
 static void note_gap(Comparer *comparer, const Cell *new_cell, const Candidates *unpaired)
 {
     PatternGap *gap = &comparer->comparison.gap;
-    LIST_EACH (candidate, unpaired) {
-        const Cell *old_cell = (*candidate)->cell;
+    for (size_t tried = 0; tried < unpaired->count && tried < MOST_GAP_CANDIDATES; tried++) {
+        const Cell *old_cell = unpaired->items[tried]->cell;
         size_t rows = 0;
         for (size_t index = 0; may_pair(comparer, old_cell, new_cell) && index < new_cell->count;
              index++) {

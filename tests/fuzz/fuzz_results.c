@@ -48,6 +48,7 @@ void fuzz_text(Arena *arena, Bytes text)
     }
     render(arena, &results, FORMAT_TEXT);
     render(arena, &results, FORMAT_MARKDOWN);
+    render(arena, &results, FORMAT_JSON);
     analyse(arena, &results);
     LIST_EACH (table, &results) {
         const Results one = {table, 1};
@@ -58,6 +59,8 @@ void fuzz_text(Arena *arena, Bytes text)
         for (size_t index = 0; index < (*table)->rows.count; index++) {
             REQUIRE(text_equal(again.items[0]->rows.items[index]->label,
                                (*table)->rows.items[index]->label));
+            REQUIRE(row_pattern_kind(again.items[0], again.items[0]->rows.items[index]) ==
+                    row_pattern_kind(*table, (*table)->rows.items[index]));
         }
     }
 }
