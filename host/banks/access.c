@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "isa/paste.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static bool parse(Arena *arena, const char *text, Access *access, Error *error)
                     "'ds_read_b32 @ lane*4'");
     }
     const size_t length = (size_t)(sign - text);
-    access->sequence = sequence_parse(arena, arena_copy(arena, text, length), error);
+    access->sequence = sequence_from_paste(arena, arena_copy(arena, text, length), error);
     return access->sequence != NULL &&
            expression_parse(arena, text, length + 1, &access->sweep->names, &access->expression,
                             error);

@@ -38,6 +38,7 @@ typedef struct {
     BankFile *file;
     Map earlier; /* this text's rows, by target and instruction */
     size_t rows;
+    bool is_users;
 } BankReader;
 
 /* Checks a name, and gives it the spelling that lookups use. */
@@ -62,7 +63,7 @@ static bool read_instruction(Arena *arena, const char **name, Error *error)
         *name = kind >= 0 ? kinds[kind] : *name;
         return true;
     }
-    const Sequence *sequence = sequence_parse(arena, *name, error);
+    const Sequence *sequence = sequence_parse_exact(arena, *name, error);
     if (sequence == NULL || sequence->count != 1) {
         return FAIL(error, EXIT_BAD_INPUT, "'%.40s' is not a DS instruction such as ds_read_b128",
                     *name);
@@ -159,7 +160,7 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
     if (++reader->rows > LIMIT_BANK_FILE_ROWS) {
         return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d", LIMIT_BANK_FILE_ROWS);
     }
-    BankRow row = {.line = line->line};
+    BankRow row = {.line = line->line, .layout.is_users = reader->is_users};
     if (!read_names(arena, line, TARGET, read_target, &row.targets, error) ||
         !read_names(arena, line, ASSUMED_FOR, read_target, &row.assumed_for, error) ||
         !read_names(arena, line, INSTRUCTION, read_instruction, &row.instructions, error) ||
@@ -173,7 +174,7 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
 
 bool bank_file_parse(Arena *arena, const char *text, BankFile *file, Error *error)
 {
-    BankReader reader = {.arena = arena, .file = file};
+    BankReader reader = {.arena = arena, .file = file, .is_users = text != built_in_banks};
     SheetHeader header;
     if (!sheet_find_header(text, &columns, &header)) {
         return FAIL(error, EXIT_BAD_INPUT,

@@ -68,6 +68,11 @@ static int by_first_lane(const void *left, const void *right)
     return ORDER(lanes_first(*(const LaneSet *)left), lanes_first(*(const LaneSet *)right));
 }
 
+void layout_sort_groups(Layout *layout)
+{
+    list_sort(layout->groups, layout->group_count, sizeof(LaneSet), by_first_lane);
+}
+
 bool layout_parse_groups(Arena *arena, const char *text, Layout *layout, Error *error)
 {
     layout->group_count = 0;
@@ -82,7 +87,7 @@ bool layout_parse_groups(Arena *arena, const char *text, Layout *layout, Error *
         }
         layout->groups[layout->group_count++] = group;
     }
-    list_sort(layout->groups, layout->group_count, sizeof(LaneSet), by_first_lane);
+    layout_sort_groups(layout);
     return seen == lanes_below(HALF_WAVE) || seen == lanes_below(MAX_WAVE_SIZE) ||
            FAIL(error, EXIT_BAD_INPUT, "lane %u is in no group; list all of 32 or 64 lanes",
                 lanes_first(~seen));

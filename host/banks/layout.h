@@ -28,6 +28,7 @@ typedef struct {
     uint32_t cycles;               /* for each group, or with no groups for each active lane */
     Evidence evidence;             /* EVIDENCE_NONE: nothing is known, and the rest is empty */
     const char *credit;
+    bool is_users; /* from a user's bank file, not the built-in one */
 } Layout;
 
 /* Lanes 0 to count - 1. */
@@ -42,6 +43,8 @@ static inline uint32_t lanes_first(LaneSet lanes)
 
 /* "0-3 20-23". */
 const char *lanes_text(Arena *arena, LaneSet lanes);
+
+void layout_sort_groups(Layout *layout);
 
 /* Reads "0-3 20-23|4-7 16-19|...", which must hold each of 32 or 64 lanes once, or "serial". */
 bool layout_parse_groups(Arena *arena, const char *text, Layout *layout, Error *error);

@@ -14,7 +14,10 @@ uint32_t bank_address(const Instruction *instruction, size_t slot, const uint32_
 
 uint32_t bank_alignment(const Instruction *instruction)
 {
-    return power_of_two_at_least(instruction->bytes);
+    /* A permute's address only names a lane. */
+    return instruction->direction == DIRECTION_CROSSLANE
+               ? 1
+               : power_of_two_at_least(instruction->bytes);
 }
 
 LaneSet bank_misaligned_lanes(const Instruction *instruction, const uint32_t *addresses,
@@ -70,8 +73,7 @@ BankCost bank_cost(const Layout *layout, const Instruction *instruction, const u
     const uint32_t turns = layout->group_count > 0 ? layout->group_count : lanes_count(active);
     BankCost cost = {.base_cycles = (uint32_t)slots * turns * layout->cycles,
                      .evidence = layout->evidence};
-    if (instruction->direction != DIRECTION_CROSSLANE &&
-        bank_misaligned_lanes(instruction, addresses, active) != 0) {
+    if (bank_misaligned_lanes(instruction, addresses, active) != 0) {
         cost.verdict = BANK_MISALIGNED;
         return cost;
     }

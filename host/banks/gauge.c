@@ -1,0 +1,206 @@
+#include "banks/gauge.h"
+
+#include <math.h>
+
+/* In bank cycles: the noise that repeats should leave, and how far off a whole number a reading may
+ * be at its first try and at its second. */
+#define WANTED_NOISE 0.1
+#define FIRST_TOLERANCE 0.25
+#define LAST_TOLERANCE 0.35
+
+enum { TOP_TIMINGS = 4, STEP_TIMINGS = 4, MOST_REPEATS = 16, RETRY_FACTOR = 3 };
+
+bool gauge_misfit(Gauge *gauge, const char *reason)
+{
+    gauge->misfit = reason;
+    return false;
+}
+
+LaneAddresses gauge_worst_pattern(void)
+{
+    LaneAddresses pattern;
+    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
+        pattern.lanes[lane] = lane * BANK_ROW_BYTES;
+    }
+    return pattern;
+}
+
+static LaneAddresses shifted(LaneSet moved, uint32_t bytes)
+{
+    LaneAddresses pattern = gauge_worst_pattern();
+    for (; moved != 0; moved &= moved - 1) {
+        pattern.lanes[lanes_first(moved)] += bytes;
+    }
+    return pattern;
+}
+
+/* From one element to the first that starts in another bank. */
+static uint32_t element_pitch(const Gauge *gauge)
+{
+    const uint32_t alignment = bank_alignment(gauge->instruction);
+    return alignment > BANK_BYTES ? alignment : BANK_BYTES;
+}
+
+LaneAddresses gauge_split_pattern(const Gauge *gauge, LaneSet moved)
+{
+    return shifted(moved, element_pitch(gauge));
+}
+
+LaneSet gauge_random_lanes(const Gauge *gauge, LaneSet among, uint32_t count)
+{
+    LaneSet chosen = 0;
+    for (; among != 0; among &= among - 1) {
+        if (random_below(gauge->random, lanes_count(among)) < count - lanes_count(chosen)) {
+            chosen |= among & -among;
+        }
+    }
+    return chosen;
+}
+
+static LaneSet some_lanes(const Gauge *gauge, uint32_t count)
+{
+    return gauge_random_lanes(gauge, lanes_below(gauge->wave_size), count);
+}
+
+bool gauge_time(Gauge *gauge, const LaneAddresses *pattern, uint32_t repeats, double *time)
+{
+    *time = 0;
+    for (uint32_t repeat = 0; repeat < repeats; repeat++) {
+        double once = 0;
+        gauge->timed++;
+        if (!gauge->oracle.time(gauge->oracle.context, pattern, &once, gauge->error)) {
+            return false;
+        }
+        *time += once / repeats;
+    }
+    return true;
+}
+
+uint32_t gauge_range(const Gauge *gauge)
+{
+    return (uint32_t)fmin((gauge->top - gauge->bottom) / gauge->step + FIRST_TOLERANCE,
+                          MAX_WAVE_SIZE);
+}
+
+bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved)
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        double time = 0;
+        if (!gauge_time(gauge, pattern, gauge->repeats * (attempt == 0 ? 1 : RETRY_FACTOR),
+                        &time)) {
+            return false;
+        }
+        const double steps = (gauge->top - time) / gauge->step;
+        if (round(steps) >= gauge_range(gauge)) {
+            *saved = gauge_range(gauge); /* a floor need not be a whole number of cycles */
+            return true;
+        }
+        const double whole = fmax(round(steps), 0);
+        if (fabs(steps - whole) > (attempt == 0 ? FIRST_TOLERANCE : LAST_TOLERANCE)) {
+            continue;
+        }
+        *saved = (uint32_t)whole;
+        if (*saved > 0) {
+            /* Least squares over all readings so far. */
+            gauge->step_weight += whole * whole;
+            gauge->step *= 1 + whole * (steps - whole) / gauge->step_weight;
+        }
+        return true;
+    }
+    return gauge_misfit(gauge, "its times do not come in whole bank cycles");
+}
+
+static bool find_top(Gauge *gauge)
+{
+    const LaneAddresses worst = gauge_worst_pattern();
+    double times[TOP_TIMINGS];
+    double mean = 0;
+    for (size_t index = 0; index < TOP_TIMINGS; index++) {
+        if (!gauge_time(gauge, &worst, 1, &times[index])) {
+            return false;
+        }
+        mean += times[index] / TOP_TIMINGS;
+    }
+    double variance = 0;
+    for (size_t index = 0; index < TOP_TIMINGS; index++) {
+        variance += (times[index] - mean) * (times[index] - mean) / (TOP_TIMINGS - 1);
+    }
+    const double wanted = WANTED_NOISE * mean / gauge->wave_size;
+    gauge->repeats = (uint32_t)fmax(fmin(ceil(variance / (wanted * wanted)), MOST_REPEATS),
+                                    gauge->least_repeats);
+    gauge->top = mean;
+    return gauge->repeats == 1 ||
+           gauge_time(gauge, &worst, TOP_TIMINGS * gauge->repeats, &gauge->top);
+}
+
+/* Reads and writes are cheapest on one address, and atomics on an array. */
+static bool find_bottom(Gauge *gauge)
+{
+    const uint32_t stride =
+        gauge->instruction->direction == DIRECTION_ATOMIC ? element_pitch(gauge) : 0;
+    LaneAddresses pattern;
+    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
+        pattern.lanes[lane] = lane * stride;
+    }
+    return gauge_time(gauge, &pattern, gauge->repeats, &gauge->bottom) &&
+           ((gauge->top - gauge->bottom) * gauge->wave_size > gauge->top ||
+            gauge_misfit(gauge, "its time does not depend on the addresses, so it takes the lanes "
+                                "one by one, or a floor hides every conflict"));
+}
+
+/* One lane that leaves the bank saves one cycle, unless it is alone in its group. */
+static bool find_step(Gauge *gauge)
+{
+    double savings[STEP_TIMINGS];
+    double most = 0;
+    for (size_t index = 0; index < STEP_TIMINGS; index++) {
+        const LaneAddresses pattern = gauge_split_pattern(gauge, some_lanes(gauge, 1));
+        if (!gauge_time(gauge, &pattern, gauge->repeats, &savings[index])) {
+            return false;
+        }
+        savings[index] = gauge->top - savings[index];
+        most = fmax(most, savings[index]);
+    }
+    if (most * 2 * gauge->wave_size < gauge->top - gauge->bottom) {
+        return gauge_misfit(gauge, "a lane that leaves the busiest bank saves no time");
+    }
+    gauge->step_weight = 0;
+    for (size_t index = 0; index < STEP_TIMINGS; index++) {
+        if (savings[index] > most / 2) {
+            gauge->step_weight++;
+            gauge->step += (savings[index] - gauge->step) / gauge->step_weight;
+        }
+    }
+    /* Each larger saving is read with the step so far, and sharpens it. */
+    for (uint32_t count = 2; count <= gauge->wave_size / 4; count *= 2) {
+        const LaneAddresses pattern = gauge_split_pattern(gauge, some_lanes(gauge, count));
+        uint32_t saved = 0;
+        if (!gauge_read(gauge, &pattern, &saved)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Moving half of the lanes saves nothing once the distance is that of all the banks. */
+static bool find_banks(Gauge *gauge)
+{
+    gauge->banks = BANK_ROW_BYTES / BANK_BYTES;
+    for (; gauge->banks > FEWEST_BANKS; gauge->banks /= 2) {
+        const LaneAddresses pattern =
+            shifted(some_lanes(gauge, gauge->wave_size / 2), gauge->banks / 2 * BANK_BYTES);
+        double time = 0;
+        if (!gauge_time(gauge, &pattern, gauge->repeats, &time)) {
+            return false;
+        }
+        if (gauge->top - time > gauge->step / 2) {
+            break;
+        }
+    }
+    return true;
+}
+
+bool gauge_calibrate(Gauge *gauge)
+{
+    return find_top(gauge) && find_bottom(gauge) && find_step(gauge) && find_banks(gauge);
+}

@@ -1,0 +1,21 @@
+/* What `conflicts` prints and draws. */
+#ifndef DSBENCH_RENDER_CONFLICTS_PAGE_H
+#define DSBENCH_RENDER_CONFLICTS_PAGE_H
+
+#include "banks/forecast.h"
+#include "render/gnuplot.h"
+#include "render/page.h"
+
+enum { LIMIT_PLOTTED_ACCESSES = 8 };
+
+/* True if the CSV has a column of this name, which a varied name must then not take. */
+bool conflicts_has_column(const char *name);
+
+/* For people the best candidates, or with `brief` the best one; for programs all of them. */
+void render_conflicts(Page *page, const Forecast *forecast, bool brief);
+
+/* Lanes against banks for each access, of the best candidate and the first faulty one. Fails if
+ * none has lane groups. */
+bool conflicts_chart(Arena *arena, const Forecast *forecast, Chart *chart, Error *error);
+
+#endif
