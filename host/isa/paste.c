@@ -1,5 +1,6 @@
 #include "isa/paste.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -15,6 +16,7 @@ typedef struct {
     bool is_listing; /* of several lines */
     VgprRange base;  /* the first address operand; no register until there is one */
     bool base_overwritten;
+    size_t kept; /* statements that are left for the parser */
 } Cleaner;
 
 static char *skip_blanks(char *at)
@@ -135,6 +137,10 @@ static char *clean_statements(Cleaner *cleaner, char *at)
         char *slashes = memmem(at, (size_t)(end - at), "//", strlen("//"));
         end = slashes != NULL ? slashes : end;
         const bool is_other = is_other_instruction(at);
+        cleaner->kept += !is_other && end > at;
+        if (cleaner->kept > LIMIT_SEQUENCE_INSTRUCTIONS) {
+            return strchr(at, '\0'); /* the parser stops here at the latest */
+        }
         const bool is_assembly = is_other || follow_ds(cleaner, at);
         const bool continues = *end == ';' && semicolon_separates(cleaner, end, is_assembly);
         if (is_other) {

@@ -61,9 +61,6 @@ bool sequence_uses_addresses(const Sequence *sequence);
 /* True with a transposed read, which the manuals do not define for part of a wave. */
 bool sequence_needs_all_lanes(const Sequence *sequence);
 
-/* Whether one could stand for the other: both are packed, and move as many bytes the same way. */
-bool sequences_are_rivals(const Sequence *left, const Sequence *right);
-
 /* The element width if every instruction has the same, otherwise 0. */
 uint32_t sequence_element_bits(const Sequence *sequence);
 

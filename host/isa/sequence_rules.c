@@ -94,9 +94,3 @@ bool sequence_needs_all_lanes(const Sequence *sequence)
 {
     return any_operation(sequence, is_transposed);
 }
-
-bool sequences_are_rivals(const Sequence *left, const Sequence *right)
-{
-    return left->is_packed && right->is_packed && left->direction == right->direction &&
-           left->bytes == right->bytes;
-}

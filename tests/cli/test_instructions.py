@@ -54,6 +54,21 @@ class InstructionTest(CommandTest):
                 (row["sequence"], row["direction"], row["status"]), (text, "mixed", "ok")
             )
 
+    def test_the_simulator_takes_its_conflicts_from_the_bank_layouts(self):
+        def cycles(sequence, *more, sim=None):
+            rows = self.simulate("gfx900", "--sequence", sequence, "--align", "4", *more, sim=sim)
+            return round(float(only(rows)["cycles_per_access"]), 1)
+
+        self.write(
+            "few.csv",
+            "target,instruction,banks,groups,evidence,credit\ngfx900,ds_read_b32,8,0-31,timing,\n",
+        )
+        self.assertEqual(cycles("ds_read_b32"), 2)
+        self.assertEqual(cycles("ds_read_b32", sim="banks=few.csv"), 8)
+        self.assertEqual(cycles("ds_read_b32", sim="floor=5"), 5)
+        self.assertEqual(cycles("ds_add_u32", "--pattern", "shared"), 64)
+        self.assertEqual(cycles("ds_add_f32", "--lanes", "10"), 30)
+
     def test_what_is_left_out_is_refused_with_the_reason(self):
         for text, message in (
             ("ds_gws_barrier v0 gds", "leaves out ds_gws_barrier: it synchronises"),

@@ -80,10 +80,13 @@ static void only_plain_accesses_may_be_misaligned_or_rivals(void **state)
     assert_false(sequence_check_address(parsed(state, "ds_read_b96_tr_b6"), 8, &error));
     assert_false(sequence_check_address(parsed(state, "ds_read_addtid_b32 offset:2"), 2, &error));
 
-    assert_true(sequences_are_rivals(parsed(state, "ds_read_b64"), parsed(state, "ds_read2_b32")));
-    assert_false(
-        sequences_are_rivals(parsed(state, "ds_read_b64"), parsed(state, "ds_read_b64_tr_b8")));
-    assert_false(sequences_are_rivals(parsed(state, "ds_add_u32"), parsed(state, "ds_add_f32")));
+    const Catalog catalog = catalog_builtin(*state);
+    Sequences rivals = {0};
+    assert_int_equal(
+        catalog_add_rivals(*state, &catalog, parsed(state, "ds_read_b64_tr_b8"), &rivals), 0);
+    assert_int_equal(catalog_add_rivals(*state, &catalog, parsed(state, "ds_read_b32"), &rivals),
+                     2);
+    assert_false(parsed(state, "ds_add_u32")->is_packed);
 }
 
 static void pastes_keep_their_meaning(void **state)
