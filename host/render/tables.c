@@ -23,7 +23,7 @@ static const char *time_text(Arena *arena, const Table *table, const Row *row, i
     return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME;
 }
 
-static const char *cycle_remarks(Arena *arena, const Row *row, bool with_peak)
+static const char *cycle_remarks(Arena *arena, const Row *row)
 {
     const bool nominal = text_equal(row->clock_source, CLOCK_NOMINAL);
     if (row->cycles == 0 || row_leads_with_cycles(row)) {
@@ -31,10 +31,9 @@ static const char *cycle_remarks(Arena *arena, const Row *row, bool with_peak)
     }
     const char *words =
         arena_printf(arena, "%.1f cycles%s", row->cycles, nominal ? " at nominal clock" : "");
-    return row->peak_share == 0 || !with_peak
-               ? words
-               : arena_printf(arena, "%s, %.0f B/clock, %.0f%% of peak", words,
-                              row->bytes_per_clock, 100 * row->peak_share);
+    return row->peak_share == 0 ? words
+                                : arena_printf(arena, "%s, %.0f B/clock, %.0f%% of peak", words,
+                                               row->bytes_per_clock, 100 * row->peak_share);
 }
 
 static const char *prediction_words(Arena *arena, const RowPrediction *prediction)
@@ -49,6 +48,9 @@ static const char *prediction_words(Arena *arena, const RowPrediction *predictio
     if (prediction->cycles != 0) {
         words = arena_printf(arena, "%s, %u bank cycle%s", words, prediction->cycles,
                              text_plural(prediction->cycles));
+    }
+    if (prediction->base_cycles != 0 && prediction->cycles > prediction->base_cycles) {
+        words = arena_printf(arena, "%s against %u", words, prediction->base_cycles);
     }
     static const char *const measured[] = {"", "counter", "timing", NULL};
     if (text_choice(prediction->evidence, measured) < 0) {
@@ -70,8 +72,8 @@ static const char *remarks(Arena *arena, const Table *table, const Row *row, boo
     if (row->slowdown != 0 && !row_is_dense(row)) {
         words = text_join(arena, words, ", ", arena_printf(arena, "%.2fx dense", row->slowdown));
     }
-    if (with_cycles || row_leads_with_cycles(row) || *prediction != '\0') {
-        words = text_join(arena, words, ", ", cycle_remarks(arena, row, with_cycles));
+    if (with_cycles || row_leads_with_cycles(row)) {
+        words = text_join(arena, words, ", ", cycle_remarks(arena, row));
     }
     return in_brackets(arena, text_join(arena, words, "; ", prediction));
 }

@@ -115,9 +115,12 @@ class TablesTest(CommandTest):
 
     def test_a_prediction_is_marked_and_changes_no_source(self):
         prediction = {"verdict": "misaligned", "ways": 2, "cycles": 16, "evidence": "simulated"}
+        prediction["base_cycles"] = 8
         columns = {f"predicted_{name}": value for name, value in prediction.items()}
         text = self.check_read_back([row(**columns), row(align=4, **columns)])
-        self.assertIn("(predicted: misaligned, 2 ways, 16 bank cycles, layout simulated)", text)
+        self.assertIn(
+            "sec  (predicted: misaligned, 2 ways, 16 bank cycles against 8, layout simulated)", text
+        )
 
     def test_the_instruction_table(self):
         rows = [
