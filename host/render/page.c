@@ -159,7 +159,9 @@ static Layout *lay_out(Arena *arena, const Grid *grid)
         layout->width = width > layout->width && width <= WIDEST_PADDING ? width : layout->width;
         if (index >= grid->columns && *field != '\0') {
             layout->used = true;
-            layout->has_words |= !isdigit((unsigned char)*field);
+            /* A number may have a unit, but a range or a list of lanes is text. */
+            layout->has_words |= !grid->fields.items[index].is_number &&
+                                 (!isdigit((unsigned char)*field) || strpbrk(field, "-|") != NULL);
         }
     }
     return layouts;
@@ -167,8 +169,9 @@ static Layout *lay_out(Arena *arena, const Grid *grid)
 
 static const char *colour_of(const char *field)
 {
-    static const char *const bad[] = {"wrong-data", "contradicted", "slower", "failed", NULL};
-    static const char *const good[] = {"confirmed", "faster", "ok", NULL};
+    static const char *const bad[] = {"wrong-data", "contradicted", "slower", "failed",
+                                      "conflict",   "misaligned",   NULL};
+    static const char *const good[] = {"confirmed", "faster", "ok", "clean", NULL};
     if (text_choice(field, bad) >= 0) {
         return "\033[1;31m";
     }
