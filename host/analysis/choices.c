@@ -161,8 +161,11 @@ Sequences choices_to_time(Arena *arena, const ChoiceSurvey *survey, size_t *lead
     const Catalog catalog = catalog_builtin(arena);
     LIST_EACH (pick, &survey->picks) {
         const Answer *answer = pick->answer;
+        if (answer->choice->sequence == NULL || (pick->baseline != NULL && pick->rival == NULL)) {
+            continue;
+        }
         add_contest(arena, pick, &sequences);
-        if (pick->baseline == NULL && answer->choice->sequence != NULL) {
+        if (pick->baseline == NULL) {
             probe_add_sequences(arena, answer->probe, &sequences);
             if (answer->probe.distance == 0) {
                 catalog_add_rivals(arena, &catalog, answer->choice->sequence, &sequences);

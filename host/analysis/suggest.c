@@ -19,7 +19,8 @@ static void score_cell(const CellVerdicts *verdicts, Score *score, Suggestion *s
             score->wrong_data += judgement->verdict == VERDICT_WRONG_DATA;
             score->contradictions += judgement->verdict == VERDICT_CONTRADICTED;
             const Direction direction = judgement->cell->axes->direction;
-            (verdict->whole ? suggestion->wants_split : suggestion->wants_whole)[direction] = true;
+            (verdict->whole ? suggestion->wants_split : suggestion->wants_whole)[direction] |=
+                1U << cell_pattern(judgement->cell);
         }
     }
     score->undecided_cells += !decided;

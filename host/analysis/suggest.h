@@ -10,9 +10,9 @@ typedef struct {
     uint32_t align;
     uint32_t old_rank;
     uint32_t new_rank;
-    /* By direction: whether some cell clearly wants that side. */
-    bool wants_whole[2];
-    bool wants_split[2];
+    /* By direction: a bit for each PatternKind in which some cell clearly wants that side. */
+    uint32_t wants_whole[2];
+    uint32_t wants_split[2];
     bool conflicts;
     bool wrong_either_way;
 } Suggestion;

@@ -98,6 +98,19 @@ static Judgement against_same_rival(const Judgement *judgement, const Cell *cell
                  rival != NULL ? cell_find_footprint(cell, rival->sequence) : NULL, tolerance);
 }
 
+static const Judgement *find_reversal(Arena *arena, const Judgement *one, const Judgement *other,
+                                      double tolerance)
+{
+    const Judgement *loss = one->verdict == VERDICT_CONTRADICTED ? one : other;
+    const Judgement *tie = loss == one ? other : one;
+    if (loss->verdict != VERDICT_CONTRADICTED || tie->verdict != VERDICT_TIE) {
+        return NULL;
+    }
+    Judgement *reversal = NEW(arena, Judgement, 1);
+    *reversal = against_same_rival(loss, tie->cell, tolerance);
+    return reversal->verdict == VERDICT_CONFIRMED ? reversal : NULL;
+}
+
 static const ArrayCost *in_array(Arena *arena, const Timings *timings, const Cell *cell,
                                  const Row *row)
 {
@@ -120,6 +133,7 @@ Scope timings_scope(Arena *arena, const Timings *timings, const Judgement *judge
     Scope scope = {0};
     if (twin != NULL) {
         scope.other_pattern = rejudge(question, twin, timings->tolerance);
+        scope.reversal = find_reversal(arena, judgement, &scope.other_pattern, timings->tolerance);
     }
     if (!verdict_is_finding(judgement->verdict)) {
         return scope;
@@ -154,5 +168,6 @@ Holds scope_holds(const Judgement *judgement, const Scope *scope)
     if (own == other || (verdict_is_finding(own) && verdict_is_finding(other))) {
         return HOLDS_IN_BOTH;
     }
-    return own == VERDICT_TIE || other == VERDICT_TIE ? HOLDS_IN_ONE : HOLDS_WINNER_CHANGES;
+    const bool ties = own == VERDICT_TIE || other == VERDICT_TIE;
+    return ties && scope->reversal == NULL ? HOLDS_IN_ONE : HOLDS_WINNER_CHANGES;
 }

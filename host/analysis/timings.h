@@ -16,9 +16,12 @@ typedef struct {
 
 Timings timings_make(Arena *arena, Results judged, Results background, double tolerance);
 
-/* How far a verdict reaches. Only a finding has more than `other_pattern`. */
+/* How far a verdict reaches. Only a finding has the last three. */
 typedef struct {
     Judgement other_pattern; /* dense for shared and the reverse; no cell if there are no rows */
+    /* If the choice loses in one pattern and ties in the other: how it fares there against the
+     * sequence that it lost to. NULL unless it wins. */
+    const Judgement *reversal;
     LIST(Judgement) wins_elsewhere; /* the same choice confirmed, once for each other target */
     const ArrayCost *chosen_in_array;
     const ArrayCost *rival_in_array;

@@ -89,7 +89,7 @@ static const char *layout_evidence(const Pick *pick)
 
 static const char *prediction_key(Arena *arena, const Pick *pick)
 {
-    return pick->cost.cycles == 0
+    return pick->outlook == OUTLOOK_UNKNOWN || pick->outlook == OUTLOOK_MISALIGNED
                ? NULL
                : arena_printf(arena, "%s %u/%s %u %s", words_choice(pick->answer->choice),
                               pick->cost.cycles, pick->rival != NULL ? pick->rival->label : "",

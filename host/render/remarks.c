@@ -36,13 +36,17 @@ static const char *in_other_pattern(Arena *arena, const Judgement *judgement, co
                                                    [HOLDS_WINNER_CHANGES] =
                                                        "The winner changes with the pattern"};
     const Holds holds = scope_holds(judgement, scope);
-    const Judgement *other = &scope->other_pattern;
+    const Judgement *other = scope->reversal != NULL ? scope->reversal : &scope->other_pattern;
     if (holds == HOLDS_UNKNOWN) {
         return other->cell == NULL ? ""
                                    : arena_printf(arena, "Not measured with %s addresses.",
                                                   words_pattern(arena, other->cell));
     }
-    return arena_printf(arena, "%s: with %s addresses, %s.", leads[holds],
+    const bool rival_changes =
+        holds == HOLDS_IN_BOTH && other->verdict == VERDICT_CONTRADICTED &&
+        !text_equal(words_label(judgement->rival), words_label(other->rival));
+    return arena_printf(arena, "%s%s: with %s addresses, %s.", leads[holds],
+                        rival_changes ? ", against another rival" : "",
                         words_pattern(arena, other->cell), words_evidence(arena, other));
 }
 
@@ -65,6 +69,9 @@ static const char *in_array(Arena *arena, const Judgement *judgement, const Scop
 {
     const ArrayCost *chosen = scope->chosen_in_array;
     const ArrayCost *rival = scope->rival_in_array;
+    if (chosen->misaligned && rival != NULL && rival->misaligned) {
+        return "In an array both are misaligned, which the bank model cannot price.";
+    }
     const bool assumed =
         array_cost_evidence(chosen, rival != NULL ? rival : chosen) == EVIDENCE_ASSUMED;
     const bool may_reverse = rival != NULL && chosen->cycles != 0 &&

@@ -6,10 +6,15 @@
 
 static const char *preference(const Suggestion *suggestion, Direction direction)
 {
-    if (suggestion->wants_whole[direction]) {
-        return suggestion->wants_split[direction] ? "disagree among themselves" : "want it whole";
+    const uint32_t whole = suggestion->wants_whole[direction];
+    const uint32_t split = suggestion->wants_split[direction];
+    if (whole != 0 && split != 0) {
+        return (whole & split) == 0 ? "change sides with the pattern" : "disagree among themselves";
     }
-    return suggestion->wants_split[direction] ? "want it split" : "do not mind";
+    if (whole != 0) {
+        return "want it whole";
+    }
+    return split != 0 ? "want it split" : "do not mind";
 }
 
 static void add_entry(Arena *arena, const char *target, const Suggestion *suggestion,
@@ -39,7 +44,8 @@ static void add_entry(Arena *arena, const char *target, const Suggestion *sugges
 /* The accesses in the source that end up as the verdict's split side. */
 static const char *source_accesses(Arena *arena, const RankVerdict *verdict)
 {
-    if (verdict->piece_bits != 0 && verdict->piece_bits < NARROWEST_LOWERED_BITS) {
+    if (verdict->whole && verdict->piece_bits != 0 &&
+        verdict->piece_bits < NARROWEST_LOWERED_BITS) {
         return arena_printf(arena,
                             "only adjacent %u-bit scalars, and not vectors or dword data, since "
                             "LLVM never splits a dword",

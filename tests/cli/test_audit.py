@@ -205,7 +205,7 @@ class AuditTest(ReproducerTest):
 
     def test_only_plain_accesses_compete_and_each_footprint_once(self):
         def row(label, seconds, direction="read", **columns):
-            columns = {"direction": direction, "sequence": label, "lanes": "", **columns}
+            columns = {"format_version": 2, "direction": direction, "lanes": "", **columns}
             return {**measured(label, 32, 4, seconds), **columns}
 
         rows = [
@@ -232,10 +232,11 @@ class AuditTest(ReproducerTest):
     def test_a_finding_says_where_the_pattern_changes_the_winner(self):
         rows = [{**row, "stride": 0} for row in SMALL]
         rows += [{**SMALL[0], "stride": 4}, {**SMALL[1], "stride": 4, "seconds": 12}]
+        rows += [{**measured("ds_write_b16 * 2", 32, 1, 5, "gfx900"), "stride": 4}]
         path = self.write_rows("in.csv", rows)
         printed = self.dsbench("audit", path, "--llc", "llc-15", "--emit-tests", "t").stdout
         self.assertIn("1 where the winner changes with the pattern", printed)
-        self.assertRegex(printed, "confirmed +gfx900 +write +32 +1 +dense .* winner changes")
+        self.assertRegex(printed, "tie +gfx900 +write +32 +1 +dense .* winner changes")
         test = (self.dir / "t/gfx900-sdag-write_32_align_1_vector.ll").read_text()
         self.assertIn("The winner changes with the pattern", test.replace("\n;", ""))
 

@@ -162,6 +162,8 @@ class RanksTest(CommandTest):
             printed = self.dsbench("ranks", "in.csv", "--brief").stdout
             self.assertIn("gfx1030, shared addresses, 64-bit write", printed)
             self.assertIn(words, printed)
+        said = self.dsbench("ranks", "in.csv", "--suggest").stderr
+        self.assertIn("writes change sides with the pattern", said)
 
     def test_a_finding_says_what_an_array_and_another_chip_do(self):
         rows = self.rows("ranks")
