@@ -166,15 +166,33 @@ static const char *objdump_of(Arena *arena, const char *compiler)
     return strchr(path, '/') != NULL ? path : NULL;
 }
 
+static bool disassemble_with_any(Arena *arena, const Strings *tools, Bytes object,
+                                 const Target *target, Listing *listing, Error *error)
+{
+    LIST_EACH (tool, tools) {
+        if (disassemble_with(arena, *tool, object, target, listing, error)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const Target *first_of_family(const Target *target)
+{
+    size_t index = 0;
+    while (target_listed(index)->family != target->family) {
+        index++;
+    }
+    return target_listed(index);
+}
+
 bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
                              Error *error)
 {
     const Strings tools = locate_tools(arena, "DSBENCH_OBJDUMP", "llvm-objdump");
     error_set(error, EXIT_UNUSABLE, "no llvm-objdump in ROCm, on PATH or beside a compiler");
-    LIST_EACH (tool, &tools) {
-        if (disassemble_with(arena, *tool, object, target, listing, error)) {
-            return true;
-        }
+    if (disassemble_with_any(arena, &tools, object, target, listing, error)) {
+        return true;
     }
     const Strings compilers =
         locate_setting("DSBENCH_OBJDUMP", NULL) == NULL ? locate_compilers(arena) : (Strings){0};
@@ -184,7 +202,13 @@ bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, L
             return true;
         }
     }
-    return FAIL_WITHIN(error,
+    /* The compiler may be newer than any llvm-objdump. A family shares the encodings of all that
+     * our kernels hold, and anything else fails inspection or stops the simulator. */
+    const Target *relative = first_of_family(target);
+    Error later;
+    return (!text_equal(relative->name, target->name) &&
+            disassemble_with_any(arena, &tools, object, relative, listing, &later)) ||
+           FAIL_WITHIN(error,
                        "cannot disassemble %s code (install an LLVM that knows it, or set "
                        "DSBENCH_OBJDUMP)",
                        target->name);

@@ -31,7 +31,7 @@ bool code_object_descriptor(Bytes object, const Target *target, const char *kern
 const char *code_object_compiler(Bytes object);
 
 /* Through DSBENCH_OBJDUMP, or the first llvm-objdump that knows the target: ROCm's, one on PATH, or
- * a compiler's own. */
+ * a compiler's own. If none does, it is read as the first target of its family. */
 bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
                              Error *error);
 
