@@ -189,16 +189,12 @@ bool arguments_protect_file(const Arguments *arguments, OptionId output, const c
     return true;
 }
 
-bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error)
-{
-    const char *path = arguments_text(arguments, output, "-");
-    return text_equal(path, "-") || arguments_protect_file(arguments, output, path, error);
-}
-
 bool arguments_check_files(const Arguments *arguments, Error *error)
 {
     for (OptionId id = OPTION_END; id < OPTION_COUNT; id++) {
-        if (names_an_output(id) && !arguments_protect_inputs(arguments, id, error)) {
+        const char *path = arguments_text(arguments, id, "-");
+        if (names_an_output(id) && !text_equal(path, "-") &&
+            !arguments_protect_file(arguments, id, path, error)) {
             return false;
         }
     }

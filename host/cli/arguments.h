@@ -41,9 +41,6 @@ bool arguments_check_files(const Arguments *arguments, Error *error);
 bool arguments_protect_file(const Arguments *arguments, OptionId output, const char *path,
                             Error *error);
 
-/* Fails if the file that `output` names is also one of the command's inputs. */
-bool arguments_protect_inputs(const Arguments *arguments, OptionId output, Error *error);
-
 /* Standard output in the format that the option names, in colour on a terminal unless NO_COLOR. */
 bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error);
 

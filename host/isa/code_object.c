@@ -169,8 +169,10 @@ static const char *objdump_of(Arena *arena, const char *compiler)
 static bool disassemble_with_any(Arena *arena, const Strings *tools, Bytes object,
                                  const Target *target, Listing *listing, Error *error)
 {
+    Error later; /* the best tool's failure says the most */
     LIST_EACH (tool, tools) {
-        if (disassemble_with(arena, *tool, object, target, listing, error)) {
+        if (disassemble_with(arena, *tool, object, target, listing,
+                             tool == tools->items ? error : &later)) {
             return true;
         }
     }
@@ -194,18 +196,19 @@ bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, L
     if (disassemble_with_any(arena, &tools, object, target, listing, error)) {
         return true;
     }
+    Error later;
     const Strings compilers =
         locate_setting("DSBENCH_OBJDUMP", NULL) == NULL ? locate_compilers(arena) : (Strings){0};
     LIST_EACH (compiler, &compilers) {
         const char *tool = objdump_of(arena, *compiler);
-        if (tool != NULL && disassemble_with(arena, tool, object, target, listing, error)) {
+        if (tool != NULL && disassemble_with(arena, tool, object, target, listing,
+                                             tools.count == 0 ? error : &later)) {
             return true;
         }
     }
     /* The compiler may be newer than any llvm-objdump. A family shares the encodings of all that
      * our kernels hold, and anything else fails inspection or stops the simulator. */
     const Target *relative = first_of_family(target);
-    Error later;
     return (!text_equal(relative->name, target->name) &&
             disassemble_with_any(arena, &tools, object, relative, listing, &later)) ||
            FAIL_WITHIN(error,

@@ -80,11 +80,6 @@ bool wave_use_path(Wave *wave, MemoryPath path, Error *error)
                            "vector memory instructions");
 }
 
-bool wave_lane_is_on(const Wave *wave, uint32_t lane)
-{
-    return (wave->scalars[SGPR_EXEC + lane / 32] >> lane % 32 & 1) != 0;
-}
-
 uint64_t wave_active_lanes(const Wave *wave)
 {
     return wave_get_wide(wave, (Operand){SGPR_EXEC, 2}) & UINT64_MAX >> (64 - wave->lanes);

@@ -58,9 +58,6 @@ bool wave_claim_loading(Wave *wave, Operand operand, Counter counter, Error *err
 /* Notes an LDS or vector memory instruction, and fails on gfx101x's hazard between the two. */
 bool wave_use_path(Wave *wave, MemoryPath path, Error *error);
 
-/* Its bit in EXEC. */
-bool wave_lane_is_on(const Wave *wave, uint32_t lane);
-
 /* EXEC, without the lanes that the wave lacks. */
 uint64_t wave_active_lanes(const Wave *wave);
 

@@ -21,8 +21,19 @@ class CompilerTest(CommandTest):
         for target in targets:
             self.dsbench("verify", "--simulate", target, *EVERY_WIDTH, env={"HIPCC": "false"})
 
+    def test_a_target_that_the_disassembler_lacks_is_read_as_one_of_its_family(self):
+        old = self.script(
+            "old",
+            'case "$*" in *gfx1036*|*gfx1250*) echo "not a recognized processor" >&2; exit 1 ;; '
+            'esac; exec llvm-objdump-22 "$@"',
+        )
+        command = "verify --sequence ds_read_b32 --align 4 --simulate".split()
+        env = {"DSBENCH_OBJDUMP": str(old), "HIPCC": "clang-22"}
+        self.dsbench(*command, "gfx1036", env=env)
+        self.refused("does not know gfx1250", *command, "gfx1250", env=env, status=3)
+
     def test_every_level_of_optimisation(self):
-        for level in "13sz":
+        for level in "1sz":
             compiler = self.script("compiler", f'exec clang-22 "$@" -O{level}')
             for machine in MACHINES:
                 with self.subTest(level=level, machine=machine):

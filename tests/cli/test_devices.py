@@ -67,6 +67,17 @@ class DevicesTest(CommandTest):
             row = self.simulate("gfx1030", "--align", "16", env={"GPU_ENABLE_WGP_MODE": flag})[0]
             self.assertEqual((row["units"], row["peak_share"]), ("8", "1"))
 
+    def test_gfx1250_has_no_wgp_mode_and_no_wave64(self):
+        for flag in ("0", "1"):
+            (device,) = self.rows(
+                "devices", "--simulate", "gfx1250", env={"GPU_ENABLE_WGP_MODE": flag}
+            )
+            self.assertEqual((device["cus"], device["lds_bytes"]), ("16", str(320 << 10)))
+        row = self.simulate("gfx1250", "--sequence", "ds_read_b128", "--align", "16")[0]
+        self.assertEqual((row["units"], row["mode"], row["wave_size"]), ("16", "cu", "32"))
+        for option in (("--wave", "64"), ("--mode", "wgp")):
+            self.refused("only --wave 32 and --mode cu", "verify", "--simulate", "gfx1250", *option)
+
     def test_doctor_believes_a_runtime_that_offers_a_device(self):
         working = {
             "hipGetDeviceCount": "(int *count) { *count = 1; return 0; }",
