@@ -67,11 +67,15 @@ bool row_competes(const Cell *cell, const Row *row)
 
 bool cell_is_judged(const Cell *cell)
 {
-    size_t needed = text_equal(cell->table->suite, SUITE_INSTRUCTIONS) ? 2 : 1;
-    for (size_t index = 0; index < cell->count && needed > 0; index++) {
-        needed -= row_is_one_access(cell->rows[index]) && row_competes(cell, cell->rows[index]);
+    if (text_equal(cell->table->suite, SUITE_INSTRUCTIONS)) {
+        return false;
     }
-    return needed == 0;
+    for (size_t index = 0; index < cell->count; index++) {
+        if (row_is_one_access(cell->rows[index])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 PatternKind cell_pattern(const Cell *cell)

@@ -48,8 +48,8 @@ const Row *cell_find_footprint(const Cell *cell, const Sequence *sequence);
 /* Whether the row is plain and is the one that counts for its footprint. */
 bool row_competes(const Cell *cell, const Row *row);
 
-/* Whether the cell holds a contiguous access. An instruction table is no contest, so there it must
- * hold two. */
+/* Whether the cell holds a contiguous access. An instruction table times no rivals, and is left
+ * out. */
 bool cell_is_judged(const Cell *cell);
 
 PatternKind cell_pattern(const Cell *cell);

@@ -78,6 +78,10 @@ bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
                         "it anyway",
                         (*table)->name);
         }
+        if (text_equal((*table)->suite, SUITE_INSTRUCTIONS)) {
+            note("%s is not judged: an instruction table times no rivals", (*table)->name);
+            continue;
+        }
         LIST_EACH (row, &(*table)->rows) {
             left_out += !is_covered(*row);
             implausible += is_covered(*row) && row_has_flag(*row, FLAG_IMPLAUSIBLE);

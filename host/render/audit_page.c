@@ -137,8 +137,7 @@ void render_audit(Page *page, const Llc *llc, const AuditVerdicts *verdicts, boo
                                       words_llc_options(arena, llc),
                                       verdicts->count == 0 ? " nothing to judge." : ""));
     write_counts(page, verdicts);
-    page_paragraph(page, remarks.findings.count > 0 ? "Where its choice loses:" : "");
-    remarks_write_findings(page, &remarks);
+    remarks_write_findings(page, &remarks, "Where its choice loses:");
     if (!brief) {
         page_grid(page, &grid);
         remarks_write_gaps(page, &remarks);
@@ -200,11 +199,7 @@ void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchCh
                                     ? "no choice changed"
                                     : words_tally(arena, remarks.counts, patch_change_name)));
     page_grid(page, &grid);
-    page_paragraph(
-        page,
-        text_join(arena, changes->count > 0 ? "Gain is the time before over the time now." : "",
-                  " ", changes->count > 0 && remarks.findings.count == 0 ? THROUGHPUT_CAVEAT : ""));
-    page_paragraph(page, remarks.findings.count > 0 ? "Where the patch loses:" : "");
-    remarks_write_findings(page, &remarks);
+    page_paragraph(page, changes->count > 0 ? "Gain is the time before over the time now." : "");
+    remarks_write_findings(page, &remarks, "Where the patch loses:");
     remarks_write_gaps(page, &remarks);
 }

@@ -111,7 +111,7 @@ void render_ranks(Page *page, const char *title, const RankVerdicts *verdicts, b
     }
     page_paragraph(page, arena_printf(arena, "%s: %s.", title,
                                       words_tally(arena, remarks.counts, verdict_name)));
-    remarks_write_findings(page, &remarks);
+    remarks_write_findings(page, &remarks, "");
     if (!brief) {
         write_cells(page, verdicts);
         remarks_write_gaps(page, &remarks);

@@ -164,12 +164,15 @@ static const char *count_holds(Arena *arena, const Remarks *remarks)
     return arena_printf(arena, "Findings: %s.", words);
 }
 
-void remarks_write_findings(Page *page, const Remarks *remarks)
+void remarks_write_findings(Page *page, const Remarks *remarks, const char *lead_in)
 {
     page_paragraph(page, count_holds(page->arena, remarks));
+    page_paragraph(page, remarks->findings.count > 0 ? lead_in : "");
     page_outline(page, &remarks->findings);
     page_paragraph(page, explain_patterns(page->arena, remarks));
-    page_paragraph(page, remarks->findings.count > 0 ? THROUGHPUT_CAVEAT : "");
+    const size_t *counts = remarks->counts;
+    page_paragraph(page, remarks->findings.count + counts[VERDICT_CONFIRMED] > 0 ? THROUGHPUT_CAVEAT
+                                                                                 : "");
     page_list(page, &remarks->reasons);
 }
 

@@ -24,8 +24,8 @@ void remarks_add(Arena *arena, Remarks *remarks, const Judgement *judgement,
 Strings *remarks_add_finding(Arena *arena, Remarks *remarks, const char *sentence,
                              const Judgement *judgement, const Scope *scope);
 
-/* The patterns, the findings, and why some cells were not judged. */
-void remarks_write_findings(Page *page, const Remarks *remarks);
+/* The findings after `lead_in`, what the patterns mean, and why some cells were not judged. */
+void remarks_write_findings(Page *page, const Remarks *remarks, const char *lead_in);
 void remarks_write_gaps(Page *page, const Remarks *remarks);
 
 /* A finding in the other pattern, in an array and on other chips: a sentence for each. */

@@ -180,6 +180,7 @@ class RanksTest(CommandTest):
             [measured(WHOLE, 64, 2, 5, "gfx803"), measured(HALVES, 64, 2, 9, "gfx803")],
             [measured(label, 64, 2, 5, metric="latency") for label in (WHOLE, HALVES)],
             [measured(label, 64, 2, 5, lanes=8) for label in (WHOLE, HALVES)],
+            [measured(label, 64, 2, 5, suite="instructions") for label in (WHOLE, HALVES)],
             [measured(WHOLE, 64, 2, 90, flags="implausible"), measured(HALVES, 64, 2, 5, flags="")],
         ):
             self.refused("nothing to judge", "ranks", self.write_rows("in.csv", rows), "--check")

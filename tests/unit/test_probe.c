@@ -38,9 +38,30 @@ static void what_cannot_be_followed_is_not_guessed(void **state)
     }
 }
 
+static void a_pair_is_moved_only_by_its_own_bytes(void **state)
+{
+    static const struct {
+        const char *text;
+        bool moves;
+    } cases[] = {{"ds_read2_b32 offset1:72", true},
+                 {"ds_read_b32; ds_read_b32 offset:288", true},
+                 {"ds_read2_b32 offset1:71", false},
+                 {"ds_read_u16; ds_read_u16 offset:100; ds_read_b32 offset:288", false},
+                 {"ds_write2_b32 offset1:72", false},
+                 {"ds_read_b64", false}};
+    const Probe pair = probes_for_pairs(*state, DIRECTION_READ, 64, 4).items[0];
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        Error error;
+        const Sequence *sequence = sequence_parse(*state, cases[index].text, &error);
+        assert_non_null(sequence);
+        assert_int_equal(probe_is_moved_by(pair, sequence), cases[index].moves);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(addresses_are_followed_through_copies_and_additions),
-                                       TEST(what_cannot_be_followed_is_not_guessed)};
+                                       TEST(what_cannot_be_followed_is_not_guessed),
+                                       TEST(a_pair_is_moved_only_by_its_own_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
