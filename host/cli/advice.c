@@ -3,11 +3,13 @@
 #include "base/text.h"
 #include "measure/rounds.h"
 
+/* Implausible rows are noisy too, but have a warning of their own. */
 static size_t count_status(const Table *table, Status status)
 {
     size_t count = 0;
     LIST_EACH (row, &table->rows) {
-        count += (*row)->status == status;
+        count += (*row)->status == status &&
+                 (status != STATUS_NOISY || !row_has_flag(*row, FLAG_IMPLAUSIBLE));
     }
     return count;
 }
@@ -25,12 +27,12 @@ static void name_busiest(const Table *table)
 {
     const Row *busiest = NULL;
     LIST_EACH (row, &table->rows) {
-        if (row_is_comparable(*row) &&
+        if (row_is_comparable(*row) && (*row)->axes.direction <= DIRECTION_READ &&
             (*row)->peak_share > (busiest != NULL ? busiest->peak_share : 0)) {
             busiest = *row;
         }
     }
-    if (busiest != NULL) {
+    if (busiest != NULL && *table->suite == '\0') {
         note("best use of the LDS%s: %s aligned by %u, at %.0f B/clock per %s, %.0f%% of the peak",
              table->source == SOURCE_SIMULATED ? " (simulated)" : "", busiest->label,
              busiest->axes.align, busiest->bytes_per_clock, mode_unit_name(table->mode),

@@ -94,8 +94,8 @@ Cost estimate_cost(const Clocks *clocks, const Series *series)
     cost.event_timed = event_timed;
     /* Pauses so frequent that every window has its share look like a slower loop, except in the
      * shortest window of all. */
-    cost.inconsistent |= series->most_cycles_per_pass > 0 && !event_timed &&
-                         cost.cycles.value > series->most_cycles_per_pass;
+    cost.inconsistent |=
+        series->most_cycles_per_pass > 0 && cost.cycles.value > series->most_cycles_per_pass;
     cost.cycles.low = cost.inconsistent ? 0 : cost.cycles.low; /* a pause only ever adds */
     return cost;
 }
@@ -159,7 +159,7 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
                                 ? statistics_lowest_cluster(periods.items, periods.count,
                                                             clocks->timer_step / least_cycles)
                                 : (Cluster){0};
-    if (fastest.mean > 0) {
+    if (fastest.mean > 0 && fastest.mean * clocks->slowest_hertz < 1) {
         rate.hertz = 1 / fastest.mean;
         rate.error =
             M_SQRT2 * fastest.mean_error / fastest.mean; /* the empty windows err as much */

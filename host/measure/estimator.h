@@ -30,9 +30,10 @@ typedef struct {
 typedef struct {
     bool counter_works;
     double counter_period; /* the cycles after which it wraps */
+    double slowest_hertz;  /* a clock that seems slower was misread */
     double fastest_hertz;  /* the shader clock is taken never to beat this */
     double timer_step;     /* of event times, in seconds */
-    double hertz;          /* turns event times into cycles */
+    double hertz;          /* the nominal clock, which turns event times into cycles */
 } Clocks;
 
 typedef struct {

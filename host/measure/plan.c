@@ -133,11 +133,11 @@ static bool add_alignment(Planner *planner, const Subject *subject, uint32_t ali
     if (sweeps && selection->aligns.count == 0) {
         return align != NATURAL || add_case(planner, subject, subject->shift, error);
     }
-    const uint32_t natural = natural_alignment(sequence->dense_stride);
+    const uint32_t natural = natural_alignment(subject->dense_stride);
     return align >= natural ||
            !filter_allows(&selection->aligns, align == NATURAL ? natural : align) ||
            add_case(planner, subject,
-                    offset_for_alignment(align, sequence->dense_stride, sequence->start), error);
+                    offset_for_alignment(align, subject->dense_stride, sequence->start), error);
 }
 
 static bool add_offsets(Planner *planner, const Subjects *subjects, Error *error)

@@ -9,6 +9,9 @@ enum { MOST_ROUNDS = 2000, MOST_CLOCK_SAMPLES = 4000 };
 /* Some 30 ms, however few the cases, so that a moment at a low clock does not set every time. */
 enum { FEWEST_CLOCK_SAMPLES = 160 };
 
+/* After so much device time, nothing is sampled for the clock's sake alone. */
+#define LAST_CLOCK_SAMPLE_SECONDS 3.0
+
 /* A launch on the simulator; a real one also fills the LDS. */
 #define TYPICAL_LAUNCH_SECONDS 10e-6
 
@@ -34,7 +37,7 @@ static void shuffle(Order *order, Random *random)
 
 static bool clock_is_known(const Meter *meter, const Trials *trials)
 {
-    if (meter->method.cycles_only) {
+    if (meter->method.cycles_only || meter->launcher.device_seconds >= LAST_CLOCK_SAMPLE_SECONDS) {
         return true;
     }
     const ClockRate rate = meter_clock_rate(meter, trials);

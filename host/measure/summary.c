@@ -122,7 +122,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     if (cost.cycles.value <= 0) {
         return;
     }
-    /* Event times became cycles at the clock that the survey saw. */
+    /* Event times became cycles at the nominal clock. */
     const double scale = cost.event_timed ? summary->hertz / meter->clocks.hertz : 1;
     const Estimate cycles = {cost.cycles.value * scale, cost.cycles.low * scale,
                              cost.cycles.high * scale};
@@ -140,18 +140,19 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
                  shape.groups_per_unit == 0,
              FLAG_ONE_SIDED, row);
     add_flag(summary, cost.event_timed, FLAG_EVENT_TIMED, row);
-    add_flag(summary, cost.inconsistent || cycles.low > trial->expectation.most_cycles,
-             FLAG_IMPLAUSIBLE, row);
+    if (cost.inconsistent || cycles.low > trial->expectation.most_cycles) {
+        add_flag(summary, true, FLAG_IMPLAUSIBLE, row);
+        row->status = row->status == STATUS_OK ? STATUS_NOISY : row->status;
+    }
 }
 
 static void settle_clock(Summary *summary, const Trials *trials)
 {
     const Meter *meter = summary->meter;
     const ClockRate rate = meter_clock_rate(meter, trials);
-    const double nominal = meter->device.nominal_mhz * 1e6;
-    const double otherwise = nominal > 0 ? nominal : meter->clocks.hertz;
+
     summary->hertz =
-        fmax(round((clock_rate_is_usable(rate) ? rate.hertz : otherwise) / 1e6), 1) * 1e6;
+        fmax(round((clock_rate_is_usable(rate) ? rate.hertz : meter->clocks.hertz) / 1e6), 1) * 1e6;
     const char *fallback = meter->device.nominal_mhz > 0 ? CLOCK_NOMINAL : "";
     summary->clock_source = meter->clocks.counter_works ? CLOCK_COUNTER : fallback;
     const double trend = clock_rate_is_usable(rate) ? rate.trend : 0;

@@ -27,15 +27,18 @@
 /* The nominal clock is no upper bound, and nor is the one seen while warming up. */
 #define CLOCK_HEADROOM 1.25
 
-/* For a device that states no clock and has no counter. It cancels out of every time. */
+/* For a device that states no clock. It cancels out of every time that events give. */
 #define ASSUMED_HERTZ 2e9
 
 enum {
     ATTEMPTS = 5,
     GROWTH = 4,
     MOST_PASSES = 1 << 14, /* 50 million cycles or more: a timer that misses these is broken */
-    DECISIVE_LEAD = 8,
-    MOST_VOTES = 200,
+    /* Too few units would leave groups a WGP each, and wrong cycles; too many only spoil GB/s. So a
+     * queue takes more votes to believe. */
+    LEAD_FOR_AT_ONCE = 2,
+    LEAD_FOR_QUEUE = -6,
+    MOST_VOTES = 25,
     FEWEST_SPELLS = 3
 };
 
@@ -55,11 +58,16 @@ static bool time_probe(const Probe *probe, uint32_t units, double passes, Elapse
     return launcher_time(&probe->meter->launcher, launch, elapsed, error);
 }
 
+/* The first try is made whatever the budget. */
+static bool may_try(const Meter *meter, int tries, int most)
+{
+    return tries == 0 || (tries < most && !meter_budget_is_spent(meter));
+}
+
 static bool time_quickest(const Probe *probe, double passes, double *seconds, Error *error)
 {
     *seconds = INFINITY;
-    for (int attempt = 0;
-         attempt < ATTEMPTS && (attempt == 0 || !meter_budget_is_spent(probe->meter)); attempt++) {
+    for (int attempt = 0; may_try(probe->meter, attempt, ATTEMPTS); attempt++) {
         Elapsed elapsed;
         if (!time_probe(probe, 1, passes, &elapsed, error)) {
             return false;
@@ -95,28 +103,42 @@ static bool calibrate(Probe *probe, Error *error)
 }
 
 /* A launch that fills `units` takes twice as long as one that fills one if some group must wait.
- * The two are timed side by side, in either order, so that a pause or a slow clock is as likely to
- * sway a vote one way as the other. */
-static bool run_at_once(const Probe *probe, uint32_t units, bool *at_once, Error *error)
+ * The two are timed side by side, so that they meet the same clock, and the quickest of each
+ * counts, since it is the least paused. */
+static bool vote_at_once(const Probe *probe, uint32_t units, bool *at_once, Error *error)
 {
     Meter *meter = probe->meter;
     const double passes = queue_probe_seconds(probe) / probe->pass_seconds;
-    int lead = 0;
-    for (int vote = 0; vote < MOST_VOTES && abs(lead) < DECISIVE_LEAD &&
-                       (vote == 0 || !meter_budget_is_spent(meter));
-         vote++) {
-        const uint32_t counts[] = {1, units};
+    const uint32_t counts[] = {1, units};
+    double quickest[] = {INFINITY, INFINITY};
+    for (int attempt = 0; may_try(meter, attempt, ATTEMPTS); attempt++) {
+        /* In either order, or regular pauses could fall into step with it. */
         const uint32_t first = random_below(&meter->random, 2);
-        Elapsed elapsed[2];
-        if (!meter_report(meter, "counting units", 0, error) ||
-            !time_probe(probe, counts[first], passes, &elapsed[first], error) ||
-            !time_probe(probe, counts[1 - first], passes, &elapsed[1 - first], error)) {
+        for (uint32_t turn = 0; turn < 2; turn++) {
+            Elapsed elapsed;
+            if (!time_probe(probe, counts[turn ^ first], passes, &elapsed, error)) {
+                return false;
+            }
+            quickest[turn ^ first] =
+                fmin(quickest[turn ^ first], elapsed.seconds - probe->launch_seconds);
+        }
+    }
+    *at_once = quickest[1] < QUEUED_FACTOR * quickest[0];
+    return meter_report(meter, "counting units", 0, error);
+}
+
+static bool run_at_once(const Probe *probe, uint32_t units, bool *at_once, Error *error)
+{
+    int lead = 0;
+    for (int vote = 0; lead > LEAD_FOR_QUEUE && lead < LEAD_FOR_AT_ONCE &&
+                       may_try(probe->meter, vote, MOST_VOTES);
+         vote++) {
+        if (!vote_at_once(probe, units, at_once, error)) {
             return false;
         }
-        const double alone = elapsed[0].seconds - probe->launch_seconds;
-        lead += elapsed[1].seconds - probe->launch_seconds < QUEUED_FACTOR * alone ? 1 : -1;
+        lead += *at_once ? 1 : -1;
     }
-    *at_once = lead > 0;
+    *at_once = lead > LEAD_FOR_QUEUE / 2;
     return true;
 }
 
@@ -135,71 +157,70 @@ static bool count_units(const Probe *probe, uint32_t *units, Error *error)
     return true;
 }
 
+/* The counter's highest rate in any launch. A pause, a wrap or a late event only lowers it. */
 typedef struct {
-    double seconds;
-    double cycles;
-} Spell;
+    double certain; /* over the whole event time */
+    double likely;  /* less what a launch costs */
+} CounterRate;
 
-/* What an undisturbed probe took in this spell. */
-static bool run_spell(const Probe *probe, uint32_t units, double until, Spell *spell, Error *error)
+/* Gives the time of one undisturbed pass in this spell. */
+static bool run_spell(const Probe *probe, uint32_t units, double passes, double until,
+                      CounterRate *rate, double *pass_seconds, Error *error)
 {
     const Launcher *launcher = &probe->meter->launcher;
     Arena scratch = {0};
-    Samples seconds = {0};
-    Samples cycles = {0};
+    Samples times = {0};
     bool ran = true;
     do {
         Elapsed elapsed = {0};
-        ran = time_probe(probe, units, PROBE_SECONDS / probe->pass_seconds, &elapsed, error);
-        LIST_PUSH(&scratch, &seconds, elapsed.seconds);
-        LIST_PUSH(&scratch, &cycles, elapsed.cycles);
+        ran = time_probe(probe, units, passes, &elapsed, error);
+        LIST_PUSH(&scratch, &times, elapsed.seconds - probe->launch_seconds);
+        const double longest = elapsed.seconds + launcher->timer_step;
+        rate->certain = fmax(rate->certain, elapsed.cycles / longest);
+        rate->likely = fmax(rate->likely, elapsed.cycles / (longest - probe->launch_seconds));
     } while (ran && launcher->device_seconds < until);
-    const Cluster quickest =
-        statistics_lowest_cluster(seconds.items, seconds.count, launcher->timer_step);
-    Samples counts = {0};
-    for (size_t index = 0; index < seconds.count; index++) {
-        if (seconds.items[index] >= quickest.least && seconds.items[index] <= quickest.most) {
-            LIST_PUSH(&scratch, &counts, cycles.items[index]);
-        }
-    }
-    *spell = (Spell){quickest.mean - probe->launch_seconds,
-                     statistics_median(counts.items, counts.count).value};
+    *pass_seconds =
+        statistics_lowest_cluster(times.items, times.count, launcher->timer_step).mean / passes;
     arena_free(&scratch);
     return ran;
 }
 
-static bool warm_up(const Probe *probe, uint32_t units, Spell *last, Error *error)
+static bool warm_up(const Probe *probe, uint32_t units, CounterRate *rate, Error *error)
 {
     const Meter *meter = probe->meter;
     const double *now = &meter->launcher.device_seconds;
     const double end =
         fmin(*now + LONGEST_WARM_UP_SECONDS, WARM_UP_BUDGET_SHARE * meter->method.budget_seconds);
+    double pass_seconds = probe->pass_seconds;
     bool rising = true;
-    *last = (Spell){0};
     for (int spells = 0; spells == 0 || (*now < end && (spells < FEWEST_SPELLS || rising));
          spells++) {
-        const double before = last->seconds;
+        const double before = pass_seconds;
+        const double passes =
+            fmin(ceil(PROBE_SECONDS / fmax(before, probe->pass_seconds / (double)GROWTH)),
+                 (double)MOST_PASSES);
         if (!meter_report(meter, "warming up", fmin((double)spells / (double)FEWEST_SPELLS, 1),
                           error) ||
-            !run_spell(probe, units, fmin(*now + SPELL_SECONDS, end), last, error)) {
+            !run_spell(probe, units, passes, fmin(*now + SPELL_SECONDS, end), rate, &pass_seconds,
+                       error)) {
             return false;
         }
-        rising = before > last->seconds * STILL_RISING;
+        rising = before > pass_seconds * STILL_RISING;
     }
     return true;
 }
 
-static Clocks judge_clocks(const Meter *meter, Spell spell)
+static Clocks judge_clocks(const Meter *meter, CounterRate rate)
 {
     const double nominal = meter->device.nominal_mhz * 1e6;
-    const double counted = spell.seconds > 0 ? spell.cycles / spell.seconds : 0;
-    const bool works = counted > 0 && (nominal == 0 || (counted > SLOWEST_COUNTER * nominal &&
-                                                        counted < FASTEST_COUNTER * nominal));
+    const bool follows_clock = rate.likely > SLOWEST_COUNTER * nominal &&
+                               (nominal == 0 || rate.certain < FASTEST_COUNTER * nominal);
     const double assumed = nominal > 0 ? nominal : ASSUMED_HERTZ;
-    return (Clocks){.counter_works = works,
+    return (Clocks){.counter_works = follows_clock,
                     .counter_period = meter->launcher.counter_mask + 1.0,
-                    .fastest_hertz = CLOCK_HEADROOM * fmax(assumed, counted),
-                    .hertz = works ? counted : assumed};
+                    .slowest_hertz = SLOWEST_COUNTER * nominal,
+                    .fastest_hertz = CLOCK_HEADROOM * fmax(assumed, rate.certain),
+                    .hertz = assumed};
 }
 
 bool survey_device(Meter *meter, HipFunction probe_function, Error *error)
@@ -209,14 +230,14 @@ bool survey_device(Meter *meter, HipFunction probe_function, Error *error)
                                      .shape = shape_of_probe(&meter->device, &meter->machine),
                                      .skips_fill = true}};
     uint32_t units = 0;
-    Spell spell;
+    CounterRate rate = {0};
     if (!launcher_upload(&meter->launcher, BUFFER_ADDRESSES, addresses, sizeof addresses, error) ||
         !calibrate(&probe, error) || !count_units(&probe, &units, error) ||
-        !warm_up(&probe, units, &spell, error)) {
+        !warm_up(&probe, units, &rate, error)) {
         return false;
     }
     meter->units = units;
-    meter->clocks = judge_clocks(meter, spell);
+    meter->clocks = judge_clocks(meter, rate);
     return true;
 }
 

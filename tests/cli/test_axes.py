@@ -239,7 +239,8 @@ class AxesTest(CommandTest):
 
     def test_rivals_get_the_same_addresses(self):
         gapped = ("--sequence", "ds_read_b32; ds_read_b32 offset:8", "--rivals", "--align", "4")
-        self.assertEqual({row["stride"] for row in self.simulate("gfx900", *gapped)}, {"8"})
+        rows = self.simulate("gfx900", *gapped)
+        self.assertEqual({(row["stride"], row["offset"]) for row in rows}, {("8", "4")})
         shifted = ("--sequence", "ds_read_b32 offset:2", "--rivals", "--stride", "8")
         self.assertEqual({row["align"] for row in self.simulate("gfx900", *shifted)}, {"2"})
         alone = ("--sequence", "ds_add_u32", "--rivals", "--dry-run")

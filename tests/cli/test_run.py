@@ -106,7 +106,7 @@ class RunTest(CommandTest):
         self.assertLess(self.calls()[-1][1], 1.2)
         self.assertIn("raise --budget", result.stderr)
         rows = self.simulate("gfx900", "--align", "16", sim="cost=20")
-        self.assertEqual({(row["status"], row["flags"]) for row in rows}, {("ok", "implausible")})
+        self.assertEqual({f"{row['status']} {row['flags']}" for row in rows}, {"noisy implausible"})
         verdicts = self.rows("ranks", "--allow-simulated", self.write_rows("slow.csv", rows))
         self.assertEqual({row["verdict"] for row in verdicts}, {"unmeasured"})
 
