@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/input.h"
+#include "base/records.h"
 #include "base/sheet.h"
 #include "base/text.h"
 
@@ -113,14 +114,32 @@ uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align
     return NULL;
 }
 
+static void write_records(FILE *out, const RankTable *table, bool as_json)
+{
+    Arena scratch = {0};
+    Field header[1 + RANK_ALIGNMENTS];
+    for (size_t column = 0; column < COUNT_OF(header); column++) {
+        header[column] = (Field){names[column], false};
+    }
+    Records records = records_start(out, as_json, header, COUNT_OF(header));
+    LIST_EACH (row, table) {
+        Field fields[COUNT_OF(header)];
+        for (size_t column = 0; column < COUNT_OF(fields); column++) {
+            const uint32_t number = column == 0 ? row->bits : row->ranks[column - 1];
+            fields[column] = (Field){arena_printf(&scratch, "%u", number), true};
+        }
+        records_write(&records, fields);
+    }
+    records_finish(&records);
+    arena_free(&scratch);
+}
+
 void rank_table_write(FILE *out, const RankTable *table)
 {
-    sheet_write_row(out, names, 1 + RANK_ALIGNMENTS);
-    LIST_EACH (row, table) {
-        fprintf(out, "%u", row->bits);
-        for (size_t column = 0; column < RANK_ALIGNMENTS; column++) {
-            fprintf(out, ",%u", row->ranks[column]);
-        }
-        fputc('\n', out);
-    }
+    write_records(out, table, false);
+}
+
+void rank_table_write_json(FILE *out, const RankTable *table)
+{
+    write_records(out, table, true);
 }

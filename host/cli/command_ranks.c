@@ -17,8 +17,10 @@ static Remarks remarks_on(Arena *arena, const RankVerdicts *verdicts)
     return remarks;
 }
 
-static bool suggest(Arena *arena, const Timings *timings, const RankTable *old_ranks, Error *error)
+static bool suggest(const Page *page, const Timings *timings, const RankTable *old_ranks,
+                    Error *error)
 {
+    Arena *arena = page->arena;
     const char *target = timings->judged.items[0]->target;
     LIST_EACH (table, &timings->judged) {
         if (!text_equal((*table)->target, target)) {
@@ -33,8 +35,8 @@ static bool suggest(Arena *arena, const Timings *timings, const RankTable *old_r
         LIST_PUSH(arena, &ranks, *row);
     }
     const Suggestions suggestions = ranks_suggest(arena, timings, &ranks);
-    rank_table_write(stdout, &ranks);
-    fflush(stdout);
+    (page->format == FORMAT_JSON ? rank_table_write_json : rank_table_write)(page->out, &ranks);
+    fflush(page->out);
 
     const RankEffects effects = ranks_effects(arena, timings, old_ranks, &ranks);
     const Strings notes = suggest_notes(arena, target, &suggestions, &effects);
@@ -69,7 +71,7 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     if (arguments_has(arguments, OPTION_SUGGEST)) {
-        return suggest(arena, &timings, &ranks, error);
+        return suggest(&page, &timings, &ranks, error);
     }
     const RankVerdicts verdicts = ranks_judge(arena, &timings, &ranks);
     render_ranks(&page, title, &verdicts, arguments_has(arguments, OPTION_BRIEF));

@@ -191,6 +191,8 @@ class RanksTest(CommandTest):
             [rows[0][name] for name in ("bits", "rank", "ratio", "chosen_seconds", "stride")],
             [64, 32, 2.9241, 23.1, None],
         )
+        table = self.dsbench("ranks", "--suggest", "--target", "gfx1030", "--format", "json").stdout
+        self.assertEqual(only(json.loads(table), bits=64)["align_2"], 1)
 
     def test_a_bad_rank_table_is_refused(self):
         table = self.dsbench("list", "--rank-table").stdout
