@@ -91,7 +91,7 @@ run: all
 	@scripts/first-run $(BUILD)/dsbench $(RUN_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/support.c) \
                                  $(SIM_LIBRARY) $(LIBRARY)

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,7 +14,7 @@ CLI_TESTS = Path(__file__).resolve().parent / "cli"
 # These drive make and the compilers, which a sanitizer does not watch.
 PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers"}
 # Longest first, so that no core is left with a long job at the end.
-SLOWEST = ["test_build", "test_compilers"]
+SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_choices", "test_compilers"]
 
 
 def count_cmocka(output):
@@ -30,6 +31,7 @@ def count_unittest(output):
 
 def run(job):
     name, command, build, count = job
+    started = time.monotonic()
     result = subprocess.run(
         command,
         cwd=CLI_TESTS,
@@ -44,7 +46,9 @@ def run(job):
     if result.returncode != 0 or passed + skipped == 0:
         failed = max(failed, 1)
         print(result.stdout)
-    print(f"{'FAILED' if failed else 'ok':6} {name}: {passed} of {passed + failed}", flush=True)
+    verdict = "FAILED" if failed else "ok"
+    seconds = time.monotonic() - started
+    print(f"{verdict:6} {name}: {passed} of {passed + failed}, {seconds:.0f} s", flush=True)
     return passed, failed, skipped
 
 
@@ -60,7 +64,8 @@ def main():
                 command = [sys.executable, "-B", "-m", "unittest", module.stem]
                 jobs.append((f"cli/{module.stem}{suffix}", command, build, count_unittest))
     jobs.sort(key=lambda job: (SLOWEST + [job[1][-1]]).index(job[1][-1]))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    # One more than the cores, since some tests only wait for a time limit.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 1) as pool:
         passed, failed, skipped = map(sum, zip(*pool.map(run, jobs)))
     print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
     return 1 if failed else 0

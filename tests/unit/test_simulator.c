@@ -198,9 +198,12 @@ static void both_halves_of_a_dual_instruction_read_before_either_writes(void **s
     E(a > 40000 ? b : c) E((int32_t)a < -1000 ? b : c) E((a & 8) != 0 ? b : c) E(a < b && b < c ? a : 9) \
     E(x + y) E(x - y) E(x + 0xffffffff) E(x - 3) E(x * y) E(x & y) E(x ^ ~y) E((x << 2) + y) \
     E(x << (a & 63)) E(x >> (a & 63)) E((int64_t)x >> (a & 63)) \
-    E(x < y ? a : b) E((int64_t)x < (int64_t)y ? a : b) E(x == y ? x : 12)
+    E(x < y ? a : b) E((int64_t)x < (int64_t)y ? a : b) E(x == y ? x : 12) \
+    E(a < b ? BRANCH(c + 1) : b) E((a & 1) != 0 ? BRANCH(a * c) : BRANCH(b - c))
 // clang-format on
 
+/* On the device it cannot be speculated, so lanes part ways. */
+#define BRANCH(value) (value)
 #define ONE(expression) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
 enum { LANES = 32, EXPRESSION_COUNT = 0 EXPRESSIONS(ONE) };
 
@@ -212,10 +215,11 @@ typedef struct {
 /* The vector kernel gives each lane its inputs; the scalar one takes them in turn. */
 static const char sums_kernels[] =
     "#define INPUT(row) BUFFER(uint32_t)[32 * row + lane]\n"
+    "#define BRANCH(value) ({ asm volatile(\"s_nop 0\" : : \"v\"(value)); value; })\n"
     "#define ONE_BY_ONE(value) __builtin_amdgcn_readfirstlane(value)\n"
     "#define EVALUATE(READ, IN) \\\n"
     "  uint32_t a = READ(INPUT(0)), b = READ(INPUT(1)), c = READ(INPUT(2)), at = 48; \\\n"
-    "  uint64_t x = (uint64_t)a << 32 | b, y = (uint64_t)c << 32 | b / 2; EXPRESSIONS(IN)\n"
+    "  uint64_t x = (uint64_t)a << 32 | b, y = (uint64_t)c << 32 | (a ^ c); EXPRESSIONS(IN)\n"
     "#define E(IN, value) asm volatile(\"\" : IN(a), IN(b), IN(c), IN(x), IN(y)); \\\n"
     "  { uint64_t result = (value); asm volatile(\"\" : IN(result)); BUFFER(uint64_t)[at + lane] = "
     "result; at += 32; }\n"
@@ -233,7 +237,7 @@ static void evaluate_on_host(Sums *sums, size_t lane)
     const uint32_t b = sums->inputs[1][lane];
     const uint32_t c = sums->inputs[2][lane];
     const uint64_t x = (uint64_t)a << 32 | b;
-    const uint64_t y = (uint64_t)c << 32 | b / 2;
+    const uint64_t y = (uint64_t)c << 32 | (a ^ c);
 #define AS_VALUE(expression) (uint64_t)(expression),
     /* NOLINTNEXTLINE(bugprone-*): 32-bit results are meant to wrap before they are widened */
     const uint64_t values[] = {EXPRESSIONS(AS_VALUE)};
