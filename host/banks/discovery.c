@@ -10,7 +10,7 @@
 #define CORNER 2.0
 
 /* A misreading spoils a search, so a second one reads everything more often. */
-enum { SECOND_SEARCH_REPEATS = 3, MOST_PLACES = 4, DRAWS_FOR_A_VISIBLE_PATTERN = 50 };
+enum { MORE_REPEATS = 3, MOST_PLACES = 4, DRAWS_FOR_A_VISIBLE_PATTERN = 50 };
 
 /* Some lanes go to random rows, at a few random places in the row; the rest fill the first place.
  */
@@ -106,7 +106,7 @@ bool discover(Oracle oracle, const Instruction *instruction, uint32_t wave_size,
     bool found = search(&gauge, &discovery->layout);
     if (!found && gauge.misfit != NULL) {
         gauge.misfit = NULL;
-        gauge.least_repeats = gauge.repeats * SECOND_SEARCH_REPEATS;
+        gauge.least_repeats = gauge.repeats + MORE_REPEATS;
         found = search(&gauge, &discovery->layout);
     }
     discovery->misfit = gauge.misfit;

@@ -6,7 +6,7 @@
 #include "banks/gauge.h"
 
 /* Fresh random patterns whose times a layout must predict before it is believed. */
-enum { DISCOVERY_CHECKS = 16 };
+enum { DISCOVERY_CHECKS = 24 };
 
 typedef struct {
     const char *misfit; /* why no layout fits, or NULL if this one does */

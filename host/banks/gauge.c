@@ -4,11 +4,11 @@
 
 /* In bank cycles: the noise that repeats should leave, and how far off a whole number a reading may
  * be at its first try and at its second. */
-#define WANTED_NOISE 0.1
+#define WANTED_NOISE 0.08
 #define FIRST_TOLERANCE 0.25
-#define LAST_TOLERANCE 0.35
+#define LAST_TOLERANCE 0.4
 
-enum { TOP_TIMINGS = 4, STEP_TIMINGS = 4, MOST_REPEATS = 16, RETRY_FACTOR = 3 };
+enum { TOP_TIMINGS = 6, STEP_TIMINGS = 4, MOST_REPEATS = 32, RETRY_FACTOR = 3 };
 
 bool gauge_misfit(Gauge *gauge, const char *reason)
 {
@@ -126,8 +126,11 @@ static bool find_top(Gauge *gauge)
         variance += (times[index] - mean) * (times[index] - mean) / (TOP_TIMINGS - 1);
     }
     const double wanted = WANTED_NOISE * mean / gauge->wave_size;
-    gauge->repeats = (uint32_t)fmax(fmin(ceil(variance / (wanted * wanted)), MOST_REPEATS),
-                                    gauge->least_repeats);
+    const double needed = ceil(variance / (wanted * wanted));
+    if (!(needed <= MOST_REPEATS)) {
+        return gauge_misfit(gauge, "its times are too noisy to show one bank cycle");
+    }
+    gauge->repeats = (uint32_t)fmax(needed, gauge->least_repeats);
     gauge->top = mean;
     return gauge->repeats == 1 ||
            gauge_time(gauge, &worst, TOP_TIMINGS * gauge->repeats, &gauge->top);
@@ -172,7 +175,7 @@ static bool find_step(Gauge *gauge)
         }
     }
     /* Each larger saving is read with the step so far, and sharpens it. */
-    for (uint32_t count = 2; count <= gauge->wave_size / 4; count *= 2) {
+    for (uint32_t count = 2; count <= gauge->wave_size / 4; count += count / 2) {
         const LaneAddresses pattern = gauge_split_pattern(gauge, some_lanes(gauge, count));
         uint32_t saved = 0;
         if (!gauge_read(gauge, &pattern, &saved)) {

@@ -55,8 +55,8 @@ static bool take_lane(Search *search)
 static LaneSet start_pattern(Search *search)
 {
     LaneSet undecided = 0;
-    for (uint8_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
-        search->row_of[lane] = lane;
+    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
+search->row_of[lane] = (uint8_t)lane;
     }
     for (uint32_t lane = 0; lane < search->lanes; lane++) {
         for (size_t index = 0; index < search->count; index++) {
