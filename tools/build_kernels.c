@@ -18,6 +18,13 @@ static bool build(Arena *arena, const char *compiler, const char *processor, con
     LIST_EACH (sequence, &catalog.all) {
         LIST_PUSH(arena, &set.kernels, (Kernel){*sequence, false});
     }
+    /* With these, `banks` needs no compiler either. */
+    static const char *const narrow[] = {"ds_read_u8", "ds_read_u16", "ds_write_b8",
+                                         "ds_write_b16"};
+    for (size_t index = 0; index < COUNT_OF(narrow); index++) {
+        LIST_PUSH(arena, &set.kernels,
+                  (Kernel){sequence_parse(arena, narrow[index], error), false});
+    }
     LIST_PUSH(arena, &set.kernels, kernel_probe(arena));
     Bytes object;
     bool unknown_target = false;

@@ -21,6 +21,9 @@ class CompilerTest(CommandTest):
         for target in targets:
             self.dsbench("verify", "--simulate", target, *EVERY_WIDTH, env={"HIPCC": "false"})
 
+    def test_banks_needs_no_compiler(self):
+        self.dsbench("banks", "--simulate", "gfx1030", "-o", "-", env={"HIPCC": "false"})
+
     def test_a_target_that_the_disassembler_lacks_is_read_as_one_of_its_family(self):
         old = self.script(
             "old",

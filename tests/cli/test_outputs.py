@@ -49,6 +49,9 @@ class OutputTest(CommandTest):
             "run --simulate gfx900 --addresses - -o twin.svg <kept.svg",
             "run --runtime ./kept.svg -o kept.svg",
             "audit - --missing kept.svg <kept.svg",
+            "conflicts --target gfx942 'ds_read_b32 @ 0' --banks kept.svg --plot kept.svg",
+            "conflicts --target gfx942 'ds_read_b32 @ 0' --banks - --plot twin.svg <kept.svg",
+            "banks --simulate gfx900 --runtime ./kept.svg -o kept.svg",
             "audit --llc ./kept.svg --missing kept.svg",
         ):
             with self.subTest(line):
