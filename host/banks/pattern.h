@@ -19,7 +19,8 @@ const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addr
                             size_t count);
 
 /* Decimal or 0x numbers between white space, commas, semicolons or brackets; `#` and `//` start
- * comments. Errors name the line. */
+ * comments. Also what Python and NumPy print, and rows of lane and address. Errors name the line.
+ */
 bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern,
                    Error *error);
 
