@@ -74,7 +74,7 @@ static Fit fit_peers(const Table *table, const Peers *peers)
     Fitting fitting = {peers, least_scale, .best = {fastest->seconds.value, 0, least_scale}};
     try_line(&fitting, 0, cycle);
     try_line(&fitting, 0, least_scale);
-    const size_t step = (peers->count + MOST_ANCHORS - 1) / MOST_ANCHORS;
+    const size_t step = 1 + (peers->count - 1) / MOST_ANCHORS;
     for (size_t high = (peers->count - 1) % step; high < peers->count; high += step) {
         const Row *upper = peers->items[high];
         try_line(&fitting, 0, upper->seconds.value / upper->prediction.cycles);

@@ -56,10 +56,21 @@ static bool read_target(Arena *arena, const char **name, Error *error)
            FAIL(error, EXIT_BAD_INPUT, "'%.40s' is not a target such as gfx942", *name);
 }
 
+static bool matches_an_operation(const char *pattern)
+{
+    const Operation *operation = NULL;
+    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+        if (fnmatch(pattern, operation_name(operation), 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_instruction(Arena *arena, const char **name, Error *error)
 {
     const int kind = text_choice(*name, kinds);
-    if (kind >= 0 || (text_starts(*name, "ds_") && has_wildcard(*name))) {
+    if (kind >= 0 || (has_wildcard(*name) && matches_an_operation(*name))) {
         *name = kind >= 0 ? kinds[kind] : *name;
         return true;
     }

@@ -1,13 +1,31 @@
-/* Rank tables, lane addresses and the simulator's settings. */
+/* Rank tables, bank files, lane addresses and the simulator's settings. */
 #include "fuzz.h"
 
 #include "analysis/rank_table.h"
+#include "banks/bank_file.h"
 #include "banks/pattern.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "sim/settings.h"
 
 #include <string.h>
+
+static void check_bank_file(Arena *arena, const char *text)
+{
+    Error error;
+    BankFile file = {0};
+    Target target;
+    REQUIRE(target_find("gfx90a", &target));
+    const Machine machine = machine_default(&target);
+    const Instruction word = instruction_make(operation_plain(DIRECTION_READ, ADDRESSING_ONE, 4));
+    if (!bank_file_parse(arena, text, &file, &error)) {
+        return;
+    }
+    const Layout layout = bank_file_find(&file, &machine, &word);
+    Layout again = {.banks = layout.banks};
+    REQUIRE(layout_parse_groups(arena, layout_groups_text(arena, &layout), &again, &error));
+    REQUIRE(layout_equal(&layout, &again));
+}
 
 void fuzz_text(Arena *arena, Bytes text)
 {
@@ -27,6 +45,7 @@ void fuzz_text(Arena *arena, Bytes text)
         REQUIRE(pattern_parse(arena, "pattern", pattern.text, &again, &error));
         REQUIRE(text_equal(again.name, pattern.name));
     }
+    check_bank_file(arena, text.data);
     Settings settings;
     settings_parse(arena, text.data, &settings, &error);
 }

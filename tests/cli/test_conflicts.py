@@ -1,0 +1,251 @@
+"""The bank model against what others measured, and the conflicts command around it."""
+import json
+import random
+from collections import Counter
+
+from support import AWKWARD, ROOT, CommandTest, format_csv, only, parse_csv
+
+TILE = "ds_read_b128 @ (lane%16)*(128+pad) + lane/16*16"
+HEADER = "target,instruction,banks,groups,evidence,credit\n"
+
+
+class ConflictsTest(CommandTest):
+    def predict(self, target, *arguments, **options):
+        return self.rows("conflicts", "--target", target, *arguments, **options)
+
+    def cost(self, target, *arguments):
+        (row,) = self.predict(target, *arguments)
+        return " ".join(row[name] or "-" for name in ("verdict", "ways", "base_cycles", "extra_cycles"))
+
+    def text(self, target, *arguments, **options):
+        return self.dsbench("conflicts", "--target", target, *arguments, **options).stdout
+
+    def test_counter_readings(self):
+        readings = parse_csv((ROOT / "tests/fixtures/bank-counters.csv").read_text())
+        self.assertGreater(len(readings), 36)
+        for reading in readings:
+            with self.subTest(**reading):
+                (row,) = self.predict(
+                    reading["target"], "--wave", reading["wave_size"], "--lanes", reading["lanes"],
+                    f"{reading['instruction']} @ {reading['address']}")
+                if reading["misaligned"] == "yes":
+                    self.assertEqual((row["verdict"], row["extra_cycles"]), ("misaligned", ""))
+                else:
+                    self.assertEqual(row["extra_cycles"], reading["counter"])
+
+    def test_cases_from_public_reports(self):
+        """The addresses are reconstructed from each thread on github.com."""
+        llama = {72: "1", 80: "2", 96: "4", 64: "8", 68: ""}
+        for report, target, wave, access, ways in (
+            ("ROCm/rocm-libraries#10891", "gfx1151", 32, "ds_load_b128 @ (lane%16)*row", {96: "2", 80: "1"}),
+            ("iree-org/iree#17010", "gfx942", 64, "ds_read_b64 @ (lane%16)*row + lane/16*8", {272: "2", 264: "1"}),
+            ("halo-box/llama.cpp#14", "gfx1151", 64, "ds_load_b64 @ (lane%16)*row", llama),
+            ("ROCm/rocm-libraries#3668", "gfx950", 64, "ds_write_b32 @ lane*row", {128: "32"}),
+        ):
+            rows = self.predict(target, "--wave", wave, access, "--vary", "row=" + ",".join(map(str, ways)))
+            self.assertEqual({int(row["row"]): row["ways"] for row in rows}, ways, report)
+
+    def test_kinds_of_instruction(self):
+        for target, access, expected in (
+            ("gfx950", "ds_read_b64 @ lane*8", "clean 1 2 0"),
+            ("gfx950", "ds_read_b128 @ lane*128", "conflict 8 4 28"),
+            ("gfx950", "ds_read_b96 @ lane*128", "conflict 8 8 56"),
+            ("gfx950", "ds_read2_b64 offset1:64 @ lane*8", "clean 1 8 0"),
+            ("gfx950", "ds_read_b96_tr_b6 @ lane*16", "clean 1 4 0"),
+            ("gfx950", "ds_read_b64_tr_b16 @ lane*16", "conflict 2 2 2"),
+            ("gfx950", "ds_pk_add_f16 @ lane*4", "serial - 192 -"),
+            ("gfx90a", "ds_add_f64 @ lane*8", "clean 1 8 0"),
+            ("gfx90a", "ds_max_f32 @ 0", "conflict 32 2 62"),
+            ("gfx90a", "ds_cmpst_rtn_b32 @ lane*8", "conflict 2 4 4"),
+            ("gfx90a", "ds_read_u8 @ lane", "clean 1 2 0"),
+            ("gfx90a", "ds_read_b96 @ lane*12", "misaligned - 8 -"),
+            ("gfx90a", "ds_read_b64 offset:4 @ lane*8 + 4", "clean 1 4 0"),
+            ("gfx90a", "ds_read_b32; ds_write_b64 offset:4 @ lane*8", "misaligned - 6 -"),
+            ("gfx1100", "ds_load_b32 * 4 @ lane*16", "conflict 4 4 12"),
+            ("gfx1100", "ds_load_addtid_b32 @ lane*128", "clean 1 1 0"),
+            ("gfx1100", "ds_bpermute_b32 @ lane*4", "unknown - - -"),
+            ("gfx1250", "ds_load_b32 @ lane*4", "unknown - - -"),
+        ):
+            self.assertEqual(self.cost(target, access), expected, f"{target}: {access}")
+        self.assertEqual(self.cost("gfx90a", "ds_add_f32 @ 0", "--lanes", 5), "serial - 15 -")
+
+    def test_random_patterns_follow_the_rule_as_it_is_stated(self):
+        """Here every dword is counted, where the model looks only at each lane's first."""
+        generator = random.Random(1)
+        for name, size in (("read_u16", 2), ("write_b96", 12), ("read_b128", 16), ("add_u64", 8)):
+            lanes = generator.sample(range(64), 64)
+            groups = [lanes[:5], lanes[5:30], lanes[30:31], lanes[31:]]
+            listed = "|".join(" ".join(map(str, group)) for group in groups)
+            self.write("b.csv", f"{HEADER}gfx900,ds_{name},16,{listed},timing,a test\n")
+            pitch = 16 if size == 12 else size
+            access = f"ds_{name} @ (lane*lane*k + lane/3) % 97 * {pitch}"
+            for row in self.predict("gfx900", access, "--vary", "k=0-40", "--banks", "b.csv"):
+                extra = 0
+                for group in groups:
+                    starts = [(n * n * int(row["k"]) + n // 3) % 97 * pitch for n in group]
+                    dwords = [(start + byte) // 4 for start in starts for byte in range(0, size, 4)]
+                    counted = dwords if "add" in name else set(dwords)
+                    extra += max(Counter(dword % 16 for dword in counted).values()) - 1
+                self.assertEqual(int(row["extra_cycles"]), extra, row)
+
+    def test_every_instruction_has_a_layout_except_on_gfx1250(self):
+        for target in (row["target"] for row in self.rows("list", "--targets")):
+            listed = self.rows("list", "--instructions", "--target", target)
+            accesses = [row["instruction"] + " @ 0" for row in listed if row["class"] != "crosslane"]
+            unknown = {row["verdict"] == "unknown" for row in self.predict(target, *accesses)}
+            self.assertEqual(unknown, {target.startswith("gfx125")}, target)
+
+    def test_evidence_is_for_that_chip_and_instruction(self):
+        for target, name, evidence, words in (
+            ("gfx90a", "ds_write_b128", "counter", "omniprobe"),
+            ("gfx942:xnack-", "ds_read_b128", "timing", "Found by timing on gfx942"),
+            ("gfx942", "ds_write_b128", "stated", "Only stated"),
+            ("gfx942", "ds_read_b96", "assumed", "Only assumed"),
+            ("gfx900", "ds_read_b32", "assumed", "dsbench banks --sequence ds_read_b32"),
+            ("gfx1030", "ds_xor_b32", "assumed", "Only assumed"),
+            ("gfx1250", "ds_read_b32", "", "dsbench banks --sequence ds_load_b32"),
+        ):
+            self.assertEqual(self.predict(target, name + " @ 0")[0]["evidence"], evidence)
+            self.assertIn(words, self.text(target, name + " @ 0"))
+
+    def test_a_conflict_is_explained(self):
+        text = self.text("gfx942", TILE, "--vary", "pad=0-64:16")
+        for words in (
+            "predicted, not measured",
+            "Best is pad=32, in 2464 bytes of LDS",
+            "4 ways, 32 cycles against a base of 8",
+            "lanes 0-3 20-23, lanes 0-3 meet in banks 0-3 (addresses 0, 128, 256, 384)",
+        ):
+            self.assertIn(words, text)
+        self.assertIn("lane 1's address 68 is no multiple of 8", self.text("gfx942", "ds_read_b64 @ lane*68"))
+
+    def test_accesses_are_ranked_together(self):
+        write = "ds_write_b32 @ lane/8*(128+pad) + (lane%8^lane/8&mask)*16"
+        varied = ("--vary", "pad=64,0-48:8,0", "--vary", "mask=0,7")
+        rows = self.predict("gfx942", TILE, write, *varied)
+        self.assertEqual(len(rows), 2 * 8 * 2)
+        self.assertEqual(rows[0]["pattern"], f"(lane%16)*(128+pad)+lane/16*16 pad={rows[0]['pad']}")
+        keys = [
+            (any(row["verdict"] == "misaligned" for row in pair),
+             sum(int(row["base_cycles"]) + int(row["extra_cycles"] or 0) for row in pair),
+             max(int(row["lds_bytes"]) for row in pair))
+            for pair in zip(rows[::2], rows[1::2])
+        ]
+        self.assertEqual(keys, sorted(keys))
+        self.assertEqual(self.predict("gfx942", TILE, write, *varied, "--brief"), rows[:2])
+        last = json.loads(self.text("gfx942", TILE, write, *varied, "--format", "json"))[-2]
+        self.assertEqual((last["extra_cycles"], last["base_cycles"], last["source"]), (None, 8, "predicted"))
+
+    def test_check(self):
+        for target, access, status in (
+            ("gfx942", "ds_read_b32 @ lane*4", 0),
+            ("gfx942", "ds_read_b32 @ lane*8", 1),
+            ("gfx942", "ds_read_b32 @ lane*4 + 2", 1),
+            ("gfx942", "ds_add_f32; ds_read_b32 @ lane*8", 1),
+            ("gfx1250", "ds_read_b32 @ lane*4", 2),
+        ):
+            self.assertIn("predicted", self.text(target, access, "--check", status=status))
+        self.text("gfx942", "ds_read_b32 @ lane*k", "--vary", "k=4,8", "--check", status=1)
+
+    def test_refusals(self):
+        word = "ds_read_b32 @ "
+        for message, *arguments in (
+            ("give an access",),
+            ("SEQUENCE @ ADDRESS", "ds_read_b32"),
+            ("column 20: unknown name 'row'", word + "lane*row"),
+            ("with k=0: lane 0, column 19: division by zero", word + "lane/k", "--vary", "k=1,0"),
+            ("lane 3: the address -4 is negative", word + "8 - lane*4"),
+            ("lane 63: the access at 65536 ends past the 65536 bytes", word + "65284 + lane*4"),
+            ("nesting is deeper than the limit", word + "(" * 101 + "0" + ")" * 101),
+            ("longer than the limit", word + "0+" * 1000 + "0"),
+            ("more candidates than the limit", word + "0", "--vary", "a=0-4294967295"),
+            ("more candidates", word + "0", "--vary", "a=0-1000", "--vary", "b=0-999"),
+            ("given twice", word + "a", "--vary", "a=0", "--vary", "a=4"),
+            ("the lane's number", word + "0", "--vary", "lane=1"),
+            ("a column of the output", word + "ways", "--vary", "ways=4"),
+            ("'8-4' is not a number", word + "a", "--vary", "a=8-4"),
+            ("--lanes must be from 1", word + "0", "--lanes", 65),
+            ("gfx950", "ds_read_b64_tr_b16 @ 0"),
+            ("--wave", word + "0", "--wave", 32),
+        ):
+            result = self.refused(message, "conflicts", "--target", "gfx942", *arguments)
+            self.assertEqual(result.stdout, "")
+        self.refused("--target", "conflicts", word + "0")
+        self.assertEqual(self.predict("gfx942", word + "65280 + lane*4")[0]["lds_bytes"], "65536")
+
+    def test_a_bank_file_overrides_only_its_own_rows(self):
+        row = dict(Credit=AWKWARD, Target="GFX1100", Instruction="ds_load_b32", Banks="16.0", Groups="0-30:2 | 1-31:2", Evidence="Timing")
+        self.write("b.csv", "\ufeff" + format_csv([row], delimiter=";", lineterminator="\r\n"))
+        accesses = ("ds_read_b32 @ lane*4", "ds_write_b32 @ lane*4", "--banks", "b.csv")
+        rows = self.predict("gfx1100", *accesses, "--wave", 64)
+        self.assertEqual([(row["base_cycles"], row["extra_cycles"]) for row in rows], [("4", "4"), ("2", "0")])
+        self.assertNotIn("<i>", self.text("gfx1100", *accesses, "--format", "markdown"))
+        other = self.dsbench("conflicts", "--target", "gfx1101", *accesses)
+        self.assertIn("b.csv has no row for these instructions on gfx1101", other.stderr)
+
+    def test_bad_bank_files(self):
+        good = "gfx942,ds_read_b32,32,0-31,timing,me\n"
+        for message, text in (
+            ("this is no bank file", "hello\n"),
+            ("there are no rows", HEADER),
+            ("line 2: the header has no column called credit", HEADER.replace("credit", "x") + good),
+            ("line 2: groups: lane 31 is in no group", HEADER + good.replace("0-31", "0-30")),
+            ("line 2: groups: lane 9 is listed twice", HEADER + good.replace("0-31", "0-31|9")),
+            ("line 2: banks: '24' is not a power", HEADER + good.replace(",32,", ",24,")),
+            ("line 2: evidence: 'guess'", HEADER + good.replace("timing", "guess")),
+            ("line 2: target: 'mi300'", HEADER + good.replace("gfx942", "MI300")),
+            ("line 2: instruction: 'ds_read_b33'", HEADER + good.replace("b32", "b33")),
+            ("line 2: instruction: 'ds_raed*'", HEADER + good.replace("read_b32", "raed*")),
+            ("line 3: line 2 gives", HEADER + good + good.replace(",32,", ",64,")),
+        ):
+            self.write("b.csv", text)
+            self.refused("b.csv: " + message, "conflicts", "--target", "gfx942", "ds_read_b32 @ 0", "--banks", "b.csv")
+
+    def test_plot(self):
+        self.text("gfx942", TILE, "--vary", "pad=0,32", "--plot", "tile.svg")
+        image = (self.dir / "tile.svg").read_text()
+        self.assertEqual((image.count(">4 ways<"), image.count(">clean<")), (8, 8))
+        self.assertIn("not measured", image)
+        self.refused("nothing to draw", "conflicts", "--target", "gfx1250", "ds_load_b32 @ 0", "--plot", "none.svg")
+
+
+class AddressFileTest(CommandTest):
+    ADDRESSES = [lane * 128 + lane % 8 * 16 for lane in range(32)]
+    RUN = ("run", "--simulate", "gfx1030", "--sequence", "ds_read_b32", "--dry-run", "--addresses")
+
+    def name(self, text):
+        """It holds a hash of the addresses."""
+        self.write("a.txt", text)
+        words = self.dsbench(*self.RUN, "a.txt").stdout.split()
+        return only([{"word": word, "named": word.startswith("a-h")} for word in words], named=True)
+
+    def test_pastes_give_the_same_addresses(self):
+        numbers, pairs = self.ADDRESSES, list(enumerate(self.ADDRESSES))
+        expected = self.name(" ".join(map(str, numbers)))
+        for text in (
+            str(tuple(numbers)),
+            f"array({numbers},\n      dtype=int32)",
+            f"tensor({numbers}, device='cuda:0', dtype=torch.int32)",
+            "[" + ", ".join(f"np.int64({number})" for number in numbers) + "]",
+            "[" + " ".join(f"{number}." for number in numbers) + "]",
+            "".join(f"{number:.18e}\n" for number in numbers),
+            str([numbers[index : index + 2] for index in range(0, 32, 2)]),
+            "".join(f"{lane},{number}\r\n" for lane, number in pairs),
+            "address;lane\n" + "".join(f"{number};{lane}\n" for lane, number in reversed(pairs)),
+            "".join(f"lane {lane + 1}: {number:#x}\n" for lane, number in pairs),
+            "[" + ", ".join(f"({lane}, np.int64({number}))" for lane, number in pairs) + "]",
+            str(dict(pairs)),
+        ):
+            self.assertEqual(self.name(text), expected, text)
+
+    def test_doubtful_files_are_refused(self):
+        rows = [f"{lane},{number}\n" for lane, number in enumerate(self.ADDRESSES)]
+        for message, text in (
+            ("it has 16 addresses", "".join(rows[:16])),
+            ("some lane is missing or repeated", "".join(rows[:31] + rows[:1])),
+            ("thousands separator", "".join(f'"{1024 + number:,}"\n' for number in self.ADDRESSES)),
+            ("'...' is not an LDS address", "array([0, 4, 8, ..., 120, 124])"),
+            ("'1.024' is not an LDS address", "1.024\n" * 32),
+        ):
+            self.write("a.txt", text)
+            self.refused(message, *self.RUN, "a.txt")
