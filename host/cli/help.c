@@ -11,11 +11,13 @@ void help_program(FILE *out)
     fputs("dsbench: " PROGRAM_SUMMARY "\n\nUsage: dsbench COMMAND [OPTION...] [FILE...]\n\n", out);
     for (const Command *const *each = commands; *each != NULL; each++) {
         const Command *command = *each;
-        fprintf(out, "  %-8s %s\n", command->name, command->summary);
+        fprintf(out, "  %-9s %s\n", command->name, command->summary);
     }
     fputs("\nExamples:\n"
           "  dsbench run      measure the 30 rows of LLVM's D123634 on this GPU\n"
-          "  dsbench ranks    judge LLVM against the published rows; needs no GPU\n\n"
+          "  dsbench audit    judge an llc against the published rows; needs no GPU\n"
+          "  dsbench conflicts --target gfx942 'ds_read_b32 @ lane*128'\n"
+          "                   predict bank conflicts; needs no GPU\n\n"
           "'dsbench COMMAND --help' has options and examples; 'dsbench --version' the release.\n"
           "Exit status: 0 done; 1 wrong data, or a finding under --check; 2 bad usage or input;\n"
           "3 no usable device, runtime or tool, or an output that could not be written.\n",
