@@ -5,6 +5,7 @@ import re
 from support import CommandTest, format_csv, parse_csv
 
 TILE = "ds_read_b128 @ (lane%16)*(128+pad) + lane/16*16"
+HEADER = "target,instruction,banks,groups,evidence,credit"
 
 
 def lane_sets(groups):
@@ -23,13 +24,16 @@ def random_layout(generator, target, instruction, wave_size):
     lanes = generator.sample(range(wave_size), wave_size)
     size = generator.choice((4, 8, 16))
     groups = "|".join(" ".join(map(str, lanes[at : at + size])) for at in range(0, wave_size, size))
-    return dict(target=target, instruction=instruction, banks=generator.choice((16, 32, 64)), groups=groups, evidence="timing", credit="a test")
+    values = (target, instruction, generator.choice((16, 32, 64)), groups, "timing", "a test")
+    return dict(zip(HEADER.split(","), values))
 
 
 class BanksTest(CommandTest):
     def discover(self, target, instructions, **options):
         named = [word for name in instructions for word in ("--sequence", name)]
-        return self.dsbench("banks", "--simulate", target, "--seed", 1, "-o", "found.csv", *named, **options)
+        return self.dsbench(
+            "banks", "--simulate", target, "--seed", 1, "-o", "found.csv", *named, **options
+        )
 
     def found(self):
         return parse_csv((self.dir / "found.csv").read_text())
@@ -39,7 +43,9 @@ class BanksTest(CommandTest):
         self.assertEqual(len(re.findall(r"^ds_\w+ .* same ", result.stdout, re.M)), 12)
         self.assertIn("simulated", result.stdout.splitlines()[0])
         self.assertLess(float(re.search(r"([\d.]+) s of simulated", result.stderr)[1]), 5)
-        (row,) = self.rows("conflicts", "--target", "gfx950", "ds_read_b64 @ lane*16", "--banks", "found.csv")
+        (row,) = self.rows(
+            "conflicts", "--target", "gfx950", "ds_read_b64 @ lane*16", "--banks", "found.csv"
+        )
         self.assertEqual((row["extra_cycles"], row["evidence"]), ("2", "simulated"))
 
     def test_hidden_layouts_are_recovered(self):
@@ -63,9 +69,10 @@ class BanksTest(CommandTest):
         self.assertEqual(list(layouts(self.found())), ["ds_read_b32"])
 
     def test_a_spent_budget_keeps_what_was_found(self):
-        result = self.refused(
-            "the budget of 0.4 s ran out", "banks", "--simulate", "gfx900", "--budget", 0.4, "-o", "-",
-            "--sequence", "ds_read_b32", "--sequence", "ds_read_b128", status=3)
+        command = "banks --simulate gfx900 --seed 1 -o - --sequence ds_read_b32".split()
+        first = float(re.search(r"([\d.]+) s of", self.dsbench(*command).stderr)[1])
+        more = ("--sequence", "ds_read_b128", "--budget", first + 0.03)
+        result = self.refused("ran out during ds_read_b128", *command, *more, status=3)
         self.assertEqual(list(layouts(parse_csv(result.stdout))), ["ds_read_b32"])
 
     def test_refusals(self):
@@ -91,12 +98,14 @@ class AgreementTest(CommandTest):
         rows = self.tile()
         timed = {row["pattern"]: round(float(row["cycles_per_access"])) for row in rows}
         for row in self.rows("conflicts", "--target", "gfx900", TILE, "--vary", "pad=0-64:16"):
-            self.assertEqual(timed[row["pattern"]], int(row["base_cycles"]) + int(row["extra_cycles"]))
+            predicted = int(row["base_cycles"]) + int(row["extra_cycles"])
+            self.assertEqual(timed[row["pattern"]], predicted)
         summary = self.summary(rows)
         self.assertRegex(summary, r"in (\d) of \1 rows\. Left out.*: 1\. The simulator")
 
     def test_a_floor_or_a_fixed_cost_is_no_disagreement(self):
-        self.assertRegex(self.summary(self.tile(sim="floor=20")), r"in (\d) of \1 rows\. In \d of those")
+        summary = self.summary(self.tile(sim="floor=20"))
+        self.assertRegex(summary, r"in (\d) of \1 rows\. In \d of those")
         rows = self.tile()
         for row in rows:
             for name in ("seconds", "seconds_low", "seconds_high", "cycles_per_access"):
@@ -105,7 +114,6 @@ class AgreementTest(CommandTest):
 
     def test_patterns_that_disagree_are_named(self):
         """With consecutive lanes in a group, pad=16 is clean and pad=32 conflicts: the reverse."""
-        self.write("c8.csv", "target,instruction,banks,groups,evidence,credit\n"
-                   "gfx900,ds_read_b128,32,0-7|8-15|16-23|24-31,timing,a test\n")
+        self.write("c8.csv", HEADER + "\ngfx900,ds_read_b128,32,0-7|8-15|16-23|24-31,timing,a test")
         named = re.findall(r"pad=(\d+)", self.summary(self.tile(sim="banks=c8.csv")))
         self.assertEqual(sorted(map(int, named)), [0, 16, 32, 48, 64])

@@ -15,7 +15,8 @@ class ConflictsTest(CommandTest):
 
     def cost(self, target, *arguments):
         (row,) = self.predict(target, *arguments)
-        return " ".join(row[name] or "-" for name in ("verdict", "ways", "base_cycles", "extra_cycles"))
+        names = ("verdict", "ways", "base_cycles", "extra_cycles")
+        return " ".join(row[name] or "-" for name in names)
 
     def text(self, target, *arguments, **options):
         return self.dsbench("conflicts", "--target", target, *arguments, **options).stdout
@@ -36,13 +37,15 @@ class ConflictsTest(CommandTest):
     def test_cases_from_public_reports(self):
         """The addresses are reconstructed from each thread on github.com."""
         llama = {72: "1", 80: "2", 96: "4", 64: "8", 68: ""}
+        rocm, iree, at = {96: "2", 80: "1"}, {272: "2", 264: "1"}, " @ (lane%16)*row"
         for report, target, wave, access, ways in (
-            ("ROCm/rocm-libraries#10891", "gfx1151", 32, "ds_load_b128 @ (lane%16)*row", {96: "2", 80: "1"}),
-            ("iree-org/iree#17010", "gfx942", 64, "ds_read_b64 @ (lane%16)*row + lane/16*8", {272: "2", 264: "1"}),
-            ("halo-box/llama.cpp#14", "gfx1151", 64, "ds_load_b64 @ (lane%16)*row", llama),
+            ("ROCm/rocm-libraries#10891", "gfx1151", 32, "ds_load_b128" + at, rocm),
+            ("iree-org/iree#17010", "gfx942", 64, "ds_read_b64" + at + " + lane/16*8", iree),
+            ("halo-box/llama.cpp#14", "gfx1151", 64, "ds_load_b64" + at, llama),
             ("ROCm/rocm-libraries#3668", "gfx950", 64, "ds_write_b32 @ lane*row", {128: "32"}),
         ):
-            rows = self.predict(target, "--wave", wave, access, "--vary", "row=" + ",".join(map(str, ways)))
+            varied = "row=" + ",".join(map(str, ways))
+            rows = self.predict(target, "--wave", wave, access, "--vary", varied)
             self.assertEqual({int(row["row"]): row["ways"] for row in rows}, ways, report)
 
     def test_kinds_of_instruction(self):
@@ -91,7 +94,7 @@ class ConflictsTest(CommandTest):
     def test_every_instruction_has_a_layout_except_on_gfx1250(self):
         for target in (row["target"] for row in self.rows("list", "--targets")):
             listed = self.rows("list", "--instructions", "--target", target)
-            accesses = [row["instruction"] + " @ 0" for row in listed if row["class"] != "crosslane"]
+            accesses = [row["instruction"] + "@0" for row in listed if row["class"] != "crosslane"]
             unknown = {row["verdict"] == "unknown" for row in self.predict(target, *accesses)}
             self.assertEqual(unknown, {target.startswith("gfx125")}, target)
 
@@ -117,7 +120,8 @@ class ConflictsTest(CommandTest):
             "lanes 0-3 20-23, lanes 0-3 meet in banks 0-3 (addresses 0, 128, 256, 384)",
         ):
             self.assertIn(words, text)
-        self.assertIn("lane 1's address 68 is no multiple of 8", self.text("gfx942", "ds_read_b64 @ lane*68"))
+        text = self.text("gfx942", "ds_read_b64 @ lane*68")
+        self.assertIn("lane 1's address 68 is no multiple of 8", text)
 
     def test_accesses_are_ranked_together(self):
         write = "ds_write_b32 @ lane/8*(128+pad) + (lane%8^lane/8&mask)*16"
@@ -134,7 +138,8 @@ class ConflictsTest(CommandTest):
         self.assertEqual(keys, sorted(keys))
         self.assertEqual(self.predict("gfx942", TILE, write, *varied, "--brief"), rows[:2])
         last = json.loads(self.text("gfx942", TILE, write, *varied, "--format", "json"))[-2]
-        self.assertEqual((last["extra_cycles"], last["base_cycles"], last["source"]), (None, 8, "predicted"))
+        self.assertEqual((last["extra_cycles"], last["base_cycles"]), (None, 8))
+        self.assertEqual(last["source"], "predicted")
 
     def test_check(self):
         for target, access, status in (
@@ -174,21 +179,24 @@ class ConflictsTest(CommandTest):
         self.assertEqual(self.predict("gfx942", word + "65280 + lane*4")[0]["lds_bytes"], "65536")
 
     def test_a_bank_file_overrides_only_its_own_rows(self):
-        row = dict(Credit=AWKWARD, Target="GFX1100", Instruction="ds_load_b32", Banks="16.0", Groups="0-30:2 | 1-31:2", Evidence="Timing")
+        row = dict(Credit=AWKWARD, Target="GFX1100", Instruction="ds_load_b32", Banks="16.0")
+        row.update(Groups="0-30:2 | 1-31:2", Evidence="Timing")
         self.write("b.csv", "\ufeff" + format_csv([row], delimiter=";", lineterminator="\r\n"))
         accesses = ("ds_read_b32 @ lane*4", "ds_write_b32 @ lane*4", "--banks", "b.csv")
         rows = self.predict("gfx1100", *accesses, "--wave", 64)
-        self.assertEqual([(row["base_cycles"], row["extra_cycles"]) for row in rows], [("4", "4"), ("2", "0")])
+        cycles = [(row["base_cycles"], row["extra_cycles"]) for row in rows]
+        self.assertEqual(cycles, [("4", "4"), ("2", "0")])
         self.assertNotIn("<i>", self.text("gfx1100", *accesses, "--format", "markdown"))
         other = self.dsbench("conflicts", "--target", "gfx1101", *accesses)
         self.assertIn("b.csv has no row for these instructions on gfx1101", other.stderr)
 
     def test_bad_bank_files(self):
         good = "gfx942,ds_read_b32,32,0-31,timing,me\n"
+        command = ("conflicts", "--target", "gfx942", "ds_read_b32 @ 0")
         for message, text in (
             ("this is no bank file", "hello\n"),
             ("there are no rows", HEADER),
-            ("line 2: the header has no column called credit", HEADER.replace("credit", "x") + good),
+            ("line 2: the header has no column", HEADER.replace("credit", "x") + good),
             ("line 2: groups: lane 31 is in no group", HEADER + good.replace("0-31", "0-30")),
             ("line 2: groups: lane 9 is listed twice", HEADER + good.replace("0-31", "0-31|9")),
             ("line 2: banks: '24' is not a power", HEADER + good.replace(",32,", ",24,")),
@@ -199,14 +207,16 @@ class ConflictsTest(CommandTest):
             ("line 3: line 2 gives", HEADER + good + good.replace(",32,", ",64,")),
         ):
             self.write("b.csv", text)
-            self.refused("b.csv: " + message, "conflicts", "--target", "gfx942", "ds_read_b32 @ 0", "--banks", "b.csv")
+            result = self.dsbench(*command, "--banks", "b.csv", status=2)
+            self.assertIn("b.csv: " + message, result.stderr)
 
     def test_plot(self):
         self.text("gfx942", TILE, "--vary", "pad=0,32", "--plot", "tile.svg")
         image = (self.dir / "tile.svg").read_text()
         self.assertEqual((image.count(">4 ways<"), image.count(">clean<")), (8, 8))
         self.assertIn("not measured", image)
-        self.refused("nothing to draw", "conflicts", "--target", "gfx1250", "ds_load_b32 @ 0", "--plot", "none.svg")
+        unknown = ("--target", "gfx1250", "ds_load_b32 @ 0")
+        self.refused("nothing to draw", "conflicts", *unknown, "--plot", "none.svg")
 
 
 class AddressFileTest(CommandTest):
