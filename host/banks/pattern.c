@@ -11,7 +11,7 @@
 
 /* What ends a row of numbers, and what only parts two of them. */
 #define ROW_ENDS "\n[]{}()"
-#define SEPARATORS ROW_ENDS " \t,;:=|\""
+#define SEPARATORS ROW_ENDS " \t,;:=|`\""
 
 enum { MOST_NUMBERS = 2 * MAX_WAVE_SIZE, LONGEST_WORD = 64 };
 
@@ -143,6 +143,15 @@ static bool scan_numbers(const char *text, Scan *scan, Error *error)
     return true;
 }
 
+static uint32_t least_in_column(const Scan *scan, size_t column)
+{
+    uint32_t least = UINT32_MAX;
+    for (size_t index = column; index < scan->count; index += 2) {
+        least = scan->values[index] < least ? scan->values[index] : least;
+    }
+    return least;
+}
+
 /* How many lanes one column of the pairs names, counting them from `first`. */
 static size_t lanes_named(const Scan *scan, size_t column, uint32_t first)
 {
@@ -154,14 +163,13 @@ static size_t lanes_named(const Scan *scan, size_t column, uint32_t first)
     return lanes_count(named);
 }
 
-/* Rows of two are a lane and its address if either column numbers the lanes, from 0 or from 1. */
+/* Rows of two are a lane and its address if either column is a run of numbers, in any order. */
 static bool drop_lane_column(Scan *scan, Error *error)
 {
     const size_t rows = scan->count / 2;
     size_t most = 0;
-    for (uint32_t guess = 0; guess < 4 && !scan->odd_row; guess++) {
-        const size_t column = guess / 2;
-        const uint32_t first = guess % 2;
+    for (size_t column = 0; column < 2 && !scan->odd_row; column++) {
+        const uint32_t first = least_in_column(scan, column);
         const size_t named = lanes_named(scan, column, first);
         if (named == rows) {
             const Scan pairs = *scan;

@@ -245,6 +245,7 @@ class AddressFileTest(CommandTest):
             "".join(f"lane {lane + 1}: {number:#x}\n" for lane, number in pairs),
             "[" + ", ".join(f"({lane}, np.int64({number}))" for lane, number in pairs) + "]",
             str(dict(pairs)),
+            "```\n" + "".join(f"{lane + 32}\t{number}\n" for lane, number in pairs) + "```",
         ):
             self.assertEqual(self.name(text), expected, text)
 
