@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "base/version.h"
+#include "render/agreement_page.h"
 #include "render/audit_page.h"
 #include "render/ranks_page.h"
 #include "render/tables.h"
@@ -38,6 +39,8 @@ void render_report(Arena *arena, FILE *out, const Report *report)
         render_audit(&page, &report->llc, &report->audit, false);
         write_images(&page, &report->charts, &report->audit);
     }
+
+    render_agreement(&page, report->results);
 
     page_heading(&page, 2, "Timings");
     LIST_EACH (table, report->results) {
