@@ -14,7 +14,7 @@ CLI_TESTS = Path(__file__).resolve().parent / "cli"
 # These drive make and the compilers, which a sanitizer does not watch.
 PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers"}
 # Longest first, so that no core is left with a long job at the end.
-SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_choices", "test_compilers"]
+SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_choices", "test_disturbances"]
 
 
 def count_cmocka(output):

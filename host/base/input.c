@@ -10,9 +10,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { SHORT_PIPE_BYTES = 256 << 10 };
+
 static bool too_large(Error *error)
 {
     return FAIL(error, EXIT_BAD_INPUT, "larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
+}
+
+/* Moves the bytes to a buffer with room for `most` and one more, and reads until it is full or the
+ * file ends. */
+static bool read_up_to(Arena *arena, int descriptor, size_t most, Bytes *bytes, Error *error)
+{
+    bytes->data =
+        memcpy(NEW(arena, char, most + 2), bytes->size > 0 ? bytes->data : "", bytes->size);
+    for (ssize_t got = 1; got > 0 && bytes->size <= most; bytes->size += (size_t)got) {
+        got = read(descriptor, bytes->data + bytes->size, most + 1 - bytes->size);
+        if (got < 0) {
+            return FAIL(error, EXIT_BAD_INPUT, "cannot read: %s", strerror(errno));
+        }
+    }
+    return true;
 }
 
 bool input_read_descriptor(Arena *arena, int descriptor, Bytes *bytes, Error *error)
@@ -22,20 +39,20 @@ bool input_read_descriptor(Arena *arena, int descriptor, Bytes *bytes, Error *er
     if (sized && status.st_size > LIMIT_FILE_BYTES) {
         return too_large(error);
     }
-    /* A pipe gets room for the limit at once: pages that are never written cost nothing. */
-    const size_t room = (sized ? (size_t)status.st_size : LIMIT_FILE_BYTES) + 1;
-    *bytes = (Bytes){.data = NEW(arena, char, room + 1)};
-    while (bytes->size < room) {
-        const ssize_t got = read(descriptor, bytes->data + bytes->size, room - bytes->size);
-        if (got < 0) {
-            return FAIL(error, EXIT_BAD_INPUT, "cannot read: %s", strerror(errno));
-        }
-        if (got == 0) {
-            return true;
-        }
-        bytes->size += (size_t)got;
+    *bytes = (Bytes){0};
+    const size_t expected = sized ? (size_t)status.st_size : SHORT_PIPE_BYTES;
+    if (!read_up_to(arena, descriptor, expected, bytes, error)) {
+        return false;
     }
-    return sized ? FAIL(error, EXIT_BAD_INPUT, "it grew while being read") : too_large(error);
+    if (bytes->size <= expected) {
+        return true;
+    }
+    if (sized) {
+        return FAIL(error, EXIT_BAD_INPUT, "it grew while being read");
+    }
+    /* A long pipe gets room for the limit at once: pages that are never written cost nothing. */
+    return read_up_to(arena, descriptor, LIMIT_FILE_BYTES, bytes, error) &&
+           (bytes->size <= LIMIT_FILE_BYTES || too_large(error));
 }
 
 static bool is_regular_file_at(const struct stat *file, const char *path)

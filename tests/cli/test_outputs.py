@@ -1,4 +1,4 @@
-"""No output erases a log or an input, and none fails without a word."""
+"""No output erases a log or an input, none fails without a word, and a pipe is read whole."""
 import os
 import shutil
 
@@ -57,6 +57,15 @@ class OutputTest(CommandTest):
             with self.subTest(line):
                 self.assertIn("would overwrite the input", self.shell(line, status=2).stderr)
                 self.assertEqual(kept.read_text(), "ds_read_b32\n")
+
+    def test_a_pipe_of_any_length_is_read_whole(self):
+        rows = FIXTURE.read_text()
+        whole = self.rows("table", FIXTURE)
+        for size in (256 << 10, (256 << 10) + 1, 400 << 10):
+            header, rest = rows.split("\n", 1)
+            padded = header + "\n" * (size - len(rows.encode()) + 1) + rest
+            found = self.rows("table", "-", input=padded)
+            self.assertEqual([row["seconds"] for row in found], [row["seconds"] for row in whole])
 
     def test_a_full_disk_is_named_however_much_was_printed(self):
         shutil.copy(FIXTURE, self.dir / "rows.csv")
