@@ -78,7 +78,7 @@ static bool execute(const Arguments *arguments, Error *error)
         if (!rank_table_load(arena, NULL, &ranks, error)) {
             return false;
         }
-        rank_table_write(stdout, &ranks);
+        (page.format == FORMAT_JSON ? rank_table_write_json : rank_table_write)(stdout, &ranks);
         return true;
     }
     const Grid grid =

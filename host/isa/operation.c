@@ -40,6 +40,8 @@ const char *operation_exclusion(const char *name, size_t length)
         {"_consume", "it counts whole waves at one address, and has no lane addresses"},
         {"_wrap_", "it is meant for ring buffers in the GDS, and LLVM never selects it"},
         {"_condxchg", "LLVM never selects it"},
+        {"_param_load", "it is an LDS-direct load, which only pixel shaders use"},
+        {"_direct_load", "it is an LDS-direct load, which has no lane addresses"},
         {"_nop", "it does nothing"}};
     char word[64];
     snprintf(word, sizeof word, "%.*s", (int)(length < sizeof word ? length : 0), name);

@@ -46,6 +46,13 @@ bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Err
                             ? "a misaligned atomic can hang a GPU"
                             : "only plain reads and writes are timed misaligned");
         }
+        /* The gfx9 manuals call the register a dword address, so it is aligned by itself too. */
+        if (operation->direction == DIRECTION_ATOMIC && instruction->offsets[0] % needed != 0) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s needs an offset that is a multiple of %u, not %u; a misaligned atomic "
+                        "can hang a GPU",
+                        operation_name(operation), needed, instruction->offsets[0]);
+        }
     }
     return true;
 }

@@ -73,7 +73,9 @@ static void only_plain_accesses_may_be_misaligned_or_rivals(void **state)
     Error error;
     assert_true(sequence_check_address(parsed(state, "ds_read_b128"), 1, &error));
     assert_true(
-        sequence_check_address(parsed(state, "ds_read_u8; ds_add_u64 offset:4"), 4, &error));
+        sequence_check_address(parsed(state, "ds_read_u8; ds_add_u64 offset:8"), 8, &error));
+    assert_false(sequence_check_address(parsed(state, "ds_add_u32 offset:2"), 2, &error));
+    assert_contains(error.message, "needs an offset that is a multiple of 4, not 2");
     assert_false(
         sequence_check_address(parsed(state, "ds_read_u8; ds_add_u64 offset:4"), 8, &error));
     assert_contains(error.message, "ds_add_u64 needs addresses aligned by 8, and would get 12");
@@ -155,6 +157,7 @@ static void refusals_give_the_position_and_the_reason(void **state)
     static const char *const cases[][2] = {
         {"ds_add_u16", "column 1: 'ds_add_u16' is not"},
         {"ds_read_b32\n ds_append", "line 2, column 2: dsbench leaves out ds_append: it counts"},
+        {"ds_direct_load v1", "dsbench leaves out ds_direct_load: it is an LDS-direct"},
         {"ds_read_b32 offset:08", "octal"},
         {"ds_swizzle_b32 offset:swizzle(SWAP,3)", "takes a group size of 1, 2, 4, 8 or 16"},
         {"ds_swizzle_b32 offset:swizzle(BROADCAST,4,4)", "a lane in it"},
