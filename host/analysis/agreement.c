@@ -31,6 +31,7 @@ static bool fits(Fit fit, const Row *row)
 
 typedef struct {
     const Peers *peers;
+    double cycle;
     double least_scale;
     Fit best;
     size_t most_fitting;
@@ -44,7 +45,11 @@ static void try_line(Fitting *fitting, double fixed, double scale)
     LIST_EACH (row, fitting->peers) {
         count += fits(fit, *row);
     }
-    if (fixed >= 0 && scale * (1 + DEFAULT_TOLERANCE) >= fitting->least_scale &&
+    /* A bank cycle takes one cycle at most. A steeper line needs nearly every row for it, or a few
+     * wrong predictions could outvote the right ones. */
+    const bool believable =
+        scale <= fitting->cycle * (1 + DEFAULT_TOLERANCE) || count * 5 >= fitting->peers->count * 4;
+    if (believable && fixed >= 0 && scale * (1 + DEFAULT_TOLERANCE) >= fitting->least_scale &&
         count > fitting->most_fitting) {
         fitting->best = fit;
         fitting->most_fitting = count;
@@ -71,7 +76,7 @@ static Fit fit_peers(const Table *table, const Peers *peers)
     const double cycle = fastest->cycles > 0 ? fastest->seconds.value / fastest->cycles
                                              : fastest->seconds.value / fastest->prediction.cycles;
     const double least_scale = cycle / sets_of_banks(table);
-    Fitting fitting = {peers, least_scale, .best = {fastest->seconds.value, 0, least_scale}};
+    Fitting fitting = {peers, cycle, least_scale, .best = {fastest->seconds.value, 0, least_scale}};
     try_line(&fitting, 0, cycle);
     try_line(&fitting, 0, least_scale);
     const size_t step = 1 + (peers->count - 1) / MOST_ANCHORS;

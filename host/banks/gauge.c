@@ -79,7 +79,7 @@ bool gauge_time(Gauge *gauge, const LaneAddresses *pattern, uint32_t repeats, do
 uint32_t gauge_range(const Gauge *gauge)
 {
     return (uint32_t)fmin((gauge->top - gauge->bottom) / gauge->step + FIRST_TOLERANCE,
-                          MAX_WAVE_SIZE);
+                          (double)MAX_WAVE_SIZE);
 }
 
 bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved)
@@ -119,7 +119,7 @@ static bool find_top(Gauge *gauge)
         if (!gauge_time(gauge, &worst, 1, &times[index])) {
             return false;
         }
-        mean += times[index] / TOP_TIMINGS;
+        mean += times[index] / (double)TOP_TIMINGS;
     }
     double variance = 0;
     for (size_t index = 0; index < TOP_TIMINGS; index++) {
@@ -127,7 +127,7 @@ static bool find_top(Gauge *gauge)
     }
     const double wanted = WANTED_NOISE * mean / gauge->wave_size;
     const double needed = ceil(variance / (wanted * wanted));
-    if (!(needed <= MOST_REPEATS)) {
+    if (!(needed <= (double)MOST_REPEATS)) {
         return gauge_misfit(gauge, "its times are too noisy to show one bank cycle");
     }
     gauge->repeats = (uint32_t)fmax(needed, gauge->least_repeats);

@@ -98,7 +98,7 @@ static void draw_group(Panel *panel, LaneSet group)
 static void draw_panel(FILE *out, const WorstPart *part, LaneSet active, uint32_t number)
 {
     const Layout *layout = part->layout;
-    Panel panel = {out, part, .bottom = -(double)number * PANEL_PITCH,
+    Panel panel = {out, part, .bottom = -(double)(number * PANEL_PITCH),
                    .bank_height = (double)PANEL_BANKS / layout->banks};
     mark(&panel, MARK_TITLE, 0, 0, 0, layout->banks, number);
     for (uint32_t bank = 0; bank < layout->banks;
