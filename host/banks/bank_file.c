@@ -56,6 +56,12 @@ static bool read_target(Arena *arena, const char **name, Error *error)
            FAIL(error, EXIT_BAD_INPUT, "'%.40s' is not a target such as gfx942", *name);
 }
 
+/* The signed and d16 forms use the banks as the plain ones do, and share their rows. */
+static const char *base_name(const Instruction *instruction)
+{
+    return operation_name(operation_base_form(instruction->operation));
+}
+
 static bool matches_an_operation(const char *pattern)
 {
     const Operation *operation = NULL;
@@ -79,7 +85,7 @@ static bool read_instruction(Arena *arena, const char **name, Error *error)
         return FAIL(error, EXIT_BAD_INPUT, "'%.40s' is not a DS instruction such as ds_read_b128",
                     *name);
     }
-    *name = instruction_mnemonic(arena, &sequence->instructions[0]);
+    *name = base_name(&sequence->instructions[0]);
     return true;
 }
 
@@ -229,7 +235,7 @@ static bool matches(const Strings *patterns, const char *name)
 Layout bank_file_find(const BankFile *file, const Machine *machine, const Instruction *instruction)
 {
     Arena arena = {0};
-    const char *mnemonic = instruction_mnemonic(&arena, instruction);
+    const char *mnemonic = base_name(instruction);
     const char *kind = kind_of(&arena, instruction);
     Layout found = {.evidence = EVIDENCE_NONE, .credit = ""};
     for (size_t index = file->count; index-- > 0;) {

@@ -190,6 +190,12 @@ class ConflictsTest(CommandTest):
         other = self.dsbench("conflicts", "--target", "gfx1101", *accesses)
         self.assertIn("b.csv has no row for these instructions on gfx1101", other.stderr)
 
+    def test_signed_and_d16_forms_share_the_plain_form_s_row(self):
+        self.write("b.csv", HEADER + "gfx1250,ds_load_i8_d16,64,0-31,timing,a test\n")
+        accesses = ("ds_load_u8 @ lane*16", "ds_load_i8; ds_load_i8_d16 offset:1 @ lane*16")
+        rows = self.predict("gfx1250", *accesses, "--banks", "b.csv")
+        self.assertEqual([row["extra_cycles"] for row in rows], ["1", "2"])
+
     def test_bad_bank_files(self):
         good = "gfx942,ds_read_b32,32,0-31,timing,me\n"
         command = ("conflicts", "--target", "gfx942", "ds_read_b32 @ 0")
