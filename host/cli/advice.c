@@ -95,8 +95,9 @@ static void advise_on_rows(const Meter *meter, const Trials *trials, const Table
     }
     const size_t above_peak = count_flag(table, FLAG_ABOVE_PEAK);
     if (above_peak > 0) {
-        note("warning: %zu row%s above the physical peak; do not quote them", above_peak,
-             text_plural(above_peak));
+        note("warning: %zu row%s above the physical peak, which casts doubt on every cycle count "
+             "of this run; do not quote them",
+             above_peak, text_plural(above_peak));
     }
 }
 

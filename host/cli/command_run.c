@@ -110,11 +110,6 @@ static bool measure(Run *run, Error *error)
     }
     progress_clear(&job->progress);
     Table *table = summary_table(meter->arena, &run->start, meter, &job->trials, false);
-    if (table->rows.count == 0) {
-        return FAIL(error, EXIT_UNUSABLE,
-                    "the budget ran out before the first sample, so this device is very slow or "
-                    "busy; raise --budget");
-    }
     const bool delivered = deliver(run, table, error);
     note("%.2f s of %sdevice time, %.3f s of host work", meter->launcher.device_seconds,
          runtime->simulated ? "simulated " : "",

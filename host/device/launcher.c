@@ -9,15 +9,19 @@ enum { TIMING_ATTEMPTS = 4, MOST_GROUPS_PER_CU = 32 };
 /* Event times are floats, so equal ones may differ by this fraction. */
 #define FLOAT_ROUNDING 1e-6
 
+/* A launch takes milliseconds, and Linux resets a GPU after 2 s. But a runtime may compile code for
+ * its first copy. */
+enum { PATIENCE_SECONDS = 5, PATIENCE_SECONDS_AT_FIRST = 60 };
+
 static bool stop_watching(Launcher *launcher, bool result)
 {
-    watchdog_watch(&launcher->watchdog, NULL);
+    watchdog_watch(&launcher->watchdog, NULL, 0);
     return result;
 }
 
 /* HIP_CALL, for a call that may wait for the device. */
 #define WATCHED_CALL(launcher, error, name, ...)                                                   \
-    (watchdog_watch(&(launcher)->watchdog, #name),                                                 \
+    (watchdog_watch(&(launcher)->watchdog, #name, (launcher)->patience_seconds),                   \
      stop_watching(launcher, HIP_CALL((launcher)->runtime, error, name, __VA_ARGS__)))
 
 bool launcher_load(Arena *arena, Launcher *launcher, Bytes object, Error *error)
@@ -47,7 +51,9 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
         [BUFFER_IMAGE] = device->lds_per_group,
         [BUFFER_CYCLES] = most_groups * sizeof(uint32_t),
     };
-    if (!HIP_CALL(runtime, error, hipSetDevice, (int)device->index)) {
+    launcher->patience_seconds = PATIENCE_SECONDS_AT_FIRST;
+    if (!watchdog_start(&launcher->watchdog, error) ||
+        !HIP_CALL(runtime, error, hipSetDevice, (int)device->index)) {
         return false;
     }
     if (!launcher_load(arena, launcher, object, error)) {
@@ -64,8 +70,8 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
             return false;
         }
     }
-    /* Only now: a runtime may take seconds over its first copy, for which it compiles code. */
-    return watchdog_start(&launcher->watchdog, error);
+    launcher->patience_seconds = PATIENCE_SECONDS;
+    return true;
 }
 
 bool launcher_close(Launcher *launcher, Error *error)

@@ -20,6 +20,7 @@ enum { RECENT_TIMES = 8 };
 typedef struct {
     Runtime *runtime;
     Watchdog watchdog;
+    unsigned patience_seconds;
     LIST(HipModule) modules;
     void *buffers[BUFFER_COUNT];
     HipEvent start;

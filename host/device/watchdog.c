@@ -10,7 +10,7 @@
 /* Ticks are counted rather than a clock read, so that time spent suspended is no hang. */
 enum {
     TICKS_PER_SECOND = 10,
-    PATIENCE_SECONDS = 5, /* a launch takes milliseconds, and Linux resets a GPU after 2 s */
+
     PATIENCE_SECONDS_AFTER_CTRL_C = 1,
     NANOSECONDS = 1000000000
 };
@@ -40,7 +40,7 @@ static void *watch(void *context)
         tick.tv_nsec %= NANOSECONDS;
         pthread_cond_timedwait(&watchdog->stopped, &watchdog->lock, &tick);
         const unsigned patience =
-            interrupt_pending() ? PATIENCE_SECONDS_AFTER_CTRL_C : PATIENCE_SECONDS;
+            interrupt_pending() ? PATIENCE_SECONDS_AFTER_CTRL_C : watchdog->patience_seconds;
         if (watchdog->call != NULL && ++watchdog->ticks > patience * TICKS_PER_SECOND) {
             give_up(watchdog);
         }
@@ -77,11 +77,12 @@ void watchdog_stop(Watchdog *watchdog)
     }
 }
 
-void watchdog_watch(Watchdog *watchdog, const char *call)
+void watchdog_watch(Watchdog *watchdog, const char *call, unsigned patience_seconds)
 {
     if (watchdog->running) {
         pthread_mutex_lock(&watchdog->lock);
         watchdog->call = call;
+        watchdog->patience_seconds = patience_seconds;
         watchdog->ticks = 0;
         pthread_mutex_unlock(&watchdog->lock);
     }

@@ -22,13 +22,14 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t stopped;
     const char *call; /* under way, or NULL */
-    unsigned ticks;   /* since it began */
+    unsigned patience_seconds;
+    unsigned ticks; /* since it began */
 } Watchdog;
 
 bool watchdog_start(Watchdog *watchdog, Error *error);
 void watchdog_stop(Watchdog *watchdog);
 
 /* Names the call that now begins; NULL when it has returned. */
-void watchdog_watch(Watchdog *watchdog, const char *call);
+void watchdog_watch(Watchdog *watchdog, const char *call, unsigned patience_seconds);
 
 #endif

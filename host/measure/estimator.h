@@ -30,10 +30,11 @@ typedef struct {
 typedef struct {
     bool counter_works;
     double counter_period; /* the cycles after which it wraps */
-    double slowest_hertz;  /* a clock that seems slower was misread */
-    double fastest_hertz;  /* the shader clock is taken never to beat this */
-    double timer_step;     /* of event times, in seconds */
-    double hertz;          /* the nominal clock, which turns event times into cycles */
+    double long_window_cycles;
+    double slowest_hertz; /* a clock that seems slower was misread */
+    double fastest_hertz; /* the shader clock is taken never to beat this */
+    double timer_step;    /* of event times, in seconds */
+    double hertz;         /* the nominal clock, which turns event times into cycles */
 } Clocks;
 
 typedef struct {

@@ -19,7 +19,7 @@ typedef LIST(Trial *) Order;
 
 double rounds_expected_seconds(size_t cases, double hertz)
 {
-    const double sample = (SHORT_WINDOW_CYCLES + LONG_WINDOW_CYCLES) / hertz +
+    const double sample = (1 + SHORT_WINDOW_SHARE) * LONG_WINDOW_CYCLES / hertz +
                           (double)WINDOW_COUNT * TYPICAL_LAUNCH_SECONDS;
     /* Calibrating costs about one more sample. */
     return fmax((double)cases * (FEWEST_SAMPLES + 1), FEWEST_CLOCK_SAMPLES) * sample;

@@ -110,7 +110,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     const Shape shape = trial->launch.shape;
     const Cost cost = meter_cost(meter, trial);
     if (!cost_is_precise(&cost, WANTED_SPREAD)) {
-        const bool cut_short = summary->unfinished || cost.samples < FEWEST_SAMPLES_FOR_INTERVAL;
+        const bool cut_short = summary->unfinished || cost.samples < FEWEST_SAMPLES;
         row->status = cut_short ? STATUS_PARTIAL : STATUS_NOISY;
     }
     row->samples = cost.samples;
@@ -169,7 +169,7 @@ Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const
     *table = *start;
     table->units = meter->units;
     LIST_EACH (trial, trials) {
-        if (trial->fault == NULL && trial->series.samples.count == 0) {
+        if (unfinished && trial->fault == NULL && trial->series.samples.count == 0) {
             continue;
         }
         Row *row = NEW(arena, Row, 1);

@@ -10,8 +10,9 @@
  * have loaded its code. */
 bool summary_start(const Meter *meter, time_t started, Table *table, Error *error);
 
-/* `start` with a row for each trial that has a sample or a fault. In a run that is `unfinished`, a
- * row that is not yet precise is `partial` rather than `noisy`. Does not use the device. */
+/* `start` with a row for each trial. In a run that is `unfinished`, a row that is not yet precise
+ * is `partial` rather than `noisy`, and a trial with nothing to show has none. Does not use the
+ * device. */
 Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
                      bool unfinished);
 

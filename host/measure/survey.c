@@ -1,6 +1,7 @@
 #include "measure/survey.h"
 
 #include "launch.h"
+#include "measure/windows.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@
 /* A probe that shows a queue must outlast the launch and the timer's step this many times over. */
 #define QUEUE_PROBE_FACTOR 3
 
-/* Halfway between groups that run together and groups that run in two turns. */
+/* Groups that run in two turns take at least 1.75 times as long, launch included. The launch is not
+ * subtracted, since its cost changes with the clock. */
 #define QUEUED_FACTOR 1.5
 
 /* Warming up ends when a spell is no faster than the one before. */
@@ -119,8 +121,7 @@ static bool vote_at_once(const Probe *probe, uint32_t units, bool *at_once, Erro
             if (!time_probe(probe, counts[turn ^ first], passes, &elapsed, error)) {
                 return false;
             }
-            quickest[turn ^ first] =
-                fmin(quickest[turn ^ first], elapsed.seconds - probe->launch_seconds);
+            quickest[turn ^ first] = fmin(quickest[turn ^ first], elapsed.seconds);
         }
     }
     *at_once = quickest[1] < QUEUED_FACTOR * quickest[0];
@@ -216,10 +217,15 @@ static Clocks judge_clocks(const Meter *meter, CounterRate rate)
     const bool follows_clock = rate.likely > SLOWEST_COUNTER * nominal &&
                                (nominal == 0 || rate.certain < FASTEST_COUNTER * nominal);
     const double assumed = nominal > 0 ? nominal : ASSUMED_HERTZ;
+    const double period = meter->launcher.counter_mask + 1.0;
+    const double fastest = CLOCK_HEADROOM * fmax(assumed, rate.certain);
+    /* On a slow clock, a window of the usual length would last long enough to hide a wrap. */
+    const double safe_cycles = follows_clock ? period / 2 * rate.likely / fastest : INFINITY;
     return (Clocks){.counter_works = follows_clock,
-                    .counter_period = meter->launcher.counter_mask + 1.0,
+                    .counter_period = period,
+                    .long_window_cycles = fmin(LONG_WINDOW_CYCLES, safe_cycles),
                     .slowest_hertz = SLOWEST_COUNTER * nominal,
-                    .fastest_hertz = CLOCK_HEADROOM * fmax(assumed, rate.certain),
+                    .fastest_hertz = fastest,
                     .hertz = assumed};
 }
 

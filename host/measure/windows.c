@@ -65,7 +65,7 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Read
             *least = (Reading){cycles, counted};
         }
         /* Two windows that each hold one pause agree too, but those are long. */
-        if ((agrees && cycles < LONG_WINDOW_CYCLES) || meter_budget_is_spent(meter)) {
+        if ((agrees && cycles < clocks.long_window_cycles) || meter_budget_is_spent(meter)) {
             break;
         }
     }
@@ -76,6 +76,8 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Read
 static bool calibrate(Meter *meter, Trial *trial, Error *error)
 {
     Series *series = &trial->series;
+    const double long_cycles = meter->clocks.long_window_cycles;
+    const double short_cycles = SHORT_WINDOW_SHARE * long_cycles;
     Reading reading;
     if (!read_roughly(meter, trial, 1, &reading, error)) {
         return false;
@@ -84,16 +86,15 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
     const double sharers = fmax(trial->launch.shape.groups_per_unit, 1);
     series->most_cycles_per_pass = reading.counted ? AGREEMENT * sharers * reading.cycles : 0;
     uint32_t passes = 1;
-    while (reading.cycles < SHORT_WINDOW_CYCLES / 2 &&
-           passes * FEWEST_CYCLES_PER_PASS < SHORT_WINDOW_CYCLES) {
+    while (reading.cycles < short_cycles / 2 && passes * FEWEST_CYCLES_PER_PASS < short_cycles) {
         passes *= GROWTH;
         if (!read_roughly(meter, trial, passes, &reading, error)) {
             return false;
         }
     }
     const double per_pass = fmax(reading.cycles / passes, FEWEST_CYCLES_PER_PASS);
-    series->passes[WINDOW_SHORT] = (uint32_t)fmax(round(SHORT_WINDOW_CYCLES / per_pass), 1);
-    series->passes[WINDOW_LONG] = (uint32_t)fmax(round(LONG_WINDOW_CYCLES / per_pass), 2);
+    series->passes[WINDOW_SHORT] = (uint32_t)fmax(round(short_cycles / per_pass), 1);
+    series->passes[WINDOW_LONG] = (uint32_t)fmax(round(long_cycles / per_pass), 2);
     return true;
 }
 

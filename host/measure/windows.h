@@ -4,10 +4,9 @@
 
 #include "measure/meter.h"
 
-/* The long one fits many times between a compositor's pauses, and four times in a 20-bit counter.
- */
-#define SHORT_WINDOW_CYCLES 48e3
+/* It fits many times between a compositor's pauses, and four times in a 20-bit counter. */
 #define LONG_WINDOW_CYCLES 256e3
+#define SHORT_WINDOW_SHARE (3.0 / 16)
 
 /* Appends a sample to the trial's series. The first call chooses the windows' lengths. */
 bool windows_sample(Meter *meter, Trial *trial, Error *error);

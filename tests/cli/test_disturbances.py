@@ -46,6 +46,7 @@ class DisturbanceTest(CommandTest):
             # A paused window then counts a little less than an undisturbed one.
             "pause-hz=360,pause-ms=0.51",
             "throttle=0.5",
+            "slow-clock=0.8,dwell-ms=100000,seed=3",
             "timer-us=100",
             "noise=0.02",
         ):
