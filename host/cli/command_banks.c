@@ -11,6 +11,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* Fewer than a row of results takes, since the search checks its readings against each other. */
+enum { SAMPLES_PER_PATTERN = 4 };
+
 typedef struct {
     const Arguments *arguments;
     const char *path; /* NULL for a new file */
@@ -185,6 +188,7 @@ static bool execute(const Arguments *arguments, Error *error)
     Method method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
                      .budget_seconds = DEFAULT_BUDGET_SECONDS,
                      .cycles_only = true,
+                     .fewest_samples = SAMPLES_PER_PATTERN,
                      .progress = show_progress,
                      .progress_context = &run,
                      .rescue = {deliver_unfinished, &run}};

@@ -118,6 +118,10 @@ static void note_unused_sequences(const Selection *selection, const Plan *plan)
         LIST_EACH (item, &plan->cases) {
             used = used || text_equal(item->sequence->text, (*sequence)->text);
         }
+        if (!sequence_uses_addresses(*sequence) && selection_gives_addresses(selection)) {
+            note("%s takes no address from its lanes, so it is timed only once",
+                 (*sequence)->label);
+        }
         if (!used) {
             note("the filters leave no case for %s, whose natural alignment is %u",
                  (*sequence)->label, natural_alignment((*sequence)->dense_stride));

@@ -5,6 +5,9 @@
 #include "banks/pattern.h"
 #include "results/results.h"
 
+/* Moving a pattern by this changes no alignment, bank or permute's lane. */
+enum { BANK_PERIOD = 256 };
+
 typedef struct {
     const Sequence *sequence;
     const Pattern *pattern; /* NULL: lane * stride */

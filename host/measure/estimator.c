@@ -100,9 +100,9 @@ Cost estimate_cost(const Clocks *clocks, const Series *series)
     return cost;
 }
 
-bool cost_is_precise(const Cost *cost, double spread)
+bool cost_is_precise(const Cost *cost, uint32_t samples, double spread)
 {
-    return cost->samples >= FEWEST_SAMPLES && !cost->inconsistent &&
+    return cost->samples >= samples && !cost->inconsistent &&
            estimate_spread(cost->cycles) <= spread;
 }
 

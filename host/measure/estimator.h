@@ -51,7 +51,8 @@ bool window_count_is_valid(const Clocks *clocks, Elapsed window, double launch_s
 /* The series needs one sample or more. */
 Cost estimate_cost(const Clocks *clocks, const Series *series);
 
-bool cost_is_precise(const Cost *cost, double spread);
+/* It rests on so many samples at least, and its interval is within `spread`. */
+bool cost_is_precise(const Cost *cost, uint32_t samples, double spread);
 
 typedef LIST(const Series *) SeriesList;
 

@@ -19,6 +19,7 @@ Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Mac
                  Method method)
 {
     method.budget_seconds = fmax(method.budget_seconds, LEAST_BUDGET_SECONDS);
+    method.fewest_samples = method.fewest_samples > 0 ? method.fewest_samples : FEWEST_SAMPLES;
     return (Meter){arena,    runtime, *device,
                    *machine, method,  .random = random_from_seed(method.seed)};
 }

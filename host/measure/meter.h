@@ -21,6 +21,7 @@ typedef struct {
     uint32_t seed;
     double budget_seconds;     /* of device time, for the meter's whole life */
     bool cycles_only;          /* take no extra samples for the sake of the clock */
+    uint32_t fewest_samples;   /* of each case; 0 for FEWEST_SAMPLES */
     ProgressHandler *progress; /* may be NULL */
     void *progress_context;
     Rescue rescue; /* if the device hangs */

@@ -58,8 +58,10 @@ static void choose_trials(const Meter *meter, const Trials *trials, Order *order
             continue;
         }
         const Cost cost = meter_cost(meter, trial);
-        all_precise = all_precise && cost_is_precise(&cost, WANTED_SPREAD);
-        if (needs_clock || cost.event_timed || !cost_is_precise(&cost, WANTED_SPREAD / 2)) {
+        all_precise =
+            all_precise && cost_is_precise(&cost, meter->method.fewest_samples, WANTED_SPREAD);
+        if (needs_clock || cost.event_timed ||
+            !cost_is_precise(&cost, FEWEST_SAMPLES, WANTED_SPREAD / 2)) {
             order->items[order->count++] = trial;
         }
     }
@@ -86,7 +88,7 @@ bool rounds_sample(Meter *meter, const Trials *trials, Error *error)
         /* Looking only now and then gives luck fewer chances to end the run. */
         if (round == next_look) {
             choose_trials(meter, trials, &order);
-            next_look = round == 0 ? FEWEST_SAMPLES : round + round / 2;
+            next_look = round == 0 ? meter->method.fewest_samples : round + round / 2;
         }
         shuffle(&order, &meter->random);
         for (size_t index = 0; index < order.count; index++) {

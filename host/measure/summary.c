@@ -69,6 +69,12 @@ static void add_flag(const Summary *summary, bool applies, const char *flag, Row
     row->flags = text_join(summary->arena, row->flags, " ", applies ? flag : "");
 }
 
+/* A cross-lane operation touches no bank, so the LDS's peak says nothing of it. */
+static bool has_bandwidth(const Row *row)
+{
+    return row->axes.metric == METRIC_THROUGHPUT && row->axes.direction != DIRECTION_CROSSLANE;
+}
+
 static double bytes_per_access(const Summary *summary, const Row *row)
 {
     const Case item = {row->sequence, .axes = row->axes};
@@ -85,7 +91,7 @@ static void add_seconds(const Summary *summary, Estimate cycles, Row *row)
                               six_digits(fmax(cycles.low, cycles.value / 1000) * scale),
                               six_digits(cycles.high * scale)};
     row->nanoseconds = six_digits(seconds * 1e9);
-    if (row->axes.metric == METRIC_THROUGHPUT && row->groups >= summary->meter->units) {
+    if (has_bandwidth(row) && row->groups >= summary->meter->units) {
         row->gigabytes_per_second =
             six_digits(bytes_per_access(summary, row) * summary->meter->units / seconds / 1e9);
     }
@@ -96,7 +102,7 @@ static void add_cycles(const Summary *summary, double cycles, Row *row)
     row->cycles = six_digits(cycles);
     row->clock_mhz = summary->hertz / 1e6;
     row->clock_source = summary->clock_source;
-    if (row->axes.metric == METRIC_THROUGHPUT) {
+    if (has_bandwidth(row)) {
         const double bytes_per_clock = bytes_per_access(summary, row) / cycles;
         row->bytes_per_clock = six_digits(bytes_per_clock);
         row->peak_share =
@@ -109,7 +115,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     const Meter *meter = summary->meter;
     const Shape shape = trial->launch.shape;
     const Cost cost = meter_cost(meter, trial);
-    if (!cost_is_precise(&cost, WANTED_SPREAD)) {
+    if (!cost_is_precise(&cost, FEWEST_SAMPLES, WANTED_SPREAD)) {
         const bool cut_short = summary->unfinished || cost.samples < FEWEST_SAMPLES;
         row->status = cut_short ? STATUS_PARTIAL : STATUS_NOISY;
     }

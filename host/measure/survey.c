@@ -8,7 +8,8 @@
 /* Short enough to fit between pauses, and within one turn of a 20-bit counter. */
 #define PROBE_SECONDS 150e-6
 
-/* A probe that shows a queue must outlast the launch and the timer's step this many times over. */
+/* A probe that shows a queue lasts so long, and so many times a launch or the timer's step. */
+#define QUEUE_PROBE_SECONDS 400e-6
 #define QUEUE_PROBE_FACTOR 3
 
 /* Groups that run in two turns take at least 1.75 times as long, launch included. The launch is not
@@ -34,6 +35,8 @@
 
 enum {
     ATTEMPTS = 5,
+    CALIBRATION_ATTEMPTS =
+        16, /* a probe that seemed slow would be made too short to show a queue */
     GROWTH = 4,
     MOST_PASSES = 1 << 14, /* 50 million cycles or more: a timer that misses these is broken */
     /* Too few units would leave groups a WGP each, and wrong cycles; too many only spoil GB/s. So a
@@ -69,7 +72,7 @@ static bool may_try(const Meter *meter, int tries, int most)
 static bool time_quickest(const Probe *probe, double passes, double *seconds, Error *error)
 {
     *seconds = INFINITY;
-    for (int attempt = 0; may_try(probe->meter, attempt, ATTEMPTS); attempt++) {
+    for (int attempt = 0; may_try(probe->meter, attempt, CALIBRATION_ATTEMPTS); attempt++) {
         Elapsed elapsed;
         if (!time_probe(probe, 1, passes, &elapsed, error)) {
             return false;
@@ -81,8 +84,8 @@ static bool time_quickest(const Probe *probe, double passes, double *seconds, Er
 
 static double queue_probe_seconds(const Probe *probe)
 {
-    return fmax(PROBE_SECONDS, QUEUE_PROBE_FACTOR *
-                                   fmax(probe->launch_seconds, probe->meter->launcher.timer_step));
+    return fmax(QUEUE_PROBE_SECONDS, QUEUE_PROBE_FACTOR * fmax(probe->launch_seconds,
+                                                               probe->meter->launcher.timer_step));
 }
 
 static bool calibrate(Probe *probe, Error *error)
@@ -249,5 +252,6 @@ bool survey_device(Meter *meter, HipFunction probe_function, Error *error)
 
 double survey_expected_seconds(void)
 {
-    return (double)FEWEST_SPELLS * SPELL_SECONDS;
+    const double counting_units = (double)(2 * LEAD_FOR_AT_ONCE * ATTEMPTS) * QUEUE_PROBE_SECONDS;
+    return counting_units + (double)FEWEST_SPELLS * SPELL_SECONDS;
 }

@@ -1,8 +1,9 @@
 #include "measure/verify_check.h"
 
+#include "measure/case.h"
+
 enum {
-    MOST_WAVES = 4,    /* one for each SIMD, so both halves of a WGP take part */
-    BANK_PERIOD = 256, /* moving a pattern by this changes no alignment, bank or permute's lane */
+    MOST_WAVES = 4, /* one for each SIMD, so both halves of a WGP take part */
     LANES_LEFT_OFF = 3
 };
 

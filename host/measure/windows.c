@@ -13,15 +13,30 @@ enum { ATTEMPTS = 5, GROWTH = 8 };
  * broken clock says, no window is planned from less. */
 #define FEWEST_CYCLES_PER_PASS 96
 
-/* Waves share their addresses: the LDS serves one wave at a time, and big strides still fit. */
+/* An atomic may have to wait for the last one on its bytes, which would time a chain and not the
+ * full rate. So each wave of atomics gets the same banks further on, as far as the LDS goes. Other
+ * waves share their addresses: the LDS serves one wave at a time, and big strides still fit. */
+static uint32_t wave_shift(const Trial *trial, uint32_t wave_size, uint32_t wave)
+{
+    const Case *item = &trial->item;
+    const bool shared = item->pattern == NULL && item->axes.stride == 0;
+    const uint32_t region =
+        (case_span(item, wave_size) + BANK_PERIOD - 1) / BANK_PERIOD * BANK_PERIOD;
+    const uint32_t regions = trial->launch.shape.lds_bytes / region;
+    return sequence_has_atomic(item->sequence) && !shared && regions > 1 ? wave % regions * region
+                                                                         : 0;
+}
+
 static bool upload_addresses(Meter *meter, const Trial *trial, Error *error)
 {
     uint32_t addresses[LAUNCH_MAX_GROUP_SIZE] = {0};
     const uint32_t wave_size = meter->machine.wave_size;
     const uint32_t lanes = trial->launch.shape.group_size;
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        addresses[lane] =
-            lane < wave_size ? case_lane_address(&trial->item, lane) : addresses[lane - wave_size];
+    for (uint32_t first = 0; first < lanes; first += wave_size) {
+        const uint32_t shift = wave_shift(trial, wave_size, first / wave_size);
+        for (uint32_t lane = 0; lane < wave_size; lane++) {
+            addresses[first + lane] = shift + case_lane_address(&trial->item, lane);
+        }
     }
     return launcher_upload(&meter->launcher, BUFFER_ADDRESSES, addresses, lanes * sizeof *addresses,
                            error);

@@ -1,4 +1,6 @@
 """Each axis has a known answer, and reaches the CSV, the tables, the plots and compare."""
+import json
+
 from support import CommandTest, format_csv, only
 
 WORD = ("--sequence", "ds_read_b32")
@@ -290,3 +292,15 @@ class AxesTest(CommandTest):
         self.check_outputs(rows, "predicted", "pattern")
         self.refused("needs an address", "run", *WORD, "--vary", "pad=0-4")
         self.refused("misaligned", "run", "--simulate", "gfx900", "--sequence", "ds_or_b32 @ lane")
+
+    def test_json_has_the_names_and_rows_of_the_csv(self):
+        for command in (
+            ("list",),
+            ("list", "--targets"),
+            ("list", "--rank-table"),
+            ("list", "--instructions", "--target", "gfx950"),
+            ("devices", "--simulate", "gfx900"),
+            ("run", "--simulate", "gfx900", *WORD, "-o", "-"),
+        ):
+            objects = json.loads(self.dsbench(*command, "--format", "json").stdout)
+            self.assertEqual([list(item) for item in objects], list(map(list, self.rows(*command))))

@@ -42,7 +42,9 @@ class FaultTest(CommandTest):
         )
 
     def test_a_hung_device_costs_no_samples_and_needs_no_ctrl_c(self):
-        result = self.dsbench(*RUN, "-o", "out.csv", sim="hang-s=0.128", status=3)
+        _, late_launch = self.launches()[-100]
+        sim = f"hang-s={late_launch.split()[1]}"
+        result = self.dsbench(*RUN, "-o", "out.csv", sim=sim, status=3)
         self.assertIn("the device hangs", result.stderr)
         self.assertEqual([float(row["cycles_per_access"]) for row in self.saved()], [8] * 6)
         self.assertIn("ds_read_b128", result.stdout)
