@@ -89,7 +89,8 @@ class BuildTest(CommandTest):
         self.assertNotIn("CC      host/", unit)
         (source / "data/llvm-ranks.csv").touch()
         self.assertEqual(
-            re.findall("CC +(.*)", self.make(source, *settings).stdout), ["host/analysis/rank_table.c"]
+            re.findall("CC +(.*)", self.make(source, *settings).stdout),
+            ["host/analysis/rank_table.c"],
         )
         template = source / "kernels/template.hip"
         template.write_text(template.read_text().replace('".endr', '"s_nop 0\\n.endr'))
