@@ -171,7 +171,8 @@ static bool read_row(TextReader *reader, const char **end, Error *error)
 /* Mail may have wrapped the remarks, which then open the next line with their bracket. */
 static bool read_remarks(TextReader *reader, const char **at)
 {
-    if (reader->tables.last_row == NULL || reader->table_line == 0 ||
+    const bool follows_row = reader->table_line != 0 || reader->tables.prose_line == 0;
+    if (reader->tables.last_row == NULL || !follows_row ||
         (reader->line != reader->table_line && **at != '(') ||
         !text_read_remarks(reader->reading->arena, at, reader->tables.last_row,
                            &reader->tables.says_simulated)) {
@@ -251,7 +252,11 @@ bool results_read_text(Reading *reading, char *text, Error *error)
                          .line = 1,
                          .tables = {reading, .platform = ""}};
     for (;;) {
+        const size_t line = reader.line;
         move_to(&reader, reader.cursor + strspn(reader.cursor, TEXT_SPACE ROW_PREFIXES));
+        if (reader.line > line + 1) {
+            text_tables_pass_gap(&reader.tables, reader.cursor);
+        }
         if (*reader.cursor == '\0') {
             return true;
         }

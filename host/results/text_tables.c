@@ -27,7 +27,7 @@ void text_tables_start(TextTables *tables, const char *target_id)
                                 : SOURCE_PUBLISHED;
     tables->last_row = NULL;
     tables->other_target_line = 0;
-    tables->marked = tables->has_header = false;
+    tables->marked = tables->has_header = tables->has_gap = tables->ended_by_gap = false;
     tables->marked_rows = 0;
 }
 
@@ -45,13 +45,26 @@ static void forget_prose(TextTables *tables)
     tables->prose_leads = false;
 }
 
+static const char *why_header_ends(const TextTables *tables, bool after_prose, bool full)
+{
+    if (after_prose) {
+        return "other text comes between this and the header above";
+    }
+    return arena_printf(
+        tables->reading->arena,
+        full ? "the header above counts only %u rows, which are taken to be the first"
+             : "a blank line comes before this, and the rows are not the %u that the "
+               "header above counts",
+        tables->marked_rows);
+}
+
 /* Starts another table, with the same target, if what is on `line` is not under the header. */
 static void leave_header(TextTables *tables, size_t line)
 {
     const Table *table = tables->table;
     const bool after_prose = tables->prose_leads || tables->prose_line == line;
     const bool full = tables->marked_rows != 0 && table->rows.count >= tables->marked_rows;
-    if (!tables->has_header || (!after_prose && !full)) {
+    if (!tables->has_header || (!after_prose && !full && !tables->ended_by_gap)) {
         return;
     }
     const bool stays_simulated = table->source == SOURCE_SIMULATED && !tables->says_simulated;
@@ -60,9 +73,7 @@ static void leave_header(TextTables *tables, size_t line)
     }
     note("%s: line %zu: %s, so a table of its own starts here, without that header's source, "
          "credit or pattern",
-         tables->reading->file, line,
-         after_prose ? "other text comes between this and the header above"
-                     : "the header above counts fewer rows");
+         tables->reading->file, line, why_header_ends(tables, after_prose, full));
     text_tables_start(tables, table->target_id);
 }
 
@@ -165,6 +176,31 @@ void text_tables_pass_word(TextTables *tables, const char *word, size_t line, bo
         isdigit((unsigned char)word[strlen("gfx")]) &&
         strncasecmp(word, tables->table->target, strlen(tables->table->target)) != 0) {
         tables->other_target_line = line;
+    }
+}
+
+/* Every row says how it is aligned. */
+static size_t rows_before_next_header(const char *at)
+{
+    size_t rows = 0;
+    for (; *at != '\0' && !text_skip_phrase(&at, SOURCE_MARK) &&
+           !text_skip_phrase(&at, "using device:");
+         at += strspn(at, TEXT_SPACE)) {
+        rows += text_skip(&at, "aligned") || text_skip(&at, "misaligned");
+        at += strcspn(at, TEXT_SPACE);
+    }
+    return rows;
+}
+
+/* dsbench prints no blank line between rows. If the count is right, one only spaces them out.
+ * Otherwise the table was trimmed or added to, and what follows may be from anywhere. */
+void text_tables_pass_gap(TextTables *tables, const char *rest)
+{
+    if (tables->last_row != NULL && !tables->has_gap &&
+        tables->table->rows.count < tables->marked_rows) {
+        tables->has_gap = true;
+        tables->ended_by_gap =
+            tables->table->rows.count + rows_before_next_header(rest) != tables->marked_rows;
     }
 }
 

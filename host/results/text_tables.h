@@ -18,6 +18,8 @@ typedef struct {
     size_t prose_line;        /* of the last prose since the last row or header; 0 if none */
     bool prose_leads;         /* that prose is no mere comment at the end of a row's line */
     size_t other_target_line; /* where it last named a target that is not the table's */
+    bool has_gap;             /* a blank line has come between its rows */
+    bool ended_by_gap;        /* and the header's count does not bear out the rows after it */
     bool noted_pattern;
     size_t rows;
 } TextTables;
@@ -31,6 +33,9 @@ bool text_tables_read_header(TextTables *tables, const char **cursor, size_t lin
 
 /* Takes note of a word that is no part of a header, a row or its remarks. */
 void text_tables_pass_word(TextTables *tables, const char *word, size_t line, bool follows_row);
+
+/* Takes note of a blank line. `rest` is the text after it. */
+void text_tables_pass_gap(TextTables *tables, const char *rest);
 
 bool text_tables_add_row(TextTables *tables, Row *row, Error *error);
 

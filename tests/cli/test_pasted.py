@@ -185,9 +185,41 @@ class PastedTest(CommandTest):
         for remark in ("+/- 0.1 sec", "- 2.2x slower", "(3 runs)"):
             self.assertEqual(self.table(HEAD.replace("4.9 sec", "4.9 sec " + remark)), HEAD)
 
+    def test_a_blank_line_ends_a_table_that_was_trimmed(self):
+        lines = (PUBLISHED / "d123634.txt").read_text().splitlines(keepends=True)[:34]
+        trimmed, mine = "".join(lines[:7]), "ds_read_b64 aligned by 8: 1.0 sec\n"
+        for text in (
+            f"{trimmed}\n{mine}",
+            f"{trimmed}\n{mine}".replace("\n", "\r\n"),
+            f"{prefixed('> ', trimmed)}\n{mine}",
+            f"```\n{trimmed}```\n```\n{mine}```\n",
+            f"{trimmed}-----\n{mine}",
+            f"{trimmed}\n2026:\n{mine}\n{HEAD}",
+        ):
+            result = self.dsbench("table", "-", "--format", "csv", input=text)
+            self.assertEqual(result.stdout.count("Mekhanoshin"), 3, text)
+            self.assertIn("a blank line", result.stderr)
+        for text, credited in (
+            (f"{trimmed}...\n{lines[-1]}", 4),
+            (trimmed + "\n" + "".join(lines[7:]) + HEAD, 30),
+            ("\n".join(lines), 30),
+        ):
+            result = self.dsbench("table", "-", "--format", "csv", input=text)
+            self.assertEqual((result.stdout.count("Mekhanoshin"), result.stderr), (credited, ""))
+
+    def test_a_wrapped_markdown_table_keeps_its_header(self):
+        options = ("--sequence", "ds_read_b32", "--stride", "4,8,128")
+        self.dsbench("run", "--simulate", "gfx900", *options, "-o", "run.csv")
+        text = self.dsbench("table", "run.csv", "--format", "markdown").stdout
+        wrapped = "".join(
+            textwrap.fill(line, 50, break_long_words=False, break_on_hyphens=False) + "\n"
+            for line in text.splitlines()
+        )
+        self.assertEqual(self.table(wrapped), self.table(text))
+
     def test_a_row_added_right_under_a_table_is_not_part_of_it(self):
         text = (PUBLISHED / "d123634.txt").read_text() + "ds_read_b64 aligned by 8: 1.0 sec\n"
         result = self.dsbench("table", "-", "--format", "csv", input=text)
         self.assertEqual(result.stdout.count("Mekhanoshin"), 60)
         self.assertEqual(len(result.stdout.splitlines()), 62)
-        self.assertIn("counts fewer rows", result.stderr)
+        self.assertIn("counts only 30 rows", result.stderr)
