@@ -187,11 +187,14 @@ Audit audit_run(Arena *arena, const Timings *timings, Llc *llc)
 static const char *question_of(Arena *arena, const AuditVerdict *verdict)
 {
     const Answer *answer = verdict->answer;
-    const Axes axes = cell_inferred_axes(verdict->judgement.cell);
+    const Cell *cell = verdict->judgement.cell;
+    /* A sequence that starts at an offset of its own needs less added to reach the same address. */
+    const AxisSet implied = row_has_plain_offset(cell->rows[0]) ? AXIS_BIT(AXIS_OFFSET) : 0;
+    const Axes axes = cell_inferred_axes(cell);
     const Sequence *emitted = answer->choice->sequence;
     return arena_printf(arena, "%s %d %s %s", answer->codegen.target, answer->codegen.cu_mode,
                         emitted != NULL ? emitted->text : "",
-                        axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES)));
+                        axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES) | implied));
 }
 
 typedef LIST(const Cell *) Cells;

@@ -203,6 +203,13 @@ class AuditTest(ReproducerTest):
             verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-15")
             self.assertEqual({row["table"] for row in verdicts} == {"second"}, hidden, other)
 
+    def test_the_suggested_run_answers_a_sequence_that_starts_at_an_offset(self):
+        late = measured("ds_read_b32 offset:4; ds_read_b32 offset:8", 64, 8, 2, table="one")
+        again = [measured(name, 64, 8, 1, table="two") for name in ("ds_read_b64", "ds_read2_b32")]
+        for rows, verdict in (([late], "unmeasured"), ([late, *again], "tie")):
+            verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-22")
+            self.assertEqual({row["verdict"] for row in verdicts}, {verdict})
+
     def test_only_plain_accesses_compete_and_each_footprint_once(self):
         def row(label, seconds, direction="read", **columns):
             columns = {"format_version": 2, "direction": direction, "lanes": "", **columns}
