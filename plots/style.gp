@@ -19,7 +19,9 @@ literal(text) = strstrt(text, '%') == 0 ? text : \
 # The heading is centred on the picture, since a wide key would push a title off its edge.
 set title ' ' font ',15'
 set label 2 heading at screen 0.5, screen 1 - 26.0 / image_height center font ',15'
-set label 1 source at screen 0.01, screen 14.0 / image_height font ',9' textcolor rgb '#444444'
+# A long source line gets smaller type, so that its credit or warning stays in the picture.
+source_font = sprintf(',%.1f', strlen(source) > 145 ? 9.0 * 145 / strlen(source) : 9)
+set label 1 source at screen 0.01, screen 14.0 / image_height font source_font textcolor rgb '#444444'
 set xlabel x_label
 set ylabel y_label
 set bmargin 5.5

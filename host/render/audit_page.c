@@ -49,7 +49,7 @@ static void add_line_fields(Arena *arena, Grid *grid, Remarks *remarks, const Li
         remarks_add_finding(arena, remarks,
                             arena_printf(arena, "%s (%s): %s.", words_judged_cell(arena, cell),
                                          probes, words_evidence(arena, judgement)),
-                            judgement, line->scope);
+                            "", judgement, line->scope);
     }
     GRID_ADD(arena, grid, name(judgement->verdict));
     add_cell_fields(arena, grid, cell);

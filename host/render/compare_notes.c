@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "render/verdicts.h"
 #include "render/words.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ enum { LONGEST_WIDTHS = 200 };
 
 static bool is_unstated(const Cell *cell)
 {
-    return row_pattern_kind(cell->table, cell->rows[0]) == ADDRESSES_UNSTATED;
+    return cell_pattern(cell) == ADDRESSES_UNSTATED;
 }
 
 static const char *gap_words(Arena *arena, const Comparison *comparison)
@@ -24,10 +25,9 @@ static const char *gap_words(Arena *arena, const Comparison *comparison)
         arena,
         "Only the address pattern keeps %zu row%s apart (old: %s; new: %s). Repeat the %s run with "
         "%s.%s",
-        gap->rows, text_plural(gap->rows),
-        row_pattern_name(arena, gap->old_cell->table, gap->old_cell->rows[0]),
-        row_pattern_name(arena, gap->new_cell->table, gap->new_cell->rows[0]),
-        repeat_old ? "old" : "new", *options != '\0' ? options : "the same addresses",
+        gap->rows, text_plural(gap->rows), words_pattern(arena, gap->old_cell),
+        words_pattern(arena, gap->new_cell), repeat_old ? "old" : "new",
+        *options != '\0' ? options : "the same addresses",
         is_unstated(wanted) && *wanted->table->credit == '\0'
             ? " If the pasted rows were dense, put 'Address pattern: dense' above them instead."
             : "");
@@ -88,10 +88,10 @@ static const char *leftover_words(Arena *arena, const Leftover *leftover)
 {
     const Table *table = table_of(leftover->first);
     const char *words = arena_printf(
-        arena, "%s: %zu row%s of %s, %s (%s bits; %s pattern)",
-        change_names[leftover->first->change], leftover->rows, text_plural(leftover->rows),
-        table->target, words_origin(arena, table), leftover->bits,
-        pattern_kind_names[row_pattern_kind(table, difference_row(leftover->first))]);
+        arena, "%s: %zu row%s of %s, %s (%s bits; %s)", change_names[leftover->first->change],
+        leftover->rows, text_plural(leftover->rows), table->target, words_origin(arena, table),
+        leftover->bits,
+        words_pattern_kind(arena, row_pattern_kind(table, difference_row(leftover->first))));
     return leftover->wrong == 0
                ? words
                : arena_printf(arena, "%s; %zu with wrong data", words, leftover->wrong);

@@ -66,7 +66,7 @@ static void add_bars(Sketch sketch, const char *class, const Curves *curves, Cha
             }
         }
     }
-    sketch_finish(&sketch, class, class, "instruction", charts);
+    sketch_finish(&sketch, class, class, "name", charts);
 }
 
 static bool are_alike(const Curve *left, const Curve *right, Cost cost, Quantity quantity)

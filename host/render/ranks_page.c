@@ -19,22 +19,26 @@ static const char *decision_words(Arena *arena, const RankVerdict *verdict)
                                                  : effect);
 }
 
+static const char *advice(Arena *arena, const RankVerdict *verdict)
+{
+    if (!verdict->whole || verdict->piece_bits == 0 ||
+        verdict->piece_bits >= NARROWEST_LOWERED_BITS || rank_is_ignored(verdict)) {
+        return "";
+    }
+    return arena_printf(
+        arena,
+        "A lower rank would help only adjacent %u-bit scalars, since LLVM never splits a dword.",
+        verdict->piece_bits);
+}
+
 static void add_finding(Arena *arena, Remarks *remarks, const RankVerdict *verdict)
 {
     const Judgement *judgement = &verdict->judgement;
-    Strings *details = remarks_add_finding(
-        arena, remarks,
+    const char *sentence =
         arena_printf(arena, "%s: %s, but %s.", words_judged_cell(arena, judgement->cell),
-                     decision_words(arena, verdict), words_evidence(arena, judgement)),
-        judgement, &verdict->scope);
-    if (verdict->whole && verdict->piece_bits != 0 &&
-        verdict->piece_bits < NARROWEST_LOWERED_BITS && !rank_is_ignored(verdict)) {
-        LIST_PUSH(arena, details,
-                  arena_printf(arena,
-                               "A lower rank would help only adjacent %u-bit scalars, since LLVM "
-                               "never splits a dword.",
-                               verdict->piece_bits));
-    }
+                     decision_words(arena, verdict), words_evidence(arena, judgement));
+    remarks_add_finding(arena, remarks, sentence, advice(arena, verdict), judgement,
+                        &verdict->scope);
 }
 
 static Value value_rank(const RankVerdict *verdict)

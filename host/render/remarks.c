@@ -70,7 +70,9 @@ static const char *in_array(Arena *arena, const Judgement *judgement, const Scop
     const ArrayCost *chosen = scope->chosen_in_array;
     const ArrayCost *rival = scope->rival_in_array;
     if (chosen->misaligned && rival != NULL && rival->misaligned) {
-        return "In an array both are misaligned, which the bank model cannot price.";
+        return arena_printf(
+            arena, "In an array, %s and %s are both misaligned, which the bank model cannot price.",
+            judgement->chosen->label, judgement->rival->label);
     }
     const bool assumed =
         array_cost_evidence(chosen, rival != NULL ? rival : chosen) == EVIDENCE_ASSUMED;
@@ -85,13 +87,10 @@ static const char *in_array(Arena *arena, const Judgement *judgement, const Scop
                         may_reverse ? ", which should reverse this finding" : "");
 }
 
-Strings scope_sentences(Arena *arena, const Judgement *judgement, const Scope *scope)
+/* Adds what is known of a finding in an array and on other chips. */
+static Strings with_reach(Arena *arena, Strings lines, const Judgement *judgement,
+                          const Scope *scope)
 {
-    Strings lines = {0};
-    const char *other = in_other_pattern(arena, judgement, scope);
-    if (*other != '\0') {
-        LIST_PUSH(arena, &lines, other);
-    }
     LIST_PUSH(arena, &lines, in_array(arena, judgement, scope));
     const Axes *axes = judgement->cell->axes;
     if (judgement->rival != NULL && !scope->rival_in_array->misaligned &&
@@ -102,26 +101,73 @@ Strings scope_sentences(Arena *arena, const Judgement *judgement, const Scope *s
                                "just the alignment cannot count on that.",
                                judgement->rival->label, axes->offset));
     }
+    const bool in_both = scope_holds(judgement, scope) == HOLDS_IN_BOTH;
     LIST_EACH (win, &scope->wins_elsewhere) {
         const Table *table = win->cell->table;
         /* The page credits only the tables that it judges. */
         const bool credited = text_equal(table->credit, judgement->cell->table->credit);
-        LIST_PUSH(arena, &lines,
-                  arena_printf(arena, "The same choice wins on %s (%s): %s.", table->target,
-                               text_join(arena, words_origin(arena, table),
-                                         "; credit: ", credited ? "" : table->credit),
-                               words_evidence(arena, win)));
+        const char *origin = text_join(arena, words_origin(arena, table), ", ",
+                                       in_both ? words_pattern(arena, win->cell) : "");
+        LIST_PUSH(
+            arena, &lines,
+            arena_printf(arena, "The same choice wins on %s (%s): %s.", table->target,
+                         text_join(arena, origin, "; credit: ", credited ? "" : table->credit),
+                         words_evidence(arena, win)));
     }
     return lines;
 }
 
-Strings *remarks_add_finding(Arena *arena, Remarks *remarks, const char *sentence,
-                             const Judgement *judgement, const Scope *scope)
+Strings scope_sentences(Arena *arena, const Judgement *judgement, const Scope *scope)
 {
-    remarks->holds[scope_holds(judgement, scope)]++;
-    const Point point = {sentence, scope_sentences(arena, judgement, scope)};
-    LIST_PUSH(arena, &remarks->findings, point);
-    return &remarks->findings.items[remarks->findings.count - 1].details;
+    Strings lines = {0};
+    const char *other = in_other_pattern(arena, judgement, scope);
+    if (*other != '\0') {
+        LIST_PUSH(arena, &lines, other);
+    }
+    return with_reach(arena, lines, judgement, scope);
+}
+
+static void add_detail(Arena *arena, Point *finding, const char *line)
+{
+    bool said = *line == '\0';
+    LIST_EACH (detail, &finding->details) {
+        said |= text_equal(*detail, line);
+    }
+    if (!said) {
+        LIST_PUSH(arena, &finding->details, line);
+    }
+}
+
+/* The slot for the place of the finding that quotes this judgement. */
+static void **quoted_by(Arena *arena, Remarks *remarks, const Judgement *judgement)
+{
+    return map_slot(arena, &remarks->quoted,
+                    arena_printf(arena, "%p %p", (const void *)judgement->chosen,
+                                 (const void *)judgement->rival));
+}
+
+void remarks_add_finding(Arena *arena, Remarks *remarks, const char *sentence, const char *advice,
+                         const Judgement *judgement, const Scope *scope)
+{
+    const size_t *twin = *quoted_by(arena, remarks, judgement);
+    if (twin != NULL) {
+        const Strings lines = with_reach(arena, (Strings){0}, judgement, scope);
+        LIST_EACH (line, &lines) {
+            add_detail(arena, &remarks->findings.items[*twin], *line);
+        }
+        add_detail(arena, &remarks->findings.items[*twin], advice);
+        return;
+    }
+    const Holds holds = scope_holds(judgement, scope);
+    remarks->holds[holds]++;
+    if (holds == HOLDS_IN_BOTH) {
+        size_t *place = NEW(arena, size_t, 1);
+        *place = remarks->findings.count;
+        *quoted_by(arena, remarks, &scope->other_pattern) = place;
+    }
+    Point finding = {sentence, scope_sentences(arena, judgement, scope)};
+    add_detail(arena, &finding, advice);
+    LIST_PUSH(arena, &remarks->findings, finding);
 }
 
 static const char *explain_patterns(Arena *arena, const Remarks *remarks)
@@ -148,7 +194,7 @@ static const char *count_holds(Arena *arena, const Remarks *remarks)
 {
     static const char *const phrases[HOLDS_COUNT] = {
         [HOLDS_UNKNOWN] = "measured in one pattern",
-        [HOLDS_IN_BOTH] = "in both patterns",
+        [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
         [HOLDS_IN_ONE] = "with a tie in the other pattern",
         [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
     if (remarks->holds[HOLDS_UNKNOWN] == remarks->findings.count) {

@@ -14,15 +14,17 @@ typedef struct {
     Strings reasons;  /* why some cells were not judged */
     Strings commands; /* that would measure what is missing */
     Map said;
+    Map quoted; /* the judgements that a finding cites as its other pattern */
 } Remarks;
 
 /* Counts the verdict, and notes its reason or its command once. `emitted` may be NULL. */
 void remarks_add(Arena *arena, Remarks *remarks, const Judgement *judgement,
                  const Sequence *emitted);
 
-/* Lists a finding, with its scope below it. Returns those lines, so that a page can add to them. */
-Strings *remarks_add_finding(Arena *arena, Remarks *remarks, const char *sentence,
-                             const Judgement *judgement, const Scope *scope);
+/* Lists a finding, with its scope and `advice`, which may be empty, below it. If its twin in the
+ * other pattern is listed already, that gains the lines which it lacks. */
+void remarks_add_finding(Arena *arena, Remarks *remarks, const char *sentence, const char *advice,
+                         const Judgement *judgement, const Scope *scope);
 
 /* The findings after `lead_in`, what the patterns mean, and why some cells were not judged. */
 void remarks_write_findings(Page *page, const Remarks *remarks, const char *lead_in);

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* More letters than this do not fit side by side under bars. */
-enum { MOST_STRIDES_AS_BARS = 4, MOST_TICK_LETTERS = 70 };
+/* More than these do not fit side by side. */
+enum { MOST_STRIDES_AS_BARS = 4, MOST_TICK_LETTERS = 70, MOST_PANELS = 4 };
 
 typedef struct {
     const char *subject; /* the axes that stay fixed, in words */
@@ -163,17 +163,44 @@ static const char *script_for(const Strings *ticks)
     return longest * ticks->count > MOST_TICK_LETTERS ? panels_script : bars_script;
 }
 
-static void add_chart(const View *view, const Group *group, Charts *charts)
+static Sketch sketch_group(const View *view, const Group *group)
 {
-    const AxisInfo *info = &axis_table[view->axis];
     Sketch sketch = {view->arena, view->table, view->quantity,
                      .quantity = settle_quantity(view, group)};
     add_marks(view, group, &sketch);
     sketch.chart.script = script_for(&sketch.chart.ticks);
     sketch.chart.x_label =
-        text_join(view->arena, info->caption, " per ",
+        text_join(view->arena, axis_table[view->axis].caption, " per ",
                   view->axis == AXIS_WAVES ? mode_unit_name(view->table->mode) : "");
-    sketch_finish(&sketch, group->subject, group->file_subject, info->name, charts);
+    return sketch;
+}
+
+static Group rows_labelled(Arena *arena, const Group *group, const char *label)
+{
+    Group part = {.subject = text_join(arena, group->subject, ", ", label),
+                  .file_subject = text_join(arena, group->file_subject, ", ", label)};
+    LIST_EACH (row, &group->rows) {
+        if (text_equal((*row)->label, label)) {
+            LIST_PUSH(arena, &part.rows, *row);
+        }
+    }
+    return part;
+}
+
+/* One chart, or one for each sequence if their panels would not fit. */
+static void add_charts(const View *view, const Group *group, Charts *charts)
+{
+    const char *along = axis_table[view->axis].name;
+    Sketch whole = sketch_group(view, group);
+    if (whole.chart.script != panels_script || whole.chart.series.count <= MOST_PANELS) {
+        sketch_finish(&whole, group->subject, group->file_subject, along, charts);
+        return;
+    }
+    LIST_EACH (label, &whole.chart.series) {
+        const Group part = rows_labelled(view->arena, group, *label);
+        Sketch sketch = sketch_group(view, &part);
+        sketch_finish(&sketch, part.subject, part.file_subject, along, charts);
+    }
 }
 
 static void add_view(const View *view, Charts *charts)
@@ -204,7 +231,7 @@ static void add_view(const View *view, Charts *charts)
         LIST_PUSH(arena, &group->rows, *row);
     }
     LIST_EACH (group, &groups) {
-        add_chart(view, *group, charts);
+        add_charts(view, *group, charts);
     }
 }
 

@@ -99,7 +99,7 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
 {
     static const char *const captions[] = {[ADDRESSES_SHARED] = "shared addresses",
                                            [ADDRESSES_DENSE] = "dense addresses",
-                                           [ADDRESSES_UNSTATED] = "inferred conflict-free",
+                                           [ADDRESSES_UNSTATED] = INFERRED_PATTERN,
                                            [ADDRESSES_STRIDED] = "worst of the strides",
                                            [ADDRESSES_LISTED] = "worst of the listed addresses"};
     static const char *const infixes[] = {[ADDRESSES_SHARED] = "shared-",
@@ -111,6 +111,7 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
         const PatternKind addresses = cell_pattern((*picture)->first_cell);
         Table merged = *(*picture)->first_cell->table;
         merged.name = (*picture)->tables;
+        merged.patterns_by_row = true; /* the title names the pattern */
         const char *source = source_names[merged.source];
         Chart chart = {.script = verdict_map_script,
                        .name = arena_printf(arena, "%s-%s-%s%s", merged.target, source,
@@ -130,11 +131,17 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
 void rank_charts_add(Arena *arena, const char *title, const RankVerdicts *verdicts, Charts *charts)
 {
     Pictures pictures = {0};
-    LIST_EACH (verdict, verdicts) {
-        const bool merges = verdict->decision == DECISION_VECTORISER;
-        add_square(arena, &pictures,
-                   (Square){&verdict->judgement, words_label(verdict->judgement.chosen),
-                            merges ? "scalars left apart" : "", merges});
+    /* A square shows the first verdict that it is offered, so gaps come last. */
+    for (int gaps = 0; gaps <= 1; gaps++) {
+        LIST_EACH (verdict, verdicts) {
+            const Judgement *judgement = &verdict->judgement;
+            const bool merges = verdict->decision == DECISION_VECTORISER;
+            if (verdict_is_decided(judgement->verdict) != gaps) {
+                add_square(arena, &pictures,
+                           (Square){judgement, words_label(judgement->chosen),
+                                    merges ? "as scalars" : "", merges});
+            }
+        }
     }
     add_charts(arena, &pictures, verdicts, "verdicts", title,
                "The fastest sequence on the side that the rank picks, whole or split, over the "

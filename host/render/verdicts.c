@@ -23,7 +23,7 @@ const char *words_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
 const char *words_pattern(Arena *arena, const Cell *cell)
 {
     return cell_pattern(cell) == ADDRESSES_UNSTATED
-               ? "inferred conflict-free"
+               ? INFERRED_PATTERN
                : row_pattern_name(arena, cell->table, cell->rows[0]);
 }
 

@@ -121,6 +121,12 @@ const char *words_cell(Arena *arena, const Cell *cell)
                         words_case(arena, &without_header, cell->rows[0], 0));
 }
 
+const char *words_pattern_kind(Arena *arena, PatternKind kind)
+{
+    return kind == ADDRESSES_UNSTATED ? INFERRED_PATTERN
+                                      : arena_printf(arena, "%s pattern", pattern_kind_names[kind]);
+}
+
 const char *words_source(Arena *arena, const Table *table)
 {
     const char *words = NULL;
@@ -141,7 +147,7 @@ const char *words_source(Arena *arena, const Table *table)
             arena_printf(arena, "%s, %u wave%s", words, table->waves, text_plural(table->waves));
     }
     if (!table->patterns_by_row) {
-        words = arena_printf(arena, "%s; %s pattern", words, pattern_kind_names[table->pattern]);
+        words = text_join(arena, words, "; ", words_pattern_kind(arena, table->pattern));
     }
     return text_join(arena, words, "; credit: ", table->credit);
 }

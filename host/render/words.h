@@ -6,6 +6,9 @@
 
 enum { COMMIT_LABEL_WIDTH = 34 };
 
+/* What prose calls the pattern of published rows, which state none. */
+#define INFERRED_PATTERN "inferred conflict-free"
+
 const char *words_number(Arena *arena, uint32_t number);
 
 /* Empty for 0, which means unknown. */
@@ -35,6 +38,9 @@ const char *words_case(Arena *arena, const Table *table, const Row *row, int wid
 
 /* "gfx1030, 64-bit write aligned by 2, shared". */
 const char *words_cell(Arena *arena, const Cell *cell);
+
+/* "dense pattern", or INFERRED_PATTERN. */
+const char *words_pattern_kind(Arena *arena, PatternKind kind);
 
 /* Where the numbers came from, with credit or a warning as due. */
 const char *words_source(Arena *arena, const Table *table);

@@ -99,7 +99,7 @@ class CompareTest(CommandTest):
         shared = [{**row, "direction": "write", "stride": 0} for row in shared]
         page = self.dsbench("compare", "published", self.write_rows("mine.csv", shared)).stdout
         self.assertIn("an inference", page)
-        self.assertIn("- only-old: 15 rows of gfx1030, published D123956 (64 bits; unstated", page)
+        self.assertIn("- only-old: 15 rows of gfx1030, published D123956 (64 bits; inferred", page)
         self.assertEqual(page.count("ds_"), 2)
 
     def test_the_option_that_mends_a_different_pattern_is_named(self):

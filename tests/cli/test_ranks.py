@@ -165,6 +165,27 @@ class RanksTest(CommandTest):
         said = self.dsbench("ranks", "in.csv", "--suggest").stderr
         self.assertIn("writes change sides with the pattern", said)
 
+    def test_a_finding_that_holds_in_both_patterns_is_listed_once(self):
+        rows = [
+            measured(label, 64, 1, seconds, stride=stride)
+            for stride, whole in ((0, 20), (8, 30))
+            for label, seconds in ((WHOLE, whole), ("ds_write_b8 * 8", 5))
+        ]
+        path = self.write_rows("in.csv", rows)
+        for command in (("ranks",), ("audit", "--llc", "llc-22")):
+            printed = self.dsbench(*command, path, "--brief").stdout
+            for words in ("64-bit write aligned by 1", "6.00 times", "4.00 times", "In an array"):
+                self.assertEqual(printed.count(words), 1, words)
+            self.assertIn("Findings: 1 in both patterns", printed)
+            # Only the shared finding, which comes second, has this line.
+            self.assertIn("wins on gfx900 (published D123956, inferred conflict-free;", printed)
+
+    def test_published_rows_have_one_name_for_their_pattern(self):
+        for command in (("ranks",), ("ranks", "--target", "gfx1030", "--suggest")):
+            result = self.dsbench(*command)
+            self.assertNotIn("unstated", result.stdout + result.stderr)
+            self.assertIn("here; inferred conflict-free; credit", result.stdout + result.stderr)
+
     def test_a_finding_says_what_an_array_and_another_chip_do(self):
         rows = self.rows("ranks")
         self.assertEqual({row["pattern_name"] for row in rows}, {"inferred conflict-free"})

@@ -80,6 +80,7 @@ class ReportTest(CommandTest):
             "3.30 times",
             "<td>ds_write2_b32 * 2</td>",
             "LDS throughput",
+            "<p>LLVM gives each width and alignment a speed rank",
         ):
             self.assertIn(part, page)
         self.assertEqual(page.count("<table>"), 8)
@@ -144,3 +145,22 @@ class ReportTest(CommandTest):
             [measured("ds_read_b64", 64, 8, 1.5, pattern=name, **columns) for name in names]
         )
         self.assertLessEqual({*names, "9", "7", "ds_read_b64, predicted"}, set(texts))
+
+    def test_many_rivals_with_long_patterns_get_a_plot_each(self):
+        labels = ("ds_read_b64", "ds_read2_b32", "ds_read_b32 * 2")
+        columns = {"cycles_per_access": 9, "predicted_verdict": "clean", "predicted_cycles": 7}
+        rows = [
+            measured(label, 64, 8, 1.5, pattern=f"(lane%16)*(128+pad)+lane/16 pad={pad}", **columns)
+            for label in labels
+            for pad in (0, 16, 32)
+        ]
+        titles = [f"64-bit read, {label}, by pattern" for label in labels]
+        self.assertEqual(self.titles(rows)[0], titles)
+        self.assertEqual(self.titles(rows[:6])[0], ["64-bit read, by pattern"])
+
+    def test_a_square_shows_a_verdict_if_any_table_has_one(self):
+        whole = measured("ds_read_b64", 64, 8, 1, table="one")
+        split = measured("ds_read_b32 * 2", 64, 8, 2, table="one")
+        rows = [whole, split, {**whole, "table": "two"}]
+        self.dsbench("report", self.write_rows("in.csv", rows), "-o", ".", "--llc", "llc-22")
+        self.assertIn("confirmed  0.50", svg_texts(self.dir / "gfx1030-measured-verdicts.svg"))

@@ -150,7 +150,7 @@ class TablesTest(CommandTest):
         self.dsbench("report", "in.csv", "-o", ".")
         page = (self.dir / "report.md").read_text()
         self.assertIn("| ds_add_u32 | 32 | 2.0 | 70.0 | 32.0 | simulated |", page)
-        for name in ("atomic-instructions-by-instruction", "one-address-shared-by-lanes"):
+        for name in ("atomic-instructions-by-name", "one-address-shared-by-lanes"):
             self.assertIn(name + ".svg)", page)
 
     def test_json_holds_what_csv_does_with_numbers_and_nulls(self):
