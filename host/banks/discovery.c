@@ -9,8 +9,7 @@
 #define TOLERANCE 0.5
 #define CORNER 2.0
 
-/* A misreading spoils a search, so a second one reads everything more often. */
-enum { MORE_REPEATS = 3, MOST_PLACES = 4, DRAWS_FOR_A_VISIBLE_PATTERN = 50 };
+enum { MOST_PLACES = 4, DRAWS_FOR_A_VISIBLE_PATTERN = 50 };
 
 /* Some lanes go to random rows, at a few random places in the row; the rest fill the first place.
  */
@@ -63,23 +62,29 @@ static LaneAddresses visible_pattern(const Gauge *gauge, const Layout *layout, d
 static bool check(Gauge *gauge, const Layout *layout)
 {
     const double visible = fmax(gauge_range(gauge) - CORNER, 1);
-    double predicted[DISCOVERY_CHECKS];
-    double saved[DISCOVERY_CHECKS];
+    LaneAddresses patterns[DISCOVERY_CHECKS];
+    double times[DISCOVERY_CHECKS];
     double squares = gauge->step_weight;
     double products = gauge->step_weight * gauge->step;
     for (size_t index = 0; index < DISCOVERY_CHECKS; index++) {
-        const LaneAddresses pattern = visible_pattern(gauge, layout, visible);
-        predicted[index] = predicted_saving(gauge, layout, &pattern);
-        if (!gauge_time(gauge, &pattern, gauge->repeats, &saved[index])) {
+        patterns[index] = visible_pattern(gauge, layout, visible);
+        if (!gauge_time(gauge, &patterns[index], gauge->repeats, &times[index])) {
             return false;
         }
-        saved[index] = gauge->top - saved[index];
-        squares += predicted[index] * predicted[index];
-        products += predicted[index] * saved[index];
+        const double predicted = predicted_saving(gauge, layout, &patterns[index]);
+        squares += predicted * predicted;
+        products += predicted * (gauge->top - times[index]);
     }
     /* These savings are larger than the search's, so the step is fitted again. */
+    const double step = products / squares;
     for (size_t index = 0; index < DISCOVERY_CHECKS; index++) {
-        if (fabs(saved[index] * squares / products - predicted[index]) > TOLERANCE) {
+        const double expected =
+            gauge->top - step * predicted_saving(gauge, layout, &patterns[index]);
+        if (fabs(times[index] - expected) > TOLERANCE * step &&
+            !gauge_time_again(gauge, &patterns[index], &times[index])) {
+            return false;
+        }
+        if (fabs(times[index] - expected) > TOLERANCE * step) {
             return gauge_misfit(gauge,
                                 "the only layout that gave its times failed on fresh patterns");
         }
@@ -105,8 +110,9 @@ bool discover(Oracle oracle, const Instruction *instruction, uint32_t wave_size,
     Gauge gauge = {oracle, instruction, wave_size, random, error, .least_repeats = 1};
     bool found = search(&gauge, &discovery->layout);
     if (!found && gauge.misfit != NULL) {
+        /* One misreading spoils a search, so a second one reads everything more often. */
         gauge.misfit = NULL;
-        gauge.least_repeats = gauge.repeats + MORE_REPEATS;
+        gauge.least_repeats = 2 * (gauge.repeats + 1);
         found = search(&gauge, &discovery->layout);
     }
     discovery->misfit = gauge.misfit;

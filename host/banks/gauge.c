@@ -2,13 +2,17 @@
 
 #include <math.h>
 
-/* In bank cycles: the noise that repeats should leave, and how far off a whole number a reading may
- * be at its first try and at its second. */
-#define WANTED_NOISE 0.08
+/* In bank cycles: the noise that plain and careful repeats should leave, and how far off a whole
+ * number a reading may be at its first try and at later ones. */
+#define PLAIN_NOISE 0.17
+#define CAREFUL_NOISE 0.09
 #define FIRST_TOLERANCE 0.25
 #define LAST_TOLERANCE 0.4
 
-enum { TOP_TIMINGS = 6, STEP_TIMINGS = 4, MOST_REPEATS = 32, RETRY_FACTOR = 3 };
+/* A few timings show that there is noise, but it takes more to tell how much. */
+enum { QUIET_TOP_TIMINGS = 6, NOISY_TOP_TIMINGS = 48 };
+
+enum { STEP_TIMINGS = 4, ATTEMPTS = 3, MOST_REPEATS = 1000, FEWEST_ON_RETRY = 3 };
 
 bool gauge_misfit(Gauge *gauge, const char *reason)
 {
@@ -82,12 +86,19 @@ uint32_t gauge_range(const Gauge *gauge)
                           (double)MAX_WAVE_SIZE);
 }
 
-bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved)
+bool gauge_time_again(Gauge *gauge, const LaneAddresses *pattern, double *time)
 {
-    for (int attempt = 0; attempt < 2; attempt++) {
+    return gauge_time(gauge, pattern, (uint32_t)fmax(gauge->careful_repeats, FEWEST_ON_RETRY),
+                      time);
+}
+
+static bool read_saving(Gauge *gauge, const LaneAddresses *pattern, uint32_t repeats,
+                        uint32_t *saved)
+{
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         double time = 0;
-        if (!gauge_time(gauge, pattern, gauge->repeats * (attempt == 0 ? 1 : RETRY_FACTOR),
-                        &time)) {
+        if (attempt == 0 ? !gauge_time(gauge, pattern, repeats, &time)
+                         : !gauge_time_again(gauge, pattern, &time)) {
             return false;
         }
         const double steps = (gauge->top - time) / gauge->step;
@@ -110,30 +121,55 @@ bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved)
     return gauge_misfit(gauge, "its times do not come in whole bank cycles");
 }
 
-static bool find_top(Gauge *gauge)
+bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved)
+{
+    return read_saving(gauge, pattern, gauge->repeats, saved);
+}
+
+/* How many timings it takes to bring noise of this variance down to `wanted` bank cycles. */
+static double repeats_for(const Gauge *gauge, double variance, double wanted)
+{
+    const double allowed = wanted * gauge->top / gauge->wave_size;
+    return fmax(ceil(variance / (allowed * allowed)), gauge->least_repeats);
+}
+
+/* Sets the top from so many timings, and gives the variance of one. */
+static bool sample_top(Gauge *gauge, uint32_t count, double *variance)
 {
     const LaneAddresses worst = gauge_worst_pattern();
-    double times[TOP_TIMINGS];
-    double mean = 0;
-    for (size_t index = 0; index < TOP_TIMINGS; index++) {
-        if (!gauge_time(gauge, &worst, 1, &times[index])) {
+    double squares = 0;
+    gauge->top = 0;
+    for (uint32_t taken = 1; taken <= count; taken++) {
+        double time = 0;
+        if (!gauge_time(gauge, &worst, 1, &time)) {
             return false;
         }
-        mean += times[index] / (double)TOP_TIMINGS;
+        const double deviation = time - gauge->top;
+        gauge->top += deviation / taken;
+        squares += deviation * (time - gauge->top);
     }
+    *variance = squares / (count - 1);
+    return true;
+}
+
+static bool find_top(Gauge *gauge)
+{
     double variance = 0;
-    for (size_t index = 0; index < TOP_TIMINGS; index++) {
-        variance += (times[index] - mean) * (times[index] - mean) / (TOP_TIMINGS - 1);
+    if (!sample_top(gauge, QUIET_TOP_TIMINGS, &variance) ||
+        (repeats_for(gauge, variance, CAREFUL_NOISE) > 1 &&
+         !sample_top(gauge, NOISY_TOP_TIMINGS, &variance))) {
+        return false;
     }
-    const double wanted = WANTED_NOISE * mean / gauge->wave_size;
-    const double needed = ceil(variance / (wanted * wanted));
-    if (!(needed <= (double)MOST_REPEATS)) {
+    const double careful = repeats_for(gauge, variance, CAREFUL_NOISE);
+    if (gauge->top <= 0 || careful > (double)MOST_REPEATS) {
         return gauge_misfit(gauge, "its times are too noisy to show one bank cycle");
     }
-    gauge->repeats = (uint32_t)fmax(needed, gauge->least_repeats);
-    gauge->top = mean;
-    return gauge->repeats == 1 ||
-           gauge_time(gauge, &worst, TOP_TIMINGS * gauge->repeats, &gauge->top);
+    gauge->careful_repeats = (uint32_t)careful;
+    gauge->repeats = (uint32_t)repeats_for(gauge, variance, PLAIN_NOISE);
+    /* Every reading is counted from the top, so it must be surer than any of them. */
+    const LaneAddresses worst = gauge_worst_pattern();
+    const uint32_t top_repeats = QUIET_TOP_TIMINGS * gauge->careful_repeats;
+    return top_repeats <= NOISY_TOP_TIMINGS || gauge_time(gauge, &worst, top_repeats, &gauge->top);
 }
 
 /* Reads and writes are cheapest on one address, and atomics on an array. */
@@ -145,7 +181,7 @@ static bool find_bottom(Gauge *gauge)
     for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
         pattern.lanes[lane] = lane * stride;
     }
-    return gauge_time(gauge, &pattern, gauge->repeats, &gauge->bottom) &&
+    return gauge_time(gauge, &pattern, gauge->careful_repeats, &gauge->bottom) &&
            ((gauge->top - gauge->bottom) * gauge->wave_size > gauge->top ||
             gauge_misfit(gauge, "its time does not depend on the addresses, so it takes the lanes "
                                 "one by one, or a floor hides every conflict"));
@@ -158,7 +194,7 @@ static bool find_step(Gauge *gauge)
     double most = 0;
     for (size_t index = 0; index < STEP_TIMINGS; index++) {
         const LaneAddresses pattern = gauge_split_pattern(gauge, some_lanes(gauge, 1));
-        if (!gauge_time(gauge, &pattern, gauge->repeats, &savings[index])) {
+        if (!gauge_time(gauge, &pattern, gauge->careful_repeats, &savings[index])) {
             return false;
         }
         savings[index] = gauge->top - savings[index];
@@ -178,7 +214,7 @@ static bool find_step(Gauge *gauge)
     for (uint32_t count = 2; count <= gauge->wave_size / 4; count += count / 2) {
         const LaneAddresses pattern = gauge_split_pattern(gauge, some_lanes(gauge, count));
         uint32_t saved = 0;
-        if (!gauge_read(gauge, &pattern, &saved)) {
+        if (!read_saving(gauge, &pattern, gauge->careful_repeats, &saved)) {
             return false;
         }
     }
@@ -193,7 +229,7 @@ static bool find_banks(Gauge *gauge)
         const LaneAddresses pattern =
             shifted(some_lanes(gauge, gauge->wave_size / 2), gauge->banks / 2 * BANK_BYTES);
         double time = 0;
-        if (!gauge_time(gauge, &pattern, gauge->repeats, &time)) {
+        if (!gauge_time(gauge, &pattern, gauge->careful_repeats, &time)) {
             return false;
         }
         if (gauge->top - time > gauge->step / 2) {

@@ -32,7 +32,8 @@ typedef struct {
     uint32_t least_repeats;
     /* gauge_calibrate finds these out. */
     uint32_t banks;
-    uint32_t repeats; /* of each pattern, against noise */
+    uint32_t repeats;         /* of each pattern, against noise */
+    uint32_t careful_repeats; /* of one that sets the scale, or whose first reading is in doubt */
     double top;
     double bottom;      /* the least time seen, which may be a floor */
     double step;        /* the time of one bank cycle, at each of the instruction's addresses */
@@ -57,6 +58,9 @@ uint32_t gauge_range(const Gauge *gauge);
 
 /* The mean of so many timings. */
 bool gauge_time(Gauge *gauge, const LaneAddresses *pattern, uint32_t repeats, double *time);
+
+/* A surer time, for a pattern whose first was in doubt. */
+bool gauge_time_again(Gauge *gauge, const LaneAddresses *pattern, double *time);
 
 /* The cycles that the pattern saves, or the range if it saves more. */
 bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved);

@@ -11,8 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Fewer than a row of results takes, since the search checks its readings against each other. */
+/* Far less than a row of results takes: just enough to leave out a sample that holds a pause. The
+ * search measures the noise for itself, and repeats each pattern as often as that calls for. */
 enum { SAMPLES_PER_PATTERN = 4 };
+#define SPREAD_PER_PATTERN 0.1
 
 typedef struct {
     const Arguments *arguments;
@@ -175,6 +177,9 @@ static bool explore(BankRun *run, const BankFile *built_in, Error *error)
     note("%.2f s of %sdevice time", run->meter.launcher.device_seconds,
          run->hardware.runtime.simulated ? "simulated " : "");
     const size_t misfits = run->found.count - count_fitting(&run->found);
+    if (misfits > 0 && machine->mode == MODE_WGP) {
+        note("a WGP has two sets of banks, so a floor hides more; try --mode cu");
+    }
     return delivered &&
            (misfits == 0 || FAIL(error, EXIT_FINDING, "no layout fits %zu of %zu instruction%s",
                                  misfits, run->found.count, text_plural(run->found.count)));
@@ -189,6 +194,7 @@ static bool execute(const Arguments *arguments, Error *error)
                      .budget_seconds = DEFAULT_BUDGET_SECONDS,
                      .cycles_only = true,
                      .fewest_samples = SAMPLES_PER_PATTERN,
+                     .spread = SPREAD_PER_PATTERN,
                      .progress = show_progress,
                      .progress_context = &run,
                      .rescue = {deliver_unfinished, &run}};

@@ -20,6 +20,7 @@ Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Mac
 {
     method.budget_seconds = fmax(method.budget_seconds, LEAST_BUDGET_SECONDS);
     method.fewest_samples = method.fewest_samples > 0 ? method.fewest_samples : FEWEST_SAMPLES;
+    method.spread = method.spread > 0 ? method.spread : WANTED_SPREAD;
     return (Meter){arena,    runtime, *device,
                    *machine, method,  .random = random_from_seed(method.seed)};
 }
@@ -127,6 +128,7 @@ bool meter_verify(Meter *meter, const Trials *trials, Error *error)
     if (!meter_load(meter, trials, error)) {
         return false;
     }
+    meter->buffers_are_filled = false;
     LIST_EACH (trial, trials) {
         const LoadedKernel kernel = {&meter->launcher, &meter->machine, meter->device.lds_per_group,
                                      trial->launch.function};
@@ -153,11 +155,11 @@ static bool fill_buffers(Meter *meter, Error *error)
     for (size_t index = 0; index < count; index++) {
         words[index] = (random_below(&random, UINT32_MAX) & 0x83ff83ff) | 0x3c003c00;
     }
-    const bool filled =
+    meter->buffers_are_filled =
         launcher_upload(&meter->launcher, BUFFER_IMAGE, words, image_bytes, error) &&
         launcher_upload(&meter->launcher, BUFFER_REGISTERS, words, register_bytes, error);
     arena_free(&scratch);
-    return filled;
+    return meter->buffers_are_filled;
 }
 
 bool meter_measure(Meter *meter, const Trials *trials, Error *error)
@@ -165,7 +167,8 @@ bool meter_measure(Meter *meter, const Trials *trials, Error *error)
     if (trials_with_faults(trials) == trials->count) {
         return true;
     }
-    if (!meter_load(meter, trials, error) || !fill_buffers(meter, error) ||
+    if (!meter_load(meter, trials, error) ||
+        (!meter->buffers_are_filled && !fill_buffers(meter, error)) ||
         (meter->units == 0 &&
          !survey_device(meter, loaded_kernel(meter, kernel_probe(meter->arena))->function,
                         error))) {

@@ -22,6 +22,7 @@ typedef struct {
     double budget_seconds;     /* of device time, for the meter's whole life */
     bool cycles_only;          /* take no extra samples for the sake of the clock */
     uint32_t fewest_samples;   /* of each case; 0 for FEWEST_SAMPLES */
+    double spread;             /* of a case that is precise enough; 0 for WANTED_SPREAD */
     ProgressHandler *progress; /* may be NULL */
     void *progress_context;
     Rescue rescue; /* if the device hangs */
@@ -47,8 +48,9 @@ typedef struct {
     Method method;
     Random random;
     Launcher launcher;
-    Bytes object; /* the first code that was loaded */
-    Map kernels;  /* those that are loaded, by name */
+    Bytes object;            /* the first code that was loaded */
+    Map kernels;             /* those that are loaded, by name */
+    bool buffers_are_filled; /* with data for timing */
     /* The first measurement finds these out. */
     uint32_t units; /* those that run at once; 0 until then */
     Clocks clocks;

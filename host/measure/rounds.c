@@ -58,10 +58,10 @@ static void choose_trials(const Meter *meter, const Trials *trials, Order *order
             continue;
         }
         const Cost cost = meter_cost(meter, trial);
-        all_precise =
-            all_precise && cost_is_precise(&cost, meter->method.fewest_samples, WANTED_SPREAD);
+        all_precise = all_precise &&
+                      cost_is_precise(&cost, meter->method.fewest_samples, meter->method.spread);
         if (needs_clock || cost.event_timed ||
-            !cost_is_precise(&cost, FEWEST_SAMPLES, WANTED_SPREAD / 2)) {
+            !cost_is_precise(&cost, FEWEST_SAMPLES, meter->method.spread / 2)) {
             order->items[order->count++] = trial;
         }
     }

@@ -60,10 +60,20 @@ class BanksTest(CommandTest):
             self.assertEqual(layouts(self.found()), layouts(hidden))
             self.assertIn(f"{instructions[0]} differs from the built-in layout", result.stdout)
 
+    def test_noise_leaves_time_for_all_twelve_widths(self):
+        hidden = [random_layout(random.Random(3), "gfx900", "ds_read_b64", 64)]
+        self.write_rows("hidden.csv", hidden)
+        result = self.discover("gfx900", ["ds_read_b64"], sim="banks=hidden.csv,noise=0.02")
+        self.assertEqual(layouts(self.found()), layouts(hidden))
+        self.assertLess(float(re.search(r"([\d.]+) s of simulated", result.stderr)[1]), 150 / 12)
+
     def test_no_layout_is_guessed_and_no_file_lost(self):
         self.write("found.csv", "earlier")
         result = self.discover("gfx900", ["ds_read_b32"], sim="floor=70", status=1)
         self.assertIn("ds_read_b32: no layout fits", result.stdout)
+        self.assertNotIn("--mode cu", result.stderr)
+        result = self.discover("gfx1100", ["ds_load_b32"], sim="floor=16", status=1)
+        self.assertIn("try --mode cu", result.stderr)
         self.assertEqual((self.dir / "found.csv").read_text(), "earlier")
         self.discover("gfx900", ["ds_add_f32", "ds_read_b32"], status=1)
         self.assertEqual(list(layouts(self.found())), ["ds_read_b32"])
