@@ -59,14 +59,21 @@ static int64_t combine(TermKind kind, int64_t left, int64_t right)
     }
 }
 
+/* Whether C, working in 32 unsigned bits, could get another result than these 64 signed ones. */
+static bool would_wrap(const Term *term, int64_t left, int64_t right)
+{
+    const bool is_unsigned = term->operands[0]->is_unsigned ||
+                             (term->operands[1]->is_unsigned && term->kind != TERM_SHIFT_RIGHT);
+    return is_unsigned && term->kind >= TERM_SHIFT_RIGHT && (uint64_t)(left | right) > UINT32_MAX;
+}
+
 /* NULL, or why an operator has no value in this lane. */
 static inline const char *apply(const Term *term, uint32_t lane, int64_t *result)
 {
     const int64_t left = term->operands[0]->values[lane];
     const int64_t right = term->operands[1]->values[lane];
-    if ((left | right) < 0 && term->kind >= TERM_SHIFT_RIGHT &&
-        (term->operands[0]->is_unsigned || term->operands[1]->is_unsigned)) {
-        return "a negative value would wrap as unsigned; remove the 'u', or mask the value first";
+    if (would_wrap(term, left, right)) {
+        return "a value outside 32 bits would wrap as unsigned; remove the 'u', or mask it first";
     }
     switch (term->kind) {
     case TERM_CHOICE:

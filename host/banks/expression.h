@@ -25,7 +25,7 @@ typedef enum {
     TERM_SUBTRACT,
     TERM_MULTIPLY,
     TERM_SHIFT_LEFT,
-    /* From here on, the result depends on whether a negative operand is read as unsigned. */
+    /* From here on, the result depends on whether an operand has wrapped as unsigned. */
     TERM_SHIFT_RIGHT,
     TERM_DIVIDE,
     TERM_REMAINDER,

@@ -44,10 +44,32 @@ typedef struct {
 static void advance(Parser *parser, size_t length)
 {
     parser->compact = mempcpy(parser->compact, parser->at, length);
-    parser->at += length;
+    const char *end = parser->at += length;
     do {
         parser->at += strspn(parser->at, TEXT_SPACE "\r");
     } while (text_skip(&parser->at, "\u00a0"));
+    if (length > 0 && parser->at > end && strchr("+-", end[-1]) != NULL && *parser->at == end[-1]) {
+        *parser->compact++ = ' '; /* or it would read back as ++ or -- */
+    }
+}
+
+static bool is_increment(const char *at)
+{
+    return text_starts(at, "++") || text_starts(at, "--");
+}
+
+/* Whether an operator's result is unsigned when this operand is. */
+static bool takes_type_from(TermKind kind, size_t operand)
+{
+    if (kind == TERM_SHIFT_LEFT || kind == TERM_SHIFT_RIGHT) {
+        return operand == 0;
+    }
+    if (kind == TERM_CHOICE) {
+        return operand > 0;
+    }
+    /* A comparison or a logical operator gives an int. */
+    return kind != TERM_OR && kind != TERM_AND && kind != TERM_EQUAL && kind != TERM_UNEQUAL &&
+           kind < TERM_LESS;
 }
 
 static const Term *add_term(Parser *parser, const char *at, Term made)
@@ -55,16 +77,12 @@ static const Term *add_term(Parser *parser, const char *at, Term made)
     Term *term = NEW(parser->arena, Term, 1);
     *term = made;
     term->column = (size_t)(at - parser->text) + 1;
-    /* A comparison or a logical operator gives an int. */
-    const bool gives_int = made.kind == TERM_OR || made.kind == TERM_AND ||
-                           made.kind == TERM_EQUAL || made.kind == TERM_UNEQUAL ||
-                           made.kind >= TERM_LESS;
     for (size_t index = 0; index < COUNT_OF(made.operands) && made.operands[index] != NULL;
          index++) {
         const Term *operand = made.operands[index];
         term->names |= operand->names;
         term->depends_on_lane |= operand->depends_on_lane;
-        term->is_unsigned |= operand->is_unsigned && !gives_int;
+        term->is_unsigned |= operand->is_unsigned && takes_type_from(made.kind, index);
     }
     LIST_PUSH(parser->arena, &parser->expression->terms, term);
     return term;
@@ -151,11 +169,7 @@ static const Term *parse_nested(Parser *parser, const Term *(*parse)(Parser *))
                   LIMIT_EXPRESSION_NESTING);
         return NULL;
     }
-    const char symbol = *parser->at;
     advance(parser, 1);
-    if ((symbol == '+' || symbol == '-') && *parser->at == symbol) {
-        *parser->compact++ = ' '; /* or it would read back as ++ or -- */
-    }
     parser->nesting++;
     const Term *term = parse(parser);
     parser->nesting--;
@@ -165,7 +179,7 @@ static const Term *parse_nested(Parser *parser, const Term *(*parse)(Parser *))
 static const Term *parse_operand(Parser *parser)
 {
     const char *start = parser->at;
-    if (text_starts(start, "++") || text_starts(start, "--")) {
+    if (is_increment(start)) {
         return expected(parser, "no assignment");
     }
     for (size_t index = 0; index < COUNT_OF(unary_operators); index++) {
@@ -207,6 +221,9 @@ static const Term *parse_binary(Parser *parser, int least_precedence)
         const Operator *found = operator_at(start);
         if (found == NULL || found->precedence < least_precedence) {
             break;
+        }
+        if (is_increment(start)) {
+            return expected(parser, "no assignment");
         }
         if (text_starts(start, "//")) {
             return expected(parser, "'/', which divides whole numbers in C");

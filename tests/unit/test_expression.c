@@ -42,6 +42,7 @@ static void assert_values(Arena *arena, const char *text, int64_t expected[PADS]
 #define EXPRESSIONS(X) \
     X(lane % 16 * (128 + pad) + lane / 16 * 16) \
     X(1 + lane << 2 + pad) \
+    X((~lane >> 1U) / 3 + (1U ? -lane : 0) / 2) \
     X(lane & 7 == 7) \
     X(lane | 5 ^ lane >> 1 & 3 + pad) \
     X(100 - lane - pad - 64 / 4 / 2) \
@@ -89,6 +90,9 @@ static void faults_name_their_place(void **state)
         {"lane 4", "column 6: expected an operator"},
         {"lane // 4", "column 6: expected '/'"},
         {"--lane", "column 1: expected no assignment"},
+        {"lane--4", "column 5: expected no assignment"},
+        {"lane++ + 4", "column 5: expected no assignment"},
+        {"lane * 2654435761u >> 27", "lane 2, column 20: a value outside 32 bits would wrap"},
         {"lane * 1.5", "column 8: expected a whole number"},
         {"08", "octal"},
         {"9223372036854775808", "overflows"},
@@ -100,7 +104,7 @@ static void faults_name_their_place(void **state)
         {"1 >> lane + 1", "lane 63, column 3: a shift must be by 0 to 63"},
         {"lane * 0x7fffffffffffffff", "lane 2, column 6: the result overflows"},
         {"(-0x7fffffffffffffff - 1) % -1", "overflows"},
-        {"(lane - 1u) % 32", "lane 0, column 13: a negative value would wrap"}};
+        {"(lane - 1u) % 32", "lane 0, column 13: a value outside 32 bits would wrap"}};
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         const uint32_t values[LIMIT_VARIED_NAMES] = {0};
         Expression expression;
