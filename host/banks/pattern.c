@@ -20,6 +20,7 @@ typedef struct {
     uint32_t values[MOST_NUMBERS];
     size_t count;
     size_t in_row;
+    size_t widest_row;
     bool odd_row;    /* some row does not hold just two */
     bool in_call;    /* just after `np.int64(` */
     bool in_mapping; /* since a ':' */
@@ -75,6 +76,7 @@ static bool has_thousands(const char *at)
 static void end_row(Scan *scan)
 {
     scan->odd_row |= scan->in_row != 0 && scan->in_row != 2;
+    scan->widest_row = scan->in_row > scan->widest_row ? scan->in_row : scan->widest_row;
     scan->in_row = 0;
 }
 
@@ -143,24 +145,36 @@ static bool scan_numbers(const char *text, Scan *scan, Error *error)
     return true;
 }
 
-static uint32_t least_in_column(const Scan *scan, size_t column)
+/* How many of `count` consecutive lanes are named by as many values, `stride` apart. `first`
+ * becomes the number of the first lane. */
+static size_t lanes_named(const uint32_t *values, size_t count, size_t stride, uint32_t *first)
 {
-    uint32_t least = UINT32_MAX;
-    for (size_t index = column; index < scan->count; index += 2) {
-        least = scan->values[index] < least ? scan->values[index] : least;
+    *first = UINT32_MAX;
+    for (size_t index = 0; index < count; index++) {
+        *first = values[index * stride] < *first ? values[index * stride] : *first;
     }
-    return least;
-}
-
-/* How many lanes one column of the pairs names, counting them from `first`. */
-static size_t lanes_named(const Scan *scan, size_t column, uint32_t first)
-{
     LaneSet named = 0;
-    for (size_t index = column; index < scan->count; index += 2) {
-        const uint32_t lane = scan->values[index] - first;
-        named |= lane < scan->count / 2 ? UINT64_C(1) << lane : 0;
+    for (size_t index = 0; index < count; index++) {
+        const uint32_t lane = values[index * stride] - *first;
+        named |= lane < count ? UINT64_C(1) << lane : 0;
     }
     return lanes_count(named);
+}
+
+/* A table whose address column is empty, or that runs across the page, starts with a run of
+ * numbers. So do the addresses of consecutive bytes, but those come with no second column. */
+static bool check_not_only_lanes(const char *text, const Scan *scan, Error *error)
+{
+    const size_t count = scan->widest_row < 32 ? scan->count : 32;
+    const bool is_table = strcasestr(text, "lane") != NULL ||
+                          (scan->widest_row == 1 && strpbrk(text, ",;:|\t") != NULL);
+    uint32_t first = 0;
+    return !is_table || count < 32 || count > MAX_WAVE_SIZE ||
+           lanes_named(scan->values, count, 1, &first) < count ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "%u to %zu look like lane numbers with no address beside them; give a row for each "
+                "lane, with the lane and then its address",
+                first, first + count - 1);
 }
 
 /* Rows of two are a lane and its address if either column is a run of numbers, in any order. */
@@ -169,8 +183,8 @@ static bool drop_lane_column(Scan *scan, Error *error)
     const size_t rows = scan->count / 2;
     size_t most = 0;
     for (size_t column = 0; column < 2 && !scan->odd_row; column++) {
-        const uint32_t first = least_in_column(scan, column);
-        const size_t named = lanes_named(scan, column, first);
+        uint32_t first = 0;
+        const size_t named = lanes_named(scan->values + column, rows, 2, &first);
         if (named == rows) {
             const Scan pairs = *scan;
             for (size_t index = 0; index < pairs.count; index += 2) {
@@ -191,7 +205,8 @@ static bool drop_lane_column(Scan *scan, Error *error)
 bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern, Error *error)
 {
     Scan scan = {0};
-    if (!scan_numbers(text, &scan, error) || !drop_lane_column(&scan, error)) {
+    if (!scan_numbers(text, &scan, error) || !check_not_only_lanes(text, &scan, error) ||
+        !drop_lane_column(&scan, error)) {
         return false;
     }
     if (scan.count != 32 && scan.count != 64) {

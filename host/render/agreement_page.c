@@ -36,7 +36,6 @@ static void write_disagreements(Page *page, const Table *table, const Agreement 
                      "Time ÷ expected", "Evidence");
     LIST_EACH (item, &agreement->disagreements) {
         const Row *row = item->row;
-
         GRID_ADD(arena, &grid, row->label,
                  text_join(arena, words_case(arena, table, row, 0), ", ",
                            table->patterns_by_row ? "" : row_pattern_name(arena, table, row)),

@@ -201,12 +201,9 @@ static Point layout_point(Arena *arena, const Instruction *instruction, const La
                                             "not cover; 'dsbench run --sequence %s' times it.",
                                             name, name)};
     }
-    const char *command = arena_printf(
-        arena, "On a %s, 'dsbench banks --sequence %s -o banks.csv' measures it for --banks.",
-        target, name);
     if (layout->evidence == EVIDENCE_NONE) {
-        return (Point){.text = arena_printf(arena, "No layout is known for %s on %s. %s", name,
-                                            target, command)};
+        return (Point){.text =
+                           arena_printf(arena, "No layout is known for %s on %s.", name, target)};
     }
     Point point = {.text =
                        layout->group_count == 0
@@ -215,10 +212,28 @@ static Point layout_point(Arena *arena, const Instruction *instruction, const La
                            : arena_printf(arena, "%s has %u banks, and the lane groups %s.", name,
                                           layout->banks, layout_groups_text(arena, layout))};
     LIST_PUSH(arena, &point.details, evidence_text(arena, layout, target));
-    if (layout->evidence > EVIDENCE_TIMING && layout->group_count > 0) {
-        LIST_PUSH(arena, &point.details, command);
-    }
     return point;
+}
+
+static bool is_worth_measuring(const Instruction *instruction, const Layout *layout)
+{
+    const bool serial = layout->evidence != EVIDENCE_NONE && layout->group_count == 0;
+    return layout->evidence > EVIDENCE_TIMING && !serial &&
+           instruction->direction != DIRECTION_CROSSLANE &&
+           instruction->operation->addressing != ADDRESSING_LANE_ID;
+}
+
+/* One command for all, since a second would overwrite the first one's file. */
+static void advise_measuring(Page *page, const Target *target, const char *names, bool any_missing)
+{
+    const char *advice = arena_printf(
+        page->arena,
+        "On a %s, 'dsbench banks --sequence %s -o banks.csv' makes a file for --banks.",
+        target->name, names);
+    page_paragraph(page, advice);
+    if (page_is_data(page) && any_missing) {
+        note("%s", advice);
+    }
 }
 
 /* Data has no prose, so there the missing layouts go to standard error. */
@@ -227,6 +242,9 @@ static void write_layouts(Page *page, const Forecast *forecast, bool brief)
     Arena *arena = page->arena;
     Points points = {0};
     Map seen = {0};
+    const Target *target = &forecast->machine.target;
+    const char *unmeasured = "";
+    bool any_missing = false;
     for (size_t access = 0; access < forecast->accesses.count; access++) {
         const Sequence *sequence = forecast->accesses.items[access].sequence;
         for (size_t index = 0; index < sequence->count; index++) {
@@ -240,11 +258,19 @@ static void write_layouts(Page *page, const Forecast *forecast, bool brief)
             LIST_PUSH(arena, &points, point);
             if (page_is_data(page) && layout->evidence == EVIDENCE_NONE) {
                 note("%s", point.text);
+                any_missing = true;
+            }
+            if (is_worth_measuring(instruction, layout)) {
+                unmeasured = text_join(arena, unmeasured, " --sequence ",
+                                       operation_name_on(instruction->operation, target));
             }
         }
     }
     page_paragraph(page, points.count > 0 ? "Layouts:" : "");
     page_outline(page, &points);
+    if (*unmeasured != '\0') {
+        advise_measuring(page, target, unmeasured, any_missing);
+    }
 }
 
 static void write_prose(Page *page, const Forecast *forecast, bool brief)

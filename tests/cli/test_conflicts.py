@@ -1,6 +1,7 @@
 """The bank model against what others measured, and the conflicts command around it."""
 import json
 import random
+import re
 from collections import Counter
 
 from support import AWKWARD, ROOT, CommandTest, format_csv, only, parse_csv
@@ -110,6 +111,16 @@ class ConflictsTest(CommandTest):
         ):
             self.assertEqual(self.predict(target, name + " @ 0")[0]["evidence"], evidence)
             self.assertIn(words, self.text(target, name + " @ 0"))
+
+    def test_one_command_measures_every_missing_layout(self):
+        """A second command would overwrite the first one's file."""
+        accesses = ("ds_load_b32 @ 0", "ds_store_b64; ds_load_b32 @ 0", "ds_swizzle_b32 @ 0")
+        for form in ("text", "csv"):
+            result = self.dsbench("conflicts", "--target", "gfx1250", *accesses, "--format", form)
+            self.assertEqual(
+                re.findall("'dsbench (banks.*?)'", result.stdout + result.stderr),
+                ["banks --sequence ds_load_b32 --sequence ds_store_b64 -o banks.csv"],
+            )
 
     def test_a_conflict_is_explained(self):
         text = self.text("gfx942", TILE, "--vary", "pad=0-64:16")
@@ -255,11 +266,20 @@ class AddressFileTest(CommandTest):
         ):
             self.assertEqual(self.name(text), expected, text)
 
+    def test_consecutive_bytes_are_addresses_where_nothing_suggests_lanes(self):
+        expected = self.name(str(list(range(32))))
+        for header, row in (("", "{0}\n"), ("address\n", "{0}\n"), ("lane,address\n", "{0},{0}\n")):
+            self.assertEqual(self.name(header + "".join(map(row.format, range(32)))), expected)
+
     def test_doubtful_files_are_refused(self):
         rows = [f"{lane},{number}\n" for lane, number in enumerate(self.ADDRESSES)]
         for message, text in (
             ("it has 16 addresses", "".join(rows[:16])),
             ("some lane is missing or repeated", "".join(rows[:31] + rows[:1])),
+            ("lane numbers", "lane,address\n" + "".join(f"{lane},\n" for lane in range(32))),
+            ("lane numbers", "".join(f"\t{64 - lane}\r\n" for lane in range(64))),
+            ("lane numbers", "Lane Address\n" + "".join(f"{lane}\n" for lane in range(32))),
+            ("lane numbers", format_csv([dict(enumerate(self.ADDRESSES), lane="address")])),
             ("thousands separator", "".join(f'"{1024 + number:,}"\n' for number in self.ADDRESSES)),
             ("'...' is not an LDS address", "array([0, 4, 8, ..., 120, 124])"),
             ("'1.024' is not an LDS address", "1.024\n" * 32),
