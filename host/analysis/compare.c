@@ -210,10 +210,7 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
 /* The cells in `map` that agree with this one on the axes that are not `left_out`. */
 static Candidates *candidates_in(Arena *arena, Map *map, const Cell *cell, AxisSet left_out)
 {
-    Axes axes = *cell->axes;
-    if (row_pattern_kind(cell->table, cell->rows[0]) == ADDRESSES_UNSTATED) {
-        axes.stride = 0;
-    }
+    const Axes axes = cell_inferred_axes(cell);
     void **slot = map_slot(arena, map, axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES)));
     if (*slot == NULL) {
         *slot = NEW(arena, Candidates, 1);

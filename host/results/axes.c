@@ -119,12 +119,3 @@ const char *axes_key(Arena *arena, const Axes *axes, AxisSet left_out)
     memcpy(end, pattern, strlen(pattern) + 1);
     return key;
 }
-
-bool axes_cover(const Axes *left, const Axes *right)
-{
-    Axes like_right = *left;
-    if (left->waves == 0 || right->waves == 0) {
-        like_right.waves = right->waves;
-    }
-    return axes_compare(&like_right, right) == 0;
-}

@@ -78,7 +78,4 @@ int axes_compare(const Axes *left, const Axes *right);
 /* A text for maps, the same exactly where the axes that are not `left_out` agree. */
 const char *axes_key(Arena *arena, const Axes *axes, AxisSet left_out);
 
-/* The same case, as far as is known: unknown waves match any. */
-bool axes_cover(const Axes *left, const Axes *right);
-
 #endif

@@ -234,13 +234,3 @@ const Row *cell_find_label(const Cell *cell, const char *label)
         bsearch(label, cell->rows, cell->count, sizeof(const Row *), label_against_row);
     return found != NULL ? *found : NULL;
 }
-
-const Row *cell_find(const Cell *cell, const Sequence *sequence)
-{
-    for (size_t index = 0; index < cell->count; index++) {
-        if (text_equal(sequence_text(cell->rows[index]), sequence->text)) {
-            return cell->rows[index];
-        }
-    }
-    return NULL;
-}

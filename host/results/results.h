@@ -161,6 +161,5 @@ bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error);
 
 /* NULL if the cell has no such row. */
 const Row *cell_find_label(const Cell *cell, const char *label);
-const Row *cell_find(const Cell *cell, const Sequence *sequence);
 
 #endif
