@@ -67,6 +67,15 @@ Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen)
     return options;
 }
 
+/* A longer name has a later generation. */
+static int oldest_first(const void *left_item, const void *right_item)
+{
+    const char *left = *(const char *const *)left_item;
+    const char *right = *(const char *const *)right_item;
+    const int order = ORDER(strlen(left), strlen(right));
+    return order != 0 ? order : strcmp(left, right);
+}
+
 bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error)
 {
     const char *triple = arena_printf(arena, "-mtriple=%s", llc->triple);
@@ -86,6 +95,7 @@ bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *err
             LIST_PUSH(arena, targets, name);
         }
     }
+    LIST_SORT(targets, oldest_first);
     return targets->count > 0 ||
            FAIL(error, EXIT_UNUSABLE, "%s lists no gfx target for %s", llc->path, llc->triple);
 }

@@ -86,6 +86,9 @@ class ChoicesTest(ReproducerTest):
         new = knowing("new", "gfx900", "gfx9-generic", "gfx1030")
         printed = self.dsbench("choices", "--target", "all", "--baseline", old, "--llc", new).stdout
         self.assertIn(" on gfx900: no choice changed", printed)
+        llc = knowing("both", "gfx1030", "gfx900", "gfx90a")
+        printed = self.dsbench("choices", "--target", "all", "--llc", llc).stdout
+        self.assertIn(" on gfx900, gfx90a, gfx1030:", printed)
 
     def test_bad_targets_are_refused(self):
         self.refused("name the chips with --target", "choices")
