@@ -1,5 +1,6 @@
 #include "analysis/audit.h"
 
+#include "analysis/answered.h"
 #include "isa/catalog.h"
 
 /* The probes of one target and mode, compiled together. */
@@ -182,36 +183,6 @@ Audit audit_run(Arena *arena, const Timings *timings, Llc *llc)
     return audit;
 }
 
-/* The same text for verdicts on the same choice in the same case, in whichever table. The waves and
- * the wave size are left out, since a table may not know them. */
-static const char *question_of(Arena *arena, const AuditVerdict *verdict)
-{
-    const Answer *answer = verdict->answer;
-    const Cell *cell = verdict->judgement.cell;
-    /* A sequence that starts at an offset of its own needs less added to reach the same address. */
-    const AxisSet implied = row_has_plain_offset(cell->rows[0]) ? AXIS_BIT(AXIS_OFFSET) : 0;
-    const Axes axes = cell_inferred_axes(cell);
-    const Sequence *emitted = answer->choice->sequence;
-    return arena_printf(arena, "%s %d %s %s", answer->codegen.target, answer->codegen.cu_mode,
-                        emitted != NULL ? emitted->text : "",
-                        axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES) | implied));
-}
-
-typedef LIST(const Cell *) Cells;
-
-/* What a question's table does not state, any answer may have. */
-static bool is_answered(const Cell *asked, const Cells *answers)
-{
-    for (size_t index = 0; answers != NULL && index < answers->count; index++) {
-        const Cell *answer = answers->items[index];
-        if ((asked->axes->waves == 0 || asked->axes->waves == answer->axes->waves) &&
-            (asked->table->wave_size == 0 || asked->table->wave_size == answer->table->wave_size)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static int worst_first(const void *left_item, const void *right_item)
 {
     const AuditVerdict *left = left_item;
@@ -220,24 +191,20 @@ static int worst_first(const void *left_item, const void *right_item)
     return order != 0 ? order : answer_compare(left->answer, right->answer);
 }
 
+static Question question_of(const AuditVerdict *verdict)
+{
+    return (Question){&verdict->judgement, verdict->answer, NULL};
+}
+
 void audit_settle(Arena *arena, Audit *audit)
 {
-    Map answered = {0};
+    Answered answered = {0};
     LIST_EACH (verdict, &audit->verdicts) {
-        if (verdict_is_decided(verdict->judgement.verdict)) {
-            void **slot = map_slot(arena, &answered, question_of(arena, verdict));
-            *slot = *slot != NULL ? *slot : NEW(arena, Cells, 1);
-            Cells *cells = *slot;
-            if (!is_answered(verdict->judgement.cell, cells)) {
-                LIST_PUSH(arena, cells, verdict->judgement.cell);
-            }
-        }
+        answered_add(arena, &answered, question_of(verdict));
     }
     size_t kept = 0;
     LIST_EACH (verdict, &audit->verdicts) {
-        if (verdict->judgement.verdict != VERDICT_UNMEASURED ||
-            !is_answered(verdict->judgement.cell,
-                         *map_slot(arena, &answered, question_of(arena, verdict)))) {
+        if (!answered_elsewhere(arena, &answered, question_of(verdict))) {
             audit->verdicts.items[kept++] = *verdict;
         }
     }

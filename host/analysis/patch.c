@@ -1,5 +1,7 @@
 #include "analysis/patch.h"
 
+#include "analysis/answered.h"
+
 static Judgement judge_sequences(const void *question, const Cell *cell, double tolerance)
 {
     const PatchChange *change = question;
@@ -37,18 +39,32 @@ static int worst_first(const void *left_item, const void *right_item)
     return first_order(orders, COUNT_OF(orders));
 }
 
+static Question question_of(const PatchChange *change)
+{
+    return (Question){&change->against_baseline, change->patched.answer, change->baseline};
+}
+
 PatchChanges patch_changes(Arena *arena, const Timings *timings, const Audit *baseline,
                            const Audit *patched)
 {
     PatchChanges changes = {0};
+    Answered answered = {0};
     for (size_t index = 0; index < patched->verdicts.count; index++) {
         const AuditVerdict *before = &baseline->verdicts.items[index];
         const AuditVerdict *after = &patched->verdicts.items[index];
         if (!choices_equal(before->answer->choice, after->answer->choice)) {
             const PatchChange change = judge_change(arena, timings, before, after);
+            answered_add(arena, &answered, question_of(&change));
             LIST_PUSH(arena, &changes, change);
         }
     }
+    size_t kept = 0;
+    LIST_EACH (change, &changes) {
+        if (!answered_elsewhere(arena, &answered, question_of(change))) {
+            changes.items[kept++] = *change;
+        }
+    }
+    changes.count = kept;
     LIST_SORT(&changes, worst_first);
     return changes;
 }

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef LIST(PatchChange) PatchChanges;
 
-/* Both audits are of these timings, and not yet settled. Worst first. */
+/* Both audits are of these timings, and not yet settled. Worst first, and without the unmeasured
+ * changes that another table decides. */
 PatchChanges patch_changes(Arena *arena, const Timings *timings, const Audit *baseline,
                            const Audit *patched);
 

@@ -59,7 +59,13 @@ static void add_line_fields(Arena *arena, Grid *grid, Remarks *remarks, const Li
              probes, words_origin(arena, cell->table));
 }
 
-static void add_data_fields(Arena *arena, Grid *grid, const Llc *llc, const AuditVerdict *verdict)
+static const char *note_of(Arena *arena, const AuditVerdict *verdict)
+{
+    return words_note(arena, &verdict->judgement, verdict->answer->choice->sequence);
+}
+
+static void add_data_fields(Arena *arena, Grid *grid, const Llc *llc, const AuditVerdict *verdict,
+                            const char *note)
 {
     const Judgement *judgement = &verdict->judgement;
     const Answer *answer = verdict->answer;
@@ -69,7 +75,7 @@ static void add_data_fields(Arena *arena, Grid *grid, const Llc *llc, const Audi
              selector_names[answer->codegen.selector], probe_kind(arena, answer->probe),
              value_seconds(judgement->chosen), value_seconds(judgement->rival));
     add_detail_fields(arena, grid, judgement->cell);
-    GRID_ADD(arena, grid, llc->version, words_note(arena, judgement, answer->choice->sequence));
+    GRID_ADD(arena, grid, llc->version, note);
 }
 
 static void write_counts(Page *page, const AuditVerdicts *verdicts)
@@ -104,7 +110,7 @@ static void write_audit_data(Page *page, const Llc *llc, const AuditVerdicts *ve
     Arena *arena = page->arena;
     Grid grid = GRID(arena, AUDIT_COLUMNS, SCOPE_COLUMNS);
     LIST_EACH (verdict, verdicts) {
-        add_data_fields(arena, &grid, llc, verdict);
+        add_data_fields(arena, &grid, llc, verdict, note_of(arena, verdict));
         add_scope_fields(arena, &grid, &verdict->judgement, &verdict->scope);
     }
     page_grid(page, &grid);
@@ -149,6 +155,13 @@ static double gain_of(const Judgement *against_baseline)
     return against_baseline->ratio != 0 ? 1 / against_baseline->ratio : 0;
 }
 
+static const Sequence *untimed_side(const PatchChange *change)
+{
+    return row_is_comparable(change->against_baseline.chosen)
+               ? change->baseline->sequence
+               : change->patched.answer->choice->sequence;
+}
+
 static void write_patch_data(Page *page, const Llc *baseline, const Llc *llc,
                              const PatchChanges *changes)
 {
@@ -157,7 +170,10 @@ static void write_patch_data(Page *page, const Llc *baseline, const Llc *llc,
                      "gain", "change", SCOPE_COLUMNS);
     LIST_EACH (change, changes) {
         const Judgement *judgement = &change->against_baseline;
-        add_data_fields(arena, &grid, llc, &change->patched);
+        add_data_fields(arena, &grid, llc, &change->patched,
+                        judgement->verdict == VERDICT_UNMEASURED
+                            ? words_note(arena, judgement, untimed_side(change))
+                            : note_of(arena, &change->patched));
         GRID_ADD(arena, &grid, words_choice(change->baseline), value_seconds(judgement->rival),
                  baseline->version, value_known_fixed(gain_of(judgement), 4),
                  patch_change_name(judgement->verdict));
@@ -178,9 +194,7 @@ void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchCh
     LIST_EACH (change, changes) {
         const Judgement *judgement = &change->against_baseline;
         const Answer *answer = change->patched.answer;
-        const Choice *untimed =
-            row_is_comparable(judgement->chosen) ? change->baseline : answer->choice;
-        remarks_add(arena, &remarks, judgement, untimed->sequence);
+        remarks_add(arena, &remarks, judgement, untimed_side(change));
         add_line(arena, &lines,
                  (Line){judgement, &change->scope, words_choice(answer->choice),
                         .rival = words_choice(change->baseline)},

@@ -179,6 +179,18 @@ class AuditTest(ReproducerTest):
         same = self.dsbench("audit", *D123634, "--baseline", "llc-22", "--llc", "llc-22", "--check")
         self.assertIn("no choice changed", same.stdout)
 
+    def test_an_unmeasured_change_names_its_command_and_goes_once_that_has_run(self):
+        rows = [measured(label, 128, 2, 5) for label in ("ds_read_b128", "ds_read2_b64")]
+        path = self.write_rows("in.csv", rows)
+        patch = ("audit", path, "--baseline", "llc-14", "--llc", "llc-15")
+        change = only(self.rows(*patch), probe="i32", selector="sdag", change="unmeasured")
+        self.assertIn("'ds_read2_b32 offset1:1; ds_read2_b32 offset0:2 offset1:3'", change["note"])
+        more = [measured(label, 128, 2, 5) for label in ("ds_read_b128", change["baseline"])]
+        changes = self.rows(*patch, self.write_rows("more.csv", more))
+        for probe, verdicts in (("i32", ["same"]), ("i16", ["unmeasured"] * 2)):
+            found = [c for c in changes if (c["probe"], c["selector"]) == (probe, "sdag")]
+            self.assertEqual([c["change"] for c in found], verdicts)
+
     def test_a_check_needs_something_to_judge_unless_a_patch_changes_nothing(self):
         alone = self.write_rows("in.csv", [measured("ds_read_b128", 128, 4, 5)])
         check = ("audit", alone, "--check", "--llc", "llc-15")
