@@ -185,14 +185,14 @@ static void follow(const char *text, const Pointers *before, Pointers *after)
     const bool adds = text_starts(text, "v_add_") || text_starts(text, "v_dual_add_nc_");
     const char *cursor = strchrnul(text, ' ');
     VgprRange destination;
-    if (!text_starts(text, "v_") || !text_skip(&cursor, " ") ||
+    if (!text_starts(text, "v_") || !text_skip_any_case(&cursor, " ") ||
         !instruction_skip_vgprs(&cursor, &destination)) {
         return;
     }
     uint32_t offset = 0;
     size_t sources = 0;
     bool understood = (copies || adds) && destination.first < VGPR_COUNT;
-    while (understood && text_skip(&cursor, ", ")) {
+    while (understood && text_skip_any_case(&cursor, ", ")) {
         VgprRange source;
         uint32_t constant = 0;
         if (instruction_skip_vgprs(&cursor, &source)) {
@@ -200,7 +200,7 @@ static void follow(const char *text, const Pointers *before, Pointers *after)
             constant = understood ? before->offsets[source.first] : 0;
             sources++;
         } else {
-            understood = text_skip_number(&cursor, &constant) || text_skip(&cursor, "vcc");
+            understood = text_skip_number(&cursor, &constant) || text_skip_any_case(&cursor, "vcc");
         }
         offset += constant;
     }

@@ -47,7 +47,7 @@ static void advance(Parser *parser, size_t length)
     const char *end = parser->at += length;
     do {
         parser->at += strspn(parser->at, TEXT_SPACE "\r");
-    } while (text_skip(&parser->at, "\u00a0"));
+    } while (text_skip_any_case(&parser->at, "\u00a0"));
     if (length > 0 && parser->at > end && strchr("+-", end[-1]) != NULL && *parser->at == end[-1]) {
         *parser->compact++ = ' '; /* or it would read back as ++ or -- */
     }

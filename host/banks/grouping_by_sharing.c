@@ -56,7 +56,7 @@ static LaneSet start_pattern(Search *search)
 {
     LaneSet undecided = 0;
     for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
-search->row_of[lane] = (uint8_t)lane;
+        search->row_of[lane] = (uint8_t)lane;
     }
     for (uint32_t lane = 0; lane < search->lanes; lane++) {
         for (size_t index = 0; index < search->count; index++) {

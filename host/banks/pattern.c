@@ -137,7 +137,7 @@ static bool scan_numbers(const char *text, Scan *scan, Error *error)
                 end_row(scan);
             }
             at++;
-        } else if (!text_skip(&at, "\u00a0") && !take_word(&at, scan, error)) {
+        } else if (!text_skip_any_case(&at, "\u00a0") && !take_word(&at, scan, error)) {
             return FAIL_WITHIN(error, "line %zu", input_line_at(text, at));
         }
     }

@@ -42,7 +42,7 @@ bool locate_tool_version(Arena *arena, const char *program, double timeout_secon
         return false;
     }
     const char *at = strstr(result.output.data, " version ");
-    if (at == NULL || !text_skip(&at, " version ") || strspn(at, TEXT_DIGITS) == 0) {
+    if (at == NULL || !text_skip_any_case(&at, " version ") || strspn(at, TEXT_DIGITS) == 0) {
         return FAIL(error, EXIT_UNUSABLE, "%s --version names no version; is it an LLVM tool?",
                     program);
     }
@@ -64,7 +64,8 @@ static void search_directory(Arena *arena, const char *directory, const char *na
         const char *suffix = entry->d_name + strlen(name);
         const char *path = arena_printf(arena, "%s/%s", directory, entry->d_name);
         uint32_t major = 0;
-        if ((*suffix == '\0' || (text_skip(&suffix, "-") && text_to_number(suffix, &major))) &&
+        if ((*suffix == '\0' ||
+             (text_skip_any_case(&suffix, "-") && text_to_number(suffix, &major))) &&
             access(path, X_OK) == 0) {
             LIST_PUSH(arena, candidates,
                       (Candidate){path, arena_string(arena, suffix), candidates->count});

@@ -17,7 +17,7 @@ bool text_starts(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool text_skip(const char **cursor, const char *prefix)
+bool text_skip_any_case(const char **cursor, const char *prefix)
 {
     const size_t length = strlen(prefix);
     if (strncasecmp(*cursor, prefix, length) != 0) {

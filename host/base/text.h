@@ -13,7 +13,7 @@ bool text_equal(const char *left, const char *right);
 bool text_starts(const char *text, const char *prefix);
 
 /* Moves the cursor past `prefix` if it is there, in any letter case. */
-bool text_skip(const char **cursor, const char *prefix);
+bool text_skip_any_case(const char **cursor, const char *prefix);
 
 /* Likewise, where any white space may stand for a space of `phrase`. Also skips spaces after it. */
 bool text_skip_phrase(const char **cursor, const char *phrase);

@@ -37,7 +37,7 @@ Catalog catalog_builtin(Arena *arena)
             if (*line == '\0' || *line == '#') {
                 continue;
             }
-            const bool is_default = text_skip(&line, "default ");
+            const bool is_default = text_skip_any_case(&line, "default ");
             const Sequence *sequence = in_direction(arena, line, direction);
             LIST_PUSH(arena, &catalog.all, sequence);
             if (is_default) {

@@ -89,14 +89,14 @@ bool instruction_skip_vgprs(const char **cursor, VgprRange *range)
     const char *at = *cursor;
     uint32_t last = 0;
     /* CDNA's accumulation registers may hold DS data too. */
-    if (!text_skip(&at, "v") && !text_skip(&at, "a")) {
+    if (!text_skip_any_case(&at, "v") && !text_skip_any_case(&at, "a")) {
         return false;
     }
     if (text_skip_number(&at, &range->first)) {
         last = range->first;
-    } else if (!text_skip(&at, "[") || !text_skip_number(&at, &range->first) ||
-               !text_skip(&at, ":") || !text_skip_number(&at, &last) || !text_skip(&at, "]") ||
-               last < range->first) {
+    } else if (!text_skip_any_case(&at, "[") || !text_skip_number(&at, &range->first) ||
+               !text_skip_any_case(&at, ":") || !text_skip_number(&at, &last) ||
+               !text_skip_any_case(&at, "]") || last < range->first) {
         return false;
     }
     range->count = last - range->first + 1;
@@ -108,7 +108,7 @@ bool instruction_skip_number(const char **cursor, uint32_t *number)
 {
     *cursor += strspn(*cursor, TEXT_BLANKS);
     const char *digits = *cursor;
-    const int base = text_skip(&digits, "0b") ? 2 : 0;
+    const int base = text_skip_any_case(&digits, "0b") ? 2 : 0;
     char *end = NULL;
     const unsigned long long value = strtoull(digits, &end, base);
     if (!isdigit((unsigned char)*digits) || isalnum((unsigned char)*end) || value > UINT32_MAX) {
@@ -124,8 +124,8 @@ static bool parse_offset(const char **cursor, Instruction *instruction, unsigned
 {
     const bool paired = instruction_addresses(instruction) == 2;
     const char *at = *cursor;
-    const size_t address = paired && text_skip(&at, "offset1:");
-    if (address == 0 && !text_skip(&at, paired ? "offset0:" : "offset:")) {
+    const size_t address = paired && text_skip_any_case(&at, "offset1:");
+    if (address == 0 && !text_skip_any_case(&at, paired ? "offset0:" : "offset:")) {
         return FAIL(error, EXIT_BAD_INPUT, "this instruction takes %s",
                     paired ? "offset0:N and offset1:N" : "offset:N");
     }

@@ -35,7 +35,7 @@ static bool is_other_instruction(const char *at)
                                            "flat_",   "global_", "scratch_", "image_",
                                            "tensor_", "cluster_"};
     for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
-        if (text_skip(&at, prefixes[index])) {
+        if (text_skip_any_case(&at, prefixes[index])) {
             return true;
         }
     }

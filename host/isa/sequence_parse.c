@@ -55,7 +55,7 @@ static bool append(Parser *parser, Instruction instruction, bool packed, Error *
 static bool parse_repeats(Parser *parser, uint32_t *repeats, Error *error)
 {
     *repeats = 1;
-    if (!text_skip(&parser->cursor, "*")) {
+    if (!text_skip_any_case(&parser->cursor, "*")) {
         return true;
     }
     parser->is_label = true;
@@ -78,7 +78,7 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
         !parse_repeats(parser, &repeats, error)) {
         return false;
     }
-    const bool joined = text_skip(&parser->cursor, "+");
+    const bool joined = text_skip_any_case(&parser->cursor, "+");
     const char *next = joined ? parser->cursor : next_instruction(parser->cursor);
     *more = joined || *next != '\0';
     parser->is_label |= joined;

@@ -36,7 +36,7 @@ static bool is_power_of_two_in(uint32_t number, uint32_t least, uint32_t most)
 static bool skip_word(const char **cursor, const char *word)
 {
     *cursor += strspn(*cursor, TEXT_BLANKS);
-    return text_skip(cursor, word);
+    return text_skip_any_case(cursor, word);
 }
 
 /* The quotes may be gone, since a shell takes them. */
@@ -52,7 +52,7 @@ static bool skip_letters(const char **cursor, uint32_t *pattern)
         *pattern =
             *pattern << 1 | masks(letter == 'p' || letter == 'i', letter == '1', letter == 'i');
     }
-    return !quoted || text_skip(cursor, "\"");
+    return !quoted || text_skip_any_case(cursor, "\"");
 }
 
 static bool encode(SwizzleMode mode, const uint32_t *arguments, uint32_t *pattern)

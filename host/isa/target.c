@@ -58,7 +58,7 @@ const char *target_processor(Arena *arena, const char *target_id)
 
 uint32_t target_generation(const char *processor)
 {
-    if (!text_skip(&processor, "gfx")) {
+    if (!text_skip_any_case(&processor, "gfx")) {
         return 0;
     }
     /* The last two characters are the minor version and the stepping, in hexadecimal. */

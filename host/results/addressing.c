@@ -105,7 +105,7 @@ bool pattern_is_expression(const char *name)
         const size_t length = strspn(at + 1, NAME_CHARACTERS);
         uint32_t value = 0;
         at += 1 + length;
-        if (length == 0 || !text_skip(&at, "=") || !text_skip_number(&at, &value)) {
+        if (length == 0 || !text_skip_any_case(&at, "=") || !text_skip_number(&at, &value)) {
             return false;
         }
     }

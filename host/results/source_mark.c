@@ -73,7 +73,8 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, uint32_t
                        Error *error)
 {
     *cursor += strspn(*cursor, TEXT_SPACE);
-    for (table->source = 0; !text_skip(cursor, source_names[table->source]); table->source++) {
+    for (table->source = 0; !text_skip_any_case(cursor, source_names[table->source]);
+         table->source++) {
         if (source_names[table->source + 1] == NULL) {
             return FAIL(error, EXIT_BAD_INPUT, "the source must be one of %s",
                         text_list(arena, source_names));
@@ -88,8 +89,9 @@ bool source_mark_parse(Arena *arena, const char **cursor, Table *table, uint32_t
         const char *contents = text_squeeze(arena, open + 1, close);
         for (Field field = 0; field < FIELD_COUNT; field++) {
             const char *value = contents;
-            values[field] =
-                text_skip(&value, field_names[field]) ? value + strspn(value, " ") : values[field];
+            values[field] = text_skip_any_case(&value, field_names[field])
+                                ? value + strspn(value, " ")
+                                : values[field];
         }
         *cursor = close + 1;
     }

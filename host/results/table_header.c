@@ -100,7 +100,7 @@ bool table_header_read_pattern(const char **cursor, PatternKind *pattern)
     }
     at += strspn(at, TEXT_SPACE);
     for (PatternKind kind = 0; kind < COUNT_OF(pattern_glosses); kind++) {
-        if (text_skip(&at, pattern_kind_names[kind])) {
+        if (text_skip_any_case(&at, pattern_kind_names[kind])) {
             text_skip_phrase(&at, pattern_glosses[kind]);
             *pattern = kind;
             *cursor = at;

@@ -24,7 +24,7 @@ static const Replacement in_expression[] = {{">", ">"},    {"|", "|"},     {"&gt
 static bool replace(const Replacement *replacement, const char **from, char **to)
 {
     for (; replacement->found != NULL; replacement++) {
-        if (**from == *replacement->found && text_skip(from, replacement->found)) {
+        if (**from == *replacement->found && text_skip_any_case(from, replacement->found)) {
             *to = mempcpy(*to, replacement->meant, strlen(replacement->meant));
             return true;
         }
@@ -40,7 +40,7 @@ void text_clean(char *text)
     while (*from != '\0') {
         if (isalnum((unsigned char)*from) || *from == ' ') {
             *text++ = *from++;
-        } else if (*from == '\033' && text_skip(&from, "\033[")) {
+        } else if (*from == '\033' && text_skip_any_case(&from, "\033[")) {
             from += strspn(from, TEXT_DIGITS ";");
             from += *from == 'm';
         } else {

@@ -42,7 +42,7 @@ static const char *read_platform(TextReader *reader, const char *start)
     const char *line_end = NULL;
     for (const char *at = end; *end != '\0' && !text_skip_phrase(&at, "using device"); at = ++end) {
         line_end = line_end == NULL && *end == '\n' ? end : line_end;
-        if (text_skip(&at, "ds_") || end - start > LIMIT_FIELD_BYTES ||
+        if (text_skip_any_case(&at, "ds_") || end - start > LIMIT_FIELD_BYTES ||
             (line_end != NULL && end - start > LOOK_AHEAD)) {
             end = line_end != NULL ? line_end : end;
             break;
@@ -137,7 +137,8 @@ static bool cut_short(Error *error)
 /* A row that was cut before even its "ds_". */
 static bool is_stump(const char *at)
 {
-    return (text_skip(&at, "ds") || text_skip(&at, "d")) && (*at == '\n' || *at == '\0');
+    return (text_skip_any_case(&at, "ds") || text_skip_any_case(&at, "d")) &&
+           (*at == '\n' || *at == '\0');
 }
 
 /* Sets `end` if a row was there. */
@@ -199,7 +200,8 @@ static void read_other_word(TextReader *reader)
 static bool read_table_part(TextReader *reader, const char **end, Error *error)
 {
     const char *at = reader->cursor;
-    if (text_skip(&at, "ds_") || text_skip(&at, "aligned") || text_skip(&at, "misaligned")) {
+    if (text_skip_any_case(&at, "ds_") || text_skip_any_case(&at, "aligned") ||
+        text_skip_any_case(&at, "misaligned")) {
         return read_row(reader, end, error);
     }
     if (text_skip_phrase(&at, "using platform:")) {

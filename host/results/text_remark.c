@@ -28,7 +28,7 @@ static bool read_word(Arena *arena, const char *word, Row *row, bool *simulated)
             return true;
         }
     }
-    if (text_skip(&word, PLUS_MINUS)) {
+    if (text_skip_any_case(&word, PLUS_MINUS)) {
         char *end = NULL;
         const double amount = strtod(word, &end);
         widen(&row->seconds,

@@ -27,7 +27,8 @@ static const char *next_word(const char *at)
 static bool take(Scanner *scanner, const char *word)
 {
     const char *at = next_word(scanner->at);
-    if (!text_skip(&at, word) || (isalpha((unsigned char)*word) && isalpha((unsigned char)*at))) {
+    if (!text_skip_any_case(&at, word) ||
+        (isalpha((unsigned char)*word) && isalpha((unsigned char)*at))) {
         return false;
     }
     scanner->at = at;

@@ -186,7 +186,7 @@ static size_t rows_before_next_header(const char *at)
     for (; *at != '\0' && !text_skip_phrase(&at, SOURCE_MARK) &&
            !text_skip_phrase(&at, "using device:");
          at += strspn(at, TEXT_SPACE)) {
-        rows += text_skip(&at, "aligned") || text_skip(&at, "misaligned");
+        rows += text_skip_any_case(&at, "aligned") || text_skip_any_case(&at, "misaligned");
         at += strcspn(at, TEXT_SPACE);
     }
     return rows;

@@ -97,7 +97,7 @@ static bool add_step(Alu *alu, Step step)
 static bool skip_part(const char **cursor, Alu *alu, Name *name)
 {
     const Part *part = parts;
-    while (part < parts + COUNT_OF(parts) && !text_skip(cursor, part->name)) {
+    while (part < parts + COUNT_OF(parts) && !text_skip_any_case(cursor, part->name)) {
         part++;
     }
     if (part == parts + COUNT_OF(parts)) {
@@ -105,37 +105,38 @@ static bool skip_part(const char **cursor, Alu *alu, Name *name)
     }
     Step second = part->steps[1];
     name->traits |= part->traits;
-    if (text_skip(cursor, "rev")) {
+    if (text_skip_any_case(cursor, "rev")) {
         name->traits |= PART_REVERSED;
-    } else if (text_skip(cursor, "k")) {
+    } else if (text_skip_any_case(cursor, "k")) {
         name->traits |= PART_SHORT;
     } else if (part->steps[0] == STEP_SHIFT_LEFT) {
         text_skip_number(cursor, &name->fixed_shift);
-    } else if (text_skip(cursor, "3")) {
+    } else if (text_skip_any_case(cursor, "3")) {
         second = part->steps[0];
     }
-    return add_step(alu, part->steps[0]) && add_step(alu, second) && text_skip(cursor, "_");
+    return add_step(alu, part->steps[0]) && add_step(alu, second) &&
+           text_skip_any_case(cursor, "_");
 }
 
 /* Such as `u32`; `b` is unsigned too. */
 static bool skip_type(const char **cursor, Alu *alu, uint32_t *bits)
 {
     const char *after = *cursor;
-    const bool is_signed = text_skip(&after, "i");
-    if (!(is_signed || text_skip(&after, "u") || text_skip(&after, "b")) ||
+    const bool is_signed = text_skip_any_case(&after, "i");
+    if (!(is_signed || text_skip_any_case(&after, "u") || text_skip_any_case(&after, "b")) ||
         !text_skip_number(&after, bits)) {
         return false;
     }
     alu->is_signed = is_signed;
-    text_skip(&after, "_");
+    text_skip_any_case(&after, "_");
     *cursor = after;
     return true;
 }
 
 static bool decode_name(const char *cursor, Alu *alu, Name *name)
 {
-    alu->is_vector = text_skip(&cursor, "v_dual_") || text_skip(&cursor, "v_");
-    if (!alu->is_vector && !text_skip(&cursor, "s_")) {
+    alu->is_vector = text_skip_any_case(&cursor, "v_dual_") || text_skip_any_case(&cursor, "v_");
+    if (!alu->is_vector && !text_skip_any_case(&cursor, "s_")) {
         return false;
     }
     while (!skip_type(&cursor, alu, &alu->bits)) {
@@ -231,7 +232,7 @@ bool alu_decode(const char *text, uint32_t wave_size, Alu *alu)
     }
     if ((name.traits & PART_TABLE) == 0) {
         alu->truth_table = BIT_FIELD_INSERT;
-    } else if (text_skip(&operands.rest, " bitop3:")) {
+    } else if (text_skip_any_case(&operands.rest, " bitop3:")) {
         text_skip_number(&operands.rest, &alu->truth_table);
     }
     alu->is_vector = alu->is_vector && (name.traits & PART_FIRST_LANE) == 0;

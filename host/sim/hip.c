@@ -70,7 +70,7 @@ static void hide_devices(const char *visible)
     sim.devices.count = 0;
     for (uint32_t index = 0; text_skip_number(&visible, &index) && index < count;) {
         LIST_PUSH(&sim.arena, &sim.devices, all[index]);
-        text_skip(&visible, ",");
+        text_skip_any_case(&visible, ",");
     }
 }
 

@@ -27,14 +27,14 @@ static const struct {
 /* `3` or `[4:7]`, in the file that starts at `base` and has `size` registers. */
 static bool skip_registers(const char **cursor, uint32_t base, uint32_t size, Operand *operand)
 {
-    const bool is_range = text_skip(cursor, "[");
+    const bool is_range = text_skip_any_case(cursor, "[");
     uint32_t first = 0;
     if (!text_skip_number(cursor, &first)) {
         return false;
     }
     uint32_t last = first;
-    if (is_range &&
-        !(text_skip(cursor, ":") && text_skip_number(cursor, &last) && text_skip(cursor, "]"))) {
+    if (is_range && !(text_skip_any_case(cursor, ":") && text_skip_number(cursor, &last) &&
+                      text_skip_any_case(cursor, "]"))) {
         return false;
     }
     *operand = (Operand){(uint64_t)base + first, last - first + 1};
@@ -62,19 +62,19 @@ static bool skip_constant(const char **cursor, Operand *operand)
 static bool skip_operand(const char **cursor, Operand *operand)
 {
     for (size_t index = 0; index < COUNT_OF(named); index++) {
-        if (text_skip(cursor, named[index].name)) {
+        if (text_skip_any_case(cursor, named[index].name)) {
             *operand = named[index].operand;
             return true;
         }
     }
-    if (text_skip(cursor, "v")) {
+    if (text_skip_any_case(cursor, "v")) {
         return skip_registers(cursor, FIRST_VGPR, REGISTER_COUNT - FIRST_VGPR, operand);
     }
-    if (text_skip(cursor, "s")) {
+    if (text_skip_any_case(cursor, "s")) {
         return skip_registers(cursor, 0, SGPR_VCC, operand);
     }
-    if (text_skip(cursor, "lit64(")) {
-        return skip_constant(cursor, operand) && text_skip(cursor, ")");
+    if (text_skip_any_case(cursor, "lit64(")) {
+        return skip_constant(cursor, operand) && text_skip_any_case(cursor, ")");
     }
     return skip_constant(cursor, operand);
 }
@@ -84,7 +84,8 @@ Operands operands_parse(const char *instruction)
     Operands operands = {.rest = strchrnul(instruction, ' ')};
     const char *cursor = operands.rest;
     Operand operand = {0};
-    while (operands.count < MOST_OPERANDS && text_skip(&cursor, operands.count == 0 ? " " : ", ") &&
+    while (operands.count < MOST_OPERANDS &&
+           text_skip_any_case(&cursor, operands.count == 0 ? " " : ", ") &&
            skip_operand(&cursor, &operand)) {
         operands.items[operands.count++] = operand;
         operands.rest = cursor;

@@ -60,11 +60,11 @@ static bool decode_memory(Arena *arena, const char *width, Op *op)
     const Operand data = operands.items[op->opcode == OP_GLOBAL_STORE];
     uint32_t bits = 0;
     bool known =
-        text_starts(width, "dword") ||
-        (text_skip(&width, "b") && text_skip_number(&width, &bits) && bits == 32 * data.count);
+        text_starts(width, "dword") || (text_skip_any_case(&width, "b") &&
+                                        text_skip_number(&width, &bits) && bits == 32 * data.count);
     char *rest = arena_string(arena, operands.rest);
     for (const char *word; (word = strsep(&rest, " ")) != NULL;) {
-        if (text_skip(&word, "offset:")) {
+        if (text_skip_any_case(&word, "offset:")) {
             op->offset = strtoll(word, NULL, 0);
         } else if (text_equal(word, "scale_offset") && op->opcode != OP_LOAD_ARGUMENTS) {
             op->scales_offset = true;
@@ -94,10 +94,10 @@ static bool decode_counter_read(Op *op)
 
 static bool decode_branch(const char *test, Op *op)
 {
-    op->test = text_skip(&test, "scc")    ? TEST_SCC
-               : text_skip(&test, "vcc")  ? TEST_VCC
-               : text_skip(&test, "exec") ? TEST_EXEC
-                                          : TEST_NOTHING;
+    op->test = text_skip_any_case(&test, "scc")    ? TEST_SCC
+               : text_skip_any_case(&test, "vcc")  ? TEST_VCC
+               : text_skip_any_case(&test, "exec") ? TEST_EXEC
+                                                   : TEST_NOTHING;
     op->wants_zero = op->test == TEST_NOTHING || *test == '0' || *test == 'z';
     return op->test != TEST_NOTHING || text_starts(op->text, "s_branch ");
 }
@@ -139,7 +139,8 @@ static bool decode_wait(Op *op)
     for (size_t index = 0; index < COUNT_OF(fields); index++) {
         const char *at = strstr(op->text, fields[index].spelling);
         uint32_t count = 0;
-        if (at != NULL && text_skip(&at, fields[index].spelling) && text_skip_number(&at, &count)) {
+        if (at != NULL && text_skip_any_case(&at, fields[index].spelling) &&
+            text_skip_number(&at, &count)) {
             op->waits[fields[index].counter] = count >> fields[index].shift & 0xff;
         }
     }
@@ -177,7 +178,8 @@ static Op decode(Arena *arena, const char *text, uint32_t wave_size)
 {
     Op op = {.text = text, .opcode = OP_ALU};
     for (size_t index = 0; index < COUNT_OF(mnemonics) && op.opcode == OP_ALU; index++) {
-        op.opcode = text_skip(&text, mnemonics[index].prefix) ? mnemonics[index].opcode : OP_ALU;
+        op.opcode =
+            text_skip_any_case(&text, mnemonics[index].prefix) ? mnemonics[index].opcode : OP_ALU;
     }
     if (!decode_rest(arena, text, wave_size, &op)) {
         op.opcode = OP_UNKNOWN;
