@@ -68,11 +68,17 @@ static const Row *rival_counterpart(const CellPair *pair, const Row *old_row)
                : NULL;
 }
 
+/* A ratio to another row says something only among rivals. */
+static bool can_compare(const CellPair *pair, const Row *old_row)
+{
+    return (pair->by_ratio ? rival_counterpart : timed_counterpart)(pair, old_row) != NULL;
+}
+
 static const Row *find_reference(const CellPair *pair)
 {
     const Row *fastest = NULL;
     for (size_t index = 0; index < pair->old_cell->count; index++) {
-        if (timed_counterpart(pair, pair->old_cell->rows[index]) != NULL) {
+        if (can_compare(pair, pair->old_cell->rows[index])) {
             fastest = better_row(fastest, pair->old_cell->rows[index]);
         }
     }
@@ -171,7 +177,7 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
         difference.change = old_row == NULL ? CHANGE_ONLY_NEW : CHANGE_ONLY_OLD;
     } else if (row_is_wrong(new_row)) {
         difference.change = row_is_wrong(old_row) ? CHANGE_SAME : CHANGE_WRONG_DATA;
-    } else if (pair->reference != NULL && timed_counterpart(pair, old_row) != NULL) {
+    } else if (pair->reference != NULL && can_compare(pair, old_row)) {
         set_values(&difference);
         difference.change = pair->by_ratio && old_row == pair->reference
                                 ? CHANGE_REFERENCE
@@ -341,10 +347,12 @@ bool comparison_check_units(const Comparison *comparison, Error *error)
     return true;
 }
 
-bool comparison_has_common_rows(const Comparison *comparison)
+bool comparison_judged_something(const Comparison *comparison)
 {
     LIST_EACH (difference, &comparison->differences) {
-        if (!difference_is_one_sided(difference)) {
+        const bool compared =
+            difference->change != CHANGE_CANNOT_TELL || difference->new_value.value != 0;
+        if (!difference_is_one_sided(difference) && compared) {
             return true;
         }
     }

@@ -75,7 +75,8 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
 /* Refuses a comparison of times that count different numbers of accesses. */
 bool comparison_check_units(const Comparison *comparison, Error *error);
 
-bool comparison_has_common_rows(const Comparison *comparison);
+/* False if no case has results on both sides that could be compared. */
+bool comparison_judged_something(const Comparison *comparison);
 
 /* A slower time, new wrong data or a changed winner. */
 bool comparison_has_finding(const Comparison *comparison);

@@ -49,9 +49,10 @@ static bool execute(const Arguments *arguments, Error *error)
         LIST_PUSH(arena, &old_results, *table);
     }
     write_sources(&page, &old_results);
-    if (arguments_has(arguments, OPTION_CHECK) && !comparison_has_common_rows(&comparison)) {
+    if (arguments_has(arguments, OPTION_CHECK) && !comparison_judged_something(&comparison)) {
         return FAIL(error, EXIT_BAD_INPUT,
-                    "--check: the two sides have no case in common, so nothing was checked");
+                    "--check: the two sides have no case in common that can be compared, so "
+                    "nothing was checked");
     }
     return !arguments_has(arguments, OPTION_CHECK) || !comparison_has_finding(&comparison) ||
            FAIL(error, EXIT_FINDING, "--check: a regression or a changed winner");

@@ -149,3 +149,7 @@ class CompareTest(CommandTest):
         self.assertEqual(
             {(row["verdict"], row["winners"]) for row in rows}, {("same", ""), ("faster", "")}
         )
+        elsewhere = [{**row, "target": "gfx900"} for row in atomics(20, 10)]
+        rows = self.rows("compare", old, self.write_rows("elsewhere.csv", elsewhere))
+        self.assertEqual([row["verdict"] for row in rows], ["cannot-tell"] * 2)
+        self.refused("nothing was checked", "compare", old, "elsewhere.csv", "--check")
