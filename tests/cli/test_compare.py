@@ -134,8 +134,8 @@ class CompareTest(CommandTest):
         self.refused("do not compare", "compare", old, "-", input=self.dsbench("table", new).stdout)
         self.compare(run(10, 20, accesses=2e9), run(10, 20), 0)
 
-    def test_an_implausible_time_is_no_regression(self):
-        row = self.compare(run(10, 20), run(900, 20, flags="implausible"), 0)[0]
+    def test_an_implausible_time_is_no_regression_and_no_pass(self):
+        row = self.compare(run(10, 20), run(900, 20, flags="implausible"), 2)[0]
         self.assertEqual(row["verdict"], "cannot-tell")
 
     def test_different_operations_have_no_winner(self):

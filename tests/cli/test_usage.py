@@ -38,7 +38,7 @@ BAD_USAGE = (
 )
 
 
-class  UsageTest(CommandTest):
+class UsageTest(CommandTest):
     def test_bad_usage_is_named_before_any_device_is_sought(self):
         for line, message in BAD_USAGE:
             with self.subTest(line):

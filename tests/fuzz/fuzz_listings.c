@@ -10,7 +10,7 @@ void fuzz_text(Arena *arena, Bytes text)
     LIST_EACH (function, &listing) {
         Error error;
         const Sequence *sequence =
-            probe_read(arena, function, (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR}, &error);
+            probe_read(arena, function, (Probe){DIRECTION_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
         program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
     }
