@@ -27,7 +27,7 @@ typedef struct {
 static Machine machine_of(const char *name, uint32_t wave_size)
 {
     Target target;
-    Machine machine = {0};
+    Machine machine = machine_default(target_listed(0));
     Error error;
     assert_true(target_find(name, &target) &&
                 machine_make(&target, wave_size, MODE_UNKNOWN, &machine, &error));
