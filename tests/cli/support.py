@@ -2,6 +2,7 @@
 import csv
 import io
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -26,6 +27,9 @@ ENVIRONMENT = {
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
 }
 MINIMAL_COLUMNS = "format_version source target label direction bits align offset status seconds"
+
+# A script's background job starts with Ctrl-C ignored, which dsbench would inherit and respect.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def parse_csv(text):
