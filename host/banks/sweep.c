@@ -68,11 +68,9 @@ static bool parse_option(Arena *arena, const char *option, Sweep *sweep, Error *
         return FAIL(error, EXIT_BAD_INPUT, "the limit is %d names of up to %d letters",
                     LIMIT_VARIED_NAMES, LIMIT_NAME_BYTES);
     }
-    LIST_EACH (earlier, &sweep->names) {
-        if (text_equal(*earlier, name)) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "'%s' is given twice; give one list, joined by commas", name);
-        }
+    if (strings_hold(&sweep->names, name)) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is given twice; give one list, joined by commas",
+                    name);
     }
     Numbers *values = &sweep->values[sweep->names.count];
     LIST_PUSH(arena, &sweep->names, name);

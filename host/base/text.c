@@ -81,6 +81,16 @@ int text_choice(const char *name, const char *const *choices)
     return -1;
 }
 
+bool strings_hold(const Strings *strings, const char *text)
+{
+    LIST_EACH (held, strings) {
+        if (text_equal(*held, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *text_list(Arena *arena, const char *const *choices)
 {
     const char *list = "";

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_BASE_TEXT_H
 #define DSBENCH_BASE_TEXT_H
 
-#include "base/arena.h"
+#include "base/list.h"
 
 #define TEXT_DIGITS "0123456789"
 #define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -29,6 +29,8 @@ bool text_to_real(const char *text, double *real);
 
 /* The index of `name` in a NULL-ended array, in any letter case, or -1. */
 int text_choice(const char *name, const char *const *choices);
+
+bool strings_hold(const Strings *strings, const char *text);
 
 /* The choices that are not empty, separated by commas. */
 const char *text_list(Arena *arena, const char *const *choices);

@@ -44,34 +44,24 @@ static bool read_target_names(const Arguments *arguments, Strings *names, Error 
                 "name the chips with --target, such as gfx942,gfx1201, or 'all' that llc knows");
 }
 
-static bool holds(const Strings *names, const char *name)
-{
-    LIST_EACH (held, names) {
-        if (text_equal(*held, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* "all" stands for the targets that both builds know. */
 static bool expand_targets(Arena *arena, const Strings *names, const Llc *llc, const Llc *baseline,
                            Strings *targets, Error *error)
 {
     Strings known = {0};
     Strings known_before = {0};
-    if (holds(names, "all") &&
+    if (strings_hold(names, "all") &&
         (!llc_list_targets(arena, llc, &known, error) ||
          !llc_list_targets(arena, baseline != NULL ? baseline : llc, &known_before, error))) {
         return false;
     }
     LIST_EACH (name, &known) {
-        if (holds(&known_before, *name)) {
+        if (strings_hold(&known_before, *name)) {
             LIST_PUSH(arena, targets, *name);
         }
     }
     LIST_EACH (name, names) {
-        if (!text_equal(*name, "all") && !holds(targets, *name)) {
+        if (!text_equal(*name, "all") && !strings_hold(targets, *name)) {
             LIST_PUSH(arena, targets, *name);
         }
     }

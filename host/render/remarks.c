@@ -129,11 +129,7 @@ Strings scope_sentences(Arena *arena, const Judgement *judgement, const Scope *s
 
 static void add_detail(Arena *arena, Point *finding, const char *line)
 {
-    bool said = *line == '\0';
-    LIST_EACH (detail, &finding->details) {
-        said |= text_equal(*detail, line);
-    }
-    if (!said) {
+    if (*line != '\0' && !strings_hold(&finding->details, line)) {
         LIST_PUSH(arena, &finding->details, line);
     }
 }
