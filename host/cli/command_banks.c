@@ -3,13 +3,13 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
+#include "cli/method.h"
 #include "cli/progress.h"
 #include "isa/paste.h"
 #include "measure/bank_oracle.h"
 #include "render/banks_page.h"
 
 #include <time.h>
-#include <unistd.h>
 
 /* Far less than a row of results takes: just enough to leave out a sample that holds a pause. The
  * search measures the noise for itself, and repeats each pattern as often as that calls for. */
@@ -190,9 +190,7 @@ static bool execute(const Arguments *arguments, Error *error)
     Arena *arena = arguments->arena;
     BankRun run = {arguments, arguments_text(arguments, OPTION_BANK_FILE, NULL),
                    .page = {.arena = arena, .out = stdout}, .progress = progress_start()};
-    Method method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
-                     .budget_seconds = DEFAULT_BUDGET_SECONDS,
-                     .cycles_only = true,
+    Method method = {.cycles_only = true,
                      .fewest_samples = SAMPLES_PER_PATTERN,
                      .spread = SPREAD_PER_PATTERN,
                      .progress = show_progress,
@@ -200,9 +198,8 @@ static bool execute(const Arguments *arguments, Error *error)
                      .rescue = {deliver_unfinished, &run}};
     Hardware *hardware = &run.hardware;
     BankFile built_in;
-    if (!arguments_number(arguments, OPTION_SEED, &method.seed, error) ||
-        !arguments_real(arguments, OPTION_BUDGET, &method.budget_seconds, error) ||
-        !read_instructions(&run, error) || !bank_file_load(arena, NULL, &built_in, error) ||
+    if (!method_read_options(arguments, &method, error) || !read_instructions(&run, error) ||
+        !bank_file_load(arena, NULL, &built_in, error) ||
         !hardware_open(arguments, hardware, error)) {
         return false;
     }
@@ -219,9 +216,7 @@ static bool execute(const Arguments *arguments, Error *error)
         meter_open(arena, &hardware->runtime, &hardware->device, &hardware->machine, method);
     const bool explored = meter_load_for_discovery(&run.meter, &run.sequences, error) &&
                           explore(&run, &built_in, error);
-    run.meter.launcher.watchdog.rescue = (Rescue){0}; /* all is delivered */
-    Error later;
-    return meter_close(&run.meter, explored ? error : &later) && explored;
+    return meter_close(&run.meter, explored, error);
 }
 
 const Command command_banks = {

@@ -70,9 +70,7 @@ static const char *check_code_object(Doctor *doctor, Error *error)
               "an aligned access moves wrong data (%s); unset HSA_OVERRIDE_GFX_VERSION "
               "if it is set, and build with this ROCm's hipcc",
               trials.items->fault));
-    Error later;
-    return meter_close(&meter, ran ? error : &later) && ran ? "it loads, and moves the right bytes"
-                                                            : NULL;
+    return meter_close(&meter, ran, error) ? "it loads, and moves the right bytes" : NULL;
 }
 
 static const char *check_compiler(Doctor *doctor, Error *error)

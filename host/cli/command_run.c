@@ -3,6 +3,7 @@
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/job.h"
+#include "cli/method.h"
 #include "cli/saving.h"
 #include "measure/rounds.h"
 #include "measure/summary.h"
@@ -10,7 +11,6 @@
 #include "render/tables.h"
 
 #include <math.h>
-#include <unistd.h>
 
 /* Half of what a kill may lose, which leaves time for the write itself. */
 #define CHECKPOINT_SECONDS 5.0
@@ -134,14 +134,11 @@ static bool execute(const Arguments *arguments, Error *error)
 {
     Run run = {arguments, .destination = {arguments->arena,
                                           arguments_text(arguments, OPTION_RESULTS_FILE, NULL)}};
-    Method method = {.seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16,
-                     .budget_seconds = DEFAULT_BUDGET_SECONDS,
-                     .progress = between_launches,
+    Method method = {.progress = between_launches,
                      .progress_context = &run,
                      .rescue = {deliver_unfinished, &run}};
     if (!arguments_page(arguments, OPTION_TABLE_FORMAT, &run.page, error) ||
-        !arguments_number(arguments, OPTION_SEED, &method.seed, error) ||
-        !arguments_real(arguments, OPTION_BUDGET, &method.budget_seconds, error) ||
+        !method_read_options(arguments, &method, error) ||
         !job_plan(arguments, method, &run.job, error)) {
         return false;
     }
@@ -153,8 +150,6 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     const bool measured = measure(&run, error);
-    run.job.meter.launcher.watchdog.rescue =
-        (Rescue){0}; /* all is delivered, and must not be again */
     return job_finish(&run.job, measured, error);
 }
 

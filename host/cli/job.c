@@ -130,8 +130,7 @@ bool job_verify(Job *job, Error *error)
 
 bool job_finish(Job *job, bool succeeded, Error *error)
 {
-    Error later;
-    if (!meter_close(&job->meter, succeeded ? error : &later) || !succeeded) {
+    if (!meter_close(&job->meter, succeeded, error)) {
         return false;
     }
     const size_t wrong = trials_with_faults(&job->trials);

@@ -25,9 +25,14 @@ Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Mac
                    *machine, method,  .random = random_from_seed(method.seed)};
 }
 
-bool meter_close(Meter *meter, Error *error)
+bool meter_close(Meter *meter, bool succeeded, Error *error)
 {
-    return meter->launcher.runtime == NULL || launcher_close(&meter->launcher, error);
+    Launcher *launcher = &meter->launcher;
+    launcher->watchdog.rescue = (Rescue){0};
+    Error later;
+    const bool closed =
+        launcher->runtime == NULL || launcher_close(launcher, succeeded ? error : &later);
+    return succeeded && closed;
 }
 
 bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)

@@ -59,7 +59,10 @@ typedef struct {
 /* Touches no GPU yet. Call meter_close when done, whatever has failed. */
 Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Machine *machine,
                  Method method);
-bool meter_close(Meter *meter, Error *error);
+
+/* Calls no rescue, since the results are out by now. True if the work `succeeded` and so did
+ * closing; the work's own error is kept. */
+bool meter_close(Meter *meter, bool succeeded, Error *error);
 
 /* A trial for each case, fitted to the device. Touches no GPU. */
 bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error);
