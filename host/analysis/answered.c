@@ -1,26 +1,20 @@
 #include "analysis/answered.h"
 
+#include "base/map.h"
+#include "base/text.h"
+
+#include <string.h>
+
 typedef LIST(const Cell *) Cells;
 
-static const char *choice_text(const Choice *choice)
+/* The cells that decided the question. The key leaves out the waves and the wave size, since a
+ * table may not know them. It leaves out the offset too: a compiler goes by the alignment, and a
+ * sequence that starts at an offset of its own needs less added than its rivals. */
+static Cells *deciding_cells(Arena *arena, Map *cells_by_question, Question question)
 {
-    return choice != NULL && choice->sequence != NULL ? choice->sequence->text : "";
-}
-
-/* The cells that decided the question, in whichever table. The key leaves out the waves and the
- * wave size, since a table may not know them. */
-static Cells *deciding_cells(Arena *arena, Answered *answered, Question question)
-{
-    const Answer *answer = question.answer;
-    const Cell *cell = question.judgement->cell;
-    /* A sequence that starts at an offset of its own needs less added to reach the same address. */
-    const AxisSet implied = row_has_plain_offset(cell->rows[0]) ? AXIS_BIT(AXIS_OFFSET) : 0;
-    const Axes axes = cell_inferred_axes(cell);
-    void **slot = map_slot(arena, &answered->cells_by_question,
-                           arena_printf(arena, "%s %d %s/%s %s", answer->codegen.target,
-                                        answer->codegen.cu_mode, choice_text(answer->choice),
-                                        choice_text(question.baseline),
-                                        axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES) | implied)));
+    const Axes axes = cell_inferred_axes(question.judgement->cell);
+    const char *key = axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES) | AXIS_BIT(AXIS_OFFSET));
+    void **slot = map_slot(arena, cells_by_question, text_join(arena, question.subject, " ", key));
     *slot = *slot != NULL ? *slot : NEW(arena, Cells, 1);
     return *slot;
 }
@@ -38,19 +32,29 @@ static bool has_same_launch(const Cells *cells, const Cell *asked)
     return false;
 }
 
-void answered_add(Arena *arena, Answered *answered, Question question)
+size_t answered_drop(void *items, size_t count, size_t size, QuestionOf *question_of)
 {
-    const Judgement *judgement = question.judgement;
-    if (verdict_is_decided(judgement->verdict)) {
-        Cells *cells = deciding_cells(arena, answered, question);
-        if (!has_same_launch(cells, judgement->cell)) {
-            LIST_PUSH(arena, cells, judgement->cell);
+    Arena scratch = {0};
+    Map decided = {0};
+    char *const bytes = items;
+    for (size_t index = 0; index < count; index++) {
+        const Question question = question_of(&scratch, bytes + index * size);
+        if (verdict_is_decided(question.judgement->verdict)) {
+            Cells *cells = deciding_cells(&scratch, &decided, question);
+            if (!has_same_launch(cells, question.judgement->cell)) {
+                LIST_PUSH(&scratch, cells, question.judgement->cell);
+            }
         }
     }
-}
-
-bool answered_elsewhere(Arena *arena, Answered *answered, Question question)
-{
-    return question.judgement->verdict == VERDICT_UNMEASURED &&
-           has_same_launch(deciding_cells(arena, answered, question), question.judgement->cell);
+    size_t kept = 0;
+    for (size_t index = 0; index < count; index++) {
+        const Question question = question_of(&scratch, bytes + index * size);
+        if (question.judgement->verdict != VERDICT_UNMEASURED ||
+            !has_same_launch(deciding_cells(&scratch, &decided, question),
+                             question.judgement->cell)) {
+            memmove(bytes + kept++ * size, bytes + index * size, size);
+        }
+    }
+    arena_free(&scratch);
+    return kept;
 }

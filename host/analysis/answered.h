@@ -1,27 +1,22 @@
-/* Which questions some table has decided, so that the others need not call them unmeasured. */
+/* A question that one cell has decided is not `unmeasured` in another. */
 #ifndef DSBENCH_ANALYSIS_ANSWERED_H
 #define DSBENCH_ANALYSIS_ANSWERED_H
 
-#include "analysis/llc.h"
 #include "analysis/verdict.h"
-#include "base/map.h"
 
-/* Whether llc's choice beats `baseline`, or every rival if that is NULL, in the judgement's case.
- */
+/* Two questions are the same if they have one subject and their judgements one case. */
 typedef struct {
     const Judgement *judgement;
-    const Answer *answer;
-    const Choice *baseline;
+    const char *subject;
 } Question;
 
-typedef struct {
-    Map cells_by_question;
-} Answered;
+typedef Question QuestionOf(Arena *arena, const void *item);
 
-/* Does nothing unless the judgement is decided. */
-void answered_add(Arena *arena, Answered *answered, Question question);
+/* Removes each item that is `unmeasured` although another has decided its question. Returns how
+ * many are left, in their order. */
+size_t answered_drop(void *items, size_t count, size_t size, QuestionOf *question_of);
 
-/* Whether the judgement is `unmeasured` although another table has decided its question. */
-bool answered_elsewhere(Arena *arena, Answered *answered, Question question);
+#define DROP_ANSWERED(list, question_of)                                                           \
+    ((list)->count = answered_drop((list)->items, (list)->count, ITEM_SIZE(list), question_of))
 
 #endif

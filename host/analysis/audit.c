@@ -191,24 +191,26 @@ static int worst_first(const void *left_item, const void *right_item)
     return order != 0 ? order : answer_compare(left->answer, right->answer);
 }
 
-static Question question_of(const AuditVerdict *verdict)
+static const char *choice_text(const Choice *choice)
 {
-    return (Question){&verdict->judgement, verdict->answer, NULL};
+    return choice != NULL && choice->sequence != NULL ? choice->sequence->text : "";
 }
 
-void audit_settle(Arena *arena, Audit *audit)
+const char *audit_subject(Arena *arena, const Answer *answer, const Choice *baseline)
 {
-    Answered answered = {0};
-    LIST_EACH (verdict, &audit->verdicts) {
-        answered_add(arena, &answered, question_of(verdict));
-    }
-    size_t kept = 0;
-    LIST_EACH (verdict, &audit->verdicts) {
-        if (!answered_elsewhere(arena, &answered, question_of(verdict))) {
-            audit->verdicts.items[kept++] = *verdict;
-        }
-    }
-    audit->verdicts.count = kept;
+    return arena_printf(arena, "%s %d %s/%s", answer->codegen.target, answer->codegen.cu_mode,
+                        choice_text(answer->choice), choice_text(baseline));
+}
+
+static Question question_of(Arena *arena, const void *item)
+{
+    const AuditVerdict *verdict = item;
+    return (Question){&verdict->judgement, audit_subject(arena, verdict->answer, NULL)};
+}
+
+void audit_settle(Audit *audit)
+{
+    DROP_ANSWERED(&audit->verdicts, question_of);
     LIST_SORT(&audit->verdicts, worst_first);
 }
 

@@ -24,9 +24,12 @@ bool audit_covers_row(const Row *row);
 
 Audit audit_run(Arena *arena, const Timings *timings, Llc *llc);
 
-/* Drops each `unmeasured` verdict whose question another table of the target answers, and sorts the
+/* Drops each `unmeasured` verdict whose question another cell of the target answers, and sorts the
  * rest, worst first. */
-void audit_settle(Arena *arena, Audit *audit);
+void audit_settle(Audit *audit);
+
+/* The subject of the question whether llc's choice beats `baseline`, or every rival if NULL. */
+const char *audit_subject(Arena *arena, const Answer *answer, const Choice *baseline);
 
 /* Fails, with the first reason, if llc gave no answer for some probe. */
 bool audit_check_complete(const Audit *audit, Error *error);

@@ -39,32 +39,25 @@ static int worst_first(const void *left_item, const void *right_item)
     return first_order(orders, COUNT_OF(orders));
 }
 
-static Question question_of(const PatchChange *change)
+static Question question_of(Arena *arena, const void *item)
 {
-    return (Question){&change->against_baseline, change->patched.answer, change->baseline};
+    const PatchChange *change = item;
+    return (Question){&change->against_baseline,
+                      audit_subject(arena, change->patched.answer, change->baseline)};
 }
 
 PatchChanges patch_changes(Arena *arena, const Timings *timings, const Audit *baseline,
                            const Audit *patched)
 {
     PatchChanges changes = {0};
-    Answered answered = {0};
     for (size_t index = 0; index < patched->verdicts.count; index++) {
         const AuditVerdict *before = &baseline->verdicts.items[index];
         const AuditVerdict *after = &patched->verdicts.items[index];
         if (!choices_equal(before->answer->choice, after->answer->choice)) {
-            const PatchChange change = judge_change(arena, timings, before, after);
-            answered_add(arena, &answered, question_of(&change));
-            LIST_PUSH(arena, &changes, change);
+            LIST_PUSH(arena, &changes, judge_change(arena, timings, before, after));
         }
     }
-    size_t kept = 0;
-    LIST_EACH (change, &changes) {
-        if (!answered_elsewhere(arena, &answered, question_of(change))) {
-            changes.items[kept++] = *change;
-        }
-    }
-    changes.count = kept;
+    DROP_ANSWERED(&changes, question_of);
     LIST_SORT(&changes, worst_first);
     return changes;
 }

@@ -1,5 +1,7 @@
 #include "analysis/ranks.h"
 
+#include "analysis/answered.h"
+
 const char *const decision_names[] = {"both", "lowering", "vectoriser", NULL};
 
 /* The fastest row of each kind. */
@@ -146,6 +148,15 @@ static int worst_first(const void *left_item, const void *right_item)
     return order != 0 ? order : ORDER(left->decision, right->decision);
 }
 
+/* Each table is judged by itself, so only another of its own cells can answer. */
+static Question question_of(Arena *arena, const void *item)
+{
+    const RankVerdict *verdict = item;
+    return (Question){&verdict->judgement,
+                      arena_printf(arena, "%p %d", (const void *)verdict->judgement.cell->table,
+                                   verdict->decision == DECISION_VECTORISER)};
+}
+
 RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks)
 {
     RankVerdicts all = {0};
@@ -160,6 +171,7 @@ RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *
             }
         }
     }
+    DROP_ANSWERED(&all, question_of);
     LIST_SORT(&all, worst_first);
     return all;
 }

@@ -50,7 +50,7 @@ static bool record(AuditRun *run, const Answer *answer, const Judgement *judgeme
 
 static bool present_audit(AuditRun *run, Error *error)
 {
-    audit_settle(run->arguments->arena, &run->audit);
+    audit_settle(&run->audit);
     render_audit(&run->page, &run->llc, &run->audit.verdicts,
                  arguments_has(run->arguments, OPTION_BRIEF));
     LIST_EACH (verdict, &run->audit.verdicts) {
@@ -85,7 +85,7 @@ static bool present_patch(AuditRun *run, Error *error)
     LIST_EACH (sequence, &baseline.emitted) {
         sequences_add(arena, &audit->emitted, *sequence);
     }
-    audit_settle(arena, audit);
+    audit_settle(audit);
     return true;
 }
 

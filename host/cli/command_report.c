@@ -32,7 +32,7 @@ static bool add_audit(const Arguments *arguments, const Timings *timings, Report
     Error failure = {0};
     if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
         Audit audit = audit_run(arena, timings, &report->llc);
-        audit_settle(arena, &audit);
+        audit_settle(&audit);
         report->audit = audit.verdicts;
         if (has_answer(&audit)) {
             audit_charts_add(arena, &report->llc, &report->audit, &report->charts);

@@ -59,6 +59,18 @@ class RanksTest(CommandTest):
         self.assertEqual(tally(verdicts), dict(unmeasured=2))
         self.assertIn("dsbench run --bits 64 --direction write --align 2", verdicts[0]["note"])
 
+    def test_a_sequence_timed_with_its_rivals_is_not_unmeasured(self):
+        for sequence, *options in (
+            ("ds_read2_b32 offset0:1 offset1:2", "--align", "4,8"),
+            ("ds_read2_b32 offset0:3 offset1:4", "--offset", "0-12:4"),
+            ("ds_read2_b32 offset0:3 offset1:4 @ lane*12",),
+        ):
+            rows = self.simulate("gfx1030", "--sequence", sequence, "--rivals", *options)
+            alone = [row for row in rows if "offset0" in row["label"]]
+            verdicts = tally(self.judge(rows, "--allow-simulated"))
+            self.assertTrue(verdicts and "unmeasured" not in verdicts, (sequence, verdicts))
+            self.assertEqual(list(tally(self.judge(alone, "--allow-simulated"))), ["unmeasured"])
+
     def test_wrong_data_never_wins_and_is_the_worst_finding(self):
         verdicts = self.judge(
             [
