@@ -95,7 +95,7 @@ bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error)
             return FAIL(error, EXIT_BAD_INPUT, "line %zu: more sequences than the limit of %d",
                         number, LIMIT_SEQUENCES);
         }
-        const Sequence *sequence = sequence_parse(arena, line, error);
+        const Sequence *sequence = paste_parse(arena, &paste, line, error);
         if (sequence == NULL) {
             return FAIL_WITHIN(error, "line %zu", number);
         }

@@ -193,6 +193,20 @@ bool paste_clean(Paste *paste, char *text)
     return text[strspn(text, TEXT_SPACE)] != '\0';
 }
 
+const Sequence *paste_parse(Arena *arena, Paste *paste, const char *text, Error *error)
+{
+    const Sequence *sequence = sequence_parse(arena, text, error);
+    Error ignored; /* only the written order can need too many registers */
+    const Sequence *written = sequence_parse_exact(arena, text, &ignored);
+    if (sequence != NULL && (written == NULL || !text_equal(written->text, sequence->text)) &&
+        paste->rewritten++ == 0) {
+        paste->first_rewrite =
+            arena_printf(arena, "'%s' is taken as '%s'", written != NULL ? written->text : "...",
+                         sequence->label);
+    }
+    return sequence;
+}
+
 void paste_note(const Paste *paste)
 {
     if (paste->others == 1) {
@@ -209,6 +223,11 @@ void paste_note(const Paste *paste)
         note("warning: the addresses come from more than one register or value, so this is no "
              "contiguous access; it is timed from one base, with the offsets as written");
     }
+    if (paste->rewritten > 0) {
+        note("%s%s: plain accesses go in address order, and only --instructions tells signed and "
+             "d16 forms apart",
+             paste->first_rewrite, paste->rewritten > 1 ? ", and others likewise" : "");
+    }
 }
 
 const Sequence *sequence_from_paste(Arena *arena, const char *text, Error *error)
@@ -216,6 +235,7 @@ const Sequence *sequence_from_paste(Arena *arena, const char *text, Error *error
     Paste paste = {0};
     char *cleaned = arena_string(arena, text);
     paste_clean(&paste, cleaned);
+    const Sequence *sequence = paste_parse(arena, &paste, cleaned, error);
     paste_note(&paste);
-    return sequence_parse(arena, cleaned, error);
+    return sequence;
 }

@@ -11,6 +11,8 @@ typedef struct {
     size_t others;         /* instructions that are not DS */
     char first_other[32];
     bool several_bases; /* some sequence takes its addresses from more than one value */
+    size_t rewritten;   /* sequences that were reordered, or lost a signed or d16 form */
+    const char *first_rewrite;
 } Paste;
 
 /* Overwrites with blanks all that is no part of one sequence, so that lines and columns stay as
@@ -18,10 +20,13 @@ typedef struct {
  * left. */
 bool paste_clean(Paste *paste, char *text);
 
+/* sequence_parse, for a cleaned text. */
+const Sequence *paste_parse(Arena *arena, Paste *paste, const char *text, Error *error);
+
 /* Tells the user what was skipped, and what is timed otherwise than written. */
 void paste_note(const Paste *paste);
 
-/* Both of those, and then sequence_parse. */
+/* All three of those. */
 const Sequence *sequence_from_paste(Arena *arena, const char *text, Error *error);
 
 #endif

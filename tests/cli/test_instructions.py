@@ -92,6 +92,19 @@ class InstructionTest(CommandTest):
         self.assertEqual(len(sequences), 2)
         self.assertIn("to time a listing as one", notes)
 
+    def test_a_sequence_that_is_not_timed_as_written_says_so(self):
+        for text, taken in (
+            ("ds_read_i8", "ds_read_u8"),
+            ("ds_write_b16_d16_hi", "ds_write_b16"),
+            ("ds_read_b32 offset:4; ds_read_b32", "ds_read_b32 * 2"),
+        ):
+            self.assertIn(f"'{text}' is taken as '{taken}':", self.pasted("--sequence", text)[1])
+        listed = self.write("list.txt", "ds_read_b64\nds_read_i16\nds_read_i8\n")
+        notes = self.pasted("--sequences", listed)[1]
+        self.assertIn("'ds_read_i16' is taken as 'ds_read_u16', and others likewise", notes)
+        for text in ("ds_load_b32", "ds_read2_b32 * 2", "ds_add_u32 offset:4; ds_add_u32"):
+            self.assertNotIn("address order", self.pasted("--sequence", text)[1])
+
     def test_what_a_paste_loses_is_said(self):
         text = (
             "\tds_read_b64 v[0:1], v4 ; 8-byte Folded Reload\r\n"
