@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "results/columns.h"
 
+#include <string.h>
+
 /* Version 1 knows only plain reads or writes, in address order, on all lanes. It would also give a
  * verdict on an implausible time. */
 static bool fits_first_version(const Row *row)
@@ -25,6 +27,12 @@ static uint32_t version_for(const Results *results)
     return FIRST_FORMAT_VERSION;
 }
 
+/* The seed is read as text, so that a spreadsheet's 1.8E+09 costs no file. */
+static bool is_plain_integer(const char *text)
+{
+    return text[strspn(text, TEXT_DIGITS)] == '\0' && (text[0] != '0' || text[1] == '\0');
+}
+
 static void write_results(FILE *out, const Results *results, bool as_json)
 {
     Formatted formatted[COLUMN_COUNT] = {0};
@@ -38,6 +46,7 @@ static void write_results(FILE *out, const Results *results, bool as_json)
     const uint32_t version = version_for(results);
     LIST_EACH (table, results) {
         Record record = {.format_version = version, .table = **table};
+        fields[COLUMN_SEED].is_number = is_plain_integer(record.table.seed);
         LIST_EACH (row, &(*table)->rows) {
             record.row = **row;
             record.sequence = record.row.sequence != NULL ? record.row.sequence->text : "";

@@ -153,6 +153,12 @@ class TablesTest(CommandTest):
         for name in ("atomic-instructions-by-name", "one-address-shared-by-lanes"):
             self.assertIn(name + ".svg)", page)
 
+    def test_a_seed_is_a_number_in_json_unless_a_spreadsheet_changed_it(self):
+        for seed, value in (("0", 0), ("42", 42), ("", None), ("007", "007"), ("1,8E+09",) * 2):
+            path = self.write_rows("in.csv", [row(seed=seed)])
+            objects = json.loads(self.dsbench("table", path, "--format", "json").stdout)
+            self.assertEqual(objects[0]["seed"], value)
+
     def test_json_holds_what_csv_does_with_numbers_and_nulls(self):
         awkward = self.write_rows("in.csv", [{**row(device="123"), "label": "x" + AWKWARD + "\\"}])
         for command in (
@@ -167,7 +173,7 @@ class TablesTest(CommandTest):
                 for name, value in item.items():
                     if isinstance(value, str):
                         self.assertEqual(value, texts[name])
-                        self.assertTrue(name in ("device", "seed") or not is_number(value), name)
+                        self.assertTrue(name == "device" or not is_number(value), name)
                     else:
                         self.assertEqual(value, float(texts[name]) if texts[name] else None)
         (item,) = json.loads(self.printed([row(device="1")], "--format", "json"))
