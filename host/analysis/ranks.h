@@ -32,7 +32,7 @@ typedef struct {
 /* Leaves their scopes empty. */
 CellVerdicts ranks_judge_cell(const Cell *cell, const RankTable *ranks, double tolerance);
 
-/* Every cell, worst first. */
+/* Worst first. A cell is not `unmeasured` if its table has decided the same at another offset. */
 RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks);
 
 /* Whether the verdict is on an access too narrow to lower, so that no rank would change it. */
