@@ -257,5 +257,5 @@ const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, 
                   sequence->text);
         return NULL;
     }
-    return sequence != NULL ? sequence->footprint : NULL;
+    return sequence;
 }

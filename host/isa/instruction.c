@@ -223,12 +223,6 @@ VgprRange instruction_input_operand(const Instruction *instruction, const Spelli
     return spelling->operands[input + operation->returns + operation_takes_address(operation)];
 }
 
-const char *instruction_mnemonic(Arena *arena, const Instruction *instruction)
-{
-    (void)arena;
-    return operation_name(instruction->operation);
-}
-
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction)
 {
     if (instruction->pattern != 0) {

@@ -64,9 +64,6 @@ void instruction_place(Instruction *instruction, uint32_t *next);
 /* False if the encoding has no way to write the offsets. */
 bool instruction_is_encodable(const Instruction *instruction);
 
-/* The operation's one name for all targets. */
-const char *instruction_mnemonic(Arena *arena, const Instruction *instruction);
-
 /* Such as " offset0:2 offset1:3", with its leading space; empty for a single offset of 0. */
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction);
 

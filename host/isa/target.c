@@ -120,10 +120,14 @@ uint32_t machine_cus_per_unit(const Machine *machine)
     return machine->mode == MODE_WGP ? 2 : 1;
 }
 
+uint32_t machine_sets_of_banks(const Machine *machine)
+{
+    return machine->target.family->ports * machine_cus_per_unit(machine);
+}
+
 uint32_t machine_peak_bytes_per_clock(const Machine *machine)
 {
-    const Family *family = machine->target.family;
-    return family->banks * family->ports * BANK_BYTES * machine_cus_per_unit(machine);
+    return machine->target.family->banks * BANK_BYTES * machine_sets_of_banks(machine);
 }
 
 uint32_t machine_lds_bytes(const Machine *machine)

@@ -72,6 +72,9 @@ bool machine_make(const Target *target, uint32_t wave_size, Mode mode, Machine *
 
 /* A unit is what shares one LDS: a WGP in WGP mode, otherwise a CU. */
 uint32_t machine_cus_per_unit(const Machine *machine);
+
+/* How many sets of banks work at once in one unit. */
+uint32_t machine_sets_of_banks(const Machine *machine);
 uint32_t machine_peak_bytes_per_clock(const Machine *machine);
 uint32_t machine_lds_bytes(const Machine *machine);
 

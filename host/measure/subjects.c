@@ -29,13 +29,10 @@ static void add_with_rivals(Chooser *chooser, const Sequence *sequence, Patterns
     }
     Sequences group = {0};
     LIST_PUSH(arena, &group, sequence);
-    if (with_rivals) {
-        catalog_add_rivals(arena, &chooser->catalog, sequence, &group);
-        if (group.count == 1) {
-            note("--rivals: %s has no built-in rival; rivals are plain reads or writes of the same "
-                 "width, which 'dsbench list' shows",
-                 sequence->label);
-        }
+    if (with_rivals && catalog_add_rivals(arena, &chooser->catalog, sequence, &group) == 0) {
+        note("--rivals: %s has no built-in rival; rivals are plain reads or writes of the same "
+             "width, which 'dsbench list' shows",
+             sequence->label);
     }
     /* A sequence with gaps has a shorter stride of its own, at which its rivals would overlap. */
     uint32_t stride = 0;

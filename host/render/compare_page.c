@@ -17,9 +17,9 @@ static double ratio_of(const Difference *difference)
 static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Row *row,
                             double relative, const Row *winner)
 {
-    GRID_ADD(arena, grid, value_known(row != NULL ? row->seconds.value : 0),
-             value_known_fixed(relative, 4), value_known_fixed(row != NULL ? row->cycles : 0, 2),
-             words_label(winner), cell != NULL ? cell->table->target : "",
+    GRID_ADD(arena, grid, value_seconds(row), value_known_fixed(relative, 4),
+             value_known_fixed(row != NULL ? row->cycles : 0, 2), words_label(winner),
+             cell != NULL ? cell->table->target : "",
              cell != NULL ? source_names[cell->table->source] : "",
              cell != NULL ? cell->table->name : "");
 }

@@ -251,7 +251,7 @@ static void write_layouts(Page *page, const Forecast *forecast, bool brief)
             const Instruction *instruction = &sequence->instructions[index];
             const Layout *layout = &forecast->layouts.items[access][index];
             if ((brief && layout->evidence <= EVIDENCE_TIMING) ||
-                !map_add(arena, &seen, instruction_mnemonic(arena, instruction))) {
+                !map_add(arena, &seen, operation_name(instruction->operation))) {
                 continue;
             }
             const Point point = layout_point(arena, instruction, layout, &forecast->machine);

@@ -14,10 +14,8 @@
     "the fastest on the other side. The rank is contradicted if its side is clearly slower."
 #define ABOUT_AUDIT                                                                                \
     "llc compiled a small function for each access that was timed. What it emitted is set "        \
-    "against "                                                                                     \
-    "the fastest other sequence. Beside each finding stand the instruction selector and the "      \
-    "kinds "                                                                                       \
-    "of source that lead to it: one vector access, or adjacent scalars such as i16."
+    "against the fastest other sequence. Beside each finding stand the instruction selector "      \
+    "and the kinds of source that lead to it: one vector access, or adjacent scalars such as i16."
 
 static void write_images(Page *page, const Charts *charts, const void *subject)
 {

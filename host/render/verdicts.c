@@ -29,16 +29,7 @@ const char *words_pattern(Arena *arena, const Cell *cell)
 
 const char *words_other_axes(Arena *arena, const Cell *cell)
 {
-    const char *words = "";
-    Axis axis;
-    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if ((AXIS_BIT(axis) & ADDRESS_AXES) == 0 &&
-            axis_table[axis].needs_saying(cell->table, cell->rows[0])) {
-            words =
-                text_join(arena, words, ", ", words_axis(arena, cell->table, cell->rows[0], axis));
-        }
-    }
-    return words;
+    return words_variant_without(arena, cell->table, cell->rows[0], ADDRESS_AXES);
 }
 
 const char *words_judged_cell(Arena *arena, const Cell *cell)

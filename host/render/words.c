@@ -94,16 +94,22 @@ const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis ax
                                           : arena_printf(arena, "%s %u", info->word, value);
 }
 
-const char *words_variant(Arena *arena, const Table *table, const Row *row)
+const char *words_variant_without(Arena *arena, const Table *table, const Row *row,
+                                  AxisSet left_out)
 {
     const char *words = "";
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if (axis_table[axis].needs_saying(table, row)) {
+        if ((AXIS_BIT(axis) & left_out) == 0 && axis_table[axis].needs_saying(table, row)) {
             words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
         }
     }
     return words;
+}
+
+const char *words_variant(Arena *arena, const Table *table, const Row *row)
+{
+    return words_variant_without(arena, table, row, 0);
 }
 
 const char *words_case(Arena *arena, const Table *table, const Row *row, int width)

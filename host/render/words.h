@@ -32,6 +32,8 @@ const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis ax
 /* "stride 32, 4 waves": the axes on which the row leaves the defaults. The pattern and the waves
  * count only if the table does not have the same throughout. */
 const char *words_variant(Arena *arena, const Table *table, const Row *row);
+const char *words_variant_without(Arena *arena, const Table *table, const Row *row,
+                                  AxisSet left_out);
 
 /* "aligned by 4, stride 32". `width` pads the alignment. */
 const char *words_case(Arena *arena, const Table *table, const Row *row, int width);

@@ -1,5 +1,6 @@
 #include "sim/lds.h"
 
+#include "banks/layout.h"
 #include "base/limits.h"
 #include "isa/sequence.h"
 #include "sim/dispatch.h"
@@ -49,7 +50,7 @@ static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *
     if (operation->direction == DIRECTION_CROSSLANE) {
         return true;
     }
-    if (operation->action == ACTION_LOAD_TRANSPOSED && access->exec != UINT64_MAX >> (64 - lanes)) {
+    if (operation->action == ACTION_LOAD_TRANSPOSED && access->exec != lanes_below(lanes)) {
         return FAIL(error, EXIT_UNUSABLE, "a transposed read needs every lane on");
     }
     const uint32_t low_bits = power_of_two_at_least(operation->bytes) - 1;

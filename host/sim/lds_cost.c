@@ -47,8 +47,7 @@ static double bank_cycles(const LdsAccess *access, const BankFile *layouts)
 
 double lds_cost(const LdsAccess *access, const Settings *settings)
 {
-    const Machine *machine = access->machine;
-    const uint32_t sets_of_banks = machine->target.family->ports * machine_cus_per_unit(machine);
+    const uint32_t sets_of_banks = machine_sets_of_banks(access->machine);
     return fmax(bank_cycles(access, &settings->layouts) / sets_of_banks * settings->cost_factor,
                 settings->floor_cycles);
 }
