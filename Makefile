@@ -20,7 +20,7 @@ LIBRARIES := -lcsv -lm -ldl -pthread
 quiet = $(if $(V),,@printf '  %-7s %s\n' $(1) $(or $(2),$@);)
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-KERNEL_SOURCES := $(wildcard host/base/*.c host/isa/*.c host/banks/*.c host/kernel/*.c)
+KERNEL_SOURCES := $(wildcard $(patsubst %,host/%/*.c,base isa object banks kernel))
 SIM_SOURCES := $(wildcard host/sim/*.c)
 LIBRARY_SOURCES := $(filter-out $(SIM_SOURCES) host/cli/main.c,$(wildcard host/*/*.c))
 LIBRARY := $(BUILD)/libdsbench.a
@@ -70,7 +70,7 @@ $(BUILD)/build_kernels: $(call objects,tools/build_kernels.c) $(KERNEL_LIBRARY)
 $(BUILD)/dsbench $(BUILD)/write_manual $(BUILD)/build_kernels:
 	$(call quiet,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
-$(SIMULATOR): $(call objects,$(SIM_SOURCES)) $(KERNEL_LIBRARY)
+$(SIMULATOR): $(call objects,$(SIM_SOURCES)) $(LIBRARY)
 	$(call quiet,LINK) $(LINK) -shared $^ $(LIBRARIES) -o $@
 
 $(BUILD)/dsbench.1 $(BUILD)/dsbench.bash: $(BUILD)/write_manual

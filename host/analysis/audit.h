@@ -2,8 +2,8 @@
 #ifndef DSBENCH_ANALYSIS_AUDIT_H
 #define DSBENCH_ANALYSIS_AUDIT_H
 
-#include "analysis/llc.h"
 #include "analysis/timings.h"
+#include "llvm/llc.h"
 
 typedef struct {
     Judgement judgement;

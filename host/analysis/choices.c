@@ -21,7 +21,7 @@ static Probes every_probe(Arena *arena)
     Probes probes = {0};
     Probes pairs = {0};
     for (const uint32_t *bits = widths; bits < widths + COUNT_OF(widths); bits++) {
-        for (Direction direction = DIRECTION_WRITE; direction <= DIRECTION_READ; direction++) {
+        for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_READ; direction++) {
             for (uint32_t align = 1; align <= power_of_two_at_least(*bits / 8); align *= 2) {
                 append(arena, &probes, probes_for(arena, direction, *bits, align));
                 append(arena, &pairs, probes_for_pairs(arena, direction, *bits, align));

@@ -4,7 +4,7 @@
 #define DSBENCH_ANALYSIS_CHOICES_H
 
 #include "analysis/array_cost.h"
-#include "analysis/llc.h"
+#include "llvm/llc.h"
 
 /* The emitted sequence against its rival, in bank cycles on a dense array. */
 typedef enum {

@@ -2,8 +2,8 @@
 #ifndef DSBENCH_ANALYSIS_RANKS_H
 #define DSBENCH_ANALYSIS_RANKS_H
 
-#include "analysis/rank_table.h"
 #include "analysis/timings.h"
+#include "llvm/rank_table.h"
 
 /* Lowering splits an access into pieces of at least this many bits, whatever their rank. */
 enum { NARROWEST_LOWERED_BITS = 32 };

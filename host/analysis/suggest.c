@@ -18,7 +18,7 @@ static void score_cell(const CellVerdicts *verdicts, Score *score, Suggestion *s
         if (verdict_is_finding(judgement->verdict) && !rank_is_ignored(verdict)) {
             score->wrong_data += judgement->verdict == VERDICT_WRONG_DATA;
             score->contradictions += judgement->verdict == VERDICT_CONTRADICTED;
-            const Direction direction = judgement->cell->axes->direction;
+            const AccessClass direction = judgement->cell->axes->direction;
             (verdict->whole ? suggestion->wants_split : suggestion->wants_whole)[direction] |=
                 1U << cell_pattern(judgement->cell);
         }

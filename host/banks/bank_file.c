@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/input.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/sheet.h"
 #include "base/text.h"
@@ -215,7 +216,7 @@ bool bank_file_load(Arena *arena, const char *path, BankFile *file, Error *error
 static const char *kind_of(Arena *arena, const Instruction *instruction)
 {
     const bool moves_only =
-        instruction->direction == DIRECTION_READ || instruction->direction == DIRECTION_WRITE;
+        instruction->direction == ACCESS_READ || instruction->direction == ACCESS_WRITE;
     return arena_printf(arena, "%s%s-%u", direction_names[instruction->direction],
                         moves_only && instruction_addresses(instruction) == 2 ? "2" : "",
                         instruction->bytes < BANK_BYTES ? 32 : instruction->bytes * 8);

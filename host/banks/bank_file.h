@@ -8,8 +8,6 @@
 
 #include <stdio.h>
 
-enum { LIMIT_BANK_FILE_ROWS = 10000 };
-
 typedef LIST(struct BankRow) BankFile;
 
 /* The built-in rows, and over them those of the file at `path` unless that is NULL. */

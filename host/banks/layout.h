@@ -2,13 +2,10 @@
 #ifndef DSBENCH_BANKS_LAYOUT_H
 #define DSBENCH_BANKS_LAYOUT_H
 
-#include "isa/target.h"
+#include "isa/lanes.h"
 
 /* With fewer banks, one lane's 128 bits would conflict with themselves. */
 enum { FEWEST_BANKS = 4, MOST_BANKS_IN_LAYOUT = 256 };
-
-/* Bit N stands for lane N. */
-typedef uint64_t LaneSet;
 
 /* What a layout rests on, the strongest first. */
 typedef enum {
@@ -30,19 +27,6 @@ typedef struct {
     const char *credit;
     bool is_users; /* from a user's bank file, not the built-in one */
 } Layout;
-
-/* Lanes 0 to count - 1. */
-LaneSet lanes_below(uint32_t count);
-uint32_t lanes_count(LaneSet lanes);
-
-/* The lowest lane of a set that is not empty. */
-static inline uint32_t lanes_first(LaneSet lanes)
-{
-    return (uint32_t)__builtin_ctzll(lanes);
-}
-
-/* "0-3 20-23". */
-const char *lanes_text(Arena *arena, LaneSet lanes);
 
 void layout_sort_groups(Layout *layout);
 

@@ -15,9 +15,8 @@ uint32_t bank_address(const Instruction *instruction, size_t slot, const uint32_
 uint32_t bank_alignment(const Instruction *instruction)
 {
     /* A permute's address only names a lane. */
-    return instruction->direction == DIRECTION_CROSSLANE
-               ? 1
-               : power_of_two_at_least(instruction->bytes);
+    return instruction->direction == ACCESS_CROSSLANE ? 1
+                                                      : power_of_two_at_least(instruction->bytes);
 }
 
 LaneSet bank_misaligned_lanes(const Instruction *instruction, const uint32_t *addresses,
@@ -39,7 +38,7 @@ Collision bank_busiest(const Layout *layout, const Instruction *instruction, siz
                        const uint32_t *addresses, LaneSet lanes)
 {
     const bool shares_dwords =
-        instruction->direction == DIRECTION_READ || instruction->direction == DIRECTION_WRITE;
+        instruction->direction == ACCESS_READ || instruction->direction == ACCESS_WRITE;
     uint32_t dwords[MAX_WAVE_SIZE];
     uint8_t ways[MOST_BANKS_IN_LAYOUT];
     LaneSet in_bank[MOST_BANKS_IN_LAYOUT]; /* valid where `ways` is not 0 */

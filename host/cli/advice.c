@@ -27,7 +27,7 @@ static void name_busiest(const Table *table)
 {
     const Row *busiest = NULL;
     LIST_EACH (row, &table->rows) {
-        if (row_is_comparable(*row) && (*row)->axes.direction <= DIRECTION_READ &&
+        if (row_is_comparable(*row) && (*row)->axes.direction <= ACCESS_READ &&
             (*row)->peak_share > (busiest != NULL ? busiest->peak_share : 0)) {
             busiest = *row;
         }

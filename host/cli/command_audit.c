@@ -7,8 +7,8 @@
 #include "render/llvm_test.h"
 #include "render/remarks.h"
 #include "render/sequence_list.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 #include <string.h>
 

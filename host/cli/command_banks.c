@@ -1,10 +1,10 @@
 #include "base/output.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
 #include "cli/method.h"
-#include "cli/progress.h"
 #include "isa/paste.h"
 #include "measure/bank_oracle.h"
 #include "render/banks_page.h"
@@ -36,7 +36,7 @@ static bool read_instruction(Arena *arena, const char *text, Sequences *sequence
     if (given->count != 1) {
         return FAIL(error, EXIT_BAD_INPUT, "give one instruction to each --sequence");
     }
-    if (given->direction == DIRECTION_CROSSLANE || !sequence_uses_addresses(given)) {
+    if (given->direction == ACCESS_CROSSLANE || !sequence_uses_addresses(given)) {
         return FAIL(error, EXIT_BAD_INPUT, "its lanes choose no LDS address, so it has no layout");
     }
     /* Offsets change no layout, and one could misalign every pattern. */

@@ -1,4 +1,5 @@
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -10,7 +11,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_TARGETS = 200, LONGEST_TARGET_NAME = 40 };
+enum { LONGEST_TARGET_NAME = 40 };
 
 /* llc is the judge of which names exist. These go into file names and RUN lines. */
 static bool check_target_name(const char *name, Error *error)
@@ -32,9 +33,9 @@ static bool read_target_names(const Arguments *arguments, Strings *names, Error 
             if (!check_target_name(name, error)) {
                 return false;
             }
-            if (names->count == MOST_TARGETS) {
+            if (names->count == LIMIT_TARGETS) {
                 return FAIL(error, EXIT_BAD_INPUT, "--target: more targets than the limit of %d",
-                            MOST_TARGETS);
+                            LIMIT_TARGETS);
             }
             LIST_PUSH(arena, names, name);
         }

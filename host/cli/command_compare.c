@@ -4,8 +4,8 @@
 #include "cli/inputs.h"
 #include "render/compare_notes.h"
 #include "render/compare_page.h"
-#include "render/verdicts.h"
 #include "results/load.h"
+#include "words/verdicts.h"
 
 static bool load_side(const Arguments *arguments, const char *path, Results *results, Error *error)
 {

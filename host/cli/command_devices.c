@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/hardware.h"
-#include "render/page.h"
+#include "page/page.h"
 
 static bool execute(const Arguments *arguments, Error *error)
 {

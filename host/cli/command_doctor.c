@@ -1,11 +1,11 @@
-#include "analysis/llc.h"
 #include "base/text.h"
+#include "charts/gnuplot.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
-#include "isa/code_object.h"
 #include "kernel/compile.h"
 #include "measure/meter.h"
-#include "render/gnuplot.h"
+#include "object/code_object.h"
+#include "llvm/llc.h"
 
 typedef struct {
     const Arguments *arguments;
@@ -106,7 +106,7 @@ static const char *check_llc(Doctor *doctor, Error *error)
     }
     const Codegen codegen = {.target = doctor->has_device ? doctor->hardware.device.processor
                                                           : target_listed(0)->name};
-    Probe probe = {.direction = DIRECTION_READ, .bits = 32, .align = 4};
+    Probe probe = {.direction = ACCESS_READ, .bits = 32, .align = 4};
     const Choice *choice = llc_select(doctor->arena, &llc, codegen, &(Probes){&probe, 1});
     if (choice->sequence == NULL) {
         error_set(error, EXIT_UNUSABLE,

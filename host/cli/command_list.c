@@ -1,7 +1,7 @@
-#include "analysis/rank_table.h"
 #include "cli/commands.h"
 #include "isa/catalog.h"
 #include "kernel/compile.h"
+#include "llvm/rank_table.h"
 
 #include <unistd.h>
 

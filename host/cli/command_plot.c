@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "charts/time_charts.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/time_charts.h"
 
 static bool execute(const Arguments *arguments, Error *error)
 {

@@ -5,8 +5,8 @@
 #include "render/ranks_page.h"
 #include "render/remarks.h"
 #include "render/suggest_notes.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 static Remarks remarks_on(Arena *arena, const RankVerdicts *verdicts)
 {

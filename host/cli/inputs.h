@@ -2,11 +2,11 @@
 #ifndef DSBENCH_CLI_INPUTS_H
 #define DSBENCH_CLI_INPUTS_H
 
-#include "analysis/llc.h"
-#include "analysis/rank_table.h"
 #include "analysis/timings.h"
 #include "cli/arguments.h"
 #include "results/results.h"
+#include "llvm/llc.h"
+#include "llvm/rank_table.h"
 
 #define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
 #define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT

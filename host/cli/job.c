@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "cli/selection.h"
-#include "render/words.h"
+#include "words/words.h"
 
 static bool open_hardware(const Arguments *arguments, Job *job, Error *error)
 {

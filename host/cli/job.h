@@ -2,9 +2,10 @@
 #ifndef DSBENCH_CLI_JOB_H
 #define DSBENCH_CLI_JOB_H
 
+#include "base/progress.h"
 #include "cli/hardware.h"
-#include "cli/progress.h"
-#include "measure/plan.h"
+#include "measure/meter.h"
+#include "plan/plan.h"
 
 #define CASE_OPTIONS                                                                               \
     OPTION_BITS, OPTION_ALIGN, OPTION_DIRECTION, OPTION_PATTERN, OPTION_OFFSET, OPTION_SEQUENCE,   \

@@ -5,7 +5,7 @@
 #include "isa/catalog.h"
 #include "isa/paste.h"
 #include "launch.h"
-#include "measure/subjects.h"
+#include "plan/subjects.h"
 
 enum { MOST_WAVES = 64, MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
 
@@ -31,7 +31,7 @@ static bool read_sequences(const Arguments *arguments, Sequences *sequences, Err
         }
     }
     LIST_EACH (sequence, sequences) {
-        if ((*sequence)->overlaps && (*sequence)->direction <= DIRECTION_READ) {
+        if ((*sequence)->overlaps && (*sequence)->direction <= ACCESS_READ) {
             note("'%s' touches some bytes twice; is an offset missing?", (*sequence)->text);
         }
     }
@@ -144,8 +144,7 @@ static bool read_classes(const Arguments *arguments, Numbers *classes, Error *er
     if (!arguments_list(arguments, OPTION_INSTRUCTIONS, 0, EVERY_CLASS, &named, error)) {
         return false;
     }
-    static const Direction order[] = {DIRECTION_READ, DIRECTION_WRITE, DIRECTION_ATOMIC,
-                                      DIRECTION_CROSSLANE};
+    static const AccessClass order[] = {ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_CROSSLANE};
     for (size_t index = 0; named.count > 0 && index < COUNT_OF(order); index++) {
         if (filter_allows(&named, order[index]) || filter_allows(&named, EVERY_CLASS)) {
             LIST_PUSH(arguments->arena, classes, order[index]);
@@ -163,7 +162,7 @@ bool selection_read(const Arguments *arguments, Selection *selection, Error *err
         !read_classes(arguments, &selection->classes, error) ||
         !arguments_choice(arguments, OPTION_PATTERN, &selection->pattern_choice, error) ||
         !arguments_list(arguments, OPTION_BITS, 8, MOST_BITS, &selection->bits, error) ||
-        !arguments_list(arguments, OPTION_DIRECTION, 0, DIRECTION_MIXED, &selection->directions,
+        !arguments_list(arguments, OPTION_DIRECTION, 0, ACCESS_MIXED, &selection->directions,
                         error) ||
         !arguments_list(arguments, OPTION_ALIGN, 1, LARGEST_NATURAL_ALIGNMENT, &selection->aligns,
                         error) ||

@@ -3,7 +3,7 @@
 #define DSBENCH_CLI_SELECTION_H
 
 #include "cli/arguments.h"
-#include "measure/plan.h"
+#include "plan/plan.h"
 
 /* Reads the files that they name too. Needs no device, so bad usage is reported first. */
 bool selection_read(const Arguments *arguments, Selection *selection, Error *error);

@@ -10,7 +10,7 @@
 
 EMBED(builtin_sequences, "kernels/sequences.txt");
 
-static const Sequence *in_direction(Arena *arena, const char *label, Direction direction)
+static const Sequence *in_direction(Arena *arena, const char *label, AccessClass direction)
 {
     Error error;
     const Sequence *written = sequence_parse(arena, label, &error);
@@ -31,7 +31,7 @@ static const Sequence *in_direction(Arena *arena, const char *label, Direction d
 Catalog catalog_builtin(Arena *arena)
 {
     Catalog catalog = {0};
-    for (Direction direction = DIRECTION_WRITE; direction <= DIRECTION_READ; direction++) {
+    for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_READ; direction++) {
         char *rest = arena_string(arena, builtin_sequences);
         for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
             if (*line == '\0' || *line == '#') {
@@ -48,7 +48,7 @@ Catalog catalog_builtin(Arena *arena)
     return catalog;
 }
 
-Sequences catalog_instructions(Arena *arena, const Target *target, Direction class)
+Sequences catalog_instructions(Arena *arena, const Target *target, AccessClass class)
 {
     Sequences sequences = {0};
     const Operation *operation = NULL;

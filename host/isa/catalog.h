@@ -14,7 +14,7 @@ Catalog catalog_builtin(Arena *arena);
 
 /* One sequence for each instruction of that class on the target. Two addresses lie a wave's
  * elements apart, since neighbouring ones would conflict. The swizzle swaps neighbouring lanes. */
-Sequences catalog_instructions(Arena *arena, const Target *target, Direction class);
+Sequences catalog_instructions(Arena *arena, const Target *target, AccessClass class);
 
 /* For a plain sequence, adds the built-in ones of its direction and width. Returns how many of them
  * are not the sequence itself. */

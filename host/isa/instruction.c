@@ -62,7 +62,7 @@ static uint32_t largest_offset(const Instruction *instruction)
 
 void instruction_place(Instruction *instruction, uint32_t *next)
 {
-    if (instruction->direction == DIRECTION_CROSSLANE) {
+    if (instruction->direction == ACCESS_CROSSLANE) {
         return;
     }
     const bool whole_wave = instruction->operation->addressing == ADDRESSING_LANE_ID;
@@ -176,11 +176,11 @@ static bool parse_mnemonic(const char **cursor, Instruction *instruction, Error 
         quoted_length(*cursor), *cursor);
 }
 
-bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *spelling,
+bool instruction_parse(const char **cursor, Instruction *instruction, DsOperands *written,
                        Error *error)
 {
     *instruction = (Instruction){0};
-    *spelling = (Spelling){0};
+    *written = (DsOperands){0};
     if (!parse_mnemonic(cursor, instruction, error)) {
         return false;
     }
@@ -188,16 +188,16 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
     for (;;) {
         *cursor += strspn(*cursor, TEXT_BLANKS ",");
         if (strchr(";+*#\n", **cursor) != NULL || text_starts(*cursor, "//")) {
-            spelling->has_offset = offsets_seen != 0;
+            written->has_offset = offsets_seen != 0;
             return true;
         }
         if (strncasecmp(*cursor, "offset", strlen("offset")) == 0) {
             if (!parse_offset(cursor, instruction, &offsets_seen, error)) {
                 return false;
             }
-        } else if (spelling->operand_count < COUNT_OF(spelling->operands) &&
-                   instruction_skip_vgprs(cursor, &spelling->operands[spelling->operand_count])) {
-            spelling->operand_count++;
+        } else if (written->operand_count < COUNT_OF(written->operands) &&
+                   instruction_skip_vgprs(cursor, &written->operands[written->operand_count])) {
+            written->operand_count++;
         } else if (strncasecmp(*cursor, "gds", strlen("gds")) == 0) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "dsbench leaves out the GDS, and times only the LDS");
@@ -209,18 +209,18 @@ bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *
     }
 }
 
-VgprRange instruction_address_operand(const Instruction *instruction, const Spelling *spelling)
+VgprRange instruction_address_operand(const Instruction *instruction, const DsOperands *written)
 {
     const Operation *operation = instruction->operation;
-    return operation_takes_address(operation) ? spelling->operands[operation->returns]
+    return operation_takes_address(operation) ? written->operands[operation->returns]
                                               : (VgprRange){0};
 }
 
-VgprRange instruction_input_operand(const Instruction *instruction, const Spelling *spelling,
+VgprRange instruction_input_operand(const Instruction *instruction, const DsOperands *written,
                                     size_t input)
 {
     const Operation *operation = instruction->operation;
-    return spelling->operands[input + operation->returns + operation_takes_address(operation)];
+    return written->operands[input + operation->returns + operation_takes_address(operation)];
 }
 
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction)

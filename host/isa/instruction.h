@@ -9,10 +9,10 @@ enum { MOST_INPUTS = 2, MOST_DS_OPERANDS = 4 };
 
 typedef struct {
     const Operation *operation;
-    Direction direction; /* the operation's */
-    uint32_t bytes;      /* likewise */
-    uint32_t offsets[2]; /* in bytes, whatever unit the encoding counts in */
-    uint32_t pattern;    /* of a swizzle, whose offsets are 0 */
+    AccessClass direction; /* the operation's */
+    uint32_t bytes;        /* likewise */
+    uint32_t offsets[2];   /* in bytes, whatever unit the encoding counts in */
+    uint32_t pattern;      /* of a swizzle, whose offsets are 0 */
 } Instruction;
 
 typedef struct {
@@ -25,14 +25,14 @@ typedef struct {
     VgprRange operands[MOST_DS_OPERANDS];
     size_t operand_count;
     bool has_offset;
-} Spelling;
+} DsOperands;
 
 /* With offsets of 0. */
 Instruction instruction_make(const Operation *operation);
 
 /* Reads one instruction under any of its names, up to a `;`, `+`, `*`, comment or line end.
  * On failure the cursor is at the fault. */
-bool instruction_parse(const char **cursor, Instruction *instruction, Spelling *spelling,
+bool instruction_parse(const char **cursor, Instruction *instruction, DsOperands *written,
                        Error *error);
 
 /* Reads `v3` or `v[4:7]`. */
@@ -51,10 +51,10 @@ uint32_t instruction_input_word(const Instruction *instruction, size_t input);
 uint32_t instruction_words(const Instruction *instruction);
 
 /* The operand that holds the address; one of no registers if the text has none. */
-VgprRange instruction_address_operand(const Instruction *instruction, const Spelling *spelling);
+VgprRange instruction_address_operand(const Instruction *instruction, const DsOperands *written);
 
 /* Likewise for the inputs, counted as they are written. */
-VgprRange instruction_input_operand(const Instruction *instruction, const Spelling *spelling,
+VgprRange instruction_input_operand(const Instruction *instruction, const DsOperands *written,
                                     size_t input);
 
 /* Puts the instruction at byte `*next` and moves that on, as a label's `*` and `+` do. Those that

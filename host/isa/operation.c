@@ -93,7 +93,7 @@ const Operation *operation_base_form(const Operation *operation)
                : operation;
 }
 
-const Operation *operation_plain(Direction direction, Addressing addressing, uint32_t bytes)
+const Operation *operation_plain(AccessClass direction, Addressing addressing, uint32_t bytes)
 {
     for (const Operation *row = operations; row < operations + COUNT_OF(operations); row++) {
         if (operation_is_plain(row) && row->direction == direction &&

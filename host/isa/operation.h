@@ -5,14 +5,14 @@
 
 #include "isa/target.h"
 
-/* An operation's class. Only a sequence can be mixed. */
+/* What the `direction` column holds. Only a sequence can be mixed. */
 typedef enum {
-    DIRECTION_WRITE,
-    DIRECTION_READ,
-    DIRECTION_ATOMIC,
-    DIRECTION_CROSSLANE,
-    DIRECTION_MIXED
-} Direction;
+    ACCESS_WRITE,
+    ACCESS_READ,
+    ACCESS_ATOMIC,
+    ACCESS_CROSSLANE,
+    ACCESS_MIXED
+} AccessClass;
 extern const char *const direction_names[];
 
 typedef enum {
@@ -57,7 +57,7 @@ typedef enum { HALF_NONE, HALF_LOW, HALF_HIGH } RegisterHalf;
 typedef struct {
     /* On gfx9 and gfx10, on gfx11, and on gfx12; NULL stands for the one before. */
     const char *names[3];
-    Direction direction;
+    AccessClass direction;
     Action action;
     uint32_t bytes; /* at each address */
     DataType type;
@@ -94,6 +94,6 @@ bool operation_is_plain(const Operation *operation);
 const Operation *operation_base_form(const Operation *operation);
 
 /* The base form of the plain read or write with this shape; NULL if there is none. */
-const Operation *operation_plain(Direction direction, Addressing addressing, uint32_t bytes);
+const Operation *operation_plain(AccessClass direction, Addressing addressing, uint32_t bytes);
 
 #endif

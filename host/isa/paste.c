@@ -89,15 +89,15 @@ static void note_write(Cleaner *cleaner, VgprRange written)
 static bool follow_ds(Cleaner *cleaner, const char *statement)
 {
     Instruction instruction;
-    Spelling spelling;
+    DsOperands written;
     Error ignored;
     const char *cursor = statement;
-    if (!instruction_parse(&cursor, &instruction, &spelling, &ignored) ||
-        spelling.operand_count == 0) {
+    if (!instruction_parse(&cursor, &instruction, &written, &ignored) ||
+        written.operand_count == 0) {
         return false;
     }
     Paste *paste = cleaner->paste;
-    const VgprRange address = instruction_address_operand(&instruction, &spelling);
+    const VgprRange address = instruction_address_operand(&instruction, &written);
     paste->with_registers++;
     if (address.count > 0) {
         cleaner->base = cleaner->base.count > 0 ? cleaner->base : address;
@@ -105,7 +105,7 @@ static bool follow_ds(Cleaner *cleaner, const char *statement)
     }
     const char *operands = statement + strspn(statement, MNEMONIC_LETTERS);
     if (instruction.operation->returns && operands[strspn(operands, " ,")] == 'v') {
-        note_write(cleaner, spelling.operands[0]);
+        note_write(cleaner, written.operands[0]);
     }
     return true;
 }

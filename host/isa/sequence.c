@@ -165,7 +165,7 @@ static Sequence *derive(Arena *arena, const Instruction *instructions, size_t co
                            .footprint = sequence};
     for (size_t index = 0; index < count; index++) {
         if (kept[index].direction != kept->direction) {
-            sequence->direction = DIRECTION_MIXED;
+            sequence->direction = ACCESS_MIXED;
         }
     }
     assign_words(arena, sequence);

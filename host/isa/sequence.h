@@ -12,7 +12,7 @@ typedef struct Sequence {
     size_t count;
     const uint32_t *first_words; /* where each instruction's registers start among a lane's */
     uint32_t words;              /* registers that hold the data */
-    Direction direction;
+    AccessClass direction;
     uint32_t bytes;        /* moved for each lane */
     uint32_t start;        /* from the lane's address to the first byte */
     uint32_t extent;       /* from the lane's address to the end of the last byte */

@@ -72,9 +72,9 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
 {
     const char *start = parser->cursor + strspn(parser->cursor, TEXT_BLANKS);
     Instruction instruction;
-    Spelling spelling;
+    DsOperands written;
     uint32_t repeats = 0;
-    if (!instruction_parse(&parser->cursor, &instruction, &spelling, error) ||
+    if (!instruction_parse(&parser->cursor, &instruction, &written, error) ||
         !parse_repeats(parser, &repeats, error)) {
         return false;
     }
@@ -82,7 +82,7 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
     const char *next = joined ? parser->cursor : next_instruction(parser->cursor);
     *more = joined || *next != '\0';
     parser->is_label |= joined;
-    parser->is_assembly |= spelling.has_offset || (*more && !joined);
+    parser->is_assembly |= written.has_offset || (*more && !joined);
     parser->cursor = start;
     if (parser->is_label && parser->is_assembly) {
         return FAIL(error, EXIT_BAD_INPUT,
@@ -90,7 +90,7 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
                     "offsets or ';'");
     }
     /* A bare ds_read2_b64 is a label, as in the tables; with registers it is what it says. */
-    const bool packed = parser->is_label || (!parser->is_assembly && spelling.operand_count == 0);
+    const bool packed = parser->is_label || (!parser->is_assembly && written.operand_count == 0);
     for (; repeats > 0; repeats--) {
         if (!append(parser, instruction, packed, error)) {
             return false;

@@ -42,12 +42,12 @@ bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Err
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s needs addresses aligned by %u, and would get %u; %s",
                         operation_name(operation), needed, address,
-                        operation->direction == DIRECTION_ATOMIC
+                        operation->direction == ACCESS_ATOMIC
                             ? "a misaligned atomic can hang a GPU"
                             : "only plain reads and writes are timed misaligned");
         }
         /* The gfx9 manuals call the register a dword address, so it is aligned by itself too. */
-        if (operation->direction == DIRECTION_ATOMIC && instruction->offsets[0] % needed != 0) {
+        if (operation->direction == ACCESS_ATOMIC && instruction->offsets[0] % needed != 0) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s needs an offset that is a multiple of %u, not %u; a misaligned atomic "
                         "can hang a GPU",
@@ -69,7 +69,7 @@ static bool any_operation(const Sequence *sequence, bool (*matches)(const Operat
 
 static bool is_atomic(const Operation *operation)
 {
-    return operation->direction == DIRECTION_ATOMIC;
+    return operation->direction == ACCESS_ATOMIC;
 }
 
 static bool is_addtid(const Operation *operation)

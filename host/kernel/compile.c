@@ -4,8 +4,8 @@
 #include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "isa/code_object.h"
 #include "kernel/inspect.h"
+#include "object/code_object.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,8 +1,8 @@
 #include "kernel/inspect.h"
 
 #include "base/text.h"
-#include "isa/code_object.h"
 #include "launch.h"
+#include "object/code_object.h"
 
 #include <string.h>
 
@@ -70,17 +70,17 @@ static bool is_operand(Loop *loop, VgprRange found, VgprRange wanted)
     return found.first == wanted.first && found.count == wanted.count;
 }
 
-static bool is_instruction(Loop *loop, const Instruction *wanted, const Spelling *operands)
+static bool is_instruction(Loop *loop, const Instruction *wanted, const DsOperands *operands)
 {
     const char *cursor = loop->next->text;
     Instruction found;
-    Spelling spelling;
+    DsOperands written;
     Error ignored;
-    bool same = instruction_parse(&cursor, &found, &spelling, &ignored) &&
+    bool same = instruction_parse(&cursor, &found, &written, &ignored) &&
                 instruction_compare(&found, wanted) == 0 &&
-                spelling.operand_count == operands->operand_count;
-    for (size_t index = 0; same && index < spelling.operand_count; index++) {
-        same = is_operand(loop, spelling.operands[index], operands->operands[index]);
+                written.operand_count == operands->operand_count;
+    for (size_t index = 0; same && index < written.operand_count; index++) {
+        same = is_operand(loop, written.operands[index], operands->operands[index]);
     }
     return same;
 }
@@ -90,7 +90,7 @@ static bool expect_sequence(Arena *arena, Loop *loop, const Sequence *sequence,
 {
     for (size_t index = 0; index < sequence->count; index++, loop->next++) {
         const Instruction *wanted = &sequence->instructions[index];
-        const Spelling operands = kernel_operands(sequence, index, target);
+        const DsOperands operands = kernel_operands(sequence, index, target);
         if (!is_instruction(loop, wanted, &operands)) {
             return unexpected(loop,
                               arena_printf(arena, "%s%s on v%u",

@@ -42,12 +42,12 @@ uint32_t kernel_repeats(const Sequence *sequence)
     return (uint32_t)repeats | sequence_has_atomic(sequence);
 }
 
-Spelling kernel_operands(const Sequence *sequence, size_t index, const Target *target)
+DsOperands kernel_operands(const Sequence *sequence, size_t index, const Target *target)
 {
     const Instruction *instruction = &sequence->instructions[index];
     const Operation *operation = instruction->operation;
     const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
-    Spelling spelling = {0};
+    DsOperands spelling = {0};
     if (operation->returns) {
         spelling.operands[spelling.operand_count++] =
             (VgprRange){first, instruction_result_words(instruction)};
@@ -68,7 +68,7 @@ static void write_instruction(Arena *arena, FILE *out, const Sequence *sequence,
                               const Target *target)
 {
     const Instruction *instruction = &sequence->instructions[index];
-    const Spelling spelling = kernel_operands(sequence, index, target);
+    const DsOperands spelling = kernel_operands(sequence, index, target);
     fprintf(out, "    \"%s", operation_name_on(instruction->operation, target));
     for (size_t operand = 0; operand < spelling.operand_count; operand++) {
         const VgprRange range = spelling.operands[operand];

@@ -28,7 +28,7 @@ uint32_t kernel_repeats(const Sequence *sequence);
 
 /* The registers of one instruction, in the target's order. The compiler chooses the address
  * register, so that operand holds none. */
-Spelling kernel_operands(const Sequence *sequence, size_t index, const Target *target);
+DsOperands kernel_operands(const Sequence *sequence, size_t index, const Target *target);
 
 /* One file that needs no other. */
 Bytes kernel_source(Arena *arena, const KernelSet *set);

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_MEASURE_BANK_ORACLE_H
 #define DSBENCH_MEASURE_BANK_ORACLE_H
 
-#include "banks/discovery.h"
+#include "discovery/discovery.h"
 #include "measure/meter.h"
 
 /* Loads the code of all at once, so that the compiler runs no more than once. */

@@ -1,12 +1,12 @@
 #include "measure/meter.h"
 
 #include "base/interrupt.h"
-#include "isa/code_object.h"
 #include "kernel/compile.h"
 #include "launch.h"
 #include "measure/rounds.h"
 #include "measure/survey.h"
-#include "measure/verify.h"
+#include "object/code_object.h"
+#include "verify/verify.h"
 
 #include <math.h>
 

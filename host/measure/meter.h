@@ -4,18 +4,16 @@
 #define DSBENCH_MEASURE_METER_H
 
 #include "base/map.h"
+#include "base/progress.h"
 #include "base/random.h"
 #include "measure/estimator.h"
-#include "measure/expectation.h"
 #include "measure/shape.h"
+#include "plan/expectation.h"
 
 #define DEFAULT_BUDGET_SECONDS 150
 
 /* Less would not reach a first sample. */
 #define LEAST_BUDGET_SECONDS 0.1
-
-/* `done` is the fraction of the named stage. Called between launches, when the trials are whole. */
-typedef void ProgressHandler(void *context, const char *stage, double done);
 
 typedef struct {
     uint32_t seed;
@@ -23,7 +21,7 @@ typedef struct {
     bool cycles_only;          /* take no extra samples for the sake of the clock */
     uint32_t fewest_samples;   /* of each case; 0 for FEWEST_SAMPLES */
     double spread;             /* of a case that is precise enough; 0 for WANTED_SPREAD */
-    ProgressHandler *progress; /* may be NULL */
+    ProgressHandler *progress; /* may be NULL; called between launches, when the trials are whole */
     void *progress_context;
     Rescue rescue; /* if the device hangs */
 } Method;

@@ -3,7 +3,7 @@
 #define DSBENCH_MEASURE_SHAPE_H
 
 #include "device/launcher.h"
-#include "measure/plan.h"
+#include "plan/plan.h"
 
 /* CUs, or WGPs in WGP mode. */
 uint32_t shape_units(const Device *device, const Machine *machine);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
-#include "isa/code_object.h"
+#include "object/code_object.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -72,7 +72,7 @@ static void add_flag(const Summary *summary, bool applies, const char *flag, Row
 /* A cross-lane operation touches no bank, so the LDS's peak says nothing of it. */
 static bool has_bandwidth(const Row *row)
 {
-    return row->axes.metric == METRIC_THROUGHPUT && row->axes.direction != DIRECTION_CROSSLANE;
+    return row->axes.metric == METRIC_THROUGHPUT && row->axes.direction != ACCESS_CROSSLANE;
 }
 
 static double bytes_per_access(const Summary *summary, const Row *row)
@@ -139,7 +139,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     /* A GPU may well run faster than its nominal clock, so only counted cycles can be too few. */
     add_flag(summary,
              !cost.event_timed && row->peak_share > PEAK_LIMIT &&
-                 row->axes.direction <= DIRECTION_READ,
+                 row->axes.direction <= ACCESS_READ,
              FLAG_ABOVE_PEAK, row);
     add_flag(summary,
              meter->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&

@@ -3,7 +3,7 @@
 #include "analysis/agreement.h"
 #include "analysis/verdict.h"
 #include "base/text.h"
-#include "render/words.h"
+#include "words/words.h"
 
 static const char *summary(Arena *arena, const Table *table, const Agreement *agreement)
 {

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_RENDER_AGREEMENT_PAGE_H
 #define DSBENCH_RENDER_AGREEMENT_PAGE_H
 
-#include "render/page.h"
+#include "page/page.h"
 #include "results/results.h"
 
 /* Writes nothing, not even its heading, if no row has a prediction. */

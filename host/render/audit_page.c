@@ -1,10 +1,10 @@
 #include "render/audit_page.h"
 
 #include "base/text.h"
-#include "render/llc_words.h"
 #include "render/remarks.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/llc_words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 #define AUDIT_COLUMNS                                                                              \
     CELL_COLUMNS, "chosen", "rival", "ratio", "verdict", "selector", "probe", "chosen_seconds",    \
@@ -134,8 +134,8 @@ void render_audit(Page *page, const Llc *llc, const AuditVerdicts *verdicts, boo
                  verdict->answer);
     }
     Grid grid =
-        GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Pattern", "Case", "Emitted",
-             "Time", "Rival", "Time", "Ratio", "Other pattern", "Probes", "Table");
+        GRID(arena, "Verdict", "Target", "AccessClass", "Bits", "Align", "Pattern", "Case",
+             "Emitted", "Time", "Rival", "Time", "Ratio", "Other pattern", "Probes", "Table");
     LIST_EACH (line, &lines.lines) {
         add_line_fields(arena, &grid, &remarks, *line, verdict_name, (*line)->judgement->ratio);
     }
@@ -200,7 +200,7 @@ void render_patch(Page *page, const Llc *baseline, const Llc *llc, const PatchCh
                         .rival = words_choice(change->baseline)},
                  answer);
     }
-    Grid grid = GRID(arena, "Change", "Target", "Direction", "Bits", "Align", "Pattern", "Case",
+    Grid grid = GRID(arena, "Change", "Target", "AccessClass", "Bits", "Align", "Pattern", "Case",
                      "Now", "Time", "Before", "Time", "Gain", "Other pattern", "Probes", "Table");
     LIST_EACH (line, &lines.lines) {
         add_line_fields(arena, &grid, &remarks, *line, patch_change_name,

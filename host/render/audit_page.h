@@ -3,7 +3,7 @@
 #define DSBENCH_RENDER_AUDIT_PAGE_H
 
 #include "analysis/patch.h"
-#include "render/page.h"
+#include "page/page.h"
 
 /* `brief` keeps to the counts and the contradictions. */
 void render_audit(Page *page, const Llc *llc, const AuditVerdicts *verdicts, bool brief);

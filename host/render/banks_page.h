@@ -2,8 +2,8 @@
 #ifndef DSBENCH_RENDER_BANKS_PAGE_H
 #define DSBENCH_RENDER_BANKS_PAGE_H
 
-#include "banks/discovery.h"
-#include "render/page.h"
+#include "discovery/discovery.h"
+#include "page/page.h"
 
 typedef struct {
     const char *mnemonic; /* in the target's spelling */

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "render/llc_words.h"
+#include "words/llc_words.h"
 
 #include <string.h>
 
@@ -178,7 +178,7 @@ static void write_data(Page *page, const Llc *llc, const Llc *baseline, const Ch
 static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "Direction", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
+    Grid grid = GRID(arena, "AccessClass", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
                      "Selectors", "Probes", "Targets");
     const Lines lines = fold(arena, &survey->picks, emitted_key);
     LIST_EACH (item, &lines) {
@@ -203,7 +203,7 @@ static void write_predictions(Page *page, const ChoiceSurvey *survey, const Line
                               bool is_patch)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "Predicted", "Direction", "Bits", "Align", "Emitted", "Cycles",
+    Grid grid = GRID(arena, "Predicted", "AccessClass", "Bits", "Align", "Emitted", "Cycles",
                      is_patch ? "Before" : "Best rival", "Cycles", "Layout", "Targets");
     Map shown = {0};
     LIST_EACH (item, lines) {

@@ -3,7 +3,7 @@
 #define DSBENCH_RENDER_CHOICES_PAGE_H
 
 #include "analysis/choices.h"
-#include "render/page.h"
+#include "page/page.h"
 
 #define PREDICTION_CAVEAT                                                                          \
     "Bank cycles are predicted for a dense array, not measured. They count only the time that "    \

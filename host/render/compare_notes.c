@@ -2,8 +2,8 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define DSBENCH_RENDER_COMPARE_NOTES_H
 
 #include "analysis/compare.h"
-#include "render/page.h"
+#include "page/page.h"
 
 /* What was compared, where that is not simply the seconds of like rows, and which option would pair
  * the rows that only their patterns keep apart. */

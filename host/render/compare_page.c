@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "render/compare_notes.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 static const char *const winners_names[WINNERS_COUNT] = {"", "agree", "overlap", "differ"};
 
@@ -146,7 +146,7 @@ void render_comparison(Page *page, const Comparison *comparison)
     LIST_EACH (caveat, &caveats) {
         page_paragraph(page, *caveat);
     }
-    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Waves",
+    Grid grid = GRID(arena, "Verdict", "Target", "AccessClass", "Bits", "Align", "Case", "Waves",
                      "Sequence", "Old", "New", "New/old", "Winners", "Old table", "New table");
     LIST_EACH (difference, &comparison->differences) {
         if (difference_is_one_sided(difference)) {

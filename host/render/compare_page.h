@@ -3,7 +3,7 @@
 #define DSBENCH_RENDER_COMPARE_PAGE_H
 
 #include "analysis/compare.h"
-#include "render/page.h"
+#include "page/page.h"
 
 void render_comparison(Page *page, const Comparison *comparison);
 

@@ -195,7 +195,7 @@ static Point layout_point(Arena *arena, const Instruction *instruction, const La
 {
     const char *name = operation_name_on(instruction->operation, &machine->target);
     const char *target = machine->target.name;
-    if (instruction->direction == DIRECTION_CROSSLANE) {
+    if (instruction->direction == ACCESS_CROSSLANE) {
         return (Point){.text = arena_printf(arena,
                                             "%s moves data between lanes, which the model does "
                                             "not cover; 'dsbench run --sequence %s' times it.",
@@ -219,7 +219,7 @@ static bool is_worth_measuring(const Instruction *instruction, const Layout *lay
 {
     const bool serial = layout->evidence != EVIDENCE_NONE && layout->group_count == 0;
     return layout->evidence > EVIDENCE_TIMING && !serial &&
-           instruction->direction != DIRECTION_CROSSLANE &&
+           instruction->direction != ACCESS_CROSSLANE &&
            instruction->operation->addressing != ADDRESSING_LANE_ID;
 }
 

@@ -2,11 +2,9 @@
 #ifndef DSBENCH_RENDER_CONFLICTS_PAGE_H
 #define DSBENCH_RENDER_CONFLICTS_PAGE_H
 
-#include "banks/forecast.h"
-#include "render/gnuplot.h"
-#include "render/page.h"
-
-enum { LIMIT_PLOTTED_ACCESSES = 8 };
+#include "charts/gnuplot.h"
+#include "conflicts/forecast.h"
+#include "page/page.h"
 
 /* True if the CSV has a column of this name, which a varied name must then not take. */
 bool conflicts_has_column(const char *name);

@@ -2,18 +2,18 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "render/words.h"
 #include "results/table_header.h"
 #include "results/text_row.h"
+#include "words/words.h"
 
 const char *const cost_names[COST_COUNT] = {"Full rate", "Latency", "One address"};
 
-const InstructionClass instruction_classes[] = {{DIRECTION_READ, "Reads"},
-                                                {DIRECTION_WRITE, "Writes"},
-                                                {DIRECTION_ATOMIC, "Atomics"},
-                                                {DIRECTION_CROSSLANE, "Cross-lane operations"},
-                                                {DIRECTION_MIXED, "Mixed sequences"},
-                                                {DIRECTION_MIXED, NULL}};
+const InstructionClass instruction_classes[] = {{ACCESS_READ, "Reads"},
+                                                {ACCESS_WRITE, "Writes"},
+                                                {ACCESS_ATOMIC, "Atomics"},
+                                                {ACCESS_CROSSLANE, "Cross-lane operations"},
+                                                {ACCESS_MIXED, "Mixed sequences"},
+                                                {ACCESS_MIXED, NULL}};
 
 static Cost cost_of(const Row *row)
 {
@@ -43,7 +43,7 @@ static const char *name_of(Arena *arena, const Table *table, const Row *row)
                : row->label;
 }
 
-InstructionLines instruction_lines(Arena *arena, const Table *table, Direction direction)
+InstructionLines instruction_lines(Arena *arena, const Table *table, AccessClass direction)
 {
     InstructionLines lines = {0};
     Map by_case = {0};

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_RENDER_INSTRUCTION_TABLE_H
 #define DSBENCH_RENDER_INSTRUCTION_TABLE_H
 
-#include "render/page.h"
+#include "page/page.h"
 #include "results/results.h"
 
 typedef enum { COST_FULL_RATE, COST_LATENCY, COST_ONE_ADDRESS, COST_COUNT } Cost;
@@ -18,14 +18,14 @@ typedef struct {
 typedef LIST(InstructionLine *) InstructionLines;
 
 typedef struct {
-    Direction direction;
+    AccessClass direction;
     const char *name;
 } InstructionClass;
 
 /* In the order of printing; the last has no name. */
 extern const InstructionClass instruction_classes[];
 
-InstructionLines instruction_lines(Arena *arena, const Table *table, Direction direction);
+InstructionLines instruction_lines(Arena *arena, const Table *table, AccessClass direction);
 
 void render_instruction_table(Page *page, const Table *table);
 

@@ -2,8 +2,8 @@
 #ifndef DSBENCH_RENDER_LLVM_TEST_H
 #define DSBENCH_RENDER_LLVM_TEST_H
 
-#include "analysis/llc.h"
 #include "base/map.h"
+#include "llvm/llc.h"
 
 typedef struct {
     const char *directory; /* NULL if no tests were asked for */

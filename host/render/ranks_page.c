@@ -1,8 +1,8 @@
 #include "render/ranks_page.h"
 
 #include "render/remarks.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 static const char *decision_words(Arena *arena, const RankVerdict *verdict)
 {
@@ -79,7 +79,7 @@ static void write_data(Page *page, const RankVerdicts *verdicts)
 static void write_cells(Page *page, const RankVerdicts *verdicts)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Pattern", "Case",
+    Grid grid = GRID(arena, "Verdict", "Target", "AccessClass", "Bits", "Align", "Pattern", "Case",
                      "Rank", "Side", "Decision", "Chosen", "Time", "Rival", "Time", "Ratio",
                      "Other pattern", "Table");
     LIST_EACH (verdict, verdicts) {

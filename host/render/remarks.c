@@ -1,8 +1,8 @@
 #include "render/remarks.h"
 
 #include "base/text.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 static const char *const holds_names[HOLDS_COUNT] = {"", "both", "one", "winner-changes"};
 

@@ -4,7 +4,7 @@
 #define DSBENCH_RENDER_REMARKS_H
 
 #include "analysis/timings.h"
-#include "render/page.h"
+#include "page/page.h"
 
 typedef struct {
     size_t counts[VERDICT_COUNT];

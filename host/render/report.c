@@ -5,8 +5,8 @@
 #include "render/audit_page.h"
 #include "render/ranks_page.h"
 #include "render/tables.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
 #define ABOUT_RANKS                                                                                \
     "LLVM gives each width and alignment a speed rank, which decides whether an access stays one " \

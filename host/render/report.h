@@ -4,7 +4,7 @@
 
 #include "analysis/audit.h"
 #include "analysis/ranks.h"
-#include "render/gnuplot.h"
+#include "charts/gnuplot.h"
 
 typedef struct {
     const Results *results;

@@ -1,10 +1,10 @@
 #include "render/suggest_notes.h"
 
 #include "base/text.h"
-#include "render/verdicts.h"
-#include "render/words.h"
+#include "words/verdicts.h"
+#include "words/words.h"
 
-static const char *preference(const Suggestion *suggestion, Direction direction)
+static const char *preference(const Suggestion *suggestion, AccessClass direction)
 {
     const uint32_t whole = suggestion->wants_whole[direction];
     const uint32_t split = suggestion->wants_split[direction];
@@ -36,8 +36,8 @@ static void add_entry(Arena *arena, const char *target, const Suggestion *sugges
     } else if (suggestion->conflicts) {
         LIST_PUSH(arena, notes,
                   arena_printf(arena, "%s: no one rank serves, since reads %s and writes %s", entry,
-                               preference(suggestion, DIRECTION_READ),
-                               preference(suggestion, DIRECTION_WRITE)));
+                               preference(suggestion, ACCESS_READ),
+                               preference(suggestion, ACCESS_WRITE)));
     }
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 #include "render/instruction_table.h"
-#include "render/words.h"
 #include "results/csv_write.h"
 #include "results/table_header.h"
 #include "results/text_remark.h"
 #include "results/text_row.h"
+#include "words/words.h"
 
 #include <string.h>
 

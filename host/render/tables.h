@@ -3,7 +3,7 @@
 #ifndef DSBENCH_RENDER_TABLES_H
 #define DSBENCH_RENDER_TABLES_H
 
-#include "render/page.h"
+#include "page/page.h"
 #include "results/results.h"
 
 void render_markdown_table(Page *page, const Table *table);

@@ -13,7 +13,7 @@ extern const char *const metric_names[];
 
 /* Rows of one table that agree on all of these make a cell. */
 typedef struct {
-    Direction direction;
+    AccessClass direction;
     uint32_t bits;
     uint32_t align;
     uint32_t offset;

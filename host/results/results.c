@@ -65,7 +65,7 @@ bool row_is_comparable(const Row *row)
 
 bool row_is_plain(const Row *row)
 {
-    return row->sequence != NULL ? row->sequence->is_plain : row->axes.direction <= DIRECTION_READ;
+    return row->sequence != NULL ? row->sequence->is_plain : row->axes.direction <= ACCESS_READ;
 }
 
 bool row_leads_with_cycles(const Row *row)

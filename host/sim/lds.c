@@ -47,7 +47,7 @@ static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *
 {
     const Operation *operation = access->instruction->operation;
     const uint32_t lanes = access->machine->wave_size;
-    if (operation->direction == DIRECTION_CROSSLANE) {
+    if (operation->direction == ACCESS_CROSSLANE) {
         return true;
     }
     if (operation->action == ACTION_LOAD_TRANSPOSED && access->exec != lanes_below(lanes)) {
@@ -114,7 +114,7 @@ bool lds_execute(Wave *wave, const Op *op, Error *error)
     if (repeated == NULL || moves_data) {
         LdsAccess access = {.machine = &program->machine,
                             .instruction = &op->ds,
-                            .spelling = &op->ds_spelling,
+                            .written = &op->ds_spelling,
                             .exec = wave_active_lanes(wave),
                             .vectors = wave->vectors,
                             .lds = wave->lds};

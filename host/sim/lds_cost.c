@@ -28,7 +28,7 @@ static double bank_cycles(const LdsAccess *access, const BankFile *layouts)
     if (layout.evidence == EVIDENCE_NONE) {
         layout = invented_layout(access->machine, &instruction);
     }
-    if (instruction.direction == DIRECTION_CROSSLANE) {
+    if (instruction.direction == ACCESS_CROSSLANE) {
         return layout.group_count;
     }
     /* The model counts no conflicts of a misaligned access, so it gets the aligned one below. */

@@ -14,12 +14,12 @@ static bool is_on(const LdsAccess *access, uint32_t lane)
 
 static uint32_t *result_word(const LdsAccess *access, size_t word, uint32_t lane)
 {
-    return &access->vectors[access->spelling->operands[0].first + word][lane];
+    return &access->vectors[access->written->operands[0].first + word][lane];
 }
 
 static uint32_t input_word(const LdsAccess *access, size_t input, uint32_t word, uint32_t lane)
 {
-    const VgprRange range = instruction_input_operand(access->instruction, access->spelling, input);
+    const VgprRange range = instruction_input_operand(access->instruction, access->written, input);
     return word < range.count ? access->vectors[range.first + word][lane] : 0;
 }
 
@@ -30,7 +30,7 @@ static uint64_t input_value(const LdsAccess *access, size_t input, uint32_t lane
 
 void lds_find_addresses(LdsAccess *access, uint32_t m0)
 {
-    const VgprRange base = instruction_address_operand(access->instruction, access->spelling);
+    const VgprRange base = instruction_address_operand(access->instruction, access->written);
     for (size_t slot = 0; slot < instruction_addresses(access->instruction); slot++) {
         for (uint32_t lane = 0; lane < access->machine->wave_size; lane++) {
             access->addresses[slot][lane] =
@@ -155,7 +155,7 @@ static void cross_lanes(const LdsAccess *access)
 void lds_apply(const LdsAccess *access)
 {
     const Operation *operation = access->instruction->operation;
-    if (operation->direction == DIRECTION_CROSSLANE) {
+    if (operation->direction == ACCESS_CROSSLANE) {
         cross_lanes(access);
         return;
     }
@@ -165,7 +165,7 @@ void lds_apply(const LdsAccess *access)
             if (!is_on(access, lane)) {
                 continue;
             }
-            if (operation->direction == DIRECTION_ATOMIC) {
+            if (operation->direction == ACCESS_ATOMIC) {
                 modify(access, slot, lane);
             } else if (operation->action == ACTION_LOAD_TRANSPOSED) {
                 transpose(access, lane);

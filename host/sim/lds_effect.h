@@ -9,7 +9,7 @@
 typedef struct {
     const Machine *machine;
     const Instruction *instruction;
-    const Spelling *spelling;
+    const DsOperands *written;
     uint64_t exec;
     uint32_t (*vectors)[MAX_WAVE_SIZE];
     uint8_t *lds;

@@ -123,7 +123,7 @@ static bool decode_arithmetic(uint32_t wave_size, Op *op)
 static bool decode_wait(Op *op)
 {
     static const struct {
-        const char *spelling;
+        const char *written;
         Counter counter;
         unsigned shift;
     } fields[] = {{"vmcnt(", COUNTER_VMEM, 0},
@@ -137,9 +137,9 @@ static bool decode_wait(Op *op)
         op->waits[counter] = NO_WAIT;
     }
     for (size_t index = 0; index < COUNT_OF(fields); index++) {
-        const char *at = strstr(op->text, fields[index].spelling);
+        const char *at = strstr(op->text, fields[index].written);
         uint32_t count = 0;
-        if (at != NULL && text_skip_any_case(&at, fields[index].spelling) &&
+        if (at != NULL && text_skip_any_case(&at, fields[index].written) &&
             text_skip_number(&at, &count)) {
             op->waits[fields[index].counter] = count >> fields[index].shift & 0xff;
         }

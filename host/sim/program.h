@@ -2,8 +2,8 @@
 #ifndef DSBENCH_SIM_PROGRAM_H
 #define DSBENCH_SIM_PROGRAM_H
 
-#include "isa/code_object.h"
 #include "isa/instruction.h"
+#include "object/code_object.h"
 #include "sim/alu.h"
 
 typedef enum {
@@ -42,7 +42,7 @@ typedef struct {
     bool wants_zero;               /* it branches if what it tests is 0 */
     uint32_t waits[COUNTER_COUNT]; /* how many may stay outstanding */
     Instruction ds;
-    Spelling ds_spelling;
+    DsOperands ds_spelling;
     size_t target;
     bool starts_timed_loop;
     bool ends_timed_loop; /* a counted loop in which every pass does the same */

@@ -90,7 +90,7 @@ class BuildTest(CommandTest):
         (source / "data/llvm-ranks.csv").touch()
         self.assertEqual(
             re.findall("CC +(.*)", self.make(source, *settings).stdout),
-            ["host/analysis/rank_table.c"],
+            ["host/llvm/rank_table.c"],
         )
         template = source / "kernels/template.hip"
         template.write_text(template.read_text().replace('".endr', '"s_nop 0\\n.endr'))

@@ -1,8 +1,8 @@
 /* An access on the first line, and a --vary on each further one. */
 #include "fuzz.h"
 
-#include "banks/forecast.h"
 #include "base/text.h"
+#include "conflicts/forecast.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Assembly as llc and llvm-objdump print it. */
 #include "fuzz.h"
 
-#include "analysis/probe.h"
 #include "sim/program.h"
+#include "llvm/probe.h"
 
 void fuzz_text(Arena *arena, Bytes text)
 {
@@ -10,7 +10,7 @@ void fuzz_text(Arena *arena, Bytes text)
     LIST_EACH (function, &listing) {
         Error error;
         const Sequence *sequence =
-            probe_read(arena, function, (Probe){DIRECTION_READ, .bits = 64, .align = 4}, &error);
+            probe_read(arena, function, (Probe){ACCESS_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
         program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
     }

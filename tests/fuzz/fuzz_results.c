@@ -4,10 +4,10 @@
 #include "analysis/compare.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "charts/time_charts.h"
 #include "render/compare_page.h"
 #include "render/ranks_page.h"
 #include "render/tables.h"
-#include "render/time_charts.h"
 #include "results/load.h"
 
 static Bytes render(Arena *arena, const Results *results, Format format)

@@ -1,12 +1,12 @@
 /* Rank tables, bank files, lane addresses and the simulator's settings. */
 #include "fuzz.h"
 
-#include "analysis/rank_table.h"
+#include "address/pattern.h"
 #include "banks/bank_file.h"
-#include "banks/pattern.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "sim/settings.h"
+#include "llvm/rank_table.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static void check_bank_file(Arena *arena, const char *text)
     Target target;
     REQUIRE(target_find("gfx90a", &target));
     const Machine machine = machine_default(&target);
-    const Instruction word = instruction_make(operation_plain(DIRECTION_READ, ADDRESSING_ONE, 4));
+    const Instruction word = instruction_make(operation_plain(ACCESS_READ, ADDRESSING_ONE, 4));
     if (!bank_file_parse(arena, text, &file, &error)) {
         return;
     }

@@ -1,7 +1,7 @@
 /* Discovery against made-up chips, whose times come from the bank model. */
 #include "support.h"
 
-#include "banks/discovery.h"
+#include "discovery/discovery.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The C compiler is the reference: each expression is both compiled here and parsed. */
 #include "support.h"
 
-#include "banks/expression.h"
+#include "address/expression.h"
 
 #include <string.h>
 

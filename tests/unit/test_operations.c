@@ -54,7 +54,7 @@ static void assert_as_printed(Arena *arena, const Target *target, const char *li
 {
     const char *cursor = line;
     Instruction instruction;
-    Spelling printed;
+    DsOperands printed;
     Error error;
     if (!instruction_parse(&cursor, &instruction, &printed, &error)) {
         fail_msg("%s: %s", target->name, error.message);
@@ -64,7 +64,7 @@ static void assert_as_printed(Arena *arena, const Target *target, const char *li
     assert_string_equal(operation_name_on(operation, target), name);
     assert_true(operation_exists_on(operation, target));
 
-    const Spelling generated =
+    const DsOperands generated =
         kernel_operands(sequence_make_exact(arena, &instruction, 1, &error), 0, target);
     assert_int_equal(generated.operand_count, printed.operand_count);
     for (size_t index = 0; index < printed.operand_count; index++) {
@@ -166,7 +166,7 @@ static void compare_and_swap_takes_its_inputs_in_the_order_that_llc_gives_them(v
         const Sequence *sequence = sequence_parse(*state, line, &error);
         assert_non_null(sequence);
         /* Its arguments arrive in v0, v1 and v2, and a kernel's inputs are in the same order. */
-        const Spelling ours = kernel_operands(sequence, 0, &target);
+        const DsOperands ours = kernel_operands(sequence, 0, &target);
         assert_contains(line, ours.operands[1].first < ours.operands[2].first ? " v0, v1, v2"
                                                                               : " v0, v2, v1");
     }

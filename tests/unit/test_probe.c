@@ -1,12 +1,12 @@
 #include "support.h"
 
-#include "analysis/probe.h"
+#include "llvm/probe.h"
 
 static const Sequence *read_body(Arena *arena, const char *body, Error *error)
 {
     const Listing listing = listing_parse(arena, arena_printf(arena, "probe: ; @probe\n%s", body));
     return probe_read(arena, listing_find(&listing, "probe"),
-                      (Probe){DIRECTION_READ, 64, 4, PROBE_VECTOR, 0}, error);
+                      (Probe){ACCESS_READ, 64, 4, PROBE_VECTOR, 0}, error);
 }
 
 static void addresses_are_followed_through_copies_and_additions(void **state)
@@ -49,7 +49,7 @@ static void a_pair_is_moved_only_by_its_own_bytes(void **state)
                  {"ds_read_u16; ds_read_u16 offset:100; ds_read_b32 offset:288", false},
                  {"ds_write2_b32 offset1:72", false},
                  {"ds_read_b64", false}};
-    const Probe pair = probes_for_pairs(*state, DIRECTION_READ, 64, 4).items[0];
+    const Probe pair = probes_for_pairs(*state, ACCESS_READ, 64, 4).items[0];
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         Error error;
         const Sequence *sequence = sequence_parse(*state, cases[index].text, &error);

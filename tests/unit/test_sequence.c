@@ -50,7 +50,7 @@ static void an_exact_sequence_keeps_its_order_and_forms_beside_its_footprint(voi
     assert_string_equal(exact->text, "ds_read_i8 offset:1; ds_read_u8_d16");
     assert_string_equal(exact->footprint->label, "ds_read_u8 * 2");
     const Sequence *mixed = parsed(state, "ds_write_b32 offset:4; ds_read_b32");
-    assert_int_equal(mixed->direction, DIRECTION_MIXED);
+    assert_int_equal(mixed->direction, ACCESS_MIXED);
     assert_ptr_equal(mixed->footprint, mixed);
 }
 

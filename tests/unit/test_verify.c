@@ -3,8 +3,8 @@
 
 #include "base/random.h"
 #include "kernel/source.h"
-#include "measure/verify_check.h"
 #include "sim/lds_effect.h"
+#include "verify/check.h"
 
 #include <string.h>
 
@@ -58,12 +58,12 @@ static void run_instruction(const Check *check, size_t index, Mutation mutation,
 {
     Instruction instruction = check->sequence->instructions[index];
     /* The address operand names no register, and so v0 once it has a count. */
-    Spelling spelling = kernel_operands(check->sequence, index, &check->machine->target);
-    for (size_t operand = 0; operand < spelling.operand_count; operand++) {
-        spelling.operands[operand].count += spelling.operands[operand].count == 0;
+    DsOperands written = kernel_operands(check->sequence, index, &check->machine->target);
+    for (size_t operand = 0; operand < written.operand_count; operand++) {
+        written.operands[operand].count += written.operands[operand].count == 0;
     }
     if (mutation.swaps_inputs) {
-        VgprRange *inputs = &spelling.operands[spelling.operand_count - 2];
+        VgprRange *inputs = &written.operands[written.operand_count - 2];
         const VgprRange first = inputs[0];
         inputs[0] = inputs[1];
         inputs[1] = first;
@@ -71,7 +71,7 @@ static void run_instruction(const Check *check, size_t index, Mutation mutation,
     instruction.operation = mutation.operation != NULL ? mutation.operation : instruction.operation;
     instruction.pattern ^= mutation.pattern_change;
     access.instruction = &instruction;
-    access.spelling = &spelling;
+    access.written = &written;
     lds_find_addresses(&access, 0);
     lds_apply(&access);
 }
@@ -183,8 +183,8 @@ static void every_operation_passes_as_itself_and_fails_as_any_other_of_its_shape
         size_t tried = 0;
         for (const Machine *machine = machines; machine < machines + COUNT_OF(machines);
              machine++) {
-            const bool differs = operation->action == ACTION_COMPARE_SWAP ||
-                                 operation->direction != DIRECTION_ATOMIC;
+            const bool differs =
+                operation->action == ACTION_COMPARE_SWAP || operation->direction != ACCESS_ATOMIC;
             if (operation_exists_on(operation, &machine->target) && (tried++ == 0 || differs)) {
                 check_operation(machine, exact(*state, operation_name(operation)));
             }

@@ -1,0 +1,221 @@
+#include "address/pattern.h"
+
+#include "banks/layout.h"
+#include "base/input.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+/* What ends a row of numbers, and what only parts two of them. */
+#define ROW_ENDS "\n[]{}()"
+#define SEPARATORS ROW_ENDS " \t,;:=|`\""
+
+enum { MOST_NUMBERS = 2 * MAX_WAVE_SIZE, LONGEST_WORD = 64 };
+
+/* The file's numbers, before it is known whether some are lanes. */
+typedef struct {
+    uint32_t values[MOST_NUMBERS];
+    size_t count;
+    size_t in_row;
+    size_t widest_row;
+    bool odd_row;    /* some row does not hold just two */
+    bool in_call;    /* just after `np.int64(` */
+    bool in_mapping; /* since a ':' */
+} Scan;
+
+const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
+{
+    Pattern *pattern = NEW(arena, Pattern, 1);
+    char text[MAX_WAVE_SIZE * sizeof " 4294967295"] = " ";
+    for (size_t lane = 0, length = 0; lane < count; lane++) {
+        length += (size_t)snprintf(text + length, sizeof text - length, " %u", addresses[lane]);
+        LIST_PUSH(arena, &pattern->addresses, addresses[lane]);
+    }
+    pattern->name = name;
+    pattern->text = arena_string(arena, text + 1);
+    return pattern;
+}
+
+static bool is_one_of(const char *word, const char *const *patterns)
+{
+    for (; *patterns != NULL; patterns++) {
+        if (fnmatch(*patterns, word, FNM_CASEFOLD) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NumPy writes 144 as 144. or 1.44e+02, and a spreadsheet as 144.0; but 1.000 may be a thousand. */
+static bool read_address(const char *word, uint32_t *address)
+{
+    double real = 0;
+    if (text_to_number(word, address)) {
+        return *address <= LARGEST_ADDRESS;
+    }
+    if (!isdigit((unsigned char)*word) || fnmatch("*.???", word, 0) == 0 ||
+        !text_to_real(word, &real) || real > (double)LARGEST_ADDRESS) {
+        return false;
+    }
+    *address = (uint32_t)real;
+    return real == *address;
+}
+
+/* A spreadsheet's "1,008" would otherwise be two addresses. */
+static bool has_thousands(const char *at)
+{
+    const size_t digits = strspn(at + 1, TEXT_DIGITS);
+    const char *comma = at + 1 + digits;
+    return *at == '"' && digits > 0 && digits <= 3 && *comma == ',' &&
+           strspn(comma + 1, TEXT_DIGITS) == 3 && comma[4] == '"';
+}
+
+static void end_row(Scan *scan)
+{
+    scan->odd_row |= scan->in_row != 0 && scan->in_row != 2;
+    scan->widest_row = scan->in_row > scan->widest_row ? scan->in_row : scan->widest_row;
+    scan->in_row = 0;
+}
+
+/* Takes a number, or skips a word that Python, NumPy or PyTorch print around numbers. */
+static bool take_word(const char **cursor, Scan *scan, Error *error)
+{
+    static const char *const wrappers[] = {"*array", "*tensor", "*int", "*int[0-9]*", NULL};
+    static const char *const settings[] = {"dtype", "device", NULL};
+    static const char *const labels[] = {"lane", "addr", "address", "->", NULL};
+    char word[LONGEST_WORD + 1] = "";
+    size_t length = strcspn(*cursor, SEPARATORS "#/\xc2");
+    length = length > 0 ? length : strcspn(*cursor, SEPARATORS);
+    memcpy(word, *cursor, length < LONGEST_WORD ? length : LONGEST_WORD);
+    const char *end = *cursor + length;
+    uint32_t address = 0;
+    if (*end == '(' && is_one_of(word, wrappers)) {
+        /* The brackets of np.int64(144) end no row. */
+        end += isdigit((unsigned char)end[1]) ? 1 : 0;
+    } else if (*end == '=' && is_one_of(word, settings)) {
+        end += strcspn(end, ",)\n");
+    } else if (length <= LONGEST_WORD && read_address(word, &address)) {
+        if (scan->count == MOST_NUMBERS) {
+            return FAIL(error, EXIT_BAD_INPUT, "more addresses than the %d lanes of a wave",
+                        MAX_WAVE_SIZE);
+        }
+        scan->values[scan->count++] = address;
+        scan->in_row++;
+        end += *end == ')' && scan->in_call ? 1 : 0;
+    } else if (!is_one_of(word, labels)) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is not an LDS address in bytes", word);
+    }
+    scan->in_call = end > *cursor + length && end[-1] == '(';
+    *cursor = end;
+    return true;
+}
+
+/* Lines with no digit above the first number are a title or a header. */
+static const char *skip_header(const char *text)
+{
+    const char *digit = text + strcspn(text, TEXT_DIGITS);
+    const char *line_end = memrchr(text, '\n', (size_t)(digit - text));
+    return line_end != NULL && *digit != '\0' ? line_end + 1 : text;
+}
+
+static bool scan_numbers(const char *text, Scan *scan, Error *error)
+{
+    for (const char *at = skip_header(text); *at != '\0';) {
+        if (*at == '#' || text_starts(at, "//")) {
+            at = strchrnul(at, '\n');
+        } else if (has_thousands(at)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "line %zu: write %.*s without its thousands separator",
+                        input_line_at(text, at), (int)strcspn(at + 1, "\"") + 2, at);
+        } else if (strchr(SEPARATORS, *at) != NULL) {
+            /* In {0: 0, 1: 144}, a comma ends a row. */
+            scan->in_mapping = *at == ':' || (scan->in_mapping && strchr(ROW_ENDS, *at) == NULL);
+            if (strchr(ROW_ENDS, *at) != NULL || (*at == ',' && scan->in_mapping)) {
+                end_row(scan);
+            }
+            at++;
+        } else if (!text_skip_any_case(&at, "\u00a0") && !take_word(&at, scan, error)) {
+            return FAIL_WITHIN(error, "line %zu", input_line_at(text, at));
+        }
+    }
+    end_row(scan);
+    return true;
+}
+
+/* How many of `count` consecutive lanes are named by as many values, `stride` apart. `first`
+ * becomes the number of the first lane. */
+static size_t lanes_named(const uint32_t *values, size_t count, size_t stride, uint32_t *first)
+{
+    *first = UINT32_MAX;
+    for (size_t index = 0; index < count; index++) {
+        *first = values[index * stride] < *first ? values[index * stride] : *first;
+    }
+    LaneSet named = 0;
+    for (size_t index = 0; index < count; index++) {
+        const uint32_t lane = values[index * stride] - *first;
+        named |= lane < count ? UINT64_C(1) << lane : 0;
+    }
+    return lanes_count(named);
+}
+
+/* A table whose address column is empty, or that runs across the page, starts with a run of
+ * numbers. So do the addresses of consecutive bytes, but those come with no second column. */
+static bool check_not_only_lanes(const char *text, const Scan *scan, Error *error)
+{
+    const size_t count = scan->widest_row < 32 ? scan->count : 32;
+    const bool is_table = strcasestr(text, "lane") != NULL ||
+                          (scan->widest_row == 1 && strpbrk(text, ",;:|\t") != NULL);
+    uint32_t first = 0;
+    return !is_table || count < 32 || count > MAX_WAVE_SIZE ||
+           lanes_named(scan->values, count, 1, &first) < count ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "%u to %zu look like lane numbers with no address beside them; give a row for each "
+                "lane, with the lane and then its address",
+                first, first + count - 1);
+}
+
+/* Rows of two are a lane and its address if either column is a run of numbers, in any order. */
+static bool drop_lane_column(Scan *scan, Error *error)
+{
+    const size_t rows = scan->count / 2;
+    size_t most = 0;
+    for (size_t column = 0; column < 2 && !scan->odd_row; column++) {
+        uint32_t first = 0;
+        const size_t named = lanes_named(scan->values + column, rows, 2, &first);
+        if (named == rows) {
+            const Scan pairs = *scan;
+            for (size_t index = 0; index < pairs.count; index += 2) {
+                scan->values[pairs.values[index + column] - first] =
+                    pairs.values[index + 1 - column];
+            }
+            scan->count = rows;
+            return true;
+        }
+        most = named > most ? named : most;
+    }
+    return most * 4 <= rows * 3 ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "its %zu rows look like lanes and addresses, but some lane is missing or repeated",
+                rows);
+}
+
+bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern, Error *error)
+{
+    Scan scan = {0};
+    if (!scan_numbers(text, &scan, error) || !check_not_only_lanes(text, &scan, error) ||
+        !drop_lane_column(&scan, error)) {
+        return false;
+    }
+    if (scan.count != 32 && scan.count != 64) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "it has %zu addresses; a wave needs one per lane, 32 or 64", scan.count);
+    }
+    *pattern = *pattern_make(arena, "", scan.values, scan.count);
+    const unsigned hash = (unsigned)(text_hash(pattern->text, strlen(pattern->text)) >> 40);
+    pattern->name =
+        text_join(arena, text_slug(arena, stem), "-", arena_printf(arena, "h%06x", hash));
+    return true;
+}

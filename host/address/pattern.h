@@ -1,0 +1,27 @@
+/* One LDS address for each lane of a wave, and reading them from a user's file. */
+#ifndef DSBENCH_ADDRESS_PATTERN_H
+#define DSBENCH_ADDRESS_PATTERN_H
+
+#include "base/list.h"
+
+/* Beyond any LDS, and small enough that sums of addresses, offsets and strides cannot wrap. */
+enum { LARGEST_ADDRESS = 1 << 20 };
+
+typedef struct {
+    const char *name; /* an expression, or a file's name and a hash of the addresses */
+    const char *text; /* the addresses, separated by spaces */
+    Numbers addresses;
+} Pattern;
+
+typedef LIST(const Pattern *) Patterns;
+
+const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses,
+                            size_t count);
+
+/* Decimal or 0x numbers between white space, commas, semicolons or brackets; `#` and `//` start
+ * comments. Also what Python and NumPy print, and rows of lane and address. Errors name the line.
+ */
+bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern,
+                   Error *error);
+
+#endif

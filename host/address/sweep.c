@@ -1,0 +1,117 @@
+#include "address/sweep.h"
+
+#include "base/range.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static bool too_many(Error *error)
+{
+    return FAIL(error, EXIT_BAD_INPUT, "more candidates than the limit of %d", LIMIT_CANDIDATES);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+/* Keeps the first of equal values, and their order. */
+static void drop_repeats(Arena *arena, Numbers *values)
+{
+    uint32_t *sorted = NEW(arena, uint32_t, values->count);
+    bool *taken = NEW(arena, bool, values->count);
+    memcpy(sorted, values->items, values->count * sizeof *sorted);
+    list_sort(sorted, values->count, sizeof *sorted, ascending);
+    size_t kept = 0;
+    LIST_EACH (value, values) {
+        /* The same value is always found at the same place. */
+        const uint32_t *found = bsearch(value, sorted, values->count, sizeof *sorted, ascending);
+        if (!taken[found - sorted]) {
+            taken[found - sorted] = true;
+            values->items[kept++] = *value;
+        }
+    }
+    values->count = kept;
+}
+
+static bool parse_values(Arena *arena, char *list, Numbers *values, Error *error)
+{
+    while (list != NULL) {
+        const char *item = text_trim(strsep(&list, ","));
+        Range range;
+        if (!range_parse(item, &range)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "'%.40s' is not a number of 0 or more, or a range such as 0-64:16", item);
+        }
+        if (values->count + (range.last - range.first) / range.step >= LIMIT_CANDIDATES) {
+            return too_many(error);
+        }
+        for (uint64_t value = range.first; value <= range.last; value += range.step) {
+            LIST_PUSH(arena, values, (uint32_t)value);
+        }
+    }
+    drop_repeats(arena, values);
+    return true;
+}
+
+static bool parse_option(Arena *arena, const char *option, Sweep *sweep, Error *error)
+{
+    char *list = arena_string(arena, option);
+    const char *name = text_trim(strsep(&list, "="));
+    if (list == NULL || *name == '\0' || name[expression_name_length(name)] != '\0') {
+        return FAIL(error, EXIT_BAD_INPUT, "expected NAME=LIST, such as pad=0-64:16");
+    }
+    if (text_equal(name, LANE_NAME)) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is the lane's number; choose another name", name);
+    }
+    if (strlen(name) > LIMIT_NAME_BYTES || sweep->names.count == LIMIT_VARIED_NAMES) {
+        return FAIL(error, EXIT_BAD_INPUT, "the limit is %d names of up to %d letters",
+                    LIMIT_VARIED_NAMES, LIMIT_NAME_BYTES);
+    }
+    if (strings_hold(&sweep->names, name)) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is given twice; give one list, joined by commas",
+                    name);
+    }
+    Numbers *values = &sweep->values[sweep->names.count];
+    LIST_PUSH(arena, &sweep->names, name);
+    if (!parse_values(arena, list, values, error)) {
+        return false;
+    }
+    sweep->count *= values->count;
+    return sweep->count <= LIMIT_CANDIDATES || too_many(error);
+}
+
+bool sweep_parse(Arena *arena, const Strings *options, Sweep *sweep, Error *error)
+{
+    *sweep = (Sweep){.count = 1};
+    LIST_EACH (option, options) {
+        if (!parse_option(arena, *option, sweep, error)) {
+            return FAIL_WITHIN(error, "--vary %.60s", *option);
+        }
+    }
+    return true;
+}
+
+Combination sweep_combination(const Sweep *sweep, size_t index)
+{
+    Combination combination = {0};
+    for (size_t name = sweep->names.count; name-- > 0;) {
+        const Numbers *values = &sweep->values[name];
+        combination.values[name] = values->items[index % values->count];
+        index /= values->count;
+    }
+    return combination;
+}
+
+const char *sweep_text(Arena *arena, const Sweep *sweep, const Combination *combination,
+                       const Expression *expression)
+{
+    const char *text = "";
+    for (size_t name = 0; name < sweep->names.count; name++) {
+        if (expression == NULL || expression_uses(expression, name)) {
+            text = arena_printf(arena, "%s%s%s=%u", text, *text != '\0' ? " " : "",
+                                sweep->names.items[name], combination->values[name]);
+        }
+    }
+    return text;
+}

@@ -1,0 +1,11 @@
+/* Charts of a table's rows, along whichever axis the table sweeps. */
+#ifndef DSBENCH_CHARTS_TIME_CHARTS_H
+#define DSBENCH_CHARTS_TIME_CHARTS_H
+
+#include "charts/sketch.h"
+
+/* One chart for each width and direction, and for each value of the axes that are not drawn; for an
+ * instruction table, one for each class. Rows that lack the quantity make none. */
+void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts);
+
+#endif

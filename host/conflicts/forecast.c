@@ -1,0 +1,112 @@
+#include "conflicts/forecast.h"
+
+static int best_first(const void *left_item, const void *right_item)
+{
+    const Candidate *left = left_item;
+    const Candidate *right = right_item;
+    const int orders[] = {
+        ORDER(left->misaligned, right->misaligned), ORDER(left->cycles, right->cycles),
+        ORDER(left->lds_bytes, right->lds_bytes), ORDER(left->combination, right->combination)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static bool score(const Forecast *forecast, Candidate *candidate, Score *scores, Error *error)
+{
+    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+    for (size_t index = 0; index < forecast->accesses.count; index++) {
+        Access *access = &forecast->accesses.items[index];
+        Addresses addresses;
+        if (!access_addresses(access, &combination, &forecast->machine.target, forecast->lanes,
+                              &addresses, error)) {
+            return false;
+        }
+        const BankCost cost = bank_sequence_cost(forecast->layouts.items[index], access->sequence,
+                                                 addresses.lanes, lanes_below(forecast->lanes));
+        scores[index] = (Score){cost, addresses.lds_bytes};
+        candidate->cycles += cost.base_cycles + cost.extra_cycles;
+        candidate->misaligned += cost.verdict == BANK_MISALIGNED;
+        candidate->conflicts |= cost.extra_cycles > 0;
+        if (addresses.lds_bytes > candidate->lds_bytes) {
+            candidate->lds_bytes = addresses.lds_bytes;
+        }
+    }
+    return true;
+}
+
+bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)
+{
+    const size_t accesses = forecast->accesses.count;
+    if (accesses * forecast->sweep.count > LIMIT_CANDIDATES) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%zu accesses with %zu combinations are more candidates than the limit of %d",
+                    accesses, forecast->sweep.count, LIMIT_CANDIDATES);
+    }
+    LIST_EACH (access, &forecast->accesses) {
+        LIST_PUSH(arena, &forecast->layouts,
+                  bank_layouts(arena, file, &forecast->machine, access->sequence));
+    }
+    Score *scores = NEW(arena, Score, accesses * forecast->sweep.count);
+    for (size_t index = 0; index < forecast->sweep.count; index++, scores += accesses) {
+        Candidate candidate = {.combination = index, .scores = scores};
+        if (!score(forecast, &candidate, scores, error)) {
+            return false;
+        }
+        LIST_PUSH(arena, &forecast->candidates, candidate);
+    }
+    LIST_SORT(&forecast->candidates, best_first);
+    return true;
+}
+
+const Candidate *forecast_first_faulty(const Forecast *forecast)
+{
+    const Candidate *first = NULL;
+    LIST_EACH (candidate, &forecast->candidates) {
+        if ((candidate->conflicts || candidate->misaligned > 0) &&
+            (first == NULL || candidate->combination < first->combination)) {
+            first = candidate;
+        }
+    }
+    return first != forecast->candidates.items ? first : NULL;
+}
+
+static void consider_groups(const Instruction *instruction, const Layout *layout, LaneSet active,
+                            WorstPart *worst)
+{
+    for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
+        for (uint32_t group = 0; group < layout->group_count; group++) {
+            const Collision collision = bank_busiest(
+                layout, instruction, slot, worst->addresses.lanes, layout->groups[group] & active);
+            if (collision.ways > worst->collision.ways) {
+                *worst = (WorstPart){instruction,
+                                     layout,
+                                     slot,
+                                     worst->addresses,
+                                     .group = layout->groups[group],
+                                     .collision = collision};
+            }
+        }
+    }
+}
+
+WorstPart forecast_worst_part(const Forecast *forecast, const Candidate *candidate, size_t access)
+{
+    const Sequence *sequence = forecast->accesses.items[access].sequence;
+    const Layout *layouts = forecast->layouts.items[access];
+    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+    const LaneSet active = lanes_below(forecast->lanes);
+    WorstPart worst = {.instruction = sequence->instructions, .layout = layouts};
+    Error never; /* these addresses were worked out once before */
+    access_addresses(&forecast->accesses.items[access], &combination, &forecast->machine.target,
+                     forecast->lanes, &worst.addresses, &never);
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *instruction = &sequence->instructions[index];
+        const LaneSet misaligned =
+            bank_misaligned_lanes(instruction, worst.addresses.lanes, active);
+        if (misaligned != 0) {
+            return (WorstPart){instruction, &layouts[index], .addresses = worst.addresses,
+                               .misaligned = misaligned};
+        }
+        consider_groups(instruction, &layouts[index], active, &worst);
+    }
+    return worst;
+}

@@ -1,0 +1,23 @@
+/* Sets of a wave's lanes. */
+#ifndef DSBENCH_ISA_LANES_H
+#define DSBENCH_ISA_LANES_H
+
+#include "isa/target.h"
+
+/* Bit N stands for lane N. */
+typedef uint64_t LaneSet;
+
+/* Lanes 0 to count - 1. */
+LaneSet lanes_below(uint32_t count);
+uint32_t lanes_count(LaneSet lanes);
+
+/* The lowest lane of a set that is not empty. */
+static inline uint32_t lanes_first(LaneSet lanes)
+{
+    return (uint32_t)__builtin_ctzll(lanes);
+}
+
+/* "0-3 20-23". */
+const char *lanes_text(Arena *arena, LaneSet lanes);
+
+#endif

@@ -1,0 +1,266 @@
+#include "llvm/llc.h"
+
+#include "base/locate.h"
+#include "base/output.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { FIRST_OPAQUE_POINTER_RELEASE = 15, MOST_TIMEOUTS_IN_A_ROW = 3 };
+
+const char *const selector_names[] = {"sdag", "gisel", NULL};
+const char *const selector_full_names[] = {"SelectionDAG", "GlobalISel", NULL};
+
+Selector selector_other(Selector selector)
+{
+    return selector == SELECTOR_SDAG ? SELECTOR_GISEL : SELECTOR_SDAG;
+}
+
+/* These go into the RUN lines of emitted tests, which a shell will read. */
+static bool check_plain(const char *option, const char *value, Error *error)
+{
+    for (const char *at = value; *at != '\0'; at++) {
+        if (!isalnum((unsigned char)*at) && strchr("+-_,.", *at) == NULL) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s may hold only letters, digits and + - _ , .",
+                        option);
+        }
+    }
+    return true;
+}
+
+bool llc_open(Arena *arena, Llc *llc, Error *error)
+{
+    if (!check_plain("--triple", llc->triple, error) ||
+        !check_plain("--mattr", llc->mattr, error)) {
+        return false;
+    }
+    if (llc->path == NULL) {
+        const Strings found = locate_tools(arena, "DSBENCH_LLC", "llc");
+        if (found.count == 0) {
+            return FAIL(error, EXIT_UNUSABLE,
+                        "no llc in ROCm or on PATH; install LLVM (on Debian, llvm-22), or name one "
+                        "with --llc");
+        }
+        llc->path = found.items[0];
+    }
+    return locate_tool_version(arena, llc->path, llc->timeout_seconds, &llc->version, error);
+}
+
+bool llc_needs_typed_pointers(const Llc *llc)
+{
+    return strtoul(llc->version, NULL, 10) < FIRST_OPAQUE_POINTER_RELEASE;
+}
+
+Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen)
+{
+    Strings options = {0};
+    LIST_PUSH(arena, &options, arena_printf(arena, "-mtriple=%s", llc->triple));
+    LIST_PUSH(arena, &options, arena_printf(arena, "-mcpu=%s", codegen.target));
+    const char *features = text_join(arena, codegen.cu_mode ? "+cumode" : "", ",", llc->mattr);
+    if (*features != '\0') {
+        LIST_PUSH(arena, &options, arena_printf(arena, "-mattr=%s", features));
+    }
+    LIST_PUSH(arena, &options,
+              codegen.selector == SELECTOR_GISEL ? "-global-isel=1" : "-global-isel=0");
+    return options;
+}
+
+/* A longer name has a later generation. */
+static int oldest_first(const void *left_item, const void *right_item)
+{
+    const char *left = *(const char *const *)left_item;
+    const char *right = *(const char *const *)right_item;
+    const int order = ORDER(strlen(left), strlen(right));
+    return order != 0 ? order : strcmp(left, right);
+}
+
+bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error)
+{
+    const char *triple = arena_printf(arena, "-mtriple=%s", llc->triple);
+    const Process process = {.arguments = (const char *[]){llc->path, triple, "-mcpu=help", NULL},
+                             .timeout_seconds = llc->timeout_seconds};
+    ProcessResult result;
+    if (!process_run(arena, &process, &result, error)) {
+        return false;
+    }
+    /* Features such as gfx9 follow the processors, in the same layout. */
+    const char *features = strstr(result.messages.data, "Available features");
+    for (const char *at = result.messages.data;
+         (at = strstr(at, "\n  gfx")) != NULL && (features == NULL || at < features);) {
+        at += strspn(at, TEXT_SPACE);
+        const char *name = arena_copy(arena, at, strcspn(at, TEXT_SPACE));
+        if (strstr(name, "generic") == NULL) {
+            LIST_PUSH(arena, targets, name);
+        }
+    }
+    LIST_SORT(targets, oldest_first);
+    return targets->count > 0 ||
+           FAIL(error, EXIT_UNUSABLE, "%s lists no gfx target for %s", llc->path, llc->triple);
+}
+
+/* llc only warns of an unknown processor or feature, and goes on with the wrong one. */
+static bool check_recognised(Arena *arena, const Llc *llc, const char *messages, Error *error)
+{
+    const char *warning = strstr(messages, " is not a recognized ");
+    if (warning == NULL) {
+        return true;
+    }
+    const char *start = warning;
+    while (start > messages && start[-1] != '\n') {
+        start--;
+    }
+    return FAIL(error, EXIT_UNUSABLE, "%s (LLVM %s) does not know the %s %s", llc->path,
+                llc->version,
+                strstr(warning, "recognized processor") != NULL ? "target" : "feature",
+                arena_copy(arena, start, (size_t)(warning - start)));
+}
+
+static bool compile(Arena *arena, Llc *llc, Codegen codegen, Probes probes, ProcessResult *result,
+                    Error *error)
+{
+    if (llc->timeouts >= MOST_TIMEOUTS_IN_A_ROW) {
+        return FAIL(error, EXIT_UNUSABLE, "%s hung %d times running, so it was not asked again",
+                    llc->path, MOST_TIMEOUTS_IN_A_ROW);
+    }
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    LIST_EACH (probe, &probes) {
+        probe_write(out, *probe, llc_needs_typed_pointers(llc));
+    }
+    const Bytes module = draft_close(arena, &draft);
+
+    Strings arguments = {0};
+    LIST_PUSH(arena, &arguments, llc->path);
+    const Strings options = llc_options(arena, llc, codegen);
+    LIST_EACH (option, &options) {
+        LIST_PUSH(arena, &arguments, *option);
+    }
+    /* With 2, a fallback to SelectionDAG is reported by name and the other probes go on. */
+    LIST_PUSH(arena, &arguments, "-global-isel-abort=2");
+    LIST_PUSH(arena, &arguments, NULL);
+    const Process process = {.arguments = arguments.items,
+                             .input = module.data,
+                             .input_size = module.size,
+                             .timeout_seconds = llc->timeout_seconds};
+    const bool ran = process_run(arena, &process, result, error);
+    if (result->timed_out || probes.count > 0) {
+        llc->timeouts = result->timed_out ? llc->timeouts + 1 : 0;
+    }
+    return check_recognised(arena, llc, result->messages.data, error) && ran;
+}
+
+static Choice read_choice(Arena *arena, const Listing *listing, const char *messages, Probe probe)
+{
+    const char *name = probe_name(arena, probe);
+    if (strstr(messages, arena_printf(arena, "fallback path for %s\n", name)) != NULL) {
+        return (Choice){.fell_back = true};
+    }
+    Choice choice = {.function = listing_find(listing, name)};
+    Error error;
+    error_set(&error, EXIT_UNUSABLE, "its output lacks the probe");
+    choice.sequence =
+        choice.function != NULL ? probe_read(arena, choice.function, probe, &error) : NULL;
+    if (choice.sequence == NULL) {
+        choice.failure = arena_printf(arena, "cannot read what llc emitted: %s", error.message);
+    }
+    return choice;
+}
+
+/* On failure every choice holds the reason. */
+static bool select_together(Arena *arena, Llc *llc, Codegen codegen, Probes probes, Choice *choices)
+{
+    ProcessResult result;
+    Error error;
+    if (!compile(arena, llc, codegen, probes, &result, &error)) {
+        const char *failure = arena_string(arena, error.message);
+        for (size_t index = 0; index < probes.count; index++) {
+            choices[index] = (Choice){.failure = failure};
+        }
+        return false;
+    }
+    const Listing listing = listing_parse(arena, result.output.data);
+    for (size_t index = 0; index < probes.count; index++) {
+        choices[index] = read_choice(arena, &listing, result.messages.data, probes.items[index]);
+    }
+    return true;
+}
+
+Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes)
+{
+    Choice *choices = NEW(arena, Choice, probes->count);
+    const size_t batch = llc->batch != 0 ? llc->batch : probes->count;
+    for (size_t first = 0; first < probes->count; first += batch) {
+        const size_t count = probes->count - first < batch ? probes->count - first : batch;
+        /* If llc fails even with nothing to compile, no single probe is to blame. */
+        if (select_together(arena, llc, codegen, (Probes){probes->items + first, count},
+                            choices + first) ||
+            count == 1 || !select_together(arena, llc, codegen, (Probes){0}, NULL)) {
+            continue;
+        }
+        for (size_t index = first; index < first + count; index++) {
+            select_together(arena, llc, codegen, (Probes){probes->items + index, 1},
+                            choices + index);
+        }
+    }
+    return choices;
+}
+
+const Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode,
+                      const Probes *probes)
+{
+    const Choice *choices[SELECTOR_COUNT];
+    for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+        choices[selector] = llc_select(arena, llc, (Codegen){target, cu_mode, selector}, probes);
+    }
+    Answer *answers = NEW(arena, Answer, probes->count * SELECTOR_COUNT);
+    for (size_t index = 0; index < probes->count; index++) {
+        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+            answers[index * SELECTOR_COUNT + selector] =
+                (Answer){{target, cu_mode, selector},
+                         probes->items[index],
+                         &choices[selector][index],
+                         &choices[selector_other(selector)][index]};
+        }
+    }
+    return answers;
+}
+
+bool choices_equal(const Choice *left, const Choice *right)
+{
+    if (left->sequence == NULL || right->sequence == NULL) {
+        return left->fell_back && right->fell_back;
+    }
+    return text_equal(left->sequence->text, right->sequence->text);
+}
+
+bool answer_selectors_disagree(const Answer *answer)
+{
+    return answer->choice->sequence != NULL && answer->other_selector->sequence != NULL &&
+           !choices_equal(answer->choice, answer->other_selector);
+}
+
+int answer_compare(const Answer *left, const Answer *right)
+{
+    const Sequence *one = left->choice->sequence;
+    const Sequence *other = right->choice->sequence;
+    const int orders[] = {strcmp(one != NULL ? one->text : "", other != NULL ? other->text : ""),
+                          ORDER(left->codegen.selector, right->codegen.selector),
+                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+void failures_add(Failures *failures, const Choice *choice)
+{
+    failures->asked++;
+    if (choice->failure != NULL && failures->failed++ == 0) {
+        failures->first_reason = choice->failure;
+    }
+}
+
+bool failures_check(const Failures *failures, Error *error)
+{
+    return failures->failed == 0 || FAIL(error, EXIT_UNUSABLE, "%zu of %zu probes failed: %s",
+                                         failures->failed, failures->asked, failures->first_reason);
+}

@@ -1,0 +1,145 @@
+#include "llvm/rank_table.h"
+
+#include "base/embed.h"
+#include "base/input.h"
+#include "base/records.h"
+#include "base/sheet.h"
+#include "base/text.h"
+
+#include <string.h>
+
+EMBED(llvm_ranks, "data/llvm-ranks.csv");
+
+enum { WIDEST_BITS = 1024 };
+
+/* Each alignment's column may be headed by its number alone. */
+static const char *const names[] = {"bits", "align_1", "align_2", "align_4", "align_8", "align_16",
+                                    "1",    "2",       "4",       "8",       "16",      NULL};
+static const SheetColumns columns = {names, ",;\t|"};
+
+typedef struct {
+    Arena *arena;
+    RankTable *table;
+    bool seen[WIDEST_BITS / 8 + 1];
+    size_t rows;
+} RankReader;
+
+static bool read_number(const char *field, const char *column, uint32_t *number, Error *error)
+{
+    if (field == NULL) {
+        return FAIL(error, EXIT_BAD_INPUT, "the header has no column called %s", column);
+    }
+    /* A spreadsheet may write 8 as 8.0, but 1.000 may be a thousand. */
+    double real = 0;
+    const char *point = strchr(field, '.');
+    const bool whole = text_to_real(field, &real) && real >= 0 && real <= UINT32_MAX &&
+                       real == (uint32_t)real && (point == NULL || strlen(point + 1) != 3);
+    *number = whole ? (uint32_t)real : 0;
+    return whole || FAIL(error, EXIT_BAD_INPUT, "%s: '%s' is not a whole number of 0 or more",
+                         column, field);
+}
+
+static bool read_row(void *context, const SheetRow *line, Error *error)
+{
+    const char *const *fields = line->fields;
+    RankReader *reader = context;
+    RankRow row = {0};
+    if (!read_number(fields[0], names[0], &row.bits, error)) {
+        return false;
+    }
+    if (row.bits == 0 || row.bits % 8 != 0 || row.bits > WIDEST_BITS) {
+        return FAIL(error, EXIT_BAD_INPUT, "bits must be a multiple of 8 up to %d", WIDEST_BITS);
+    }
+    if (reader->seen[row.bits / 8]) {
+        return FAIL(error, EXIT_BAD_INPUT, "a second row for %u bits", row.bits);
+    }
+    reader->seen[row.bits / 8] = true;
+    reader->rows++;
+    for (size_t column = 1; column <= RANK_ALIGNMENTS; column++) {
+        const char *field = fields[fields[column] != NULL ? column : column + RANK_ALIGNMENTS];
+        if (!read_number(field, names[column], &row.ranks[column - 1], error)) {
+            return false;
+        }
+    }
+    LIST_EACH (held, reader->table) {
+        if (held->bits == row.bits) {
+            *held = row;
+            return true;
+        }
+    }
+    LIST_PUSH(reader->arena, reader->table, row);
+    return true;
+}
+
+static int narrowest_first(const void *left, const void *right)
+{
+    return ORDER(((const RankRow *)left)->bits, ((const RankRow *)right)->bits);
+}
+
+bool rank_table_parse(Arena *arena, const char *text, RankTable *table, Error *error)
+{
+    RankReader reader = {.arena = arena, .table = table};
+    SheetHeader header;
+    if (sheet_find_header(text, &columns, &header) &&
+        !sheet_read(&header, &columns, read_row, &reader, error)) {
+        return false;
+    }
+    LIST_SORT(table, narrowest_first);
+    return reader.rows > 0 ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "no ranks found; 'dsbench list --rank-table' prints a table to start from");
+}
+
+bool rank_table_load(Arena *arena, const char *path, RankTable *table, Error *error)
+{
+    *table = (RankTable){0};
+    Bytes text;
+    return rank_table_parse(arena, llvm_ranks, table, error) &&
+           (path == NULL || (input_read_text(arena, path, &text, error) &&
+                             (rank_table_parse(arena, text.data, table, error) ||
+                              FAIL_WITHIN(error, "%s", input_name(path)))));
+}
+
+uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align)
+{
+    size_t column = 0;
+    while (column + 1 < RANK_ALIGNMENTS && 1U << column < align) {
+        column++;
+    }
+    LIST_EACH (row, table) {
+        if (row->bits == bits) {
+            return &row->ranks[column];
+        }
+    }
+    return NULL;
+}
+
+static void write_records(FILE *out, const RankTable *table, bool as_json)
+{
+    Arena scratch = {0};
+    Field header[1 + RANK_ALIGNMENTS];
+    for (size_t column = 0; column < COUNT_OF(header); column++) {
+        header[column] = (Field){names[column], false};
+    }
+    Records records = records_start(out, as_json, header, COUNT_OF(header));
+    LIST_EACH (row, table) {
+        Field fields[COUNT_OF(header)];
+        for (size_t column = 0; column < COUNT_OF(fields); column++) {
+            const uint32_t number = column == 0 ? row->bits : row->ranks[column - 1];
+            fields[column] = (Field){arena_printf(&scratch, "%u", number), true};
+        }
+        records_write(&records, fields);
+    }
+    records_finish(&records);
+    arena_free(&scratch);
+}
+
+void rank_table_write(FILE *out, const RankTable *table)
+{
+    write_records(out, table, false);
+}
+
+void rank_table_write_json(FILE *out, const RankTable *table)
+{
+    write_records(out, table, true);
+}

@@ -1,0 +1,31 @@
+/* A table of speed ranks by width and alignment: LLVM's, or a proposed one. */
+#ifndef DSBENCH_LLVM_RANK_TABLE_H
+#define DSBENCH_LLVM_RANK_TABLE_H
+
+#include "base/list.h"
+
+#include <stdio.h>
+
+enum { RANK_ALIGNMENTS = 5 /* 1, 2, 4, 8 and 16 */ };
+
+typedef struct {
+    uint32_t bits;
+    uint32_t ranks[RANK_ALIGNMENTS];
+} RankRow;
+
+typedef LIST(RankRow) RankTable; /* narrowest first */
+
+/* CSV or a Markdown table. A width that it leaves out keeps the ranks already in `table`. */
+bool rank_table_parse(Arena *arena, const char *text, RankTable *table, Error *error);
+
+/* data/llvm-ranks.csv, overlaid with the file at `path` unless that is NULL. */
+bool rank_table_load(Arena *arena, const char *path, RankTable *table, Error *error);
+
+/* NULL if the table lacks the width. Alignments above 16 rank as 16 does. */
+uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align);
+
+/* As CSV, which rank_table_parse reads, or as JSON. */
+void rank_table_write(FILE *out, const RankTable *table);
+void rank_table_write_json(FILE *out, const RankTable *table);
+
+#endif

@@ -1,0 +1,337 @@
+#include "plan/plan.h"
+
+#include "base/limits.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "isa/catalog.h"
+#include "plan/subjects.h"
+
+const char *const pattern_choice_names[] = {"", "shared", "dense", "both", NULL};
+const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all", NULL};
+
+/* The commit's order: natural alignment first, then upwards from 1. */
+enum { NATURAL = 0 };
+static const uint32_t alignment_order[] = {NATURAL, 1, 2, 4, 8};
+
+/* What became of the cases that were asked of one sequence. */
+typedef struct {
+    bool has_case;
+    const char *refusal;
+} Outcome;
+
+typedef struct {
+    Arena *arena;
+    const Selection *selection;
+    Plan *plan;
+    Map planned;    /* every case, so that none comes twice */
+    Map outcomes;   /* by sequence */
+    Subjects peers; /* of one width and direction, so they share their cells */
+    Case next;
+    bool dense;    /* each subject takes its own stride */
+    bool baseline; /* the pattern is there only for others to be compared with */
+} Planner;
+
+bool selection_gives_addresses(const Selection *selection)
+{
+    return selection->strides.count + selection->patterns.count + selection->addressed.count > 0;
+}
+
+static Outcome *outcome_of(Planner *planner, const Sequence *sequence)
+{
+    void **slot = map_slot(planner->arena, &planner->outcomes, sequence->text);
+    *slot = *slot != NULL ? *slot : NEW(planner->arena, Outcome, 1);
+    return *slot;
+}
+
+static uint32_t lanes_with_addresses(const Planner *planner, const Case *item)
+{
+    const Machine *machine = planner->selection->machine;
+    const uint32_t lanes =
+        case_active_lanes(item, machine != NULL ? machine->wave_size : MAX_WAVE_SIZE);
+    return item->pattern != NULL && item->pattern->addresses.count < lanes
+               ? (uint32_t)item->pattern->addresses.count
+               : lanes;
+}
+
+static bool is_safe_to_launch(const Planner *planner, const Case *item, Error *reason)
+{
+    for (uint32_t lane = 0; lane < lanes_with_addresses(planner, item); lane++) {
+        if (!sequence_check_address(item->sequence, case_lane_address(item, lane), reason)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A row's alignment is what every lane's first byte has, whatever was asked for. */
+static Case complete_case(const Planner *planner, const Subject *subject, uint32_t offset)
+{
+    const Sequence *sequence = subject->sequence;
+    Case item = planner->next;
+    item.sequence = sequence;
+    item.axes.direction = sequence->direction;
+    item.axes.bits = sequence->bytes * 8;
+    item.axes.offset = offset;
+    item.axes.stride = planner->dense ? subject->dense_stride : item.axes.stride;
+    if (!sequence_uses_addresses(sequence)) {
+        item.pattern = NULL;
+        item.axes.offset = 0;
+        item.axes.stride = sequence->dense_stride;
+    }
+    item.axes.pattern = item.pattern != NULL ? item.pattern->name : "";
+    uint32_t address_bits = 0;
+    for (uint32_t lane = 0; lane < lanes_with_addresses(planner, &item); lane++) {
+        address_bits |= case_lane_address(&item, lane) + sequence->start;
+    }
+    item.axes.align = alignment_of(address_bits, sequence->dense_stride);
+    return item;
+}
+
+static bool add_case(Planner *planner, const Subject *subject, uint32_t offset, Error *error)
+{
+    Arena *arena = planner->arena;
+    const Selection *selection = planner->selection;
+    const Case item = complete_case(planner, subject, offset);
+    const Sequence *sequence = item.sequence;
+    Outcome *outcome = outcome_of(planner, sequence);
+    if (!is_safe_to_launch(planner, &item, error)) {
+        outcome->refusal =
+            outcome->refusal != NULL ? outcome->refusal : arena_string(arena, error->message);
+        planner->plan->misaligned_atomics +=
+            selection->aligns.count + selection->offsets.count > 0 ||
+            selection_gives_addresses(selection);
+        return true;
+    }
+    outcome->has_case |= !planner->baseline;
+    const uint32_t asked = alignment_of(item.axes.offset + sequence->start, sequence->dense_stride);
+    if (selection->aligns.count > 0 && item.axes.align != asked) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--align %u cannot hold for every lane with %s; use --offset instead", asked,
+                    item.pattern != NULL ? item.pattern->name
+                                         : arena_printf(arena, "stride %u", item.axes.stride));
+    }
+    if (!map_add(arena, &planner->planned,
+                 text_join(arena, sequence->text, " ", axes_key(arena, &item.axes, 0)))) {
+        return true;
+    }
+    if (planner->plan->cases.count == LIMIT_CASES) {
+        return FAIL(error, EXIT_BAD_INPUT, "more cases than the limit of %d in one run",
+                    LIMIT_CASES);
+    }
+    LIST_PUSH(arena, &planner->plan->cases, item);
+    return true;
+}
+
+static bool add_alignment(Planner *planner, const Subject *subject, uint32_t align, Error *error)
+{
+    const Selection *selection = planner->selection;
+    const Sequence *sequence = subject->sequence;
+    const bool sweeps =
+        selection->strides.count + selection->patterns.count + subject->patterns.count > 0 ||
+        selection->waves.count > 1 || selection->lanes.count > 1;
+    /* A sweep along another axis leaves the addresses as they are, unless told otherwise. */
+    if (sweeps && selection->aligns.count == 0) {
+        return align != NATURAL || add_case(planner, subject, subject->shift, error);
+    }
+    const uint32_t natural = natural_alignment(subject->dense_stride);
+    return align >= natural ||
+           !filter_allows(&selection->aligns, align == NATURAL ? natural : align) ||
+           add_case(planner, subject,
+                    offset_for_alignment(align, subject->dense_stride, sequence->start), error);
+}
+
+static bool add_offsets(Planner *planner, const Subjects *subjects, Error *error)
+{
+    const Numbers *offsets = &planner->selection->offsets;
+    const size_t count = offsets->count > 0 ? offsets->count : COUNT_OF(alignment_order);
+    for (size_t index = 0; index < count; index++) {
+        LIST_EACH (subject, subjects) {
+            if (offsets->count > 0
+                    ? !add_case(planner, subject, offsets->items[index] + subject->shift, error)
+                    : !add_alignment(planner, subject, alignment_order[index], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A run of the published tables measures what they did. */
+static PatternChoice chosen_patterns(const Selection *selection)
+{
+    const bool published =
+        selection->sequences.count + selection->offsets.count + selection->waves.count == 0 &&
+        !selection_gives_addresses(selection) && !selection->latency;
+    const PatternChoice otherwise = published ? PATTERNS_SHARED : PATTERNS_DENSE;
+    return selection->pattern_choice != PATTERNS_DEFAULT ? selection->pattern_choice : otherwise;
+}
+
+/* A sequence and its rivals stand together among the peers, and have one list of patterns. */
+static bool add_own_patterns(Planner *planner, Error *error)
+{
+    const Subjects *peers = &planner->peers;
+    Subjects group = {0};
+    for (size_t index = 0; index < peers->count; index++) {
+        const Patterns patterns = peers->items[index].patterns;
+        LIST_PUSH(planner->arena, &group, peers->items[index]);
+        if (index + 1 < peers->count && peers->items[index + 1].patterns.items == patterns.items) {
+            continue;
+        }
+        LIST_EACH (pattern, &patterns) {
+            planner->next.pattern = *pattern;
+            if (!add_offsets(planner, &group, error)) {
+                return false;
+            }
+        }
+        group = (Subjects){0};
+    }
+    return true;
+}
+
+/* The shared and dense patterns come first: slowdowns are stated against the dense one. */
+static bool add_patterns(Planner *planner, Error *error)
+{
+    const Selection *selection = planner->selection;
+    const PatternChoice choice = chosen_patterns(selection);
+    const Subjects *peers = &planner->peers;
+    planner->next.pattern = NULL;
+    planner->next.axes.stride = 0;
+    planner->baseline = selection_gives_addresses(selection);
+    bool added = choice == PATTERNS_DENSE || add_offsets(planner, peers, error);
+    planner->dense = true;
+    added = added && (choice == PATTERNS_SHARED || add_offsets(planner, peers, error));
+    planner->dense = planner->baseline = false;
+    LIST_EACH (stride, &selection->strides) {
+        planner->next.axes.stride = *stride;
+        added = added && add_offsets(planner, peers, error);
+    }
+    planner->next.axes.stride = 0;
+    LIST_EACH (pattern, &selection->patterns) {
+        planner->next.pattern = *pattern;
+        added = added && add_offsets(planner, peers, error);
+    }
+    return added && add_own_patterns(planner, error);
+}
+
+/* The rows of the instruction table: at full rate, with all lanes on one address if that is an
+ * atomic, and waiting for each. */
+static bool add_instruction(Planner *planner, Error *error)
+{
+    const Subject *subject = planner->peers.items;
+    const Case settings = planner->next;
+    if (settings.axes.lanes != 0 && sequence_needs_all_lanes(subject->sequence)) {
+        return true;
+    }
+    planner->dense = true;
+    bool added = add_case(planner, subject, 0, error);
+    planner->dense = false;
+    added = added &&
+            (subject->sequence->direction != ACCESS_ATOMIC || add_case(planner, subject, 0, error));
+    planner->dense = true;
+    planner->next.axes.metric = METRIC_LATENCY;
+    planner->next.axes.waves = 1;
+    return added && add_case(planner, subject, 0, error);
+}
+
+static uint32_t item_or_zero(const Numbers *list, size_t index)
+{
+    return index < list->count ? list->items[index] : 0;
+}
+
+static bool add_peers(Planner *planner, Error *error)
+{
+    const Selection *selection = planner->selection;
+    const uint32_t all_lanes = selection->machine != NULL ? selection->machine->wave_size : 0;
+    for (size_t waves = 0; waves == 0 || waves < selection->waves.count; waves++) {
+        for (size_t lanes = 0; lanes == 0 || lanes < selection->lanes.count; lanes++) {
+            const uint32_t active = item_or_zero(&selection->lanes, lanes);
+            planner->next = (Case){
+                .axes = {.waves = selection->latency ? 1 : item_or_zero(&selection->waves, waves),
+                         .metric = selection->latency ? METRIC_LATENCY : METRIC_THROUGHPUT,
+                         .lanes = active != all_lanes ? active : 0}};
+            if (selection->classes.count > 0 ? !add_instruction(planner, error)
+                                             : !add_patterns(planner, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_instruction_table(Planner *planner, Error *error)
+{
+    LIST_EACH (class, &planner->selection->classes) {
+        const Sequences sequences = catalog_instructions(
+            planner->arena, &planner->selection->machine->target, (AccessClass) * class);
+        LIST_EACH (sequence, &sequences) {
+            planner->peers = (Subjects){0};
+            LIST_PUSH(planner->arena, &planner->peers,
+                      (Subject){*sequence, .dense_stride = (*sequence)->dense_stride});
+            if (!add_peers(planner, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_width(Planner *planner, const Subjects *subjects, uint32_t bytes, Error *error)
+{
+    for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_MIXED; direction++) {
+        planner->peers = (Subjects){0};
+        LIST_EACH (subject, subjects) {
+            if (subject->sequence->bytes == bytes && subject->sequence->direction == direction) {
+                LIST_PUSH(planner->arena, &planner->peers, *subject);
+            }
+        }
+        if (planner->peers.count > 0 && !add_peers(planner, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_subjects(Planner *planner, Error *error)
+{
+    const Subjects subjects = subjects_choose(planner->arena, planner->selection);
+    Numbers widths = {0};
+    LIST_EACH (subject, &subjects) {
+        const uint32_t bytes = subject->sequence->bytes;
+        if (widths.count == 0 || !filter_allows(&widths, bytes)) {
+            LIST_PUSH(planner->arena, &widths, bytes);
+            if (!add_width(planner, &subjects, bytes, error)) {
+                return false;
+            }
+        }
+        /* A sweep leaves out what must not be launched, but not all that was asked for. */
+        const Outcome *outcome = outcome_of(planner, subject->sequence);
+        if (!outcome->has_case && outcome->refusal != NULL) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s", outcome->refusal);
+        }
+    }
+    LIST_EACH (bits, &planner->selection->bits) {
+        if (widths.count == 0 || *bits % 8 != 0 || !filter_allows(&widths, *bits / 8)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "--bits: no sequence moves %u bits; see 'dsbench list', or give one with "
+                        "--sequence",
+                        *bits);
+        }
+    }
+    return true;
+}
+
+bool plan_make(Arena *arena, const Selection *selection, Plan *plan, Error *error)
+{
+    *plan = (Plan){0};
+    if (selection->sequences.count + selection->addressed.count > LIMIT_SEQUENCES) {
+        return FAIL(error, EXIT_BAD_INPUT, "more sequences than the limit of %d", LIMIT_SEQUENCES);
+    }
+    Planner planner = {.arena = arena, .selection = selection, .plan = plan};
+    if (selection->classes.count > 0 ? !add_instruction_table(&planner, error)
+                                     : !add_subjects(&planner, error)) {
+        return false;
+    }
+    return plan->cases.count > 0 ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "these filters leave no case; note that no access is aligned beyond its own width");
+}

@@ -1,0 +1,137 @@
+#include "verify/check.h"
+
+#include "plan/case.h"
+
+enum {
+    MOST_WAVES = 4, /* one for each SIMD, so both halves of a WGP take part */
+    LANES_LEFT_OFF = 3
+};
+
+static uint32_t round_up(uint32_t value, uint32_t step)
+{
+    return (value + step - 1) / step * step;
+}
+
+static uint32_t span_of(const Sequence *sequence, const Numbers *addresses)
+{
+    uint32_t highest = 0;
+    LIST_EACH (address, addresses) {
+        highest = *address > highest ? *address : highest;
+    }
+    return highest + sequence->extent;
+}
+
+/* Each wave gets a region of its own, with guard bytes on both sides where there is room. addtid
+ * would send every wave to the same bytes, so it gets one wave. */
+static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
+{
+    const uint32_t wave_size = check->machine->wave_size;
+    const uint32_t span = span_of(check->sequence, addresses);
+    const uint32_t region = round_up(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
+    const bool alone = sequence_has_addtid(check->sequence);
+    const uint32_t lead = !alone && BANK_PERIOD + region <= limit ? BANK_PERIOD : 0;
+    uint32_t waves = alone ? 1 : MOST_WAVES;
+    while (waves > 1 && lead + waves * region > limit) {
+        waves /= 2;
+    }
+    const uint32_t bytes = lead + waves * region + BANK_PERIOD;
+    check->group_size = waves * wave_size;
+    check->lds_bytes = bytes < limit ? bytes : limit;
+    /* Where the lanes that are off point, so that it would show if they ran. */
+    const uint32_t past_the_rest = span - check->sequence->extent + LARGEST_NATURAL_ALIGNMENT;
+    check->lanes_on = (uint32_t)addresses->count;
+    check->addresses = NEW(arena, uint32_t, check->group_size);
+    for (uint32_t lane = 0; lane < check->group_size; lane++) {
+        const uint32_t in_wave = lane % wave_size;
+        check->addresses[lane] =
+            lead + lane / wave_size * region +
+            (in_wave < check->lanes_on ? addresses->items[in_wave] : past_the_rest);
+    }
+}
+
+static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
+{
+    /* Atomics run an odd number of times in all, so that none undoes itself. */
+    check->iterations = sequence_has_atomic(check->sequence) ? 1 : 2;
+    lay_out(arena, limit, addresses, check);
+    check_choose_data(arena, check);
+    check_run_reference(arena, check);
+}
+
+/* On one address, 64 xors cancel and few values are tried; on a dense array, a permute leaves every
+ * lane its own value. These addresses are an array out of order, with the last lanes off. */
+static Numbers scattered(Arena *arena, const Check *check, uint32_t first_address)
+{
+    const uint32_t wave_size = check->machine->wave_size;
+    const uint32_t lanes =
+        wave_size - (sequence_needs_all_lanes(check->sequence) ? 0 : LANES_LEFT_OFF);
+    Numbers addresses = {0};
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        LIST_PUSH(arena, &addresses,
+                  first_address % LARGEST_NATURAL_ALIGNMENT +
+                      (5 * lane + 3) % wave_size * check->sequence->dense_stride);
+    }
+    return addresses;
+}
+
+size_t checks_make(Arena *arena, const Machine *machine, uint32_t lds_limit,
+                   const Sequence *sequence, const Numbers *lane_addresses,
+                   Check checks[MOST_CHECKS])
+{
+    checks[0] = checks[1] = (Check){.machine = machine, .sequence = sequence};
+    make_check(arena, lds_limit, lane_addresses, &checks[0]);
+    const Numbers addresses = scattered(arena, &checks[1], lane_addresses->items[0]);
+    if (sequence->is_plain || span_of(sequence, &addresses) > lds_limit) {
+        return 1;
+    }
+    make_check(arena, lds_limit, &addresses, &checks[1]);
+    return 2;
+}
+
+State check_new_state(Arena *arena, const Check *check)
+{
+    return (State){NEW(arena, uint8_t, check->lds_bytes),
+                   arena_alloc(arena, check->group_size, CHECK_LANE_BYTES)};
+}
+
+Touches check_touches(Arena *arena, const Check *check, size_t index, uint32_t wave)
+{
+    const Instruction *instruction = &check->sequence->instructions[index];
+    const bool by_lane_id = instruction->operation->addressing == ADDRESSING_LANE_ID;
+    const size_t slots = instruction_addresses(instruction);
+    Touches touches = {NEW(arena, Touch, check->lanes_on * slots), 0};
+    for (uint32_t in_wave = 0; in_wave < check->lanes_on; in_wave++) {
+        const uint32_t lane = wave * check->machine->wave_size + in_wave;
+        const size_t first =
+            (size_t)lane * LAUNCH_WORDS_PER_LANE + check->sequence->first_words[index];
+        for (size_t slot = 0; slot < slots; slot++) {
+            touches.items[touches.count++] =
+                (Touch){.instruction = instruction,
+                        .index = index,
+                        .slot = slot,
+                        .lane = lane,
+                        .address = (by_lane_id ? 4 * in_wave : check->addresses[lane]) +
+                                   instruction->offsets[slot],
+                        .result = 4 * (first + slot * instruction_words_per_address(instruction)),
+                        .inputs = {4 * (first + instruction_input_word(instruction, slot)),
+                                   4 * (first + instruction_input_word(instruction, 1))}};
+        }
+    }
+    return touches;
+}
+
+uint64_t bits_get(const uint8_t *bytes, size_t first, size_t count)
+{
+    uint64_t value = 0;
+    for (size_t bit = 0; bit < count; bit++) {
+        value |= (uint64_t)(bytes[(first + bit) / 8] >> (first + bit) % 8 & 1) << bit;
+    }
+    return value;
+}
+
+void bits_set(uint8_t *bytes, size_t first, size_t count, uint64_t value)
+{
+    for (size_t bit = first; bit < first + count; bit++, value >>= 1) {
+        bytes[bit / 8] = (uint8_t)((bytes[bit / 8] & ~(1U << bit % 8)) | (value & 1) << bit % 8);
+    }
+}

@@ -1,0 +1,64 @@
+#include "verify/verify.h"
+
+#include "verify/check.h"
+
+static bool run_check(const LoadedKernel *kernel, const Check *check, State found, Error *error)
+{
+    Launcher *launcher = kernel->launcher;
+    const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
+    const Launch launch = {
+        .function = kernel->function,
+        .shape = {.groups = 1, .group_size = check->group_size, .lds_bytes = check->lds_bytes},
+        .iterations = check->iterations,
+        .lanes = check->lanes_on < kernel->machine->wave_size ? check->lanes_on : 0};
+    return launcher_upload(launcher, BUFFER_ADDRESSES, check->addresses,
+                           check->group_size * sizeof *check->addresses, error) &&
+           launcher_upload(launcher, BUFFER_REGISTERS, check->before.registers, register_bytes,
+                           error) &&
+           launcher_upload(launcher, BUFFER_IMAGE, check->before.image, check->lds_bytes, error) &&
+           launcher_run(launcher, launch, error) &&
+           launcher_download(launcher, BUFFER_REGISTERS, found.registers, register_bytes, error) &&
+           launcher_download(launcher, BUFFER_IMAGE, found.image, check->lds_bytes, error);
+}
+
+/* Every case comes here before it is launched at all, so no misaligned atomic gets past. */
+static bool lane_addresses(Arena *arena, const Machine *machine, const Case *item,
+                           Numbers *addresses, Error *error)
+{
+    const uint32_t asked = item->axes.lanes;
+    const uint32_t lanes = asked != 0 && asked < machine->wave_size ? asked : machine->wave_size;
+    if (lanes < machine->wave_size && sequence_needs_all_lanes(item->sequence)) {
+        return FAIL(error, EXIT_BAD_INPUT, "a transposed read needs every lane on");
+    }
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        LIST_PUSH(arena, addresses, case_lane_address(item, lane));
+        if (!sequence_check_address(item->sequence, addresses->items[lane], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
+                 Error *error)
+{
+    Arena scratch = {0};
+    Numbers addresses = {0};
+    Check checks[MOST_CHECKS];
+    bool ran = lane_addresses(&scratch, kernel->machine, item, &addresses, error);
+    const size_t count = ran ? checks_make(&scratch, kernel->machine, kernel->lds_per_group,
+                                           item->sequence, &addresses, checks)
+                             : 0;
+    *fault = NULL;
+    for (size_t index = 0; ran && *fault == NULL && index < count; index++) {
+        const State found = check_new_state(&scratch, &checks[index]);
+        ran = run_check(kernel, &checks[index], found, error);
+        const char *seen = ran ? check_find_fault(&scratch, &checks[index], found) : NULL;
+        if (seen != NULL) {
+            *fault = arena_printf(
+                arena, "%s%s", index > 0 ? "with each lane on an address of its own, " : "", seen);
+        }
+    }
+    arena_free(&scratch);
+    return ran;
+}

@@ -1,0 +1,46 @@
+/* The words and columns that pages of verdicts have in common. */
+#ifndef DSBENCH_WORDS_VERDICTS_H
+#define DSBENCH_WORDS_VERDICTS_H
+
+#include "analysis/verdict.h"
+#include "page/page.h"
+
+#define THROUGHPUT_CAVEAT                                                                          \
+    "These are LDS throughput verdicts. They leave out the ALU work of packing and unpacking, "    \
+    "register pressure and code size, which a compiler also weighs."
+
+/* "37 confirmed, 3 tie": the counts that are not 0, best first. `name` names each verdict. */
+const char *words_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
+                        const char *(*name)(Verdict));
+
+/* "shared", "dense", "inferred conflict-free", "stride 32", or the name of an address list. */
+const char *words_pattern(Arena *arena, const Cell *cell);
+
+/* "offset 3, 4 waves": where the cell leaves the defaults, apart from its pattern. */
+const char *words_other_axes(Arena *arena, const Cell *cell);
+
+/* "gfx1030, dense addresses, 64-bit write aligned by 2". */
+const char *words_judged_cell(Arena *arena, const Cell *cell);
+
+/* "A takes 23.1 s, 2.92 times the 7.9 s of B", or which of them moves wrong data. */
+const char *words_evidence(Arena *arena, const Judgement *judgement);
+
+/* Why there is no verdict, or the command that would give one. `emitted` may be NULL. */
+const char *words_note(Arena *arena, const Judgement *judgement, const Sequence *emitted);
+
+const char *words_label(const Row *row);
+
+/* One line for each table, with its credit. */
+void write_sources(Page *page, const Results *results);
+
+/* The columns that place a cell, and those that back a judgement. */
+#define CELL_COLUMNS "target", "direction", "bits", "align"
+#define DETAIL_COLUMNS                                                                             \
+    "offset", "stride", "pattern", "waves", "wave_size", "mode", "source", "table"
+void add_cell_fields(Arena *arena, Grid *grid, const Cell *cell);
+void add_detail_fields(Arena *arena, Grid *grid, const Cell *cell);
+
+/* Unknown if there is no row, or it has no time. */
+Value value_seconds(const Row *row);
+
+#endif

@@ -1,0 +1,254 @@
+#include "words/words.h"
+
+#include "base/text.h"
+#include "results/text_remark.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_DECIMALS = 20, MOST_KEPT_DECIMALS = 6 };
+
+const char *words_number(Arena *arena, uint32_t number)
+{
+    return arena_printf(arena, "%u", number);
+}
+
+const char *words_fixed(Arena *arena, double value, int decimals)
+{
+    return value == 0 ? "" : arena_printf(arena, "%.*f", decimals, value);
+}
+
+/* A sampled time gets three digits, enough for its interval; a copied one keeps its own. */
+static const char *significant(Arena *arena, double value, bool sampled)
+{
+    int decimals = 1;
+    for (; decimals < MOST_DECIMALS; decimals++) {
+        const double scaled = value * pow(10, decimals);
+        const bool exact = fabs(scaled - round(scaled)) < scaled * (sampled ? 1e-4 : 1e-9);
+        if (exact || (scaled >= 99.5 && (sampled || decimals >= MOST_KEPT_DECIMALS))) {
+            break;
+        }
+    }
+    return arena_printf(arena, "%.*f", decimals, value);
+}
+
+const char *words_seconds(Arena *arena, const Row *row)
+{
+    return significant(arena, row->seconds.value, row->samples > 0);
+}
+
+const char *words_latency(Arena *arena, const Table *table, const Row *row)
+{
+    const double accesses = table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW;
+    return arena_printf(arena, "%s, %s ns", words_time(arena, row),
+                        significant(arena, row->seconds.value / accesses * 1e9, true));
+}
+
+const char *words_time(Arena *arena, const Row *row)
+{
+    if (!row_has_time(row)) {
+        return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : "";
+    }
+    return row_leads_with_cycles(row)
+               ? arena_printf(arena, "%s cycles", significant(arena, row->cycles, true))
+               : arena_printf(arena, "%s s", words_seconds(arena, row));
+}
+
+const char *words_warnings(Arena *arena, const Row *row)
+{
+    const char *status = "";
+    if (row_has_time(row) && row->status == STATUS_PARTIAL &&
+        row->samples < FEWEST_SAMPLES_FOR_INTERVAL) {
+        status = "partial, " TOO_FEW_SAMPLES;
+    } else if (row_has_time(row) && row->status != STATUS_OK) {
+        status = arena_printf(arena, "%s " PLUS_MINUS "%.1f%%", status_names[row->status],
+                              100 * estimate_spread(row->seconds));
+    }
+    return text_join(arena, status, ", ", text_one_line(arena, row->flags));
+}
+
+/* In a form that reads back as one piece. */
+static const char *pattern_words(Arena *arena, const char *name)
+{
+    if (pattern_is_expression(name)) {
+        return arena_printf(arena, "{%s}", name);
+    }
+    return name[strspn(name, TEXT_LETTERS TEXT_DIGITS "._-")] == '\0' ? name
+                                                                      : text_slug(arena, name);
+}
+
+const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis axis)
+{
+    const AxisInfo *info = &axis_table[axis];
+    if (info->wording == WORDING_NAMED) {
+        return arena_printf(arena, "%s %s", info->word, pattern_words(arena, row->axes.pattern));
+    }
+    if (axis == AXIS_STRIDE && !(row_is_dense(row) && table->dense_is_ambiguous)) {
+        return row_pattern_name(arena, table, row);
+    }
+    const uint32_t value = axes_get(&row->axes, axis);
+    if (info->wording == WORDING_COUNTED) {
+        return arena_printf(arena, "%u %s%s", value, info->word, text_plural(value));
+    }
+    return info->wording == WORDING_ALONE ? info->word
+                                          : arena_printf(arena, "%s %u", info->word, value);
+}
+
+const char *words_variant_without(Arena *arena, const Table *table, const Row *row,
+                                  AxisSet left_out)
+{
+    const char *words = "";
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        if ((AXIS_BIT(axis) & left_out) == 0 && axis_table[axis].needs_saying(table, row)) {
+            words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
+        }
+    }
+    return words;
+}
+
+const char *words_variant(Arena *arena, const Table *table, const Row *row)
+{
+    return words_variant_without(arena, table, row, 0);
+}
+
+const char *words_case(Arena *arena, const Table *table, const Row *row, int width)
+{
+    return text_join(arena, arena_printf(arena, "aligned by %*u", width, row->axes.align), ", ",
+                     words_variant(arena, table, row));
+}
+
+const char *words_cell(Arena *arena, const Cell *cell)
+{
+    Table without_header = *cell->table;
+    without_header.patterns_by_row = true;
+    return arena_printf(arena, "%s, %u-bit %s %s", cell->table->target, cell->axes->bits,
+                        direction_names[cell->axes->direction],
+                        words_case(arena, &without_header, cell->rows[0], 0));
+}
+
+const char *words_pattern_kind(Arena *arena, PatternKind kind)
+{
+    return kind == ADDRESSES_UNSTATED ? INFERRED_PATTERN
+                                      : arena_printf(arena, "%s pattern", pattern_kind_names[kind]);
+}
+
+const char *words_source(Arena *arena, const Table *table)
+{
+    const char *words = NULL;
+    if (table->source == SOURCE_PUBLISHED) {
+        words = arena_printf(arena, "published in %s, not measured here", table->name);
+    } else if (table->source == SOURCE_SIMULATED) {
+        words = arena_printf(arena, "simulated in %s; no GPU ran this", table->name);
+    } else {
+        words = text_join(arena, arena_printf(arena, "measured in %s", table->name), " on ",
+                          table->device);
+    }
+    if (table->wave_size != 0 && table->mode != MODE_UNKNOWN) {
+        words = arena_printf(arena, "%s; wave%u, %s mode", words, table->wave_size,
+                             mode_unit_name(table->mode));
+    }
+    if (table->waves != 0) {
+        words =
+            arena_printf(arena, "%s, %u wave%s", words, table->waves, text_plural(table->waves));
+    }
+    if (!table->patterns_by_row) {
+        words = text_join(arena, words, "; ", words_pattern_kind(arena, table->pattern));
+    }
+    return text_join(arena, words, "; credit: ", table->credit);
+}
+
+const char *words_origin(Arena *arena, const Table *table)
+{
+    return text_join(arena, source_names[table->source], " ", table->name);
+}
+
+const char *words_pattern_options(Arena *arena, const Table *table, const Row *row)
+{
+    const PatternKind kind = row_pattern_kind(table, row);
+    if (kind == ADDRESSES_STRIDED) {
+        return arena_printf(arena, "%s %u", axis_table[AXIS_STRIDE].option, row->axes.stride);
+    }
+    if (kind != ADDRESSES_LISTED) {
+        /* Shared is our best guess at what the published tables did. */
+        return kind == ADDRESSES_DENSE ? "--pattern dense" : "--pattern shared";
+    }
+    if (!pattern_is_expression(row->axes.pattern)) {
+        return arena_printf(arena, "%s FILE", axis_table[AXIS_PATTERN].option);
+    }
+    const char *options = "";
+    for (const char *at = row->axes.pattern; (at = strchr(at, ' ')) != NULL;) {
+        at++;
+        options = text_join(arena, options, " ",
+                            arena_printf(arena, "--vary %.*s", (int)strcspn(at, " "), at));
+    }
+    return options;
+}
+
+static const char *sequence_options(Arena *arena, const Row *row, const Sequence *sequence)
+{
+    const char *name = row->axes.pattern;
+    if (pattern_is_expression(name) && (sequence != NULL || row->sequence != NULL)) {
+        return arena_printf(arena, "--sequence '%s @ %.*s' --rivals",
+                            (sequence != NULL ? sequence : row->sequence)->text,
+                            (int)strcspn(name, " "), name);
+    }
+    return sequence != NULL ? arena_printf(arena, "--sequence '%s' --rivals", sequence->text)
+                            : arena_printf(arena, "--bits %u --direction %s", row->axes.bits,
+                                           direction_names[row->axes.direction]);
+}
+
+/* Empty if the axis needs no option. Waves are always given, since their default varies. */
+static const char *axis_option(Arena *arena, const Table *table, const Row *row, Axis axis)
+{
+    if ((AXIS_BIT(axis) & ADDRESS_AXES) != 0) {
+        return axis == AXIS_STRIDE ? words_pattern_options(arena, table, row) : "";
+    }
+    if (axis == AXIS_OFFSET && row_has_plain_offset(row) &&
+        row_pattern_kind(table, row) < ADDRESSES_STRIDED &&
+        row->axes.align <= natural_alignment(row_dense_stride(row))) {
+        axis = AXIS_ALIGN;
+    }
+    const uint32_t value = axes_get(&row->axes, axis);
+    if ((value == 0 && axis != AXIS_OFFSET) ||
+        (axis == AXIS_WAVES && row->axes.metric == METRIC_LATENCY)) {
+        return "";
+    }
+    return axis_table[axis].wording == WORDING_ALONE
+               ? axis_table[axis].option
+               : arena_printf(arena, "%s %u", axis_table[axis].option, value);
+}
+
+const char *words_run_setup(Arena *arena, const Cell *cell)
+{
+    const Table *table = cell->table;
+    const char *options = "";
+    Axis axis;
+    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
+        if (axis != AXIS_OFFSET) {
+            options =
+                text_join(arena, options, " ", axis_option(arena, table, cell->rows[0], axis));
+        }
+    }
+    Target target;
+    if (target_find(table->target, &target)) {
+        const Machine usual = machine_default(&target);
+        if (table->wave_size != 0 && table->wave_size != usual.wave_size) {
+            options =
+                text_join(arena, options, " ", arena_printf(arena, "--wave %u", table->wave_size));
+        }
+        if (table->mode == MODE_CU && usual.mode != MODE_CU) {
+            options = text_join(arena, options, " ", "--mode cu");
+        }
+    }
+    return arena_printf(arena, "%s%s  # on a %s", *options != '\0' ? " " : "", options,
+                        table->target);
+}
+
+const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence)
+{
+    const Row *row = cell->rows[0];
+    return arena_printf(arena, "dsbench run %s %s%s", sequence_options(arena, row, sequence),
+                        axis_option(arena, cell->table, row, AXIS_OFFSET),
+                        words_run_setup(arena, cell));
+}

@@ -1,0 +1,62 @@
+/* How rows, cells and tables are put into words, the same way in every output. */
+#ifndef DSBENCH_WORDS_WORDS_H
+#define DSBENCH_WORDS_WORDS_H
+
+#include "results/results.h"
+
+enum { COMMIT_LABEL_WIDTH = 34 };
+
+/* What prose calls the pattern of published rows, which state none. */
+#define INFERRED_PATTERN "inferred conflict-free"
+
+const char *words_number(Arena *arena, uint32_t number);
+
+/* Empty for 0, which means unknown. */
+const char *words_fixed(Arena *arena, double value, int decimals);
+
+/* "4.9": one decimal as in LLVM's commits, and more where that would lose the value. */
+const char *words_seconds(Arena *arena, const Row *row);
+
+/* "72.0 cycles, 36.0 ns", for a row that leads with cycles. */
+const char *words_latency(Arena *arena, const Table *table, const Row *row);
+
+/* "4.9 s", "72.0 cycles" for a latency, or why there is no time. `row` may be NULL. */
+const char *words_time(Arena *arena, const Row *row);
+
+/* What a reader must know before trusting the row: its status and flags. */
+const char *words_warnings(Arena *arena, const Row *row);
+
+/* "4 waves": the row's value on an axis that has a wording. */
+const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis axis);
+
+/* "stride 32, 4 waves": the axes on which the row leaves the defaults. The pattern and the waves
+ * count only if the table does not have the same throughout. */
+const char *words_variant(Arena *arena, const Table *table, const Row *row);
+const char *words_variant_without(Arena *arena, const Table *table, const Row *row,
+                                  AxisSet left_out);
+
+/* "aligned by 4, stride 32". `width` pads the alignment. */
+const char *words_case(Arena *arena, const Table *table, const Row *row, int width);
+
+/* "gfx1030, 64-bit write aligned by 2, shared". */
+const char *words_cell(Arena *arena, const Cell *cell);
+
+/* "dense pattern", or INFERRED_PATTERN. */
+const char *words_pattern_kind(Arena *arena, PatternKind kind);
+
+/* Where the numbers came from, with credit or a warning as due. */
+const char *words_source(Arena *arena, const Table *table);
+
+/* "published D123634". */
+const char *words_origin(Arena *arena, const Table *table);
+
+/* "--pattern shared" or "--stride 32": what asks `run` for the row's addresses. */
+const char *words_pattern_options(Arena *arena, const Table *table, const Row *row);
+
+/* The command that times the cell, with `sequence` added unless it is NULL. */
+const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence);
+
+/* That command's end, with a space in front: all but its sequences and its alignment or offset. */
+const char *words_run_setup(Arena *arena, const Cell *cell);
+
+#endif
