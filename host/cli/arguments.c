@@ -150,6 +150,28 @@ bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uin
     return true;
 }
 
+bool arguments_dimensions(const Arguments *arguments, OptionId id, uint32_t least,
+                          uint32_t sizes[3], Error *error)
+{
+    const char *value = arguments_text(arguments, id, NULL);
+    if (value == NULL) {
+        return true;
+    }
+    char *rest = arena_string(arguments->arena, value);
+    bool valid = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        char *item = strsep(&rest, ",x");
+        sizes[axis] = least;
+        valid = valid && (item == NULL || text_to_number(text_trim(item), &sizes[axis])) &&
+                sizes[axis] >= least;
+    }
+    return (valid && rest == NULL) ||
+           refuse(id, value,
+                  arena_printf(arguments->arena, "one to three numbers of %u or more, such as 32,8",
+                               least),
+                  error);
+}
+
 bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error)
 {
     return !arguments_has(arguments, one) || !arguments_has(arguments, other) ||

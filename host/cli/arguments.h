@@ -5,7 +5,7 @@
 #define DSBENCH_CLI_ARGUMENTS_H
 
 #include "cli/options.h"
-#include "render/page.h"
+#include "page/page.h"
 
 typedef struct {
     Arena *arena;
@@ -30,6 +30,10 @@ bool arguments_choice(const Arguments *arguments, OptionId id, uint32_t *choice,
 /* Numbers and ranges such as 1,2,8-64:8, or the indices of choices; each value once. */
 bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uint32_t most,
                     Numbers *numbers, Error *error);
+
+/* X[,Y[,Z]], each `least` or more. A dimension that is left out is `least`. */
+bool arguments_dimensions(const Arguments *arguments, OptionId id, uint32_t least,
+                          uint32_t sizes[3], Error *error);
 
 /* Fails if both were given. */
 bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);

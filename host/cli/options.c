@@ -1,9 +1,9 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "measure/plan.h"
-#include "render/page.h"
-#include "render/time_charts.h"
+#include "charts/time_charts.h"
+#include "page/page.h"
+#include "plan/plan.h"
 
 static const char *const wave_sizes[] = {"32", "64", NULL};
 
@@ -104,6 +104,22 @@ const Option options[OPTION_COUNT] = {
                           .letter = 'o'},
     [OPTION_MISSING] = {"missing", "FILE",
                         .help = "write the sequences that lack a time, for run --sequences"},
+    [OPTION_BLOCK] = {"block", "X[,Y[,Z]]", .help = "the work-group's shape"},
+    [OPTION_SUM] = {"sum", "NAME=LIST",
+                    .help = "a loop's steps, whose cycles are added up (repeatable)"},
+    [OPTION_SUGGEST_FIX] = {"suggest", NULL,
+                            .help = "print the swizzles and paddings that remove most conflicts"},
+    [OPTION_SCAN_TARGETS] = {"target", "LIST", .help = "only these chips, such as gfx1030,MI300X"},
+    [OPTION_KERNEL] = {"kernel", "TEXT",
+                       .help = "only kernels whose name, mangled or not, holds the text"},
+    [OPTION_ARG] =
+        {"arg", "N=VALUE",
+         .help =
+             "the Nth argument, from 0; +OFFSET=VALUE sets the dword at that byte (repeatable)"},
+    [OPTION_GROUP] = {"group", "X[,Y[,Z]]", .help = "which work-group to run (default 0)"},
+    [OPTION_BASELINE_FILE] = {"baseline", "FILE",
+                              .help =
+                                  "an older build; --check then fails only if a kernel got worse"},
 };
 
 const char *option_synopsis(Arena *arena, OptionId id)
