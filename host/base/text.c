@@ -175,19 +175,32 @@ const char *text_join(Arena *arena, const char *head, const char *separator, con
     return arena_printf(arena, "%s%s%s", head, separator, tail);
 }
 
+/* The end of the word at `text`. A phrase in single quotes is one word if it fits a line, so that
+ * it can be pasted, and so is a product such as `ds_read_b32 * 2`. */
+static const char *word_end(const char *text, size_t width)
+{
+    const char *closing = *text == '\'' ? strchr(text + 1, '\'') : NULL;
+    const char *end = closing != NULL ? strchrnul(closing, ' ') : NULL;
+    if (end == NULL || (size_t)(end - text) > width) {
+        end = strchrnul(text, ' ');
+    }
+    return text_starts(end, " * ") ? strchrnul(end + strlen(" * "), ' ') : end;
+}
+
 const char *text_wrap(Arena *arena, const char *text, size_t width, const char *line_break)
 {
     const char *wrapped = "";
-    while (strlen(text) > width) {
-        const char *space = memrchr(text, ' ', width + 1);
-        space = space != NULL ? space : strchr(text, ' ');
-        if (space == NULL) {
-            break;
+    const char *line = text;
+    for (const char *word = text; *word != '\0';) {
+        const char *end = word_end(word, width);
+        if ((size_t)(end - line) > width && word > line) {
+            wrapped =
+                arena_printf(arena, "%s%.*s%s", wrapped, (int)(word - 1 - line), line, line_break);
+            line = word;
         }
-        wrapped = arena_printf(arena, "%s%.*s%s", wrapped, (int)(space - text), text, line_break);
-        text = space + 1;
+        word = *end == ' ' ? end + 1 : end;
     }
-    return arena_printf(arena, "%s%s", wrapped, text);
+    return arena_printf(arena, "%s%s", wrapped, line);
 }
 
 const char *text_plural(size_t count)

@@ -8,6 +8,7 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 /* getopt_long's codes for our options lie above every letter. */
@@ -223,10 +224,23 @@ bool arguments_check_files(const Arguments *arguments, Error *error)
     return true;
 }
 
+/* COLUMNS, or else the terminal's, or else what a code review shows. */
+static size_t output_width(void)
+{
+    uint32_t columns = 0;
+    if (text_to_number(locate_setting("COLUMNS", ""), &columns) && columns > 0) {
+        return columns;
+    }
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    return window.ws_col > 0 ? window.ws_col : USUAL_PAGE_WIDTH;
+}
+
 bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Error *error)
 {
     *page = (Page){.arena = arguments->arena,
                    .out = stdout,
+                   .width = output_width(),
                    .colour = isatty(STDOUT_FILENO) && locate_setting("NO_COLOR", NULL) == NULL &&
                              !text_equal(locate_setting("TERM", ""), "dumb")};
     return arguments_choice(arguments, format, &page->format, error);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PAGE_WIDTH = 96, OPTION_WIDTH = 24 };
+enum { PAGE_WIDTH = 96, OPTION_WIDTH = 26 };
 
 void help_program(FILE *out)
 {
@@ -34,7 +34,9 @@ void help_command(Arena *arena, FILE *out, const Command *command)
     fputs("\nOptions:\n", out);
     const char *line_break = arena_printf(arena, "\n%*s", OPTION_WIDTH, "");
     for (const OptionId *id = command->options; *id != OPTION_END; id++) {
-        fprintf(out, "  %-*s%s\n", OPTION_WIDTH - 2, option_synopsis(arena, *id),
+        const char *synopsis = option_synopsis(arena, *id);
+        const bool fits = strlen(synopsis) + 4 <= OPTION_WIDTH;
+        fprintf(out, "  %-*s%s%s\n", fits ? OPTION_WIDTH - 2 : 0, synopsis, fits ? "" : line_break,
                 text_wrap(arena, option_description(arena, *id), PAGE_WIDTH - OPTION_WIDTH,
                           line_break));
     }

@@ -1,3 +1,5 @@
+/* Prose is a run of blocks with a blank line between them. A grid is measured first, so that each
+ * column is as wide as its longest field and numbers stand to the right. */
 #include "page/page.h"
 
 #include "base/text.h"
@@ -14,7 +16,7 @@ typedef struct {
     size_t width;
     bool used;
     bool has_words;
-} Layout;
+} ColumnStyle;
 
 bool page_is_data(const Page *page)
 {
@@ -75,17 +77,32 @@ static void write_line(const Page *page, const char *prefix, const char *text)
     fputc('\n', page->out);
 }
 
+/* A wrapped line goes on under its own first word. */
+static void write_prose(const Page *page, const char *prefix, const char *text)
+{
+    const size_t indent = strlen(prefix);
+    if (page->format != FORMAT_TEXT || page->width <= indent) {
+        write_line(page, prefix, text);
+        return;
+    }
+    const char *line_break = arena_printf(page->arena, "\n%*s", (int)indent, "");
+    text = text_one_line(page->arena, text);
+    fprintf(page->out, "%s%s\n", prefix,
+            text_wrap(page->arena, text, page->width - indent, line_break));
+}
+
 void page_heading(Page *page, int level, const char *text)
 {
+    static const char *const marks[] = {[1] = "# ", [2] = "## ", [3] = "### "};
     if (start_block(page)) {
-        write_line(page, page->format == FORMAT_MARKDOWN ? &"### "[3 - level] : "", text);
+        write_prose(page, page->format == FORMAT_MARKDOWN ? marks[level] : "", text);
     }
 }
 
 void page_paragraph(Page *page, const char *text)
 {
     if (*text != '\0' && start_block(page)) {
-        write_line(page, "", text);
+        write_prose(page, "", text);
     }
 }
 
@@ -93,7 +110,7 @@ void page_list(Page *page, const Strings *items)
 {
     if (items->count > 0 && start_block(page)) {
         LIST_EACH (item, items) {
-            write_line(page, "- ", *item);
+            write_prose(page, "- ", *item);
         }
     }
 }
@@ -111,9 +128,9 @@ void page_outline(Page *page, const Points *points)
 {
     if (points->count > 0 && start_block(page)) {
         LIST_EACH (point, points) {
-            write_line(page, "- ", point->text);
+            write_prose(page, "- ", point->text);
             LIST_EACH (detail, &point->details) {
-                write_line(page, "  - ", *detail);
+                write_prose(page, "  - ", *detail);
             }
         }
     }
@@ -149,22 +166,22 @@ static size_t characters(const char *text)
     return count;
 }
 
-static Layout *lay_out(Arena *arena, const Grid *grid)
+static ColumnStyle *column_styles(Arena *arena, const Grid *grid)
 {
-    Layout *layouts = NEW(arena, Layout, grid->columns);
+    ColumnStyle *styles = NEW(arena, ColumnStyle, grid->columns);
     for (size_t index = 0; index < grid->fields.count; index++) {
         const char *field = grid->fields.items[index].text;
-        Layout *layout = &layouts[index % grid->columns];
+        ColumnStyle *style = &styles[index % grid->columns];
         const size_t width = characters(field);
-        layout->width = width > layout->width && width <= WIDEST_PADDING ? width : layout->width;
+        style->width = width > style->width && width <= WIDEST_PADDING ? width : style->width;
         if (index >= grid->columns && *field != '\0') {
-            layout->used = true;
+            style->used = true;
             /* A number may have a unit, but a range or a list of lanes is text. */
-            layout->has_words |= !grid->fields.items[index].is_number &&
-                                 (!isdigit((unsigned char)*field) || strpbrk(field, "-|") != NULL);
+            style->has_words |= !grid->fields.items[index].is_number &&
+                                (!isdigit((unsigned char)*field) || strpbrk(field, "-|") != NULL);
         }
     }
-    return layouts;
+    return styles;
 }
 
 static const char *colour_of(const char *field)
@@ -178,40 +195,40 @@ static const char *colour_of(const char *field)
     return text_choice(field, good) >= 0 ? "\033[34m" : NULL;
 }
 
-static void write_aligned_row(const Page *page, const Field *fields, const Layout *layouts,
+static void write_aligned_row(const Page *page, const Field *fields, const ColumnStyle *styles,
                               size_t columns)
 {
     size_t owed = 0; /* spaces are written only when something follows them */
     for (size_t column = 0; column < columns; column++) {
-        const Layout *layout = &layouts[column];
+        const ColumnStyle *style = &styles[column];
         const size_t width = characters(fields[column].text);
-        const size_t padding = layout->width > width ? layout->width - width : 0;
-        if (!layout->used || width == 0) {
-            owed += layout->used ? padding + 2 : 0;
+        const size_t padding = style->width > width ? style->width - width : 0;
+        if (!style->used || width == 0) {
+            owed += style->used ? padding + 2 : 0;
             continue;
         }
-        for (owed += layout->has_words ? 0 : padding; owed > 0; owed--) {
+        for (owed += style->has_words ? 0 : padding; owed > 0; owed--) {
             putc_unlocked(' ', page->out);
         }
         const char *colour = page->colour ? colour_of(fields[column].text) : NULL;
         fputs(colour != NULL ? colour : "", page->out);
         write_text(page, fields[column].text);
         fputs(colour != NULL ? "\033[0m" : "", page->out);
-        owed = (layout->has_words ? padding : 0) + 2;
+        owed = (style->has_words ? padding : 0) + 2;
     }
     fputc('\n', page->out);
 }
 
 /* With no fields, the rule under the header. */
-static void write_markdown_row(const Page *page, const Field *fields, const Layout *layouts,
+static void write_markdown_row(const Page *page, const Field *fields, const ColumnStyle *styles,
                                size_t columns)
 {
     for (size_t column = 0; column < columns; column++) {
-        if (!layouts[column].used) {
+        if (!styles[column].used) {
             continue;
         }
         if (fields == NULL) {
-            fputs(layouts[column].has_words ? "|---" : "|--:", page->out);
+            fputs(styles[column].has_words ? "|---" : "|--:", page->out);
         } else {
             fputs("| ", page->out);
             write_text(page, fields[column].text);
@@ -246,15 +263,15 @@ void page_grid(Page *page, const Grid *grid)
     if (folded) {
         fprintf(page->out, "<details><summary>All %zu rows</summary>\n\n", rows);
     }
-    const Layout *layouts = lay_out(page->arena, grid);
+    const ColumnStyle *styles = column_styles(page->arena, grid);
     for (size_t first = 0; first < grid->fields.count; first += grid->columns) {
         const Field *fields = grid->fields.items + first;
         if (page->format == FORMAT_TEXT) {
-            write_aligned_row(page, fields, layouts, grid->columns);
+            write_aligned_row(page, fields, styles, grid->columns);
         } else {
-            write_markdown_row(page, fields, layouts, grid->columns);
+            write_markdown_row(page, fields, styles, grid->columns);
             if (first == 0) {
-                write_markdown_row(page, NULL, layouts, grid->columns);
+                write_markdown_row(page, NULL, styles, grid->columns);
             }
         }
     }

@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+enum { USUAL_PAGE_WIDTH = 100 };
+
 typedef enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_JSON } Format;
 
 /* What --format calls each, for timing tables and for other pages. */
@@ -17,6 +19,7 @@ typedef struct {
     Arena *arena;
     FILE *out;
     Format format;
+    size_t width; /* at which text wraps its prose; 0 for never */
     bool colour;
     bool folds; /* a long Markdown grid opens on a click */
     bool started;
@@ -29,7 +32,7 @@ void page_heading(Page *page, int level, const char *text);
 void page_paragraph(Page *page, const char *text);
 void page_list(Page *page, const Strings *items);
 
-/* One under another: as they are in text, and as a list in Markdown, which would join them. */
+/* One under another: unwrapped in text, and as a list in Markdown, which would join them. */
 void page_lines(Page *page, const Strings *lines);
 
 /* A list whose items have lists of their own. */

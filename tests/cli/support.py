@@ -23,6 +23,7 @@ ENVIRONMENT = {
         for name, value in os.environ.items()
         if not name.startswith(("DSBENCH_", "HIP", "HSA_", "GPU_", "ROCR_", "MAKE", "MFLAGS"))
     },
+    "COLUMNS": "100000",  # so that a sentence can be looked for whole
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
 }
@@ -113,6 +114,13 @@ class CommandTest(unittest.TestCase):
         result = self.dsbench(*arguments, status=status, **options)
         self.assertIn(message, result.stderr)
         return result
+
+    def screen(self, *arguments, env=None, **options):
+        """The output of a command, which must fit 24 lines of 100 columns."""
+        output = self.dsbench(*arguments, env={"COLUMNS": "", **(env or {})}, **options).stdout
+        self.assertLessEqual(len(output.splitlines()), 24, output)
+        self.assertLessEqual(max(map(len, output.splitlines())), 100, output)
+        return output
 
     def rows(self, *arguments, **options):
         return parse_csv(self.dsbench(*arguments, "--format", "csv", **options).stdout)
