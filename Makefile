@@ -7,7 +7,7 @@ ifeq ($(HIPCC),)
 HIPCC := $(shell export ROCM_PATH='$(ROCM_PATH)'; scripts/find-in-rocm program hipcc || \
            command -v hipcc || scripts/find-in-rocm program clang || echo hipcc)
 endif
-TARGETS ?= $(shell sed -n 's/^TARGET.\([a-z0-9]*\),.*/\1/p' host/isa/targets.def)
+TARGETS ?= $(shell sed -n 's/^TARGET.\([-a-z0-9]*\),.*/\1/p' host/isa/targets.def)
 VERSION := $(shell sed -n 's/.*DSBENCH_VERSION "\(.*\)"/\1/p' host/base/version.h)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \

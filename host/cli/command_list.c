@@ -21,14 +21,15 @@ static Grid sequence_grid(Arena *arena)
 static Grid target_grid(Arena *arena)
 {
     Grid grid = GRID(arena, "target", "wave_size", "unit", "peak_bytes_per_clock", "cycle_counter",
-                     "prebuilt");
+                     "prebuilt", "products");
     const Target *target = NULL;
     for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
         const Machine machine = machine_default(target);
         GRID_ADD(arena, &grid, target->name, machine.wave_size, mode_unit_name(machine.mode),
                  machine_peak_bytes_per_clock(&machine),
                  target->family->counter_bits > 0 ? "yes" : "no",
-                 access(kernel_prebuilt_path(arena, target), R_OK) == 0 ? "yes" : "no");
+                 access(kernel_prebuilt_path(arena, target), R_OK) == 0 ? "yes" : "no",
+                 target->products);
     }
     return grid;
 }
@@ -43,9 +44,8 @@ static bool list_instructions(const Arguments *arguments, Page *page, Error *err
                     "--instructions and --target go together, as in 'dsbench list --instructions "
                     "--target gfx942'");
     }
-    if (!target_find(target_processor(arena, name), &target)) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "--target: '%s' is not known; see 'dsbench list --targets'", name);
+    if (!target_named(arena, name, &target, error)) {
+        return false;
     }
     Grid grid = GRID(arena, "instruction", "class");
     const Operation *operation = NULL;

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define STRICT_SUFFIX "-strict"
+
 const char *const mode_names[] = {"", "cu", "wgp", NULL};
 
 /* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
@@ -42,10 +44,43 @@ static const Family rdna3 = {RDNA, .isa = ISA_GFX11, .generation = 11, .counter_
 static const Family rdna4 = {RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64};
 
 static const Target targets[] = {
-#define TARGET(name, elf_machine, family) {#name, elf_machine, &(family)},
+#define TARGET(name, elf_machine, family, products) {#name, elf_machine, &(family), products},
 #include "isa/targets.def"
 #undef TARGET
 };
+
+/* Letters and digits alone, in lower case and without the brands: "7900xtx" for "Radeon RX 7900
+ * XTX".
+ */
+static const char *model_of(Arena *arena, const char *product)
+{
+    char *letters = NEW(arena, char, strlen(product) + 1);
+    for (char *end = letters; *product != '\0'; product++) {
+        if (isalnum((unsigned char)*product)) {
+            *end++ = (char)tolower((unsigned char)*product);
+        }
+    }
+    static const char *const brands[] = {"amd", "radeon", "instinct", "ai", "pro", "rx"};
+    const char *model = letters;
+    for (size_t index = 0; index < COUNT_OF(brands); index++) {
+        text_skip_any_case(&model, brands[index]);
+    }
+    return model;
+}
+
+static const Target *target_of_product(Arena *arena, const char *name)
+{
+    const char *model = model_of(arena, name);
+    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+        char *rest = arena_string(arena, listed->products);
+        for (const char *product; *model != '\0' && (product = strsep(&rest, ",")) != NULL;) {
+            if (text_equal(model, model_of(arena, product))) {
+                return listed;
+            }
+        }
+    }
+    return NULL;
+}
 
 const char *target_processor(Arena *arena, const char *target_id)
 {
@@ -53,7 +88,8 @@ const char *target_processor(Arena *arena, const char *target_id)
     for (char *letter = processor; *letter != '\0'; letter++) {
         *letter = (char)tolower((unsigned char)*letter);
     }
-    return processor;
+    const Target *sold = text_starts(processor, "gfx") ? NULL : target_of_product(arena, processor);
+    return sold != NULL ? sold->name : processor;
 }
 
 uint32_t target_generation(const char *processor)
@@ -63,7 +99,8 @@ uint32_t target_generation(const char *processor)
     }
     /* The last two characters are the minor version and the stepping, in hexadecimal. */
     const size_t length = strspn(processor, TEXT_DIGITS "abcdef");
-    if (processor[length] != '\0' || (length != 3 && (length != 4 || *processor != '1')) ||
+    const bool ends = processor[length] == '\0' || text_equal(processor + length, STRICT_SUFFIX);
+    if (!ends || (length != 3 && (length != 4 || *processor != '1')) ||
         strspn(processor, TEXT_DIGITS) < length - 2) {
         return 0;
     }
@@ -80,12 +117,31 @@ bool target_find(const char *processor, Target *target)
             return true;
         }
         if (listed->family->generation >= 10 && target_generation(processor) >= 10 &&
+            strlen(processor) == strlen(listed->name) &&
             strncmp(processor, listed->name, strlen(listed->name) - 1) == 0) {
             sibling = listed->family;
         }
     }
-    *target = (Target){.name = processor, .family = sibling};
+    *target = (Target){.name = processor, .family = sibling, .products = ""};
     return sibling != NULL;
+}
+
+bool target_named(Arena *arena, const char *name, Target *target, Error *error)
+{
+    return target_find(target_processor(arena, name), target) ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "--target: '%.100s' is not one of those that 'dsbench list --targets' shows", name);
+}
+
+const Target *target_without_variant(const Target *target)
+{
+    const size_t length = strcspn(target->name, "-");
+    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+        if (strlen(listed->name) == length && text_starts(target->name, listed->name)) {
+            return listed;
+        }
+    }
+    return target;
 }
 
 Machine machine_default(const Target *target)

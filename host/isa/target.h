@@ -42,6 +42,7 @@ typedef struct {
     const char *name;
     uint32_t elf_machine; /* 0 for a sibling that the table does not list */
     const Family *family;
+    const char *products; /* "MI210, MI250"; may be empty */
 } Target;
 
 typedef enum { MODE_UNKNOWN, MODE_CU, MODE_WGP } Mode;
@@ -54,7 +55,8 @@ typedef struct {
     Mode mode;
 } Machine;
 
-/* "gfx900" from "gfx900:xnack-", in lower case. */
+/* "gfx900" from "gfx900:xnack-" or from a product's name, such as "Instinct MI25"; in lower case.
+ */
 const char *target_processor(Arena *arena, const char *target_id);
 
 /* 9 for gfx90a and 10 for gfx1030, listed or not; 0 for what is no processor name. */
@@ -63,6 +65,12 @@ uint32_t target_generation(const char *processor);
 /* From gfx10 on, an unlisted chip that differs from a listed one in the last digit takes its
  * family. */
 bool target_find(const char *processor, Target *target);
+
+/* Likewise for a name that a user gave, which may be a product's. The error names the option. */
+bool target_named(Arena *arena, const char *name, Target *target, Error *error);
+
+/* gfx1250 for gfx1250-strict, which has the same DS instructions; any other is its own. */
+const Target *target_without_variant(const Target *target);
 
 Machine machine_default(const Target *target);
 

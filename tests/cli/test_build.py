@@ -59,7 +59,7 @@ class BuildTest(CommandTest):
         self.assertEqual(self.first_build.stderr, "")
         targets = [row["target"] for row in self.rows("list", "--targets")]
         self.assertEqual(
-            targets, re.findall(r"(?m)^TARGET\((\w+)", (ROOT / "host/isa/targets.def").read_text())
+            targets, re.findall(r"(?m)^TARGET\(([-\w]+)", (ROOT / "host/isa/targets.def").read_text())
         )
         known = self.execute("clang-22", "--target=amdgcn", "-mcpu=help").stderr.split()
         self.assertIn("gfx1250", known)

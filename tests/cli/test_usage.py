@@ -78,6 +78,31 @@ class UsageTest(CommandTest):
             os.close(ours)
             os.close(theirs)
 
+    def test_prose_wraps_and_keeps_quoted_commands_and_products_whole(self):
+        line = ("conflicts", "--target", "gfx900", "ds_read_b32 * 2 @ lane*128+2")
+        whole = self.dsbench(*line).stdout
+        for columns in range(40, 60):
+            wrapped = self.dsbench(*line, env={"COLUMNS": str(columns)}).stdout
+            self.assertEqual(wrapped.split(), whole.split())
+            self.assertLessEqual(max(map(len, wrapped.split("\n\n")[-1].splitlines())), columns)
+            self.assertNotRegex(wrapped, r"\*\n|\n *\*")
+        self.assertGreater(max(map(len, whole.split("\n\n")[-1].splitlines())), 60)
+
+    def test_a_product_stands_for_its_target(self):
+        def instructions(name):
+            return self.rows("list", "--instructions", "--target", name)
+
+        for name in ("MI355X", "amd instinct mi350x"):
+            self.assertEqual(instructions(name), instructions("gfx950"))
+        self.assertNotEqual(instructions("MI300X"), instructions("gfx950"))
+        self.assertEqual(instructions("gfx1250-strict"), instructions("gfx1250"))
+        for name in ("RX 7900 XTX", "7900xtx", "Radeon PRO W7900"):
+            self.assertIn("gfx1100", self.dsbench("devices", "--simulate", name).stdout)
+        self.assertEqual(
+            self.rows("table", "--target", "RX 6800"), self.rows("table", "--target", "gfx1030")
+        )
+        self.refused("list --targets", "list", "--instructions", "--target", "RX")
+
     def test_list(self):
         rows = self.rows("list")
         self.assertEqual(
