@@ -193,6 +193,34 @@ bool paste_clean(Paste *paste, char *text)
     return text[strspn(text, TEXT_SPACE)] != '\0';
 }
 
+/* llc writes `.type f,@function`, `f: ; @f` and `s_add_u32 s4, s4, g@rel32@lo`. */
+static bool is_assemblers_sign(const char *line, const char *sign)
+{
+    line += strspn(line, TEXT_BLANKS);
+    if (*line == '.') {
+        return true;
+    }
+    if (sign - line < 2 || isspace((unsigned char)sign[1])) {
+        return false;
+    }
+    return text_starts(sign - 2, "; ") ||
+           (is_other_instruction(line) && !isblank((unsigned char)sign[-1]));
+}
+
+const char *paste_address_sign(const char *text)
+{
+    const char *found = NULL;
+    const char *line = text;
+    for (const char *at = text; *at != '\0'; at++) {
+        if (*at == '\n') {
+            line = at + 1;
+        } else if (*at == '@' && !is_assemblers_sign(line, at)) {
+            found = at;
+        }
+    }
+    return found;
+}
+
 const Sequence *paste_parse(Arena *arena, Paste *paste, const char *text, Error *error)
 {
     const Sequence *sequence = sequence_parse(arena, text, error);

@@ -20,6 +20,9 @@ typedef struct {
  * left. */
 bool paste_clean(Paste *paste, char *text);
 
+/* The `@` before an access's address, as opposed to the assembler's own; NULL if there is none. */
+const char *paste_address_sign(const char *text);
+
 /* sequence_parse, for a cleaned text. */
 const Sequence *paste_parse(Arena *arena, Paste *paste, const char *text, Error *error);
 
