@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -110,29 +109,6 @@ size_t input_line_at(const char *text, const char *at)
     return line;
 }
 
-/* The first byte that is not part of UTF-8 text, or NULL. */
-static const char *first_bad_byte(const Bytes *bytes)
-{
-    char *rest = bytes->data;
-    size_t left = strlen(rest);
-    /* Decoding is a tenth of the time for a large file, and ASCII needs none. */
-    for (uint64_t word = 0; left >= sizeof word; rest += sizeof word, left -= sizeof word) {
-        memcpy(&word, rest, sizeof word);
-        if ((word & UINT64_C(0x8080808080808080)) != 0) {
-            break;
-        }
-    }
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
-    for (bool valid = true; valid && left > 0;) {
-        char decoded[1 << 15];
-        char *end = decoded;
-        size_t room = sizeof decoded;
-        valid = iconv(decoder, &rest, &left, &end, &room) != (size_t)-1 || errno == E2BIG;
-    }
-    iconv_close(decoder);
-    return rest == bytes->data + bytes->size ? NULL : rest;
-}
-
 static void end_lines_with_lf(Bytes *bytes)
 {
     const char *end = bytes->data + bytes->size;
@@ -164,8 +140,8 @@ bool input_to_text(Bytes *bytes, Error *error)
         return FAIL(error, EXIT_BAD_INPUT, "more rows than the limit of %d lines",
                     LIMIT_FILE_LINES);
     }
-    const char *bad = first_bad_byte(bytes);
-    return bad == NULL ||
+    const char *bad = text_utf8_end(bytes->data);
+    return bad == bytes->data + bytes->size ||
            FAIL(
                error, EXIT_BAD_INPUT,
                "line %zu: not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",

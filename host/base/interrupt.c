@@ -3,12 +3,14 @@
 #include "base/clock.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 /* timeout(1) sends its signal twice within a moment, which is no second Ctrl-C. */
 #define SAME_PRESS_SECONDS 0.02
 
-static volatile sig_atomic_t received;
+static atomic_int received;
+static atomic_int holds;
 
 static void remember(int number)
 {
@@ -17,6 +19,9 @@ static void remember(int number)
     if (received == 0) {
         first_received_at = now;
         received = number;
+        if (holds == 0) {
+            interrupt_finish();
+        }
     } else if (number == SIGINT && now - first_received_at > SAME_PRESS_SECONDS) {
         signal(SIGINT, SIG_DFL);
         raise(SIGINT);
@@ -37,6 +42,18 @@ void interrupt_install(void)
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void interrupt_hold(void)
+{
+    holds++;
+}
+
+void interrupt_release(void)
+{
+    if (--holds == 0) {
+        interrupt_finish();
+    }
 }
 
 bool interrupt_pending(void)

@@ -1,5 +1,5 @@
-/* Ctrl-C asks the program to stop at a safe point, so that it can save and clean up. A second
- * one ends it at once. */
+/* Ctrl-C ends the program at once, unless it has something to save or to clean up: then the signal
+ * waits, and long work looks for it. A second Ctrl-C never waits. */
 #ifndef DSBENCH_BASE_INTERRUPT_H
 #define DSBENCH_BASE_INTERRUPT_H
 
@@ -8,6 +8,11 @@
 /* Catches SIGINT, SIGTERM and SIGHUP, and turns a closed pipe or a file size limit into an
  * ordinary write error. */
 void interrupt_install(void);
+
+/* A signal waits from a hold to its release, or else to interrupt_finish. They nest, on any thread.
+ */
+void interrupt_hold(void);
+void interrupt_release(void);
 
 bool interrupt_pending(void);
 

@@ -1,9 +1,12 @@
 #include "base/output.h"
 
+#include "base/interrupt.h"
+#include "base/locate.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -160,7 +163,9 @@ static bool try_writing(Arena *arena, const char *path)
 bool output_check(const char *path, Error *error)
 {
     Arena arena = {0};
+    interrupt_hold();
     const bool done = try_writing(&arena, path) || cannot_write(path, error);
+    interrupt_release();
     arena_free(&arena);
     return done;
 }
@@ -179,8 +184,11 @@ static bool replace(Arena *arena, const char *path, Bytes contents)
     }
     char *temporary = NULL;
     path = resolve(arena, path);
-    return write_beside(arena, path, contents, &temporary) &&
-           (rename(temporary, path) == 0 || discard(temporary));
+    interrupt_hold();
+    const bool replaced = write_beside(arena, path, contents, &temporary) &&
+                          (rename(temporary, path) == 0 || discard(temporary));
+    interrupt_release();
+    return replaced;
 }
 
 bool output_replace(const char *path, Bytes contents, Error *error)
@@ -222,4 +230,30 @@ bool output_directory(const char *path, Error *error)
     const bool done = (made && access(partial, W_OK) == 0) || cannot_write(path, error);
     arena_free(&arena);
     return done;
+}
+
+bool scratch_directory_make(Arena *arena, const char **directory, Error *error)
+{
+    const char *parent = locate_setting("TMPDIR", "/tmp");
+    interrupt_hold();
+    *directory = mkdtemp(arena_printf(arena, "%s/dsbench-XXXXXX", parent));
+    if (*directory == NULL) {
+        error_set(error, EXIT_UNUSABLE, "cannot make a directory in %s: %s; set TMPDIR", parent,
+                  strerror(errno));
+        interrupt_release();
+    }
+    return *directory != NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void scratch_directory_remove(const char *directory)
+{
+    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    interrupt_release();
 }

@@ -36,4 +36,9 @@ bool output_create(Arena *arena, const char *stem, const char *extension, Bytes 
 /* Makes a directory and its parents. */
 bool output_directory(const char *path, Error *error);
 
+/* A private directory under TMPDIR. Ctrl-C waits until it has been removed, with all that it holds.
+ */
+bool scratch_directory_make(Arena *arena, const char **directory, Error *error);
+void scratch_directory_remove(const char *directory);
+
 #endif

@@ -139,7 +139,9 @@ bool process_run(Arena *arena, const Process *process, ProcessResult *result, Er
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         streams[stream] = memfd_create("dsbench", MFD_CLOEXEC); /* spawn reports a failure */
     }
+    interrupt_hold(); /* the child must not outlive us */
     const bool done = interrupt_check(error) && run_with(arena, process, streams, result, error);
+    interrupt_release();
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         close(streams[stream]);
     }

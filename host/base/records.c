@@ -1,11 +1,13 @@
 #include "base/records.h"
 
 #include "base/sheet.h"
+#include "base/text.h"
 
 static void write_json_string(FILE *out, const char *text)
 {
+    Arena arena = {0};
     putc_unlocked('"', out);
-    for (; *text != '\0'; text++) {
+    for (text = text_as_utf8(&arena, text); *text != '\0'; text++) {
         if ((unsigned char)*text < ' ') {
             fprintf(out, "\\u%04x", (unsigned)*text);
             continue;
@@ -16,6 +18,7 @@ static void write_json_string(FILE *out, const char *text)
         putc_unlocked(*text, out);
     }
     putc_unlocked('"', out);
+    arena_free(&arena);
 }
 
 static void write_json_row(const Records *records, const Field *row)

@@ -264,6 +264,7 @@ bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRow
 void sheet_write_text(FILE *out, const char *text)
 {
     Arena arena = {0};
+    text = text_as_utf8(&arena, text);
     if (looks_like_formula(text)) {
         text = arena_printf(&arena, "'%s", text);
     }

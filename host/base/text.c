@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -140,8 +142,44 @@ void text_blank_controls(char *text)
     }
 }
 
+const char *text_utf8_end(const char *text)
+{
+    char *rest = (char *)text; /* iconv only reads it */
+    size_t left = strlen(rest);
+    /* Decoding is a tenth of the time for a large file, and ASCII needs none. */
+    unsigned char seen = 0;
+    for (size_t index = 0; index < left; index++) {
+        seen |= (unsigned char)text[index];
+    }
+    if (isascii(seen)) {
+        return text + left;
+    }
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    for (bool valid = true; valid && left > 0;) {
+        char decoded[1 << 15];
+        char *end = decoded;
+        size_t room = sizeof decoded;
+        valid = iconv(decoder, &rest, &left, &end, &room) != (size_t)-1 || errno == E2BIG;
+    }
+    iconv_close(decoder);
+    return rest;
+}
+
+const char *text_as_utf8(Arena *arena, const char *text)
+{
+    if (*text_utf8_end(text) == '\0') {
+        return text;
+    }
+    char *copy = arena_string(arena, text);
+    for (const char *bad = copy; *(bad = text_utf8_end(bad)) != '\0';) {
+        copy[bad - copy] = '?';
+    }
+    return copy;
+}
+
 const char *text_one_line(Arena *arena, const char *text)
 {
+    text = text_as_utf8(arena, text);
     for (const char *at = text; *at != '\0'; at++) {
         if (iscntrl((unsigned char)*at)) {
             char *copy = arena_string(arena, text);

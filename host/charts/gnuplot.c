@@ -26,11 +26,25 @@ const char *gnuplot_program(void)
     return locate_setting("DSBENCH_GNUPLOT", "gnuplot");
 }
 
+/* gnuplot copies these into an SVG, where XML forbids them: U+FFFE, U+FFFF and "]]>". */
+static const char *fit_for_xml(Arena *arena, const char *text)
+{
+    char *copy = arena_string(arena, text_one_line(arena, text));
+    for (char *at = copy; *at != '\0'; at++) {
+        if (text_starts(at, "\xef\xbf\xbe") || text_starts(at, "\xef\xbf\xbf")) {
+            at[2] = '\xbd'; /* U+FFFD, the replacement character */
+        } else if (text_starts(at, "]]>")) {
+            at[2] = '?';
+        }
+    }
+    return copy;
+}
+
 /* Every byte is an octal escape, so gnuplot's parser meets no quote, backtick or macro. */
 static void write_string(Arena *arena, FILE *out, const char *text)
 {
     fputc('"', out);
-    text = text_one_line(arena, text);
+    text = fit_for_xml(arena, text);
     for (const char *at = text; *at != '\0'; at++) {
         if (at - text >= LONGEST_TEXT && ((unsigned char)*at & 0xc0) != 0x80) {
             fputs("...", out);

@@ -1,8 +1,12 @@
 """No output erases a log or an input, none fails without a word, and a pipe is read whole."""
+import json
 import os
 import shutil
+import signal
+import subprocess
+from xml.etree import ElementTree
 
-from support import DSBENCH, FIXTURE, CommandTest, parse_csv
+from support import DSBENCH, ENVIRONMENT, FIXTURE, CommandTest, bare_table, measured, parse_csv
 
 RUN = ("run", "--simulate", "gfx1030", "--align", "16")
 EARLIER = "an earlier line\n"
@@ -73,3 +77,31 @@ class OutputTest(CommandTest):
             with self.subTest(line):
                 said = self.shell(f"{line} >/dev/full", status=3).stderr
                 self.assertIn("cannot write to standard output: No space left", said)
+
+    def test_a_name_that_is_not_utf8_gives_valid_output(self):
+        name = os.fsdecode(b"caf\xe9.txt")
+        self.write(name, bare_table("d123634.txt"))
+        for form in ("commit", "markdown", "csv", "json"):
+            with open(self.dir / form, "wb") as out:
+                self.dsbench("table", name, "--format", form, stdout=out)
+            (self.dir / form).read_bytes().decode("utf-8")
+        self.assertIn("caf?", json.loads((self.dir / "json").read_text())[0]["table"])
+        self.assertEqual(len(self.rows("table", "csv")), 60)
+
+    def test_a_label_cannot_break_an_svg(self):
+        labels = ("a]]>b", "c\ufffed", "e\uffff<&")
+        self.write_rows("in.csv", [measured(label, 64, 8, 1.5) for label in labels])
+        self.dsbench("plot", "in.csv", "-o", "plots")
+        (picture,) = (self.dir / "plots").iterdir()
+        self.assertIn("c\ufffdd", "".join(ElementTree.parse(picture).getroot().itertext()))
+
+    def test_one_signal_ends_a_command_that_has_nothing_to_save(self):
+        """It waits on a full pipe, so output far past a pipeful shows that it ran on."""
+        line = [DSBENCH, "conflicts", "--target", "gfx942", "ds_read_b32 @ lane*4+p*4"]
+        line += ["--vary", "p=0-15999", "--format", "csv"]
+        for number in (signal.SIGINT, signal.SIGTERM):
+            with subprocess.Popen(line, stdout=subprocess.PIPE, env=ENVIRONMENT) as child:
+                child.stdout.read(1)
+                child.send_signal(number)
+                self.assertLess(len(child.stdout.read().splitlines()), 4000)
+                self.assertEqual(child.wait(), -number)
