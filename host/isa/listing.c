@@ -23,7 +23,10 @@ Listing listing_parse(Arena *arena, char *text)
     for (char *line; (line = strsep(&text, "\n")) != NULL;) {
         const bool indented = isblank((unsigned char)*line);
         const char *comment = strstr(line, "//");
-        const uint64_t address = comment != NULL ? strtoull(comment + 2, NULL, 16) : 0;
+        char *colon = NULL;
+        const uint64_t address = comment != NULL ? strtoull(comment + 2, &colon, 16) : 0;
+        const uint32_t word =
+            colon != NULL && *colon == ':' ? (uint32_t)strtoul(colon + 1, NULL, 16) : 0;
         line[strcspn(line, "/;")] = '\0';
         line = text_trim(line);
         if (!indented) {
@@ -34,7 +37,7 @@ Listing listing_parse(Arena *arena, char *text)
             }
         } else if (*line != '\0' && (*line != '.' || address != 0) && listing.count > 0) {
             LIST_PUSH(arena, &listing.items[listing.count - 1].statements,
-                      (Statement){line, address});
+                      (Statement){line, address, word});
         }
     }
     return listing;

@@ -7,6 +7,7 @@
 typedef struct {
     const char *text; /* without indentation or comment */
     uint64_t address; /* from llvm-objdump only */
+    uint32_t word;    /* likewise: the first dword of the encoding */
 } Statement;
 
 typedef struct {

@@ -5,8 +5,12 @@
 #include "base/input.h"
 #include "isa/listing.h"
 #include "isa/target.h"
+#include "object/metadata.h"
 
-/* The fields that matter here, from "Kernel Descriptor" in LLVM's AMDGPUUsage. */
+enum { NO_SGPR = 255 };
+
+/* From "Kernel Descriptor" and "Initial Kernel Execution State" in LLVM's AMDGPUUsage. A field that
+ * ends in _sgpr is the first register in which a new wave finds that value, or NO_SGPR. */
 typedef struct {
     uint32_t static_lds_bytes;
     uint32_t scratch_bytes;
@@ -14,9 +18,53 @@ typedef struct {
     uint32_t vgprs;
     uint32_t wave_size;
     Mode mode;
-    uint32_t arguments_sgpr; /* where the wave finds the address of its arguments */
-    uint32_t group_id_sgpr;  /* and its group's number, before gfx12 */
+    uint32_t scratch_buffer_sgpr; /* four registers */
+    uint32_t dispatch_sgpr;       /* the address of the dispatch packet */
+    uint32_t queue_sgpr;
+    uint32_t arguments_sgpr; /* the address of the arguments */
+    uint32_t flat_scratch_sgpr;
+    uint32_t preloaded_sgpr; /* copies of some dwords of the arguments */
+    uint32_t preloaded_dwords;
+    uint32_t first_preloaded_dword;
+    uint32_t group_id_sgpr; /* x; gfx12 has the ids in ttmp registers */
+    uint32_t group_id_y_sgpr;
+    uint32_t group_id_z_sgpr;
+    uint32_t group_info_sgpr;
+    uint32_t scratch_offset_sgpr; /* where scratch is not architected */
+    uint32_t id_dimensions;       /* 1 to 3: how many of a work-item's ids the kernel takes */
 } KernelDescriptor;
+
+typedef struct {
+    const char *symbol;
+    /* Where its code starts. With preloaded arguments, firmware that loads them skips 256 bytes. */
+    uint64_t entry;
+    uint64_t code_bytes; /* 0 if the symbol has no size */
+    KernelDescriptor descriptor;
+    KernelMetadata metadata;
+} CompiledKernel;
+
+/* Bytes of the loaded object that no launch can change. */
+typedef struct {
+    uint64_t address;
+    uint64_t size;
+    const char *data;
+} Constant;
+
+/* A linked code object, as if loaded at address 0. */
+typedef struct {
+    Bytes bytes;
+    Target target;
+    LIST(CompiledKernel) kernels; /* by address */
+    LIST(Constant) constants;     /* by address */
+} CodeObject;
+
+/* The result points into `bytes`. */
+bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObject *object,
+                      Error *error);
+
+/* Copies read-only data, or a relocated address such as a function's in the GOT. False for anything
+ * else, which includes a __constant__ variable that the host may set. */
+bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy);
 
 /* Checks that the bytes are a whole code object for the target. The other functions rely on it. */
 bool code_object_check(Bytes object, const Target *target, Error *error);
