@@ -1,0 +1,75 @@
+/* The registers and constants that an instruction's text names. */
+#ifndef DSBENCH_INTERPRETER_OPERAND_H
+#define DSBENCH_INTERPRETER_OPERAND_H
+
+#include "base/list.h"
+
+/* Scalar registers have the hardware's numbers, and SCC follows them. Accumulation registers follow
+ * the VGPRs. */
+enum {
+    SGPR_FLAT_SCRATCH = 102, /* on gfx9, which has fewer SGPRs */
+    SGPR_XNACK_MASK = 104,
+    SGPR_VCC = 106,
+    SGPR_TTMP = 108,
+    SGPR_M0 = 124,
+    SGPR_EXEC = 126,
+    SGPR_SCC = 128,
+    SCALAR_COUNT,
+    FIRST_AGPR = 256,
+    VECTOR_COUNT = 512
+};
+
+typedef enum {
+    OPERAND_NONE, /* also `off` and `null`: it reads as 0, and a write to it is lost */
+    OPERAND_CONSTANT,
+    OPERAND_SCALAR,
+    OPERAND_VECTOR,
+    OPERAND_OPAQUE /* src_shared_base, a symbol and the like, whose value is never known */
+} OperandKind;
+
+enum {
+    MODIFIER_NEGATE = 1,
+    MODIFIER_ABSOLUTE = 2,
+    MODIFIER_SIGN_EXTEND = 4,
+    MODIFIER_KEEP_REST = 8
+};
+
+typedef struct {
+    uint64_t constant;
+    uint16_t first; /* register */
+    uint16_t count; /* of registers */
+    uint8_t kind;   /* an OperandKind */
+    uint8_t modifiers;
+    uint8_t shift; /* it is the `width` bits from this one up; a width of 0 is the whole */
+    uint8_t width;
+} Operand;
+
+static inline Operand operand_registers(OperandKind kind, uint32_t first, uint32_t count)
+{
+    return (Operand){.first = (uint16_t)first, .count = (uint16_t)count, .kind = (uint8_t)kind};
+}
+
+static inline Operand operand_constant(uint64_t constant)
+{
+    return (Operand){.constant = constant, .kind = OPERAND_CONSTANT};
+}
+
+static inline bool operands_overlap(Operand one, Operand other)
+{
+    return one.kind == other.kind && one.first < other.first + other.count &&
+           other.first < one.first + one.count;
+}
+
+enum { MOST_OPERANDS = 6 };
+
+typedef struct {
+    Operand items[MOST_OPERANDS];
+    size_t count;
+    uint32_t reals;   /* a bit for each constant that was written as a float; it holds a double */
+    const char *rest; /* the modifiers that follow them */
+} Operands;
+
+/* Reads the operands that follow a mnemonic. */
+void operands_parse(const char *text, Operands *operands);
+
+#endif

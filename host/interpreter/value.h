@@ -1,0 +1,130 @@
+/* What is known of a register, and why the rest is not.
+ *
+ * A scalar knows which of its bits are known, and a vector which of its lanes. Lane masks need more
+ * than that: compilers split EXEC with AND and XOR and join it again with OR, so a mask that is
+ * made of unknown conditions keeps its formula, and is known again once they cancel. */
+#ifndef DSBENCH_INTERPRETER_VALUE_H
+#define DSBENCH_INTERPRETER_VALUE_H
+
+#include "isa/lanes.h"
+
+/* Where several causes meet, the one that is last here is kept: it is the hardest to mend. */
+typedef enum {
+    CAUSE_NONE,
+    CAUSE_UNINITIALISED,
+    CAUSE_PATHS,    /* it depends on which way an unknown branch went */
+    CAUSE_ARGUMENT, /* the detail is the caller's, such as the argument's byte offset */
+    CAUSE_BLOCK_SHAPE,
+    CAUSE_LAUNCH, /* an address or an id that only the runtime or the hardware knows */
+    CAUSE_OPCODE, /* the detail is Op.address of the instruction that was not worked out */
+    CAUSE_LOADED
+} CauseKind;
+
+/* A kind above a detail of 28 bits. */
+typedef uint32_t Cause;
+
+enum { CAUSE_DETAIL_BITS = 28 };
+
+static inline Cause cause_make(CauseKind kind, uint64_t detail)
+{
+    return (uint32_t)kind << CAUSE_DETAIL_BITS | (uint32_t)(detail % (1U << CAUSE_DETAIL_BITS));
+}
+
+static inline CauseKind cause_kind(Cause cause)
+{
+    return (CauseKind)(cause >> CAUSE_DETAIL_BITS);
+}
+
+static inline uint32_t cause_detail(Cause cause)
+{
+    return cause % (1U << CAUSE_DETAIL_BITS);
+}
+
+static inline Cause cause_worse(Cause one, Cause other)
+{
+    return one > other ? one : other;
+}
+
+typedef struct {
+    uint32_t value;   /* 0 in the bits that are not known */
+    uint32_t known;   /* which bits */
+    uint32_t formula; /* of the others, in a Formulas; 0 if there is none */
+} Bits;
+
+typedef struct {
+    Bits bits;
+    Cause cause;
+} Scalar;
+
+static inline Scalar scalar_known(uint32_t value)
+{
+    return (Scalar){{value, UINT32_MAX, 0}, 0};
+}
+
+static inline Scalar scalar_unknown(Cause cause)
+{
+    return (Scalar){{0, 0, 0}, cause};
+}
+
+static inline bool scalar_is_known(Scalar scalar)
+{
+    return scalar.bits.known == UINT32_MAX;
+}
+
+/* Bit B of lane L is known if L is in `known` and B is in `known_bits`. */
+typedef struct {
+    LaneSet known;
+    uint32_t known_bits;
+    Cause cause;
+    /* In a register that was written under an unknown EXEC: for each 32 lanes, the mask of those
+     * that hold what `lanes` says. wave_read() settles it. */
+    Bits guard[2];
+    bool is_guarded;
+    bool varies; /* if not, lanes[0] stands for every lane */
+    uint32_t lanes[MAX_WAVE_SIZE];
+} Vector;
+
+/* The same known value in every lane. */
+void vector_set_uniform(Vector *vector, uint32_t value);
+void vector_set_unknown(Vector *vector, Cause cause);
+
+/* Says that the caller fills in `lanes`, of which these are known, and the others not for `cause`.
+ */
+void vector_set_varying(Vector *vector, LaneSet known, Cause cause);
+
+/* Faster than assignment, since it leaves out lanes that mean nothing. */
+void vector_copy(Vector *to, const Vector *from);
+
+/* Whether the same is known of both. Causes do not count. */
+bool vector_equal(const Vector *one, const Vector *other, uint32_t wave_size);
+
+/* Keeps what both agree on. True if `into` lost anything. */
+bool vector_merge(Vector *into, const Vector *other, uint32_t wave_size);
+
+static inline uint32_t vector_lane(const Vector *vector, uint32_t lane)
+{
+    return vector->lanes[vector->varies ? lane : 0];
+}
+
+/* The lanes of which every bit is known. */
+static inline LaneSet vector_known_lanes(const Vector *vector)
+{
+    return vector->known_bits == UINT32_MAX ? vector->known : 0;
+}
+
+/* The formulas of one wave and its copies. When it is full, new masks just have none. */
+typedef struct Formulas Formulas;
+
+/* About 1 MB, so keep one for each thread, and clear it when no wave that used it is left. */
+Formulas *formulas_make(Arena *arena);
+void formulas_clear(Formulas *formulas);
+
+/* Bit 2x + y of `table` is the result for a bit x of `left` and y of `right`. `formulas` may be
+ * NULL. */
+enum { TABLE_AND = 8, TABLE_OR = 14, TABLE_AND_NOT = 4 };
+Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right);
+
+/* Gives unknown bits a formula of their own if they have none, so that copies are seen to agree. */
+Bits bits_named(Formulas *formulas, Bits bits);
+
+#endif

@@ -1,0 +1,60 @@
+/* The registers of one wave, any of which may be unknown. Vector registers are read and written as
+ * the active lanes see them. Under an unknown EXEC, what an instruction wrote stays known to the
+ * lanes that ran it, whichever they are, and is unknown once others may have joined them. */
+#ifndef DSBENCH_INTERPRETER_WAVE_H
+#define DSBENCH_INTERPRETER_WAVE_H
+
+#include "interpreter/program.h"
+#include "interpreter/value.h"
+
+typedef struct {
+    const Program *program;
+    size_t next;        /* the index of the op to run */
+    uint32_t size;      /* 32 or 64 */
+    Formulas *formulas; /* may be NULL, and then an unknown mask stays unknown */
+    Scalar scalars[SCALAR_COUNT];
+    uint32_t vector_count; /* those past it are unknown, whatever is written to them */
+    Vector *vectors;
+} Wave;
+
+/* At the program's first op, with every lane on, and all else CAUSE_UNINITIALISED. `vector_count`
+ * is the program's `vectors`, or VECTOR_COUNT if it may call others. */
+Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vector_count,
+               Formulas *formulas);
+
+Wave wave_clone(Arena *arena, const Wave *wave);
+
+/* These three take waves with the same `vector_count`. Causes and formulas do not count toward
+ * equality. A merge keeps what both agree on, and is true if `into` lost anything. */
+void wave_copy(Wave *to, const Wave *from);
+bool wave_equal(const Wave *one, const Wave *other);
+bool wave_merge(Wave *into, const Wave *other);
+
+typedef struct {
+    LaneSet surely; /* on */
+    LaneSet maybe;  /* on, or not known to be off */
+    Cause cause;    /* of the difference */
+} ActiveLanes;
+
+ActiveLanes wave_active(const Wave *wave);
+void wave_set_exec(Wave *wave, LaneSet lanes);
+
+/* One 32-bit word of an operand that is not a vector. */
+Scalar wave_scalar(const Wave *wave, Operand operand, uint32_t word);
+
+/* The first two words of such an operand. False, with the cause, unless they are known. */
+bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Cause *cause);
+void wave_set_number(Wave *wave, Operand operand, uint64_t number);
+
+/* One whole word of any operand. A lane counts as known if it is so whenever it is on. The result
+ * is the register itself or `spare`, and is good until the next write. */
+const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector *spare);
+
+/* Writes one word of a vector operand in the active lanes. If the operand selects part of the
+ * register, the value's low bits go there. */
+void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value);
+
+/* Makes any operand unknown: a vector one in the active lanes. */
+void wave_forget(Wave *wave, Operand operand, Cause cause);
+
+#endif
