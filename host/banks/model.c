@@ -65,13 +65,11 @@ Collision bank_busiest(const Layout *layout, const Instruction *instruction, siz
     return busiest;
 }
 
-BankCost bank_cost(const Layout *layout, const Instruction *instruction, const uint32_t *addresses,
-                   LaneSet active)
+BankCost bank_slot_cost(const Layout *layout, const Instruction *instruction, size_t slot,
+                        const uint32_t *addresses, LaneSet active)
 {
-    const size_t slots = instruction_addresses(instruction);
     const uint32_t turns = layout->group_count > 0 ? layout->group_count : lanes_count(active);
-    BankCost cost = {.base_cycles = (uint32_t)slots * turns * layout->cycles,
-                     .evidence = layout->evidence};
+    BankCost cost = {.base_cycles = turns * layout->cycles, .evidence = layout->evidence};
     if (bank_misaligned_lanes(instruction, addresses, active) != 0) {
         cost.verdict = BANK_MISALIGNED;
         return cost;
@@ -80,16 +78,24 @@ BankCost bank_cost(const Layout *layout, const Instruction *instruction, const u
         cost.verdict = layout->evidence == EVIDENCE_NONE ? BANK_UNKNOWN : BANK_SERIAL;
         return cost;
     }
-    for (size_t slot = 0; slot < slots; slot++) {
-        for (uint32_t group = 0; group < layout->group_count; group++) {
-            const LaneSet lanes = layout->groups[group] & active;
-            const uint32_t ways = bank_busiest(layout, instruction, slot, addresses, lanes).ways;
-            cost.extra_cycles += ways > 1 ? ways - 1 : 0;
-            cost.ways = ways > cost.ways ? ways : cost.ways;
-        }
+    for (uint32_t group = 0; group < layout->group_count; group++) {
+        const LaneSet lanes = layout->groups[group] & active;
+        const uint32_t ways = bank_busiest(layout, instruction, slot, addresses, lanes).ways;
+        cost.extra_cycles += ways > 1 ? ways - 1 : 0;
+        cost.ways = ways > cost.ways ? ways : cost.ways;
     }
     cost.verdict = cost.ways > 1 ? BANK_CONFLICT : BANK_CLEAN;
     return cost;
+}
+
+BankCost bank_cost(const Layout *layout, const Instruction *instruction, const uint32_t *addresses,
+                   LaneSet active)
+{
+    BankCost sum = {0};
+    for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
+        bank_cost_add(&sum, bank_slot_cost(layout, instruction, slot, addresses, active));
+    }
+    return sum;
 }
 
 void bank_cost_add(BankCost *sum, BankCost part)

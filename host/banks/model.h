@@ -32,6 +32,10 @@ typedef struct {
 BankCost bank_cost(const Layout *layout, const Instruction *instruction, const uint32_t *addresses,
                    LaneSet active);
 
+/* The share of the instruction's first or second address. */
+BankCost bank_slot_cost(const Layout *layout, const Instruction *instruction, size_t slot,
+                        const uint32_t *addresses, LaneSet active);
+
 void bank_cost_add(BankCost *sum, BankCost part);
 
 /* True if the verdict is clean or conflict, so that ways and extra_cycles tell the whole story. */

@@ -1,8 +1,6 @@
-/* One panel for each access: lanes across, group by group, and banks upward. */
-#include "render/conflicts_page.h"
+#include "charts/conflicts_chart.h"
 
 #include "base/embed.h"
-#include "base/text.h"
 
 EMBED(banks_script, "plots/banks.gp");
 
@@ -16,7 +14,7 @@ typedef enum {
     MARK_LANE,
     MARK_BANK,
     MARK_TITLE
-} Mark;
+} BankMark;
 
 /* Heights are in units of which the banks of a panel take PANEL_BANKS. */
 enum {
@@ -35,7 +33,7 @@ typedef struct {
     double left; /* of the next group */
 } Panel;
 
-static void mark(const Panel *panel, Mark kind, double left, double width, uint32_t bank,
+static void mark(const Panel *panel, BankMark kind, double left, double width, uint32_t bank,
                  uint32_t banks, uint32_t number)
 {
     fprintf(panel->out, "%d %g %g %g %g %u\n", kind, left, left + width,
@@ -45,9 +43,7 @@ static void mark(const Panel *panel, Mark kind, double left, double width, uint3
 
 static uint32_t first_bank(const WorstPart *part, uint32_t lane)
 {
-    const uint32_t address =
-        bank_address(part->instruction, part->slot, part->addresses.lanes, lane);
-    return address / BANK_BYTES & (part->layout->banks - 1);
+    return worst_part_address(part, lane) / BANK_BYTES & (part->layout->banks - 1);
 }
 
 /* How many ways the lane's own bank has in its group. */
@@ -59,7 +55,7 @@ static uint32_t ways_at(const WorstPart *part, LaneSet group, uint32_t lane)
             neighbours |= group & -group;
         }
     }
-    return bank_busiest(part->layout, part->instruction, part->slot, part->addresses.lanes,
+    return bank_busiest(part->layout, part->instruction, part->slot, part->visit.addresses,
                         neighbours)
         .ways;
 }
@@ -73,12 +69,11 @@ static void draw_group(Panel *panel, LaneSet group)
     double left = panel->left;
     for (LaneSet rest = group; rest != 0; rest &= rest - 1) {
         const uint32_t lane = lanes_first(rest);
-        const uint32_t address =
-            bank_address(part->instruction, part->slot, part->addresses.lanes, lane);
+        const uint32_t address = worst_part_address(part, lane);
         const uint32_t dwords = (address % BANK_BYTES + part->instruction->bytes + 3) / BANK_BYTES;
         const uint32_t ways = part->misaligned == 0 ? ways_at(part, group, lane) : 0;
-        const Mark aligned = ways > 1 ? MARK_COLLIDING : MARK_CLEAN;
-        const Mark kind = (part->misaligned >> lane & 1) != 0 ? MARK_MISALIGNED : aligned;
+        const BankMark aligned = ways > 1 ? MARK_COLLIDING : MARK_CLEAN;
+        const BankMark kind = (part->misaligned >> lane & 1) != 0 ? MARK_MISALIGNED : aligned;
         const uint32_t bank = first_bank(part, lane);
         const uint32_t wrapped = bank + dwords > banks ? bank + dwords - banks : 0;
         mark(panel, kind, left, 1, bank, dwords - wrapped, 0);
@@ -95,8 +90,9 @@ static void draw_group(Panel *panel, LaneSet group)
     panel->left += width + 0.5;
 }
 
-static void draw_panel(FILE *out, const WorstPart *part, LaneSet active, uint32_t number)
+static void draw_panel(FILE *out, const WorstPart *part, uint32_t number)
 {
+    const LaneSet active = part->visit.active;
     const Layout *layout = part->layout;
     Panel panel = {out, part, .bottom = -(double)(number * PANEL_PITCH),
                    .bank_height = (double)PANEL_BANKS / layout->banks};
@@ -112,54 +108,26 @@ static void draw_panel(FILE *out, const WorstPart *part, LaneSet active, uint32_
     }
 }
 
-static const char *panel_title(Arena *arena, const Access *access, const Combination *combination,
-                               const WorstPart *part, BankCost cost)
-{
-    const bool has_parts =
-        access->sequence->count > 1 || instruction_addresses(part->instruction) > 1;
-    return arena_printf(arena, "%s: %s @ %s%s", bank_verdict_names[cost.verdict],
-                        access->sequence->label, access_pattern_name(arena, access, combination),
-                        has_parts ? arena_printf(arena, " (its worst part, at offset %u)",
-                                                 part->instruction->offsets[part->slot])
-                                  : "");
-}
-
-/* Returns the weakest evidence among those drawn. */
-static Evidence draw_candidate(Arena *arena, FILE *out, const Forecast *forecast,
-                               const Candidate *candidate, Chart *chart)
-{
-    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
-    Evidence weakest = EVIDENCE_COUNTER;
-    for (size_t index = 0; index < forecast->accesses.count; index++) {
-        const WorstPart part = forecast_worst_part(forecast, candidate, index);
-        if (part.layout->group_count > 0) {
-            LIST_PUSH(arena, &chart->series,
-                      panel_title(arena, &forecast->accesses.items[index], &combination, &part,
-                                  candidate->scores[index].cost));
-            draw_panel(out, &part, lanes_below(forecast->lanes), (uint32_t)chart->series.count);
-            weakest = part.layout->evidence > weakest ? part.layout->evidence : weakest;
-        }
-    }
-    return weakest;
-}
-
-bool conflicts_chart(Arena *arena, const Forecast *forecast, Chart *chart, Error *error)
+bool conflicts_chart(Arena *arena, const char *subject, const BankPanels *panels, Chart *chart,
+                     Error *error)
 {
     *chart = (Chart){.script = banks_script,
+                     .title = arena_printf(arena, "Predicted bank conflicts on %s", subject),
                      .x_label = "lane, in the groups that are served together",
                      .y_label = "bank"};
     Draft draft;
     FILE *out = draft_open(&draft);
-    const Evidence weakest =
-        draw_candidate(arena, out, forecast, forecast->candidates.items, chart);
-    const Candidate *faulty = forecast_first_faulty(forecast);
-    if (faulty != NULL) {
-        draw_candidate(arena, out, forecast, faulty, chart);
+    Evidence weakest = EVIDENCE_COUNTER;
+    LIST_EACH (panel, panels) {
+        const Layout *layout = panel->part.layout;
+        if (layout->group_count > 0) {
+            LIST_PUSH(arena, &chart->series, panel->title);
+            draw_panel(out, &panel->part, (uint32_t)chart->series.count);
+            weakest = layout->evidence > weakest ? layout->evidence : weakest;
+        }
     }
     chart->data = draft_close(arena, &draft).data;
     chart->height = (uint32_t)chart->series.count * PANEL_PIXELS + MARGIN_PIXELS;
-    chart->title = arena_printf(arena, "Predicted bank conflicts on %s, wave%u",
-                                forecast->machine.target.name, forecast->machine.wave_size);
     chart->source = arena_printf(
         arena, "Predicted by dsbench's bank model, not measured. Evidence for the layout: %s.",
         evidence_names[weakest]);

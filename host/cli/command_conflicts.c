@@ -120,7 +120,7 @@ static bool execute(const Arguments *arguments, Error *error)
     note_unused_file(&forecast, bank_path);
     render_conflicts(&page, &forecast, arguments_has(arguments, OPTION_BRIEF));
     Chart chart;
-    return (plot_path == NULL || (conflicts_chart(arena, &forecast, &chart, error) &&
+    return (plot_path == NULL || (forecast_chart(arena, &forecast, &chart, error) &&
                                   chart_draw(&chart, plot_path, format, error))) &&
            (!arguments_has(arguments, OPTION_CHECK) || check(&forecast, error));
 }

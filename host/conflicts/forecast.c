@@ -1,5 +1,7 @@
 #include "conflicts/forecast.h"
 
+#include <string.h>
+
 static int best_first(const void *left_item, const void *right_item)
 {
     const Candidate *left = left_item;
@@ -69,44 +71,20 @@ const Candidate *forecast_first_faulty(const Forecast *forecast)
     return first != forecast->candidates.items ? first : NULL;
 }
 
-static void consider_groups(const Instruction *instruction, const Layout *layout, LaneSet active,
-                            WorstPart *worst)
-{
-    for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
-        for (uint32_t group = 0; group < layout->group_count; group++) {
-            const Collision collision = bank_busiest(
-                layout, instruction, slot, worst->addresses.lanes, layout->groups[group] & active);
-            if (collision.ways > worst->collision.ways) {
-                *worst = (WorstPart){instruction,
-                                     layout,
-                                     slot,
-                                     worst->addresses,
-                                     .group = layout->groups[group],
-                                     .collision = collision};
-            }
-        }
-    }
-}
-
 WorstPart forecast_worst_part(const Forecast *forecast, const Candidate *candidate, size_t access)
 {
     const Sequence *sequence = forecast->accesses.items[access].sequence;
-    const Layout *layouts = forecast->layouts.items[access];
     const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
-    const LaneSet active = lanes_below(forecast->lanes);
-    WorstPart worst = {.instruction = sequence->instructions, .layout = layouts};
+    Addresses addresses;
     Error never; /* these addresses were worked out once before */
     access_addresses(&forecast->accesses.items[access], &combination, &forecast->machine.target,
-                     forecast->lanes, &worst.addresses, &never);
+                     forecast->lanes, &addresses, &never);
+    Visit visit = {.active = lanes_below(forecast->lanes)};
+    memcpy(visit.addresses, addresses.lanes, sizeof visit.addresses);
+    WorstPart worst = {0};
     for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
-        const LaneSet misaligned =
-            bank_misaligned_lanes(instruction, worst.addresses.lanes, active);
-        if (misaligned != 0) {
-            return (WorstPart){instruction, &layouts[index], .addresses = worst.addresses,
-                               .misaligned = misaligned};
-        }
-        consider_groups(instruction, &layouts[index], active, &worst);
+        worst_part_update(&worst, &sequence->instructions[index],
+                          &forecast->layouts.items[access][index], &visit);
     }
     return worst;
 }

@@ -3,7 +3,7 @@
 #define DSBENCH_CONFLICTS_FORECAST_H
 
 #include "address/access.h"
-#include "banks/model.h"
+#include "conflicts/traffic.h"
 
 /* Of one access, with one combination. */
 typedef struct {
@@ -36,18 +36,6 @@ bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error
 /* The first in the sweep's order with a conflict or a misalignment, which is usually the layout as
  * it stands. NULL if there is none, or if that is also the best. */
 const Candidate *forecast_first_faulty(const Forecast *forecast);
-
-/* The part of an access that explains its verdict best: a misaligned instruction, or else the
- * address and the group with the most ways. */
-typedef struct {
-    const Instruction *instruction;
-    const Layout *layout;
-    size_t slot;
-    Addresses addresses;
-    LaneSet misaligned;
-    LaneSet group;
-    Collision collision; /* no ways if it is misaligned, or no instruction has groups */
-} WorstPart;
 
 WorstPart forecast_worst_part(const Forecast *forecast, const Candidate *candidate, size_t access);
 

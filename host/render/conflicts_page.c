@@ -107,11 +107,6 @@ static void write_grid(Page *page, const Forecast *forecast, size_t shown)
     page_grid(page, &grid);
 }
 
-static uint32_t part_address(const WorstPart *part, uint32_t lane)
-{
-    return bank_address(part->instruction, part->slot, part->addresses.lanes, lane);
-}
-
 static const char *collision_text(Arena *arena, const WorstPart *part)
 {
     const uint32_t bank = part->collision.bank;
@@ -119,14 +114,25 @@ static const char *collision_text(Arena *arena, const WorstPart *part)
     const char *addresses = "";
     LaneSet rest = part->collision.lanes;
     for (size_t shown = 0; rest != 0 && shown < MOST_ADDRESSES_SHOWN; shown++, rest &= rest - 1) {
-        addresses = text_join(arena, addresses, ", ",
-                              arena_printf(arena, "%u", part_address(part, lanes_first(rest))));
+        addresses =
+            text_join(arena, addresses, ", ",
+                      arena_printf(arena, "%u", worst_part_address(part, lanes_first(rest))));
     }
     return arena_printf(arena, "In the group of lanes %s, lanes %s meet in %s (addresses %s%s).",
                         lanes_text(arena, part->group), lanes_text(arena, part->collision.lanes),
                         width == 1 ? arena_printf(arena, "bank %u", bank)
                                    : arena_printf(arena, "banks %u-%u", bank, bank + width - 1),
                         addresses, rest != 0 ? ", ..." : "");
+}
+
+const char *worst_part_text(Arena *arena, const WorstPart *part)
+{
+    if (part->misaligned != 0) {
+        const uint32_t lane = lanes_first(part->misaligned);
+        return arena_printf(arena, "Lane %u's address %u is no multiple of %u.", lane,
+                            worst_part_address(part, lane), bank_alignment(part->instruction));
+    }
+    return part->collision.ways > 1 ? collision_text(arena, part) : "";
 }
 
 static const char *verdict_text(Arena *arena, BankCost cost, const WorstPart *part)
@@ -149,7 +155,7 @@ static const char *verdict_text(Arena *arena, BankCost cost, const WorstPart *pa
             arena,
             "misaligned: lane %u's address %u is no multiple of %u. That is slow by "
             "an amount that the model cannot tell, though the counter reads 0.",
-            lanes_first(part->misaligned), part_address(part, lanes_first(part->misaligned)),
+            lanes_first(part->misaligned), worst_part_address(part, lanes_first(part->misaligned)),
             bank_alignment(part->instruction));
     }
 }
@@ -311,4 +317,38 @@ void render_conflicts(Page *page, const Forecast *forecast, bool brief)
         write_prose(page, forecast, brief);
     }
     write_layouts(page, forecast, brief);
+}
+
+static void add_panels(Arena *arena, const Forecast *forecast, const Candidate *candidate,
+                       BankPanels *panels)
+{
+    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+    for (size_t index = 0; index < forecast->accesses.count; index++) {
+        const Access *access = &forecast->accesses.items[index];
+        const WorstPart part = forecast_worst_part(forecast, candidate, index);
+        const bool has_parts =
+            access->sequence->count > 1 || instruction_addresses(part.instruction) > 1;
+        const char *title = arena_printf(
+            arena, "%s: %s @ %s%s", bank_verdict_names[candidate->scores[index].cost.verdict],
+            sequence_label_on(arena, access->sequence, &forecast->machine.target),
+            access_pattern_name(arena, access, &combination),
+            has_parts ? arena_printf(arena, " (its worst part, at offset %u)",
+                                     part.instruction->offsets[part.slot])
+                      : "");
+        LIST_PUSH(arena, panels, (BankPanel){title, part});
+    }
+}
+
+bool forecast_chart(Arena *arena, const Forecast *forecast, Chart *chart, Error *error)
+{
+    BankPanels panels = {0};
+    add_panels(arena, forecast, forecast->candidates.items, &panels);
+    const Candidate *faulty = forecast_first_faulty(forecast);
+    if (faulty != NULL) {
+        add_panels(arena, forecast, faulty, &panels);
+    }
+    const Machine *machine = &forecast->machine;
+    return conflicts_chart(
+        arena, arena_printf(arena, "%s, wave%u", machine->target.name, machine->wave_size), &panels,
+        chart, error);
 }

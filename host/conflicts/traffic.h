@@ -1,0 +1,48 @@
+/* What one work-group does with a DS instruction: the addresses of each time that it runs. Both
+ * written accesses and compiled kernels come down to this. */
+#ifndef DSBENCH_CONFLICTS_TRAFFIC_H
+#define DSBENCH_CONFLICTS_TRAFFIC_H
+
+#include "banks/model.h"
+
+/* One wave's addresses, and how often the group's waves came with just these. */
+typedef struct {
+    uint32_t addresses[MAX_WAVE_SIZE]; /* the register, without the instruction's offsets */
+    LaneSet active;
+    uint64_t count;
+} Visit;
+
+typedef LIST(Visit) Visits;
+
+typedef struct {
+    const Instruction *instruction;
+    const Layout *layout;
+    Visits visits;
+    bool is_partial; /* it also ran with addresses that `visits` lacks */
+    /* If it is the first piece of an access that takes several instructions, that access's size. */
+    uint32_t access_bytes;
+} Traffic;
+
+typedef LIST(Traffic) Traffics;
+
+/* What explains a verdict best: the first misaligned visit, or else the address and the lane group
+ * with the most ways. Start with a zeroed one. */
+typedef struct {
+    const Instruction *instruction;
+    const Layout *layout;
+    size_t slot;
+    Visit visit;
+    LaneSet misaligned;
+    LaneSet group;
+    Collision collision; /* no ways if it is misaligned, or the layout has no groups */
+} WorstPart;
+
+/* Takes this visit, and returns true, if it is the first or is worse than those before it. The
+ * instruction and the layout must outlive `worst`. */
+bool worst_part_update(WorstPart *worst, const Instruction *instruction, const Layout *layout,
+                       const Visit *visit);
+
+/* The first byte that the lane touches. */
+uint32_t worst_part_address(const WorstPart *part, uint32_t lane);
+
+#endif
