@@ -1,0 +1,556 @@
+/* Each address of each instruction spans some bytes over all of its visits, and spans that overlap
+ * make a region. For a region with a conflict or a misalignment, the candidates are every CuTe
+ * swizzle that changes a bank, and every padding of the row lengths that its lanes' strides hint
+ * at. A sample of the visits puts them in order. Then each is scored on all visits by the bank
+ * model, and dropped as soon as it breaks an access or falls behind the best so far. */
+#include "conflicts/fixes.h"
+
+enum {
+    SAMPLED_STREAMS = 24,
+    SAMPLED_VISITS = 3, /* of each */
+    STRIDES_TRIED = 12,
+    /* Past so many scored visits, the candidates left are those that did worst on the sample. */
+    MOST_SCORED_VISITS = 600000,
+    LARGEST_PAIRED_OFFSET = 255,
+    STRIDE64_ELEMENTS = 64
+};
+
+/* One address of an instruction, over all of its visits. */
+typedef struct {
+    const Traffic *traffic;
+    size_t slot;
+    const Layout *split_layout; /* what serves it once a two-address instruction is split */
+    uint32_t bytes;             /* that must stay together */
+    uint32_t start, end;
+} Stream;
+
+typedef LIST(Stream) Streams;
+
+typedef struct {
+    Region *region;
+    Streams streams;
+    uint32_t spare_bytes;    /* of the LDS, for the region to grow into */
+    uint32_t bank_row_bytes; /* after which the banks repeat */
+    uint32_t likeliest_row;
+    uint64_t scored_visits;
+} FixSearch;
+
+typedef LIST(Fix) Fixes;
+
+/* ---- What a fix does ---- */
+
+static uint32_t moved_offset(const Fix *fix, uint32_t offset)
+{
+    if (fix->kind == FIX_PAD) {
+        return offset + offset / fix->row * fix->pad;
+    }
+    return offset ^ (offset >> fix->shift & ((1U << fix->bits) - 1) << fix->base);
+}
+
+const char *fix_expression(Arena *arena, const Fix *fix)
+{
+    if (fix->kind == FIX_PAD) {
+        return arena_printf(arena, "offset + offset / %u * %u", fix->row, fix->pad);
+    }
+    return arena_printf(arena, "offset ^ ((offset >> %u) & 0x%x)", fix->shift,
+                        ((1U << fix->bits) - 1) << fix->base);
+}
+
+/* A swizzle moves a byte only within its block, so the last block holds the highest. */
+static uint32_t moved_size(const Fix *fix, uint32_t bytes)
+{
+    const uint32_t block = fix->kind == FIX_PAD ? 1 : 1U << (fix->base + fix->bits);
+    uint32_t highest = 0;
+    for (uint32_t offset = (bytes - 1) / block * block; offset < bytes; offset++) {
+        const uint32_t moved = moved_offset(fix, offset);
+        highest = moved > highest ? moved : highest;
+    }
+    return highest + 1;
+}
+
+static uint32_t stream_address(const Stream *stream, const Visit *visit, uint32_t lane)
+{
+    return visit->addresses[lane] + stream->traffic->instruction->offsets[stream->slot];
+}
+
+static BankCost stream_cost(const Stream *stream, const Visit *visit)
+{
+    return bank_slot_cost(stream->traffic->layout, stream->traffic->instruction, stream->slot,
+                          visit->addresses, visit->active);
+}
+
+static bool region_holds(const Region *region, uint32_t address)
+{
+    return address - region->first_byte < region->bytes;
+}
+
+static uint32_t moved_address(const Region *region, const Fix *fix, uint32_t address)
+{
+    return region_holds(region, address)
+               ? region->first_byte + moved_offset(fix, address - region->first_byte)
+               : address;
+}
+
+/* False if the fix would part the bytes of some lane's access. */
+static bool move_visit(const Region *region, const Fix *fix, const Stream *stream,
+                       const Visit *visit, uint32_t *addresses)
+{
+    const uint32_t unbroken = fix->kind == FIX_PAD ? fix->row : 1U << fix->base;
+    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        const uint32_t offset = stream_address(stream, visit, lane) - region->first_byte;
+        if (offset % unbroken + stream->bytes > unbroken) {
+            return false;
+        }
+        addresses[lane] = region->first_byte + moved_offset(fix, offset);
+    }
+    return true;
+}
+
+/* A two-address instruction has one register, so its addresses must lie the same distance apart in
+ * every lane and visit, and its offsets must be able to say how far. */
+static bool must_split(const Region *region, const Fix *fix, const Traffic *traffic)
+{
+    const Instruction *instruction = traffic->instruction;
+    int64_t distance = -1;
+    bool first = true;
+    LIST_EACH (visit, &traffic->visits) {
+        for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
+            const uint32_t address = visit->addresses[lanes_first(rest)];
+            const int64_t here =
+                (int64_t)moved_address(region, fix, address + instruction->offsets[1]) -
+                moved_address(region, fix, address + instruction->offsets[0]);
+            if (!first && here != distance) {
+                return true;
+            }
+            distance = here;
+            first = false;
+        }
+    }
+    const int64_t elements = llabs(distance) / instruction->bytes;
+    const int64_t unit = elements % STRIDE64_ELEMENTS == 0 ? STRIDE64_ELEMENTS : 1;
+    return elements / unit > LARGEST_PAIRED_OFFSET;
+}
+
+/* ---- Scoring ---- */
+
+static int best_first(const void *left_item, const void *right_item)
+{
+    const Fix *left = left_item;
+    const Fix *right = right_item;
+    const int orders[] = {ORDER(left->extra_cycles, right->extra_cycles),
+                          ORDER(left->bytes, right->bytes),
+                          ORDER(left->splits, right->splits),
+                          ORDER(left->kind, right->kind),
+                          ORDER(left->bits, right->bits),
+                          ORDER(right->base, left->base),
+                          ORDER(left->shift, right->shift),
+                          ORDER(left->pad, right->pad),
+                          ORDER(left->row, right->row)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+/* Adds the cycles of every `step`th visit. False if the fix parts or misaligns an access. */
+static bool add_cycles(FixSearch *search, const Stream *stream, const Layout *layout, size_t step,
+                       Fix *fix)
+{
+    Instruction instruction = *stream->traffic->instruction;
+    instruction.offsets[0] = 0;
+    const Visits *visits = &stream->traffic->visits;
+    for (size_t index = 0; index < visits->count; index += step) {
+        const Visit *visit = &visits->items[index];
+        uint32_t addresses[MAX_WAVE_SIZE];
+        search->scored_visits++;
+        if (!move_visit(search->region, fix, stream, visit, addresses)) {
+            return false;
+        }
+        const BankCost cost = bank_slot_cost(layout, &instruction, 0, addresses, visit->active);
+        if (cost.verdict == BANK_MISALIGNED) {
+            return false;
+        }
+        fix->extra_cycles += cost.extra_cycles * visit->count;
+    }
+    return true;
+}
+
+/* Odd, so that a sample does not meet only the first addresses of pairs, or only wave 0. */
+static size_t sampling_step(size_t count, size_t wanted)
+{
+    return count / wanted | 1;
+}
+
+static bool score_sample(FixSearch *search, Fix *fix)
+{
+    const Streams *streams = &search->streams;
+    for (size_t index = 0; index < streams->count;
+         index += sampling_step(streams->count, SAMPLED_STREAMS)) {
+        const Stream *stream = &streams->items[index];
+        const size_t step = sampling_step(stream->traffic->visits.count, SAMPLED_VISITS);
+        if (!add_cycles(search, stream, stream->traffic->layout, step, fix)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the fix is as easy to take as one of its kind can be: it splits no instruction, and a
+ * padding is of the tile's own rows. */
+static bool is_handy(const FixSearch *search, const Fix *fix)
+{
+    return fix->splits == 0 && (fix->kind == FIX_SWIZZLE || fix->row == search->likeliest_row);
+}
+
+/* Of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
+typedef struct {
+    Fix best;
+    Fix best_handy;
+} Leaders;
+
+static bool can_lead(const FixSearch *search, const Fix *fix, const Leaders *leaders)
+{
+    return best_first(fix, is_handy(search, fix) ? &leaders->best_handy : &leaders->best) < 0;
+}
+
+/* An instruction's split is counted at its first address in the region. */
+static bool is_first_in_region(const Region *region, const Stream *stream)
+{
+    const Traffic *traffic = stream->traffic;
+    const Visit *visit = traffic->visits.items;
+    while (visit->active == 0) {
+        visit++;
+    }
+    return stream->slot == 0 ||
+           !region_holds(region, bank_address(traffic->instruction, 0, visit->addresses,
+                                              lanes_first(visit->active)));
+}
+
+static bool score_in_full(FixSearch *search, const Leaders *leaders, Fix *fix)
+{
+    fix->extra_cycles = 0;
+    LIST_EACH (stream, &search->streams) {
+        const Traffic *traffic = stream->traffic;
+        if (!can_lead(search, fix, leaders)) {
+            return false;
+        }
+        const bool splits = instruction_addresses(traffic->instruction) == 2 &&
+                            must_split(search->region, fix, traffic);
+        fix->splits += splits && is_first_in_region(search->region, stream);
+        if (!add_cycles(search, stream, splits ? stream->split_layout : traffic->layout, 1, fix)) {
+            return false;
+        }
+    }
+    return can_lead(search, fix, leaders);
+}
+
+/* ---- Candidates ---- */
+
+static void propose(Arena *scratch, FixSearch *search, Fix fix, Fixes *candidates)
+{
+    fix.bytes = moved_size(&fix, search->region->bytes);
+    if (fix.bytes - search->region->bytes <= search->spare_bytes && score_sample(search, &fix)) {
+        LIST_PUSH(scratch, candidates, fix);
+    }
+}
+
+/* CuTe wants the bits that are read to lie above those that change. */
+static void propose_swizzles(Arena *scratch, FixSearch *search, Fixes *candidates)
+{
+    const uint32_t last_offset = search->region->bytes - 1;
+    for (uint32_t base = 2; 1U << base < search->bank_row_bytes; base++) {
+        for (uint32_t bits = 1; 1U << (base + bits) <= search->bank_row_bytes; bits++) {
+            for (uint32_t shift = bits; last_offset >> (base + shift + bits - 1) != 0; shift++) {
+                propose(scratch, search,
+                        (Fix){FIX_SWIZZLE, .bits = bits, .base = base, .shift = shift}, candidates);
+            }
+        }
+    }
+}
+
+typedef struct {
+    uint32_t bytes;
+    uint32_t seen;
+} Stride;
+
+static int commonest_first(const void *left_item, const void *right_item)
+{
+    const Stride *left = left_item;
+    const Stride *right = right_item;
+    return left->seen != right->seen ? ORDER(right->seen, left->seen)
+                                     : ORDER(left->bytes, right->bytes);
+}
+
+/* Lanes that walk down a tile lie a power of two apart in the wave, and rows apart in the LDS. */
+static void count_strides(const Stream *stream, const Visit *visit, uint32_t *seen)
+{
+    for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart *= 2) {
+        for (LaneSet rest = visit->active & visit->active >> apart; rest != 0; rest &= rest - 1) {
+            const uint32_t lane = lanes_first(rest);
+            const int64_t stride = llabs((int64_t)stream_address(stream, visit, lane + apart) -
+                                         stream_address(stream, visit, lane));
+            seen[stride] += stride > stream->bytes;
+        }
+    }
+}
+
+/* The commonest strides between the lanes of faulty visits, and then the powers of two. */
+static Numbers row_lengths(Arena *scratch, const FixSearch *search)
+{
+    const uint32_t size = search->region->bytes;
+    uint32_t *seen = NEW(scratch, uint32_t, size);
+    LIST_EACH (stream, &search->streams) {
+        LIST_EACH (visit, &stream->traffic->visits) {
+            const BankCost cost = stream_cost(stream, visit);
+            if (cost.verdict == BANK_CONFLICT || cost.verdict == BANK_MISALIGNED) {
+                count_strides(stream, visit, seen);
+            }
+        }
+    }
+    LIST(Stride) strides = {0};
+    for (uint32_t bytes = 0; bytes < size; bytes++) {
+        if (seen[bytes] > 0) {
+            LIST_PUSH(scratch, &strides, (Stride){bytes, seen[bytes]});
+        }
+    }
+    LIST_SORT(&strides, commonest_first);
+    Numbers rows = {0};
+    for (size_t index = 0; index < strides.count && index < STRIDES_TRIED; index++) {
+        LIST_PUSH(scratch, &rows, strides.items[index].bytes);
+        seen[strides.items[index].bytes] = UINT32_MAX;
+    }
+    for (uint32_t bytes = 4 * BANK_BYTES; bytes < size; bytes *= 2) {
+        if (seen[bytes] != UINT32_MAX) {
+            LIST_PUSH(scratch, &rows, bytes);
+        }
+    }
+    return rows;
+}
+
+static void propose_pads(Arena *scratch, FixSearch *search, Fixes *candidates)
+{
+    const Numbers rows = row_lengths(scratch, search);
+    search->likeliest_row = rows.count > 0 ? rows.items[0] : 0;
+    /* Less than a dword changes no bank, but may restore an alignment. */
+    const uint32_t step = search->region->misaligned > 0 ? 1 : BANK_BYTES;
+    LIST_EACH (row, &rows) {
+        for (uint32_t pad = step; pad < search->bank_row_bytes; pad += step) {
+            propose(scratch, search, (Fix){FIX_PAD, .row = *row, .pad = pad}, candidates);
+        }
+    }
+}
+
+/* The best of each kind, and the best handy one where that is another. */
+static void find_fixes(Arena *arena, FixSearch *search)
+{
+    Region *region = search->region;
+    Arena scratch = {0};
+    Fixes candidates = {0};
+    propose_swizzles(&scratch, search, &candidates);
+    propose_pads(&scratch, search, &candidates);
+    LIST_SORT(&candidates, best_first);
+    const Fix none = {.extra_cycles = region->misaligned > 0 ? UINT64_MAX : region->extra_cycles};
+    Leaders leaders[FIX_KINDS] = {{none, none}, {none, none}};
+    search->scored_visits = 0;
+    LIST_EACH (fix, &candidates) {
+        Leaders *rivals = &leaders[fix->kind];
+        if (search->scored_visits < MOST_SCORED_VISITS && score_in_full(search, rivals, fix)) {
+            rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
+            rivals->best_handy = is_handy(search, fix) ? *fix : rivals->best_handy;
+        }
+    }
+    for (const Leaders *kind = leaders; kind < leaders + FIX_KINDS; kind++) {
+        if (kind->best.bytes > 0) {
+            LIST_PUSH(arena, &region->fixes, kind->best);
+        }
+        if (kind->best_handy.bytes > 0 && !is_handy(search, &kind->best)) {
+            LIST_PUSH(arena, &region->fixes, kind->best_handy);
+        }
+    }
+    LIST_SORT(&region->fixes, best_first);
+    arena_free(&scratch);
+}
+
+/* ---- Regions ---- */
+
+/* False if it has no known address inside the LDS. */
+static bool find_span(Stream *stream, uint32_t lds_bytes)
+{
+    uint32_t lowest = UINT32_MAX;
+    uint32_t highest = 0;
+    LIST_EACH (visit, &stream->traffic->visits) {
+        for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
+            const uint32_t address = stream_address(stream, visit, lanes_first(rest));
+            lowest = address < lowest ? address : lowest;
+            highest = address > highest ? address : highest;
+        }
+    }
+    stream->start = lowest;
+    stream->end = highest + stream->bytes;
+    return lowest <= highest && highest <= lds_bytes - stream->bytes;
+}
+
+static int by_start(const void *left_item, const void *right_item)
+{
+    const Stream *left = left_item;
+    const Stream *right = right_item;
+    const int orders[] = {ORDER(left->start, right->start), ORDER(left->traffic, right->traffic),
+                          ORDER(left->slot, right->slot)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static const Layout *split_layout(Arena *scratch, const Workload *workload, const Traffic *traffic)
+{
+    const Instruction *pair = traffic->instruction;
+    if (instruction_addresses(pair) == 1 || !operation_is_plain(pair->operation)) {
+        return traffic->layout;
+    }
+    const Instruction single =
+        instruction_make(operation_plain(pair->direction, ADDRESSING_ONE, pair->bytes));
+    Layout *layout = NEW(scratch, Layout, 1);
+    *layout = bank_file_find(workload->banks, &workload->machine, &single);
+    return layout->evidence != EVIDENCE_NONE ? layout : traffic->layout;
+}
+
+/* In the order of their first bytes. Counts the instructions whose addresses are not all here. */
+static Streams find_streams(Arena *scratch, const Workload *workload, size_t *unjudged)
+{
+    Streams streams = {0};
+    LIST_EACH (traffic, &workload->traffics) {
+        const Instruction *instruction = traffic->instruction;
+        if (instruction->direction == ACCESS_CROSSLANE) {
+            continue;
+        }
+        bool is_whole = !traffic->is_partial && operation_takes_address(instruction->operation);
+        const Layout *once_split = split_layout(scratch, workload, traffic);
+        for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
+            Stream stream = {traffic, slot, once_split, .bytes = instruction->bytes};
+            if (slot == 0 && traffic->access_bytes > 0) {
+                stream.bytes = traffic->access_bytes;
+            }
+            if (operation_takes_address(instruction->operation) &&
+                find_span(&stream, workload->machine.target.family->lds_bytes)) {
+                LIST_PUSH(scratch, &streams, stream);
+            } else if (stream.start != UINT32_MAX) {
+                is_whole = false;
+            }
+        }
+        *unjudged += !is_whole;
+    }
+    LIST_SORT(&streams, by_start);
+    return streams;
+}
+
+/* The streams from `first` on that overlap it, directly or through others. */
+static Streams overlapping(Stream *first, const Stream *limit, uint32_t *end)
+{
+    Streams streams = {first, 0};
+    *end = first->end;
+    for (const Stream *next = first; next < limit && next->start < *end; next++) {
+        *end = next->end > *end ? next->end : *end;
+        streams.count++;
+    }
+    return streams;
+}
+
+/* Offsets count from a byte that is as aligned as the accesses are, unless that byte is taken. */
+static uint32_t aligned_start(const Streams *streams, uint32_t taken_bytes)
+{
+    uint32_t start = streams->items[0].start;
+    LIST_EACH (stream, streams) {
+        const uint32_t aligned = start - start % bank_alignment(stream->traffic->instruction);
+        start = aligned >= taken_bytes ? aligned : start;
+    }
+    return start;
+}
+
+static void add_stream(FixSearch *search, const Stream *stream)
+{
+    Region *region = search->region;
+    const Layout *layout = stream->traffic->layout;
+    bool misaligned = false;
+    LIST_EACH (visit, &stream->traffic->visits) {
+        const BankCost cost = stream_cost(stream, visit);
+        region->base_cycles += cost.base_cycles * visit->count;
+        region->extra_cycles += cost.extra_cycles * visit->count;
+        misaligned |= cost.verdict == BANK_MISALIGNED;
+    }
+    if (is_first_in_region(region, stream)) {
+        const AccessClass direction = stream->traffic->instruction->direction;
+        region->reads += direction == ACCESS_READ;
+        region->writes += direction == ACCESS_WRITE;
+        region->atomics += direction == ACCESS_ATOMIC;
+        region->misaligned += misaligned;
+        region->unjudged += layout->evidence == EVIDENCE_NONE && !stream->traffic->is_partial;
+    }
+    if (layout->evidence != EVIDENCE_NONE && layout->evidence > region->evidence) {
+        region->evidence = layout->evidence;
+    }
+    if (layout->banks * BANK_BYTES > search->bank_row_bytes) {
+        search->bank_row_bytes = layout->banks * BANK_BYTES;
+    }
+}
+
+int region_compare(const void *left_item, const void *right_item)
+{
+    const Region *left = left_item;
+    const Region *right = right_item;
+    const int orders[] = {ORDER(right->misaligned > 0, left->misaligned > 0),
+                          ORDER(right->extra_cycles, left->extra_cycles),
+                          ORDER(left->first_byte, right->first_byte)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+Remedies fixes_search(Arena *arena, const Workload *workload)
+{
+    Remedies remedies = {.machine = workload->machine,
+                         .threads = workload->threads,
+                         .lds_bytes = workload->lds_bytes,
+                         .unjudged = workload->unjudged};
+    Arena scratch = {0};
+    const Streams streams = find_streams(&scratch, workload, &remedies.unjudged);
+    LIST_EACH (stream, &streams) {
+        remedies.lds_bytes = stream->end > remedies.lds_bytes ? stream->end : remedies.lds_bytes;
+    }
+    const size_t unplaced = remedies.unjudged;
+    const uint32_t limit = workload->machine.target.family->lds_bytes;
+    uint32_t end = 0;
+    for (size_t done = 0; done < streams.count;) {
+        const uint32_t taken_bytes = end;
+        Region region = {.unjudged = unplaced};
+        FixSearch search = {
+            &region, overlapping(streams.items + done, streams.items + streams.count, &end),
+            .spare_bytes = remedies.lds_bytes < limit ? limit - remedies.lds_bytes : 0};
+        done += search.streams.count;
+        region.first_byte = aligned_start(&search.streams, taken_bytes);
+        region.bytes = end - region.first_byte;
+        LIST_EACH (stream, &search.streams) {
+            add_stream(&search, stream);
+        }
+        remedies.unjudged += region.unjudged - unplaced;
+        if (region.extra_cycles > 0 || region.misaligned > 0) {
+            find_fixes(arena, &search);
+            LIST_PUSH(arena, &remedies.regions, region);
+        }
+    }
+    LIST_SORT(&remedies.regions, region_compare);
+    arena_free(&scratch);
+    return remedies;
+}
+
+/* The LDS is handed out in blocks. Their sizes are from LLVM (gfx950) and Mesa (the others). */
+static uint32_t allocation_block(const Family *family)
+{
+    if (family->isa == ISA_GFX950) {
+        return 1280;
+    }
+    return family->generation == 9 || family->misaligned_bug ? 512 : 1024;
+}
+
+uint32_t remedies_groups_per_unit(const Remedies *remedies, uint32_t lds_bytes)
+{
+    const Machine *machine = &remedies->machine;
+    const uint32_t block = allocation_block(machine->target.family);
+    const uint32_t by_lds = machine_lds_bytes(machine) / ((lds_bytes + block - 1) / block * block);
+    const uint32_t waves = (remedies->threads + machine->wave_size - 1) / machine->wave_size;
+    const uint32_t by_waves = machine_most_waves(machine, 1) / (waves > 0 ? waves : 1);
+    return by_lds < by_waves ? by_lds : by_waves;
+}

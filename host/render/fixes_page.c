@@ -1,0 +1,260 @@
+#include "render/fixes_page.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+enum { MOST_REGIONS_SHOWN = 20 };
+
+static const char *const kind_names[] = {[FIX_SWIZZLE] = "swizzle", [FIX_PAD] = "pad"};
+
+/* On elements of 2 to the power `element_log` bytes. */
+static const char *cute_text(Arena *arena, const Fix *fix, uint32_t element_log)
+{
+    return arena_printf(arena, "Swizzle<%u,%u,%u>", fix->bits, fix->base - element_log, fix->shift);
+}
+
+static uint32_t groups_after(const Remedies *remedies, const Region *region, const Fix *fix)
+{
+    return remedies_groups_per_unit(remedies, remedies->lds_bytes + fix->bytes - region->bytes);
+}
+
+static size_t fixes_shown(const Region *region, bool brief)
+{
+    return brief && region->fixes.count > 0 ? 1 : region->fixes.count;
+}
+
+static const char *counted(Arena *arena, uint64_t count, const char *thing)
+{
+    return count == 0 ? ""
+                      : arena_printf(arena, "%" PRIu64 " %s%s", count, thing, text_plural(count));
+}
+
+static const char *region_text(Arena *arena, const Remedies *remedies, const Region *region)
+{
+    const char *accesses = text_join(arena, counted(arena, region->writes, "write"), ", ",
+                                     counted(arena, region->reads, "read"));
+    accesses = text_join(arena, accesses, ", ", counted(arena, region->atomics, "atomic"));
+    const char *faults =
+        text_join(arena, counted(arena, region->misaligned, "misaligned instruction"), ", and ",
+                  region->extra_cycles == 0
+                      ? ""
+                      : arena_printf(arena, "%s on a base of %" PRIu64,
+                                     counted(arena, region->extra_cycles, "extra cycle"),
+                                     region->base_cycles));
+    const char *place = arena_printf(arena, "Bytes %u to %u", region->first_byte,
+                                     region->first_byte + region->bytes - 1);
+    if (remedies->title != NULL) {
+        place = arena_printf(arena, "%s on %s, bytes %u to %u", remedies->title,
+                             remedies->machine.target.name, region->first_byte,
+                             region->first_byte + region->bytes - 1);
+    }
+    return arena_printf(arena, "%s (%s): %s.", place, accesses, faults);
+}
+
+static const char *no_fix_text(const Region *region)
+{
+    return region->misaligned > 0 ? "No swizzle or padding that fits in the LDS aligns them all."
+                                  : "No swizzle or padding that fits in the LDS helps, if each "
+                                    "access is to stay whole.";
+}
+
+static void add_row(Arena *arena, Grid *grid, const Remedies *remedies, const Region *region,
+                    const Fix *fix)
+{
+    GRID_ADD(arena, grid, region->first_byte, region->first_byte + region->bytes - 1,
+             kind_names[fix->kind], fix_expression(arena, fix), region->extra_cycles,
+             fix->extra_cycles, region->bytes, fix->bytes,
+             remedies_groups_per_unit(remedies, remedies->lds_bytes),
+             groups_after(remedies, region, fix), fix->splits, region->misaligned, region->unjudged,
+             evidence_names[region->evidence], "predicted", remedies->machine.target.name);
+}
+
+/* A region with no fix has no row, so it goes to standard error. */
+static void write_data(Page *page, const RemediesList *list, bool of_kernels, bool brief)
+{
+    Arena *arena = page->arena;
+    const char *header[] = {"kernel",
+                            "first_byte",
+                            "last_byte",
+                            "fix",
+                            "expression",
+                            "extra_before",
+                            "extra_after",
+                            "bytes_before",
+                            "bytes_after",
+                            "groups_before",
+                            "groups_after",
+                            "splits",
+                            "misaligned_before",
+                            "unjudged",
+                            "evidence",
+                            "source",
+                            "target",
+                            of_kernels ? "file" : NULL,
+                            NULL};
+    Grid grid = grid_start(arena, of_kernels ? header : header + 1);
+    LIST_EACH (remedies, list) {
+        LIST_EACH (region, &remedies->regions) {
+            if (region->fixes.count == 0) {
+                note("%s %s", region_text(arena, remedies, region), no_fix_text(region));
+            }
+            for (size_t index = 0; index < fixes_shown(region, brief); index++) {
+                if (of_kernels) {
+                    GRID_ADD(arena, &grid, remedies->kernel);
+                }
+                add_row(arena, &grid, remedies, region, &region->fixes.items[index]);
+                if (of_kernels) {
+                    GRID_ADD(arena, &grid, remedies->file);
+                }
+            }
+        }
+    }
+    page_grid(page, &grid);
+}
+
+static const char *saving_text(Arena *arena, const Region *region, const Fix *fix)
+{
+    const char *left =
+        fix->extra_cycles == 0 ? "no conflict" : counted(arena, fix->extra_cycles, "extra cycle");
+    if (region->misaligned > 0) {
+        return arena_printf(arena, "aligns every access and leaves %s", left);
+    }
+    return arena_printf(arena, "saves %s and leaves %s",
+                        counted(arena, region->extra_cycles - fix->extra_cycles, "cycle"), left);
+}
+
+static const char *price_text(Arena *arena, const Remedies *remedies, const Region *region,
+                              const Fix *fix)
+{
+    if (fix->bytes == region->bytes) {
+        return "Adds no LDS.";
+    }
+    const char *added = counted(arena, fix->bytes - region->bytes, "byte");
+    const char *unit = mode_unit_name(remedies->machine.mode);
+    const uint32_t before = remedies_groups_per_unit(remedies, remedies->lds_bytes);
+    const uint32_t after = groups_after(remedies, region, fix);
+    return after == before
+               ? arena_printf(arena, "Adds %s of LDS; as many groups fit on a %s as before (%u).",
+                              added, unit, before)
+               : arena_printf(
+                     arena,
+                     "Adds %s of LDS, which lowers the groups that fit on a %s from %u to %u.",
+                     added, unit, before, after);
+}
+
+static Point fix_point(Arena *arena, const Remedies *remedies, const Region *region, const Fix *fix)
+{
+    const char *name =
+        fix->kind == FIX_PAD
+            ? arena_printf(arena, "Pad each row of %u bytes by %u", fix->row, fix->pad)
+            : arena_printf(arena, "%s on bytes", cute_text(arena, fix, 0));
+    Point point = {.text = arena_printf(arena, "%s: %s.", name, saving_text(arena, region, fix))};
+    LIST_PUSH(arena, &point.details, fix_expression(arena, fix));
+    if (fix->kind == FIX_SWIZZLE) {
+        LIST_PUSH(arena, &point.details,
+                  arena_printf(arena, "On 2-byte elements it is %s, and on 4-byte ones %s.",
+                               cute_text(arena, fix, 1), cute_text(arena, fix, 2)));
+    }
+    LIST_PUSH(arena, &point.details, price_text(arena, remedies, region, fix));
+    if (fix->splits > 0) {
+        LIST_PUSH(arena, &point.details,
+                  arena_printf(arena, "%s would have to be split.",
+                               counted(arena, fix->splits, "two-address instruction")));
+    }
+    return point;
+}
+
+static void write_region(Page *page, const Remedies *remedies, const Region *region, bool brief)
+{
+    Arena *arena = page->arena;
+    const char *text = region_text(arena, remedies, region);
+    if (region->fixes.count == 0) {
+        text = text_join(arena, text, " ", no_fix_text(region));
+    }
+    if (region->unjudged > 0) {
+        text = arena_printf(arena, "%s %s not judged, and may also use these bytes.", text,
+                            region->unjudged == 1
+                                ? "1 access was"
+                                : arena_printf(arena, "%zu accesses were", region->unjudged));
+    }
+    page_paragraph(page, text);
+    Points points = {0};
+    for (size_t index = 0; index < fixes_shown(region, brief); index++) {
+        LIST_PUSH(arena, &points, fix_point(arena, remedies, region, &region->fixes.items[index]));
+    }
+    page_outline(page, &points);
+}
+
+typedef struct {
+    const Remedies *remedies;
+    const Region *region;
+} ShownRegion;
+
+static int worst_first(const void *left_item, const void *right_item)
+{
+    const ShownRegion *left = left_item;
+    const ShownRegion *right = right_item;
+    const int orders[] = {region_compare(left->region, right->region),
+                          ORDER(left->remedies, right->remedies)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static void write_prose(Page *page, const RemediesList *list, bool of_kernels, bool brief)
+{
+    Arena *arena = page->arena;
+    LIST(ShownRegion) shown = {0};
+    size_t unjudged = 0;
+    LIST_EACH (remedies, list) {
+        unjudged += remedies->unjudged;
+        LIST_EACH (region, &remedies->regions) {
+            LIST_PUSH(arena, &shown, (ShownRegion){remedies, region});
+        }
+    }
+    LIST_SORT(&shown, worst_first);
+    page_heading(page, 2,
+                 arena_printf(arena, "Fixes for bank conflicts%s: predicted, not measured",
+                              of_kernels ? ""
+                                         : arena_printf(arena, " on %s, wave%u",
+                                                        list->items->machine.target.name,
+                                                        list->items->machine.wave_size)));
+    if (shown.count == 0) {
+        page_paragraph(
+            page, unjudged == 0
+                      ? "Nothing to fix: no access conflicts or is misaligned."
+                      : arena_printf(arena, "No conflict was found, but %s could not be judged.",
+                                     counted(arena, unjudged, "instruction")));
+    }
+    bool any_fix = false;
+    Evidence weakest = EVIDENCE_COUNTER;
+    for (size_t index = 0; index < shown.count && index < MOST_REGIONS_SHOWN; index++) {
+        const Region *region = shown.items[index].region;
+        write_region(page, shown.items[index].remedies, region, brief);
+        any_fix |= region->fixes.count > 0;
+        weakest = region->evidence > weakest ? region->evidence : weakest;
+    }
+    if (shown.count > MOST_REGIONS_SHOWN) {
+        page_paragraph(
+            page,
+            arena_printf(arena, "These are the worst %d of %zu regions; --format csv lists all.",
+                         MOST_REGIONS_SHOWN, shown.count));
+    }
+    if (any_fix) {
+        page_paragraph(
+            page,
+            arena_printf(
+                arena,
+                "Give every access to a region the new offset; 'offset' is in bytes from its "
+                "first byte. Cycles are one work-group's. Weakest evidence for a bank layout: %s.",
+                evidence_names[weakest]));
+    }
+}
+
+void render_fixes(Page *page, const RemediesList *list, bool of_kernels, bool brief)
+{
+    if (page_is_data(page)) {
+        write_data(page, list, of_kernels, brief);
+    } else {
+        write_prose(page, list, of_kernels, brief);
+    }
+}
