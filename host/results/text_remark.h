@@ -2,11 +2,7 @@
 #ifndef DSBENCH_RESULTS_TEXT_REMARK_H
 #define DSBENCH_RESULTS_TEXT_REMARK_H
 
-#include "results/results.h"
-
-#define PLUS_MINUS "\u00b1"
-#define TOO_FEW_SAMPLES "too few samples for an interval"
-#define PREDICTED "predicted"
+#include "results/text_row.h"
 
 /* Takes one of dsbench's own remarks, or a bracket of them, into the row, and moves past it. False
  * if there is none at the cursor. `simulated` is only ever set. */

@@ -6,6 +6,9 @@
 #include "results/reading.h"
 
 #define NO_TIME "no-time"
+#define PLUS_MINUS "\u00b1"
+#define TOO_FEW_SAMPLES "too few samples for an interval"
+#define PREDICTED "predicted"
 
 typedef enum {
     SCAN_ROW,
