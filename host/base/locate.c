@@ -15,9 +15,9 @@ typedef struct {
     const char *path;
     const char *version; /* empty where the name has none */
     size_t position;
-} Candidate;
+} FoundTool;
 
-typedef LIST(Candidate) Candidates;
+typedef LIST(FoundTool) FoundTools;
 
 const char *locate_setting(const char *variable, const char *otherwise)
 {
@@ -51,7 +51,7 @@ bool locate_tool_version(Arena *arena, const char *program, double timeout_secon
 }
 
 static void search_directory(Arena *arena, const char *directory, const char *name,
-                             Candidates *candidates)
+                             FoundTools *tools)
 {
     DIR *listing = opendir(directory);
     if (listing == NULL) {
@@ -67,8 +67,7 @@ static void search_directory(Arena *arena, const char *directory, const char *na
         if ((*suffix == '\0' ||
              (text_skip_any_case(&suffix, "-") && text_to_number(suffix, &major))) &&
             access(path, X_OK) == 0) {
-            LIST_PUSH(arena, candidates,
-                      (Candidate){path, arena_string(arena, suffix), candidates->count});
+            LIST_PUSH(arena, tools, (FoundTool){path, arena_string(arena, suffix), tools->count});
         }
     }
     closedir(listing);
@@ -76,18 +75,18 @@ static void search_directory(Arena *arena, const char *directory, const char *na
 
 static int newest_first(const void *left_item, const void *right_item)
 {
-    const Candidate *left = left_item;
-    const Candidate *right = right_item;
+    const FoundTool *left = left_item;
+    const FoundTool *right = right_item;
     const int order = strverscmp(right->version, left->version);
     return order != 0 ? order : ORDER(left->position, right->position);
 }
 
 /* A plain name may be an old default or last night's build. Most often it is a link to a numbered
  * one, and otherwise only asking tells. */
-static void learn_version(Arena *arena, const Candidates *candidates, Candidate *plain)
+static void learn_version(Arena *arena, const FoundTools *tools, FoundTool *plain)
 {
     bool any_numbered = false;
-    LIST_EACH (other, candidates) {
+    LIST_EACH (other, tools) {
         any_numbered |= *other->version != '\0';
         if (*other->version != '\0' && input_is_file(plain->path, other->path)) {
             plain->version = other->version;
@@ -110,25 +109,25 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
     }
     paths = rocm_find(arena, ROCM_PROGRAM, (const char *[]){name, NULL});
 
-    Candidates candidates = {0};
+    FoundTools tools = {0};
     char *rest = arena_string(arena, locate_setting("PATH", ""));
     for (const char *directory; (directory = strsep(&rest, ":")) != NULL;) {
-        search_directory(arena, directory, name, &candidates);
+        search_directory(arena, directory, name, &tools);
     }
-    LIST_EACH (candidate, &candidates) {
-        if (*candidate->version == '\0') {
-            learn_version(arena, &candidates, candidate);
+    LIST_EACH (tool, &tools) {
+        if (*tool->version == '\0') {
+            learn_version(arena, &tools, tool);
         }
     }
-    LIST_SORT(&candidates, newest_first);
-    const Candidate *last = NULL;
-    LIST_EACH (candidate, &candidates) {
+    LIST_SORT(&tools, newest_first);
+    const FoundTool *last = NULL;
+    LIST_EACH (tool, &tools) {
         /* /bin is often /usr/bin, and a tool that failed once need not be tried again. */
-        if (last == NULL || !text_equal(last->version, candidate->version) ||
-            !input_is_file(last->path, candidate->path)) {
-            LIST_PUSH(arena, &paths, candidate->path);
+        if (last == NULL || !text_equal(last->version, tool->version) ||
+            !input_is_file(last->path, tool->path)) {
+            LIST_PUSH(arena, &paths, tool->path);
         }
-        last = candidate;
+        last = tool;
     }
     return paths;
 }

@@ -1,3 +1,5 @@
+/* A regular file is written under a hidden name beside its place, and then renamed. A stream that
+ * the shell opened is written through its descriptor, and a device or pipe directly. */
 #include "base/output.h"
 
 #include "base/interrupt.h"

@@ -17,9 +17,9 @@ enum { ASK_TIMEOUT_SECONDS = 300 };
 typedef struct {
     const char *key;
     const char *value;
-} Line;
+} Rule;
 
-typedef LIST(Line) Lines;
+typedef LIST(Rule) Rules;
 
 const char *rocm_path(void)
 {
@@ -27,15 +27,15 @@ const char *rocm_path(void)
 }
 
 /* Comments and blank lines get keys that nothing asks for. */
-static Lines read_layouts(Arena *arena)
+static Rules read_layouts(Arena *arena)
 {
-    Lines lines = {0};
+    Rules rules = {0};
     char *rest = arena_string(arena, rocm_layouts);
     for (char *line; (line = strsep(&rest, "\n")) != NULL;) {
         const char *key = strsep(&line, " ");
-        LIST_PUSH(arena, &lines, (Line){key, line != NULL ? line : ""});
+        LIST_PUSH(arena, &rules, (Rule){key, line != NULL ? line : ""});
     }
-    return lines;
+    return rules;
 }
 
 static int newest_first(const void *left, const void *right)
@@ -74,32 +74,32 @@ static const char *ask(Arena *arena, const char *command)
     return process_answer(arena, &process);
 }
 
-static Strings roots_of(Arena *arena, Line line)
+static Strings roots_of(Arena *arena, Rule rule)
 {
     Strings roots = {0};
-    if (text_equal(line.key, "rocm")) {
-        add_matches(arena, rocm_path(), line.value, &roots);
-    } else if (text_equal(line.key, "ask")) {
-        add_matches(arena, ask(arena, line.value), "", &roots);
-    } else if (text_equal(line.key, "path")) {
+    if (text_equal(rule.key, "rocm")) {
+        add_matches(arena, rocm_path(), rule.value, &roots);
+    } else if (text_equal(rule.key, "ask")) {
+        add_matches(arena, ask(arena, rule.value), "", &roots);
+    } else if (text_equal(rule.key, "path")) {
         char *rest = arena_string(arena, locate_setting("PATH", ""));
         while (rest != NULL) {
-            add_matches(arena, strsep(&rest, ":"), line.value, &roots);
+            add_matches(arena, strsep(&rest, ":"), rule.value, &roots);
         }
     }
     return roots;
 }
 
-static Strings search_root(Arena *arena, const Lines *lines, const char *root, RocmKind kind,
+static Strings search_root(Arena *arena, const Rules *rules, const char *root, RocmKind kind,
                            const char *const *names)
 {
     Strings found = {0};
-    LIST_EACH (line, lines) {
-        if (!text_equal(line->key, kind == ROCM_PROGRAM ? "program" : "library")) {
+    LIST_EACH (rule, rules) {
+        if (!text_equal(rule->key, kind == ROCM_PROGRAM ? "program" : "library")) {
             continue;
         }
         for (const char *const *name = names; *name != NULL; name++) {
-            const char *path = arena_printf(arena, "%s/%s/%s", root, line->value, *name);
+            const char *path = arena_printf(arena, "%s/%s/%s", root, rule->value, *name);
             if (access(path, kind == ROCM_PROGRAM ? X_OK : F_OK) == 0) {
                 LIST_PUSH(arena, &found, path);
             }
@@ -110,11 +110,11 @@ static Strings search_root(Arena *arena, const Lines *lines, const char *root, R
 
 Strings rocm_find(Arena *arena, RocmKind kind, const char *const *names)
 {
-    const Lines lines = read_layouts(arena);
-    LIST_EACH (line, &lines) {
-        const Strings roots = roots_of(arena, *line);
+    const Rules rules = read_layouts(arena);
+    LIST_EACH (rule, &rules) {
+        const Strings roots = roots_of(arena, *rule);
         LIST_EACH (root, &roots) {
-            const Strings found = search_root(arena, &lines, *root, kind, names);
+            const Strings found = search_root(arena, &rules, *root, kind, names);
             if (found.count > 0) {
                 return found;
             }

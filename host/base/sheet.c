@@ -1,3 +1,6 @@
+/* libcsv cuts the text into fields, and the callbacks here match them to the wanted columns. Most
+ * fields of a large file repeat the row above, so each column keeps its last field, and trims and
+ * classifies only a new one. */
 #include "base/sheet.h"
 
 #include "base/limits.h"

@@ -61,6 +61,21 @@ bool text_skip_number(const char **cursor, uint32_t *number)
     return true;
 }
 
+bool text_skip_literal(const char **cursor, uint32_t *number)
+{
+    *cursor += strspn(*cursor, TEXT_BLANKS);
+    const char *digits = *cursor;
+    const int base = text_skip_any_case(&digits, "0b") ? 2 : 0;
+    char *end = NULL;
+    const unsigned long long value = strtoull(digits, &end, base);
+    if (!isdigit((unsigned char)*digits) || isalnum((unsigned char)*end) || value > UINT32_MAX) {
+        return false;
+    }
+    *number = (uint32_t)value;
+    *cursor = end;
+    return true;
+}
+
 bool text_to_number(const char *text, uint32_t *number)
 {
     return text_skip_number(&text, number) && *text == '\0';

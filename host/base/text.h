@@ -18,10 +18,13 @@ bool text_skip_any_case(const char **cursor, const char *prefix);
 /* Likewise, where any white space may stand for a space of `phrase`. Also skips spaces after it. */
 bool text_skip_phrase(const char **cursor, const char *phrase);
 
+/* Reads blanks and then a number as the assembler does: 0x10, 0b10000, 020 and 16 are the same. */
+bool text_skip_literal(const char **cursor, uint32_t *number);
+
 /* Moves the cursor past a decimal or 0x number if one of at most 32 bits is there. */
 bool text_skip_number(const char **cursor, uint32_t *number);
 
-/* The whole text as such a number. */
+/* The whole text as a decimal or 0x number. */
 bool text_to_number(const char *text, uint32_t *number);
 
 /* The whole text as a finite decimal number. */

@@ -1,3 +1,5 @@
+/* A search has three steps: calibrate a gauge, which also finds the count of banks; find the lane
+ * groups; and check the layout against random patterns that the search never saw. */
 #include "discovery/discovery.h"
 
 #include "discovery/grouping.h"

@@ -1,3 +1,6 @@
+/* Calibration finds, in turn, the top of the scale and its noise, the bottom, the time of one bank
+ * cycle, and the count of banks. A reading is then a time rounded to whole cycles. One that falls
+ * between two is taken again with more repeats, and each good one refines the cycle's time. */
 #include "discovery/gauge.h"
 
 #include <math.h>

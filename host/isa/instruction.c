@@ -1,3 +1,10 @@
+/* An instruction as assemblers and disassemblers write it, under any generation's name:
+ *
+ *     instruction = mnemonic { [","] (registers | offset) }
+ *     registers   = "v" number | "v[" number ":" number "]"
+ *     offset      = ("offset" | "offset0" | "offset1") ":" (number | swizzle)
+ *
+ * Offsets are kept in bytes, and go back into the encoding's unit when they are printed. */
 #include "isa/instruction.h"
 
 #include "base/text.h"
@@ -104,21 +111,6 @@ bool instruction_skip_vgprs(const char **cursor, VgprRange *range)
     return true;
 }
 
-bool instruction_skip_number(const char **cursor, uint32_t *number)
-{
-    *cursor += strspn(*cursor, TEXT_BLANKS);
-    const char *digits = *cursor;
-    const int base = text_skip_any_case(&digits, "0b") ? 2 : 0;
-    char *end = NULL;
-    const unsigned long long value = strtoull(digits, &end, base);
-    if (!isdigit((unsigned char)*digits) || isalnum((unsigned char)*end) || value > UINT32_MAX) {
-        return false;
-    }
-    *number = (uint32_t)value;
-    *cursor = end;
-    return true;
-}
-
 static bool parse_offset(const char **cursor, Instruction *instruction, unsigned *seen,
                          Error *error)
 {
@@ -139,7 +131,7 @@ static bool parse_offset(const char **cursor, Instruction *instruction, unsigned
     }
     at = *cursor;
     uint32_t offset = 0;
-    if (!instruction_skip_number(&at, &offset) || offset > largest_offset(instruction)) {
+    if (!text_skip_literal(&at, &offset) || offset > largest_offset(instruction)) {
         return FAIL(error, EXIT_BAD_INPUT, "the offset must be a number from 0 to %u%s",
                     largest_offset(instruction),
                     **cursor == '0' ? "; after a leading 0 the assembler reads octal" : "");

@@ -38,9 +38,6 @@ bool instruction_parse(const char **cursor, Instruction *instruction, DsOperands
 /* Reads `v3` or `v[4:7]`. */
 bool instruction_skip_vgprs(const char **cursor, VgprRange *range);
 
-/* Reads blanks and then a number as the assembler does: 0x10, 0b10000, 020 and 16 are the same. */
-bool instruction_skip_number(const char **cursor, uint32_t *number);
-
 size_t instruction_addresses(const Instruction *instruction);
 uint32_t instruction_words_per_address(const Instruction *instruction);
 

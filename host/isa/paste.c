@@ -1,3 +1,12 @@
+/* A pasted line is
+ *
+ *     line      = { prefix } (directive | [statement { ";" statement }]) [comment]
+ *     prefix    = ">" | "=>" | "->" | address | "<symbol>:" | label ":" | Markdown's fence
+ *     statement = DS instruction | other instruction
+ *     comment   = ("#" | "//" | ";") text
+ *
+ * All but the DS instructions is blanked out. On the way, their address register is followed, so
+ * that the user can be warned if they do not share one base. */
 #include "isa/paste.h"
 
 #include "base/limits.h"

@@ -1,3 +1,5 @@
+/* Derives all that a sequence says of itself from its instructions: the bytes that it spans, its
+ * registers, its text and label, and its footprint. */
 #include "isa/sequence.h"
 
 #include "base/limits.h"

@@ -1,4 +1,10 @@
-/* The two notations of a sequence: assembly joined by `;`, and labels joined by `*` and `+`. */
+/* The two notations of a sequence, which do not mix:
+ *
+ *     assembly = instruction { (";" | newline) instruction }
+ *     label    = term { "+" term }
+ *     term     = mnemonic ["*" count]
+ *
+ * Assembly states its offsets. In a label, each instruction starts where the last one ended. */
 #include "isa/sequence.h"
 
 #include "base/limits.h"
@@ -13,7 +19,7 @@ typedef struct {
     uint32_t packed_bytes;
     bool is_assembly; /* has a `;` or an offset */
     bool is_label;    /* has a `*` or a `+` */
-} Parser;
+} SequenceParser;
 
 static bool at_comment(const char *at)
 {
@@ -31,7 +37,7 @@ static const char *next_instruction(const char *at)
     return at;
 }
 
-static bool append(Parser *parser, Instruction instruction, bool packed, Error *error)
+static bool append(SequenceParser *parser, Instruction instruction, bool packed, Error *error)
 {
     if (parser->count == LIMIT_SEQUENCE_INSTRUCTIONS) {
         return FAIL(error, EXIT_BAD_INPUT, "more instructions than the limit of %d",
@@ -52,7 +58,7 @@ static bool append(Parser *parser, Instruction instruction, bool packed, Error *
     return true;
 }
 
-static bool parse_repeats(Parser *parser, uint32_t *repeats, Error *error)
+static bool parse_repeats(SequenceParser *parser, uint32_t *repeats, Error *error)
 {
     *repeats = 1;
     if (!text_skip_any_case(&parser->cursor, "*")) {
@@ -68,7 +74,7 @@ static bool parse_repeats(Parser *parser, uint32_t *repeats, Error *error)
            FAIL(error, EXIT_BAD_INPUT, "expected '+' or the end after the count");
 }
 
-static bool parse_term(Parser *parser, bool *more, Error *error)
+static bool parse_term(SequenceParser *parser, bool *more, Error *error)
 {
     const char *start = parser->cursor + strspn(parser->cursor, TEXT_BLANKS);
     Instruction instruction;
@@ -100,7 +106,7 @@ static bool parse_term(Parser *parser, bool *more, Error *error)
     return true;
 }
 
-static bool parse(const char *text, Parser *parser, Error *error)
+static bool parse(const char *text, SequenceParser *parser, Error *error)
 {
     parser->cursor = next_instruction(text);
     for (bool more = *parser->cursor != '\0'; more;) {
@@ -122,7 +128,7 @@ static bool parse(const char *text, Parser *parser, Error *error)
 
 const Sequence *sequence_parse(Arena *arena, const char *text, Error *error)
 {
-    Parser parser = {0};
+    SequenceParser parser = {0};
     return parse(text, &parser, error)
                ? sequence_make(arena, parser.instructions, parser.count, error)
                : NULL;
@@ -130,7 +136,7 @@ const Sequence *sequence_parse(Arena *arena, const char *text, Error *error)
 
 const Sequence *sequence_parse_exact(Arena *arena, const char *text, Error *error)
 {
-    Parser parser = {0};
+    SequenceParser parser = {0};
     return parse(text, &parser, error)
                ? sequence_make_exact(arena, parser.instructions, parser.count, error)
                : NULL;

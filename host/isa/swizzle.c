@@ -1,7 +1,10 @@
+/*     swizzle = number | "swizzle(" mode { "," argument } ")"
+ *
+ * Each mode packs its arguments into the 16-bit offset in a way of its own. BROADCAST, SWAP and
+ * REVERSE are only names for certain values of BITMASK_PERM's and, or and xor masks. */
 #include "isa/swizzle.h"
 
 #include "base/text.h"
-#include "isa/instruction.h"
 
 #include <string.h>
 
@@ -100,7 +103,7 @@ static bool parse_call(const char **cursor, uint32_t *pattern, Error *error)
     for (size_t index = 0; valid && index < modes[mode].arguments; index++) {
         valid = skip_word(cursor, ",") &&
                 (mode == BITMASK_PERM ? skip_letters(cursor, &arguments[index])
-                                      : instruction_skip_number(cursor, &arguments[index]));
+                                      : text_skip_literal(cursor, &arguments[index]));
     }
     return (valid && encode(mode, arguments, pattern) && skip_word(cursor, ")")) ||
            FAIL(error, EXIT_BAD_INPUT, "swizzle(%s,...) takes %s", modes[mode].name,
@@ -122,7 +125,7 @@ bool swizzle_parse(const char **cursor, uint32_t *pattern, Error *error)
         return (skip_word(cursor, "(") || FAIL(error, EXIT_BAD_INPUT, "expected '('")) &&
                parse_call(cursor, pattern, error);
     }
-    if (!instruction_skip_number(cursor, pattern) || *pattern > UINT16_MAX) {
+    if (!text_skip_literal(cursor, pattern) || *pattern > UINT16_MAX) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "the offset must be swizzle(MODE,...), or a number from 0 to %d", UINT16_MAX);
     }

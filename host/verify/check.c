@@ -1,3 +1,6 @@
+/* Lays a check out: each wave gets a region of the LDS with guard bytes around it, and each lane
+ * the case's own address within that. data.c then chooses the contents, reference.c works out what
+ * must come of them, and judge.c compares that with what a launch left. */
 #include "verify/check.h"
 
 #include "plan/case.h"

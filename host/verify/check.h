@@ -21,8 +21,8 @@ typedef struct {
     uint32_t lanes_on;   /* of each wave, from lane 0 */
     uint32_t *addresses; /* one for each lane of the group */
     State before;
-    State expected; /* one legal outcome */
-    State open;     /* not 0 for each byte of it that the manuals leave open */
+    State expected;  /* one legal outcome */
+    State undefined; /* not 0 for each byte of it that the manuals leave undefined */
 } Check;
 
 /* The case as it will be timed, and for anything but plain accesses a second check in which each
@@ -54,7 +54,7 @@ typedef LIST(Touch) Touches;
 /* Those of the lanes that are on, in one wave. */
 Touches check_touches(Arena *arena, const Check *check, size_t index, uint32_t wave);
 
-/* Fills `before`, and from that `expected` and `open`. */
+/* Fills `before`, and from that `expected` and `undefined`. */
 void check_choose_data(Arena *arena, Check *check);
 void check_run_reference(Arena *arena, Check *check);
 

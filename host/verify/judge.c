@@ -9,10 +9,10 @@ typedef struct {
     uint8_t *expected;    /* a copy, which moves towards `found` as far as is legal */
 } Judge;
 
-static bool is_open(const Judge *judge, const Touch *touch)
+static bool is_undefined(const Judge *judge, const Touch *touch)
 {
-    return memchr(judge->check->open.registers + touch->result, 1, touch->instruction->bytes) !=
-           NULL;
+    return memchr(judge->check->undefined.registers + touch->result, 1,
+                  touch->instruction->bytes) != NULL;
 }
 
 static void accept(Judge *judge, const Touch *touch)
@@ -33,7 +33,7 @@ static void allow_any_order(Judge *judge, const Touches *touches)
             if (other->address != touch->address) {
                 continue;
             }
-            if (is_open(judge, other)) {
+            if (is_undefined(judge, other)) {
                 accept(judge, touch);
             } else if (other > touch && memcmp(theirs, judge->found + touch->result, size) == 0 &&
                        memcmp(own, theirs, size) != 0) {
@@ -54,9 +54,9 @@ static const Touch *allow_any_transposition(Arena *arena, Judge *judge, const To
     const size_t elements = operation->bytes * 8 / operation->element_bits;
     uint16_t *unclaimed = NEW(arena, uint16_t, (size_t)1 << width);
     uint16_t *columns = NEW(arena, uint16_t, (size_t)1 << width); /* a bit for each that holds it */
-    bool any_open = false;
+    bool any_undefined = false;
     LIST_EACH (touch, touches) {
-        any_open |= is_open(judge, touch);
+        any_undefined |= is_undefined(judge, touch);
         for (size_t column = 0; column < elements; column++) {
             const uint64_t value = bits_get(judge->expected + touch->result, column * width, width);
             unclaimed[value]++;
@@ -69,7 +69,7 @@ static const Touch *allow_any_transposition(Arena *arena, Judge *judge, const To
             const uint64_t value = bits_get(judge->found + touch->result, element * width, width);
             possible &= unclaimed[value]-- > 0 ? columns[value] : 0;
         }
-        if (possible == 0 && !any_open) {
+        if (possible == 0 && !any_undefined) {
             return touch;
         }
         accept(judge, touch);
@@ -97,11 +97,11 @@ static const Touch *allow_freedoms(Arena *arena, Judge *judge)
 }
 
 /* `size` if there is none. */
-static size_t first_difference(const uint8_t *found, const uint8_t *expected, const uint8_t *open,
-                               size_t size)
+static size_t first_difference(const uint8_t *found, const uint8_t *expected,
+                               const uint8_t *undefined, size_t size)
 {
     size_t index = memcmp(found, expected, size) == 0 ? size : 0;
-    while (index < size && (found[index] == expected[index] || open[index] != 0)) {
+    while (index < size && (found[index] == expected[index] || undefined[index] != 0)) {
         index++;
     }
     return index;
@@ -117,14 +117,15 @@ const char *check_find_fault(Arena *arena, const Check *check, State found)
         return arena_printf(arena, "lane %u has no column of what %s read", wrong->lane,
                             operation_name(wrong->instruction->operation));
     }
-    size_t at =
-        first_difference(found.registers, judge.expected, check->open.registers, register_bytes);
+    size_t at = first_difference(found.registers, judge.expected, check->undefined.registers,
+                                 register_bytes);
     if (at < register_bytes) {
         return arena_printf(arena, "lane %zu has 0x%02x in byte %zu of its data, not 0x%02x",
                             at / CHECK_LANE_BYTES, found.registers[at], at % CHECK_LANE_BYTES,
                             judge.expected[at]);
     }
-    at = first_difference(found.image, check->expected.image, check->open.image, check->lds_bytes);
+    at = first_difference(found.image, check->expected.image, check->undefined.image,
+                          check->lds_bytes);
     if (at < check->lds_bytes) {
         return arena_printf(arena, "LDS byte %zu%s is 0x%02x, not 0x%02x", at,
                             check->expected.image[at] == check->before.image[at] ? ", a guard,"

@@ -1,5 +1,5 @@
 /* What the ISA manuals say that each instruction does, lane by lane. Where they leave a result
- * open, its bytes are marked so, and so are all that come of them. */
+ * undefined, its bytes are marked so, and so are all that come of them. */
 #include "verify/check.h"
 
 #include "isa/swizzle.h"
@@ -26,14 +26,15 @@ static void load(Check *check, const Touch *touch)
     /* With ECC on their registers, these chips write the other half too. */
     const Family *family = check->machine->target.family;
     if (operation->half != HALF_NONE && (family->generation == 9 || family->isa == ISA_GFX1250)) {
-        memset(check->open.registers + touch->result, 1, 4);
+        memset(check->undefined.registers + touch->result, 1, 4);
     }
     memset(check->expected.registers + at,
            is_signed && check->expected.image[last] >= 0x80 ? 0xff : 0, field);
-    memset(check->open.registers + at, is_signed && check->open.image[last], field);
+    memset(check->undefined.registers + at, is_signed && check->undefined.image[last], field);
     memcpy(check->expected.registers + at, check->expected.image + touch->address,
            operation->bytes);
-    memcpy(check->open.registers + at, check->open.image + touch->address, operation->bytes);
+    memcpy(check->undefined.registers + at, check->undefined.image + touch->address,
+           operation->bytes);
 }
 
 static void store(Check *check, const Touch *touch)
@@ -41,7 +42,7 @@ static void store(Check *check, const Touch *touch)
     const Operation *operation = touch->instruction->operation;
     const size_t at = touch->inputs[0] + (operation->half == HALF_HIGH ? 2 : 0);
     memcpy(check->expected.image + touch->address, check->before.registers + at, operation->bytes);
-    memset(check->open.image + touch->address, 0, operation->bytes);
+    memset(check->undefined.image + touch->address, 0, operation->bytes);
 }
 
 /* `held` is the manuals' `tmp`. Signed and float values come as 64-bit signed integers. */
@@ -83,7 +84,7 @@ static uint64_t combine(const Operation *operation, uint64_t held, uint64_t data
     }
 }
 
-/* `values` is what the LDS holds and then the inputs. False if the result is open. */
+/* `values` is what the LDS holds and then the inputs. False if the result is undefined. */
 static bool update(const Operation *operation, const uint64_t values[3], uint64_t *result)
 {
     const FloatFormat format = float_format(operation);
@@ -119,10 +120,10 @@ static void atomic(Check *check, const Touch *touch)
     const Operation *operation = touch->instruction->operation;
     const uint32_t size = operation->bytes;
     uint8_t *held = check->expected.image + touch->address;
-    uint8_t *open = check->open.image + touch->address;
+    uint8_t *undefined = check->undefined.image + touch->address;
     if (operation->returns) {
         memcpy(check->expected.registers + touch->result, held, size);
-        memcpy(check->open.registers + touch->result, open, size);
+        memcpy(check->undefined.registers + touch->result, undefined, size);
     }
     const uint8_t *registers = check->before.registers;
     const uint64_t values[] = {value_at(held, size), value_at(registers + touch->inputs[0], size),
@@ -130,9 +131,9 @@ static void atomic(Check *check, const Touch *touch)
                                                       : 0};
     uint64_t result = 0;
     const bool known = update(operation, values, &result) &&
-                       (value_at(open, size) == 0 || operation->action == ACTION_EXCHANGE);
+                       (value_at(undefined, size) == 0 || operation->action == ACTION_EXCHANGE);
     memcpy(held, &result, size);
-    memset(open, !known, size);
+    memset(undefined, !known, size);
 }
 
 uint32_t check_lane_named(const Check *check, const Touch *touch)
@@ -212,7 +213,7 @@ static void run_instruction(Check *check, const Touches *touches)
         /* Two equal offsets make one access, and the manuals do not say what the other returns. */
         if (touch->slot == 1 && instruction->offsets[0] == instruction->offsets[1] &&
             instruction->operation->returns) {
-            memset(check->open.registers + touch->result, 1, instruction->bytes);
+            memset(check->undefined.registers + touch->result, 1, instruction->bytes);
         }
     }
 }
@@ -221,7 +222,7 @@ void check_run_reference(Arena *arena, Check *check)
 {
     const Sequence *sequence = check->sequence;
     check->expected = check_new_state(arena, check);
-    check->open = check_new_state(arena, check);
+    check->undefined = check_new_state(arena, check);
     memcpy(check->expected.image, check->before.image, check->lds_bytes);
     memcpy(check->expected.registers, check->before.registers,
            (size_t)check->group_size * CHECK_LANE_BYTES);
