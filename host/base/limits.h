@@ -5,6 +5,7 @@
 enum {
     LIMIT_FILE_BYTES = 512 << 20,
     LIMIT_FILE_LINES = 1 << 20, /* as many rows as a spreadsheet holds */
+    LIMIT_PASTED_WORDS = 1 << 25,
     LIMIT_FIELD_BYTES = 4096,
     LIMIT_COLUMNS = 1024,
     LIMIT_SEQUENCE_INSTRUCTIONS = 32,
