@@ -4,7 +4,6 @@
 #include "render/instruction_table.h"
 #include "results/csv_write.h"
 #include "results/table_header.h"
-#include "results/text_remark.h"
 #include "results/text_row.h"
 #include "words/words.h"
 
