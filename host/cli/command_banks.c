@@ -1,3 +1,4 @@
+#include "base/interrupt.h"
 #include "base/output.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -161,6 +162,7 @@ static void show_progress(void *context, const char *stage, double done)
 static bool explore(BankRun *run, const BankFile *built_in, Error *error)
 {
     const Machine *machine = &run->hardware.machine;
+    interrupt_hold(); /* from here on there is something to save */
     LIST_EACH (sequence, &run->sequences) {
         const Instruction *instruction = (*sequence)->instructions;
         FoundLayout found = {.mnemonic =

@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
@@ -103,6 +104,7 @@ static bool measure(Run *run, Error *error)
     }
     run->start.suite = job->selection.classes.count > 0 ? SUITE_INSTRUCTIONS : "";
     const double started_outside = clock_seconds() - runtime->seconds_inside;
+    interrupt_hold(); /* from here on there is something to save */
     schedule_checkpoint(run);
     if (!job_verify(job, error) || !meter_measure(meter, &job->trials, error)) {
         deliver_unfinished(run);

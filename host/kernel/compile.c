@@ -7,20 +7,10 @@
 #include "kernel/inspect.h"
 #include "object/code_object.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { COMPILE_TIMEOUT_SECONDS = 600 };
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
 
 /* The compiler runs in another directory. */
 static const char *absolute_program(Arena *arena, const char *program)
@@ -71,11 +61,9 @@ bool kernel_compile(Arena *arena, const char *compiler, const Machine *machine, 
 {
     *unknown_target = false;
     /* hipcc passes its arguments through a shell, so it gets no path but these plain names. */
-    const char *parent = locate_setting("TMPDIR", "/tmp");
-    char *directory = arena_printf(arena, "%s/dsbench-XXXXXX", parent);
-    if (mkdtemp(directory) == NULL) {
-        return FAIL(error, EXIT_UNUSABLE, "cannot make a directory in %s: %s; set TMPDIR", parent,
-                    strerror(errno));
+    const char *directory = NULL;
+    if (!scratch_directory_make(arena, &directory, error)) {
+        return false;
     }
     const Process process = {.arguments = compiler_arguments(arena, compiler, machine).items,
                              .directory = directory,
@@ -86,7 +74,7 @@ bool kernel_compile(Arena *arena, const char *compiler, const Machine *machine, 
         process_run(arena, &process, &result, error) &&
         (input_read(arena, arena_printf(arena, "%s/kernels.co", directory), object, error) ||
          FAIL(error, EXIT_UNUSABLE, "%s wrote no code object", compiler));
-    nftw(directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    scratch_directory_remove(directory);
     if (!built && result.messages.data != NULL) {
         *unknown_target = strstr(result.messages.data, "invalid target ID") != NULL ||
                           strstr(result.messages.data, "unsupported HIP gpu architecture") != NULL;

@@ -8,6 +8,9 @@
 
 const char *const source_names[] = {"published", "measured", "simulated", NULL};
 const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
+const char *const flag_names[] = {
+    FLAG_DRIFT,       FLAG_CLOCK_SAG,   FLAG_ABOVE_PEAK, FLAG_ONE_SIDED,
+    FLAG_IMPLAUSIBLE, FLAG_EVENT_TIMED, FLAG_FEW_WAVES,  NULL};
 
 Row row_blank(void)
 {

@@ -33,6 +33,8 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 #define FLAG_ONE_SIDED "one-sided"
 #define FLAG_IMPLAUSIBLE "implausible"
 #define FLAG_EVENT_TIMED "event-timed"
+#define FLAG_FEW_WAVES "few-waves"
+extern const char *const flag_names[];
 
 /* The suite of `run --instructions`. */
 #define SUITE_INSTRUCTIONS "instructions"
