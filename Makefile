@@ -10,14 +10,24 @@ endif
 TARGETS ?= $(shell sed -n 's/^TARGET.\([-a-z0-9]*\),.*/\1/p' host/isa/targets.def)
 VERSION := $(shell sed -n 's/.*DSBENCH_VERSION "\(.*\)"/\1/p' host/base/version.h)
 
+# A libcsv of your own, where none is installed: its source, or Debian's libcsv-dev unpacked.
+LIBCSV ?= $(wildcard build/libcsv)
+ifeq ($(LIBCSV),)
+LIBCSV_LINK := -lcsv
+else
+LIBCSV_INCLUDE := -isystem $(LIBCSV) -isystem $(LIBCSV)/usr/include
+LIBCSV_LINK := -fPIC $(LIBCSV_INCLUDE) $(or $(wildcard $(LIBCSV)/libcsv.c $(LIBCSV)/usr/lib/*/libcsv.a), \
+                 $(error LIBCSV=$(LIBCSV) holds neither libcsv.c nor usr/lib/*/libcsv.a))
+endif
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
-LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihost -Ikernels
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihost -Ikernels $(LIBCSV_INCLUDE)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(CFLAGS) $(LDFLAGS)
-LIBRARIES := -lcsv -lm -ldl -pthread
+LIBRARIES := $(LIBCSV_LINK) -lm -ldl -pthread
 
-quiet = $(if $(V),,@printf '  %-7s %s\n' $(1) $(or $(2),$@);)
+quiet = $(if $(V),,@$(if $(SILENT),,printf '  %-7s %s\n' $(1) $(or $(2),$@);))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 KERNEL_SOURCES := $(wildcard $(patsubst %,host/%/*.c,base isa object banks kernel))
@@ -40,7 +50,7 @@ help:
 	@echo 'make            build build/dsbench, and kernels for each target that HIPCC knows'
 	@echo 'make run        measure, or without a GPU simulate and use the published rows'
 	@echo 'make test       unit and command-line tests, also under ASan and UBSan'
-	@echo 'make bench      host overhead, audit batching and large files'
+	@echo 'make bench      the speed goals of docs/performance.md'
 	@echo 'make fuzz       libFuzzer on each parser, for FUZZ_SECONDS each'
 	@echo 'make lint       formatters and linters, and warnings as errors; make format mends layout'
 	@echo 'make install    into DESTDIR and PREFIX; also uninstall, dist and clean'

@@ -8,16 +8,21 @@ EVERYTHING = ("make", "cc", "gnuplot", "hipcc", "llc-22")
 
 
 class BootstrapTest(CommandTest):
-    def bootstrap(self, present, status=0, apt="true"):
+    def bootstrap(self, present, status=0, apt="true", options=(), has_libcsv=True):
         (self.dir / "bin").mkdir()
-        for name in ("dirname", "id", "env", "nproc", "tail"):
+        shutil.copytree(ROOT / "scripts", self.dir / "scripts")
+        shutil.copytree(ROOT / "data", self.dir / "data")
+        for name in ("dirname", "id", "env", "nproc", "tail", "mktemp", "mkdir", "rm", "grep"):
             os.symlink(shutil.which(name), self.dir / "bin" / name)
         for name in present:
             self.script(f"bin/{name}", f'echo {name} "$@" >> {self.dir}/calls')
+        if not has_libcsv:
+            self.script("bin/cc", "! grep -q csv.h")
         self.script("bin/apt-get", f'echo apt-get "$@" >> {self.dir}/calls; {apt}')
         self.script("bin/sudo", 'exec "$@"')
         result = self.execute(
-            ROOT / "scripts/bootstrap",
+            self.dir / "scripts/bootstrap",
+            *options,
             "run",
             status=status,
             env={"PATH": f"{self.dir}/bin", "ROCM_PATH": f"{self.dir}/rocm"},
@@ -65,4 +70,19 @@ class BootstrapTest(CommandTest):
     def test_a_failed_installation_stops_before_make(self):
         said, calls = self.bootstrap(("make", "cc"), status=3, apt="false")
         self.assertIn("apt-get failed", said)
+        self.assertNotIn("make", calls)
+
+    def without_root(self, **options):
+        self.install_rocm("bin/hipcc")
+        present = ("make", "cc", "dpkg-deb")
+        return self.bootstrap(present, options=["--no-root"], has_libcsv=False, **options)
+
+    def test_without_root_libcsv_is_unpacked_and_nothing_is_installed(self):
+        _, calls = self.without_root()
+        self.assertRegex(calls, r"download libcsv-dev\ndpkg-deb --extract \S+ build/libcsv\nmake")
+        self.assertNotIn("install", calls)
+
+    def test_without_root_or_a_package_the_source_of_libcsv_is_asked_for(self):
+        said, calls = self.without_root(apt="false", status=3)
+        self.assertIn("as build/libcsv", said)
         self.assertNotIn("make", calls)
