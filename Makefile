@@ -95,9 +95,12 @@ $(BUILD)/objects/%.tried: $(BUILD)/build_kernels $(BUILD)/hipcc.setting
 kernels: $(TARGETS:%=$(BUILD)/objects/%.tried)
 	@skipped=; for target in $(TARGETS); do \
 	    test -e $(BUILD)/kernels/$$target.co || skipped="$$skipped $$target"; done; \
-	test -z "$$skipped" || echo "Skipped, because $(HIPCC) does not know them:$$skipped"
+	test -z "$$skipped" || test -n '$(SILENT)' || \
+	    echo "Skipped, because $(HIPCC) does not know them:$$skipped"
 
-run: all
+run:
+	@echo 'Building dsbench and its kernels...'
+	@$(MAKE) --no-print-directory SILENT=1 all
 	@scripts/first-run $(BUILD)/dsbench $(RUN_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
@@ -169,7 +172,7 @@ uninstall:
 	    '$(ROOT)/$(COMPLETION)' '$(ROOT)/share/doc/dsbench'
 
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md bench data docs \
-               host kernels plots results/published scripts tests tools
+               examples host kernels plots results/published scripts tests tools
 
 dist:
 	@mkdir -p $(BUILD)

@@ -58,9 +58,8 @@ class BuildTest(CommandTest):
     def test_clang_builds_every_target_that_it_knows_and_each_runs_on_the_simulator(self):
         self.assertEqual(self.first_build.stderr, "")
         targets = [row["target"] for row in self.rows("list", "--targets")]
-        self.assertEqual(
-            targets, re.findall(r"(?m)^TARGET\(([-\w]+)", (ROOT / "host/isa/targets.def").read_text())
-        )
+        table = (ROOT / "host/isa/targets.def").read_text()
+        self.assertEqual(targets, re.findall(r"(?m)^TARGET\(([-\w]+)", table))
         known = self.execute("clang-22", "--target=amdgcn", "-mcpu=help").stderr.split()
         self.assertIn("gfx1250", known)
         self.assertEqual(
@@ -102,15 +101,21 @@ class BuildTest(CommandTest):
         settings = ("run", "TARGETS=gfx900 gfx1030")
         printed = self.make(source, *settings, "RUN_FLAGS=--simulate gfx1030 --bits 64").stdout
         report = source / printed.split()[-1]
-        self.assertIn("LLVM's speed ranks:", printed)
+        self.assertIn("simulated", printed)
         self.assertLessEqual(
             {".md", ".csv", ".txt", ".svg"}, {path.suffix for path in report.parent.iterdir()}
         )
         if not HAS_GPU:
-            printed = self.make(source, *settings).stdout
+            (source / "build/objects/host/cli/main.o").unlink()
+            printed = self.make(source, *settings, stderr=subprocess.STDOUT, env={"COLUMNS": ""})
+            printed = printed.stdout
+            self.assertLessEqual(len(printed.splitlines()), 55, printed)  # bootstrap adds a few
+            self.assertNotIn("main.c", printed)
             self.assertEqual(len(re.findall(r"\b([1-9]\d+) of \1 cases", printed)), 2)
-            self.assertIn("37 confirmed", printed)
+            self.assertRegex(printed, r"(?s)3\.30.*Try next:")
             self.assertIn("not measured here", (source / printed.split()[-1]).read_text())
+        (source / "host/cli/main.c").write_text("#error broken on purpose")
+        self.assertIn("broken on purpose", self.make(source, *settings, status=2).stderr)
 
     def test_installed_from_the_tarball_it_works_for_anyone_without_the_source(self):
         source = self.copy_tree()
