@@ -2,6 +2,7 @@
 
 #include "analysis/verdict.h"
 #include "base/map.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -124,22 +125,17 @@ Agreement agreement_of(Arena *arena, const Table *table)
 {
     const AxisSet address_axes = ADDRESS_AXES | AXIS_BIT(AXIS_ALIGN) | AXIS_BIT(AXIS_OFFSET);
     Agreement agreement = {0};
-    LIST(Peers *) all = {0};
-    Map by_case = {0};
+    GROUPS(Peers) all = {0};
     LIST_EACH (item, &table->rows) {
         const Row *row = *item;
         if (row->prediction.cycles == 0 || !row_is_comparable(row)) {
             agreement.unjudged += *row->prediction.verdict != '\0';
             continue;
         }
-        void **slot = map_slot(
-            arena, &by_case,
-            arena_printf(arena, "%s %s", axes_key(arena, &row->axes, address_axes), row->label));
-        if (*slot == NULL) {
-            *slot = NEW(arena, Peers, 1);
-            LIST_PUSH(arena, &all, *slot);
-        }
-        LIST_PUSH(arena, (Peers *)*slot, row);
+        const char *key =
+            text_join(arena, axes_key(arena, &row->axes, address_axes), " ", row->label);
+        Peers *peers = GROUP_FOR(arena, &all, key, {0});
+        LIST_PUSH(arena, peers, row);
     }
     LIST_EACH (peers, &all) {
         judge_peers(arena, table, *peers, &agreement);

@@ -16,8 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t agreeing;
-    size_t
-        on_floor; /* of those, the ones above their line, where a small conflict would not show */
+    size_t on_floor; /* of those, how many the floor sets, which would hide a small conflict */
     size_t unjudged; /* with a verdict but no count of cycles, or with no usable time */
     LIST(Disagreement) disagreements;
 } Agreement;

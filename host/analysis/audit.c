@@ -1,48 +1,25 @@
+/* An audit gathers the probes that the rows call for, has llc compile those of one target and mode
+ * together, and judges each answer in each cell. A patch is two audits of the same rows, whose
+ * findings pair up in order. */
 #include "analysis/audit.h"
 
-#include "analysis/answered.h"
 #include "isa/catalog.h"
 
-/* The probes of one target and mode, compiled together. */
+/* The probes of one target and mode. */
 typedef struct {
     const char *target;
     bool cu_mode;
     Probes probes;
-    Map positions; /* from a probe's name to its index */
-    const Answer *answers;
+    Map answers; /* by a probe's name: one for each selector */
 } Batch;
 
-typedef struct {
-    Arena *arena;
-    Map by_machine;
-    LIST(Batch *) batches;
-} Batches;
+typedef GROUPS(Batch) Batches;
 
-static Batch *batch_for(Batches *batches, const Table *table)
+static Batch *batch_for(Arena *arena, Batches *batches, const Table *table)
 {
-    Arena *arena = batches->arena;
     const bool cu_mode = table->mode == MODE_CU && target_generation(table->target) >= 10;
-    void **slot =
-        map_slot(arena, &batches->by_machine, arena_printf(arena, "%s %d", table->target, cu_mode));
-    if (*slot == NULL) {
-        Batch *batch = NEW(arena, Batch, 1);
-        *batch = (Batch){.target = table->target, .cu_mode = cu_mode};
-        LIST_PUSH(arena, &batches->batches, batch);
-        *slot = batch;
-    }
-    return *slot;
-}
-
-static size_t position_of(Arena *arena, Batch *batch, Probe probe)
-{
-    void **slot = map_slot(arena, &batch->positions, probe_name(arena, probe));
-    if (*slot == NULL) {
-        size_t *position = NEW(arena, size_t, 1);
-        *position = batch->probes.count;
-        LIST_PUSH(arena, &batch->probes, probe);
-        *slot = position;
-    }
-    return *(size_t *)*slot;
+    return GROUP_FOR(arena, batches, arena_printf(arena, "%s %d", table->target, cu_mode),
+                     {.target = table->target, .cu_mode = cu_mode});
 }
 
 static bool moves_pair(const Row *row, Probe pair)
@@ -86,24 +63,41 @@ static Probes probes_of_cell(Arena *arena, const Cell *cell)
     return probes;
 }
 
-static void add_probes(Batches *batches, const Table *table, Probes probes)
+static void add_probes(Arena *arena, Batches *batches, const Table *table, Probes probes)
 {
     LIST_EACH (probe, &probes) {
-        position_of(batches->arena, batch_for(batches, table), *probe);
+        Batch *batch = batch_for(arena, batches, table);
+        if (map_add(arena, &batch->answers, probe_name(arena, *probe))) {
+            LIST_PUSH(arena, &batch->probes, *probe);
+        }
     }
 }
 
 /* Every alignment of a width is asked about, since a run of what is missing times them all. */
-static void add_table(Batches *batches, const Table *table)
+static void add_table(Arena *arena, Batches *batches, const Table *table)
 {
-    Arena *arena = batches->arena;
     LIST_EACH (cell, &table->cells) {
         const Axes *axes = cell->axes;
         const uint32_t natural = natural_alignment(power_of_two_at_least(axes->bits / 8));
         for (uint32_t align = 1; align <= natural && cell_is_judged(cell); align *= 2) {
-            add_probes(batches, table, probes_for(arena, axes->direction, axes->bits, align));
+            add_probes(arena, batches, table,
+                       probes_for(arena, axes->direction, axes->bits, align));
         }
-        add_probes(batches, table, probes_of_cell(arena, cell));
+        add_probes(arena, batches, table, probes_of_cell(arena, cell));
+    }
+}
+
+static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Audit *audit)
+{
+    Answer *answers = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
+    for (size_t index = 0; index < batch->probes.count * SELECTOR_COUNT; index++) {
+        Answer *answer = &answers[index];
+        if (answer->codegen.selector == 0) {
+            *map_slot(arena, &batch->answers, probe_name(arena, answer->probe)) = answer;
+        }
+        if (answer->choice->sequence != NULL && answer->probe.distance == 0) {
+            sequences_add(arena, &audit->emitted, answer->choice->sequence);
+        }
     }
 }
 
@@ -114,9 +108,9 @@ static bool risks_misaligned_bug(const Cell *cell, const Sequence *sequence)
            table_has_misaligned_bug(cell->table);
 }
 
-static Judgement judge_answer(const void *question, const Cell *cell, double tolerance)
+static Judgement judge_answer(const Finding *finding, const Cell *cell, double tolerance)
 {
-    const Answer *answer = question;
+    const Answer *answer = finding->answer;
     const Choice *choice = answer->choice;
     if (choice->fell_back) {
         return (Judgement){.cell = cell, .verdict = VERDICT_FALLBACK, .reason = FALLBACK_REASON};
@@ -138,29 +132,19 @@ static Judgement judge_answer(const void *question, const Cell *cell, double tol
     return judge(cell, chosen, rival, tolerance);
 }
 
-static void judge_cell(Batches *batches, const Timings *timings, const Cell *cell, Audit *audit)
+static void judge_cell(Arena *arena, Batches *batches, const Timings *timings, const Cell *cell,
+                       Audit *audit)
 {
-    Arena *arena = batches->arena;
     const Probes probes = probes_of_cell(arena, cell);
     audit->unprobed_cells += probes.count == 0 && cell_is_judged(cell);
     LIST_EACH (probe, &probes) {
-        Batch *batch = batch_for(batches, cell->table);
-        const Answer *answers = batch->answers + position_of(arena, batch, *probe) * SELECTOR_COUNT;
-        for (const Answer *answer = answers; answer < answers + SELECTOR_COUNT; answer++) {
-            const Judgement judgement = judge_answer(answer, cell, timings->tolerance);
-            const Scope scope = timings_scope(arena, timings, &judgement, judge_answer, answer);
-            LIST_PUSH(arena, &audit->verdicts, (AuditVerdict){judgement, scope, answer});
-        }
-    }
-}
-
-static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Audit *audit)
-{
-    batch->answers = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
-    for (size_t index = 0; index < batch->probes.count * SELECTOR_COUNT; index++) {
-        const Answer *answer = &batch->answers[index];
-        if (answer->choice->sequence != NULL && answer->probe.distance == 0) {
-            sequences_add(arena, &audit->emitted, answer->choice->sequence);
+        const Batch *batch = batch_for(arena, batches, cell->table);
+        const Answer *answers = map_find(&batch->answers, probe_name(arena, *probe));
+        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
+            Finding finding = {.answer = &answers[selector]};
+            finding.judgement = judge_answer(&finding, cell, timings->tolerance);
+            finding.against_best = finding.judgement;
+            findings_add(arena, &audit->findings, timings, finding, judge_answer);
         }
     }
 }
@@ -168,57 +152,61 @@ static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Audit *audit)
 Audit audit_run(Arena *arena, const Timings *timings, Llc *llc)
 {
     Audit audit = {0};
-    Batches batches = {.arena = arena};
+    Batches batches = {0};
     LIST_EACH (table, &timings->judged) {
-        add_table(&batches, *table);
+        add_table(arena, &batches, *table);
     }
-    LIST_EACH (batch, &batches.batches) {
+    LIST_EACH (batch, &batches) {
         compile_batch(arena, llc, *batch, &audit);
     }
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            judge_cell(&batches, timings, cell, &audit);
+            judge_cell(arena, &batches, timings, cell, &audit);
         }
     }
     return audit;
 }
 
-static int worst_first(const void *left_item, const void *right_item)
+static Judgement judge_change(const Finding *change, const Cell *cell, double tolerance)
 {
-    const AuditVerdict *left = left_item;
-    const AuditVerdict *right = right_item;
-    const int order = judgement_compare(&left->judgement, &right->judgement);
-    return order != 0 ? order : answer_compare(left->answer, right->answer);
+    return judge(cell, cell_find_footprint(cell, change->answer->choice->sequence),
+                 cell_find_footprint(cell, change->baseline->sequence), tolerance);
 }
 
-static const char *choice_text(const Choice *choice)
+Findings audit_patch(Arena *arena, const Timings *timings, const Audit *baseline, Audit *patched)
 {
-    return choice != NULL && choice->sequence != NULL ? choice->sequence->text : "";
-}
-
-const char *audit_subject(Arena *arena, const Answer *answer, const Choice *baseline)
-{
-    return arena_printf(arena, "%s %d %s/%s", answer->codegen.target, answer->codegen.cu_mode,
-                        choice_text(answer->choice), choice_text(baseline));
-}
-
-static Question question_of(Arena *arena, const void *item)
-{
-    const AuditVerdict *verdict = item;
-    return (Question){&verdict->judgement, audit_subject(arena, verdict->answer, NULL)};
-}
-
-void audit_settle(Audit *audit)
-{
-    DROP_ANSWERED(&audit->verdicts, question_of);
-    LIST_SORT(&audit->verdicts, worst_first);
+    Findings changes = {0};
+    for (size_t index = 0; index < baseline->findings.count; index++) {
+        const Finding *before = &baseline->findings.items[index];
+        const Finding after = patched->findings.items[index];
+        LIST_PUSH(arena, &patched->findings, *before);
+        const Choice *old = before->answer->choice;
+        const Choice *now = after.answer->choice;
+        if (choices_equal(old, now)) {
+            continue;
+        }
+        Finding change = {.answer = after.answer, .baseline = old, .against_best = after.judgement};
+        if (now->sequence != NULL && old->sequence != NULL) {
+            change.judgement = judge_change(&change, after.judgement.cell, timings->tolerance);
+            findings_add(arena, &changes, timings, change, judge_change);
+        } else {
+            const bool blames_patch = now->sequence == NULL && old->failure == NULL;
+            change.judgement = blames_patch ? after.judgement : before->judgement;
+            LIST_PUSH(arena, &changes, change);
+        }
+    }
+    LIST_EACH (sequence, &baseline->emitted) {
+        sequences_add(arena, &patched->emitted, *sequence);
+    }
+    findings_settle(&changes);
+    return changes;
 }
 
 bool audit_check_complete(const Audit *audit, Error *error)
 {
     Failures failures = {0};
-    LIST_EACH (verdict, &audit->verdicts) {
-        failures_add(&failures, verdict->answer->choice);
+    LIST_EACH (finding, &audit->findings) {
+        failures_add(&failures, finding->answer->choice);
     }
     return failures_check(&failures, error);
 }
@@ -229,13 +217,13 @@ Missing audit_missing(Arena *arena, const Audit *audit)
     Sequences rivals = {0};
     const Catalog catalog = catalog_builtin(arena);
     const Catalog emitted = {.all = audit->emitted};
-    LIST_EACH (verdict, &audit->verdicts) {
-        if (verdict->judgement.verdict != VERDICT_UNMEASURED) {
+    LIST_EACH (finding, &audit->findings) {
+        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
             continue;
         }
-        const Answer *answer = verdict->answer;
+        const Answer *answer = finding->answer;
         sequences_add(arena, &missing.sequences, answer->choice->sequence);
-        LIST_PUSH(arena, &missing.cells, verdict->judgement.cell);
+        LIST_PUSH(arena, &missing.cells, finding->judgement.cell);
         if (answer->probe.distance != 0) {
             probe_add_sequences(arena, answer->probe, &rivals);
         } else {

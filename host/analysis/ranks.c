@@ -1,8 +1,16 @@
+/* Judging a rank table, and finding the nearest one that the times support. In each cell the rows
+ * are sorted into sides, whole or split, and the fastest on the side that the rank picks is set
+ * against the fastest on the other. A suggestion tries for each entry the two ranks that change
+ * its side, and keeps one only if that ends every contradiction. */
 #include "analysis/ranks.h"
 
-#include "analysis/answered.h"
-
 const char *const decision_names[] = {"both", "lowering", "vectoriser", NULL};
+
+/* A finding on lowering, and one on the vectoriser if that chooses otherwise. */
+typedef struct {
+    Finding items[2];
+    size_t count; /* 0 if the cell holds no contiguous access */
+} CellFindings;
 
 /* The fastest row of each kind. */
 typedef struct {
@@ -82,102 +90,224 @@ static Sides find_sides(const Cell *cell, const RankTable *ranks)
     return sides;
 }
 
-static RankVerdict with_pieces(RankVerdict verdict, const RankTable *ranks)
+static Finding rank_finding(Judgement judgement, const RankTable *ranks, Decision decision,
+                            bool whole)
 {
-    const Judgement *judgement = &verdict.judgement;
-    const Row *split = verdict.whole ? judgement->rival : judgement->chosen;
+    const Row *split = whole ? judgement.rival : judgement.chosen;
+    uint32_t piece_bits = 0;
     for (size_t index = 0; split != NULL && index < split->sequence->count; index++) {
         const uint32_t bits = split->sequence->instructions[index].bytes * 8;
-        verdict.piece_bits = bits > verdict.piece_bits ? bits : verdict.piece_bits;
+        piece_bits = bits > piece_bits ? bits : piece_bits;
     }
-    const Axes *axes = judgement->cell->axes;
-    verdict.rank = rank_of(ranks, axes->bits, axes->align);
-    verdict.piece_rank = rank_of(ranks, verdict.piece_bits, axes->align);
-    return verdict;
+    const Axes *axes = judgement.cell->axes;
+    return (Finding){judgement,
+                     .ranks = {ranks, decision, whole, rank_of(ranks, axes->bits, axes->align),
+                               piece_bits, rank_of(ranks, piece_bits, axes->align)}};
 }
 
-CellVerdicts ranks_judge_cell(const Cell *cell, const RankTable *ranks, double tolerance)
+static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, double tolerance)
 {
     if (!cell_is_judged(cell)) {
-        return (CellVerdicts){0};
+        return (CellFindings){0};
     }
     const char *reason = why_not_applicable(cell, ranks);
     if (reason != NULL) {
         const Judgement none = {.cell = cell, .verdict = VERDICT_NOT_APPLICABLE, .reason = reason};
-        return (CellVerdicts){{{.judgement = none}}, 1};
+        return (CellFindings){{{none, .ranks.table = ranks}}, 1};
     }
     const Axes *axes = cell->axes;
     const Sides sides = find_sides(cell, ranks);
     const bool whole =
         axes->bits <= NARROWEST_LOWERED_BITS || rank_of(ranks, axes->bits, axes->align) > 1;
-    const bool decisions_differ =
-        sides.unmerged != NULL && (whole || !lowering_can_make(sides.unmerged->sequence));
-    const RankVerdict lowering = {.judgement =
-                                      whole ? judge(cell, sides.whole, sides.split, tolerance)
-                                            : judge(cell, sides.lowered, sides.whole, tolerance),
-                                  .decision = decisions_differ ? DECISION_LOWERING : DECISION_BOTH,
-                                  .whole = whole};
-    CellVerdicts verdicts = {{with_pieces(lowering, ranks)}, 1};
-    if (decisions_differ) {
-        const RankVerdict vectoriser = {.judgement =
-                                            judge(cell, sides.unmerged, sides.whole, tolerance),
-                                        .decision = DECISION_VECTORISER};
-        verdicts.items[verdicts.count++] = with_pieces(vectoriser, ranks);
+    const Judgement lowering = whole ? judge(cell, sides.whole, sides.split, tolerance)
+                                     : judge(cell, sides.lowered, sides.whole, tolerance);
+    if (sides.unmerged == NULL || (!whole && lowering_can_make(sides.unmerged->sequence))) {
+        return (CellFindings){{rank_finding(lowering, ranks, DECISION_BOTH, whole)}, 1};
     }
-    return verdicts;
+    const Judgement vectoriser = judge(cell, sides.unmerged, sides.whole, tolerance);
+    return (CellFindings){{rank_finding(lowering, ranks, DECISION_LOWERING, whole),
+                           rank_finding(vectoriser, ranks, DECISION_VECTORISER, false)},
+                          2};
 }
 
-typedef struct {
-    const RankTable *ranks;
-    size_t position; /* among a cell's verdicts */
-} RankQuestion;
-
-static Judgement rejudge(const void *asked, const Cell *cell, double tolerance)
+static Judgement rejudge(const Finding *finding, const Cell *cell, double tolerance)
 {
-    const RankQuestion *question = asked;
-    const CellVerdicts verdicts = ranks_judge_cell(cell, question->ranks, tolerance);
-    return question->position < verdicts.count ? verdicts.items[question->position].judgement
-                                               : judge(cell, NULL, NULL, tolerance);
+    const CellFindings there = judge_cell(cell, finding->ranks.table, tolerance);
+    const size_t position = finding->ranks.decision == DECISION_VECTORISER ? 1 : 0;
+    return position < there.count ? there.items[position].judgement
+                                  : judge(cell, NULL, NULL, tolerance);
 }
 
-static int worst_first(const void *left_item, const void *right_item)
+Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks)
 {
-    const RankVerdict *left = left_item;
-    const RankVerdict *right = right_item;
-    const int order = judgement_compare(&left->judgement, &right->judgement);
-    return order != 0 ? order : ORDER(left->decision, right->decision);
-}
-
-/* Each table is judged by itself, so only another of its own cells can answer. */
-static Question question_of(Arena *arena, const void *item)
-{
-    const RankVerdict *verdict = item;
-    return (Question){&verdict->judgement,
-                      arena_printf(arena, "%p %d", (const void *)verdict->judgement.cell->table,
-                                   verdict->decision == DECISION_VECTORISER)};
-}
-
-RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks)
-{
-    RankVerdicts all = {0};
+    Findings all = {0};
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            const CellVerdicts verdicts = ranks_judge_cell(cell, ranks, timings->tolerance);
-            for (size_t position = 0; position < verdicts.count; position++) {
-                RankVerdict verdict = verdicts.items[position];
-                verdict.scope = timings_scope(arena, timings, &verdict.judgement, rejudge,
-                                              &(RankQuestion){ranks, position});
-                LIST_PUSH(arena, &all, verdict);
+            const CellFindings findings = judge_cell(cell, ranks, timings->tolerance);
+            for (size_t index = 0; index < findings.count; index++) {
+                findings_add(arena, &all, timings, findings.items[index], rejudge);
             }
         }
     }
-    DROP_ANSWERED(&all, question_of);
-    LIST_SORT(&all, worst_first);
+    findings_settle(&all);
     return all;
 }
 
-bool rank_is_ignored(const RankVerdict *verdict)
+bool rank_is_ignored(const Finding *finding)
 {
-    return verdict->decision != DECISION_VECTORISER && verdict->whole &&
-           verdict->judgement.cell->axes->bits <= NARROWEST_LOWERED_BITS;
+    return finding->ranks.whole && finding->judgement.cell->axes->bits <= NARROWEST_LOWERED_BITS;
+}
+
+bool rank_helps_only_scalars(const Finding *finding)
+{
+    const RankChoice *ranks = &finding->ranks;
+    return ranks->whole && !rank_is_ignored(finding) && ranks->piece_bits != 0 &&
+           ranks->piece_bits < NARROWEST_LOWERED_BITS;
+}
+
+typedef struct {
+    size_t wrong_data;
+    size_t contradictions;
+    size_t undecided_cells;
+} EntryScore;
+
+static void score_cell(const CellFindings *findings, EntryScore *score, Suggestion *suggestion)
+{
+    bool decided = false;
+    for (size_t index = 0; index < findings->count; index++) {
+        const Finding *finding = &findings->items[index];
+        const Judgement *judgement = &finding->judgement;
+        decided |= verdict_is_decided(judgement->verdict);
+        if (verdict_is_loss(judgement->verdict) && !rank_is_ignored(finding)) {
+            score->wrong_data += judgement->verdict == VERDICT_WRONG_DATA;
+            score->contradictions += judgement->verdict == VERDICT_CONTRADICTED;
+            const AccessClass direction = judgement->cell->axes->direction;
+            uint32_t *wants =
+                finding->ranks.whole ? suggestion->wants_split : suggestion->wants_whole;
+            wants[direction] |= 1U << cell_pattern(judgement->cell);
+        }
+    }
+    score->undecided_cells += !decided;
+}
+
+/* Judges the cells that the entry governs, and notes which side each contradiction wants. */
+static EntryScore score_entry(const Timings *timings, const RankTable *ranks, const uint32_t *entry,
+                              Suggestion *suggestion)
+{
+    EntryScore score = {0};
+    LIST_EACH (table, &timings->judged) {
+        LIST_EACH (cell, &(*table)->cells) {
+            if (rank_table_entry(ranks, cell->axes->bits, cell->axes->align) == entry) {
+                const CellFindings findings = judge_cell(cell, ranks, timings->tolerance);
+                score_cell(&findings, &score, suggestion);
+            }
+        }
+    }
+    return score;
+}
+
+/* Moving to a side that has no time ends a contradiction, but mends nothing. */
+static bool is_better(EntryScore score, EntryScore best)
+{
+    return score.wrong_data < best.wrong_data ||
+           (score.wrong_data == best.wrong_data && score.contradictions == 0 &&
+            best.contradictions > 0 && score.undecided_cells <= best.undecided_cells);
+}
+
+/* The lowest rank that keeps the access whole and lets the vectoriser merge every scalar into it.
+ */
+static uint32_t rank_for_whole(const RankTable *ranks, uint32_t bits, uint32_t align)
+{
+    uint32_t needed = 2;
+    LIST_EACH (piece, ranks) {
+        const uint32_t rank = *rank_table_entry(ranks, piece->bits, align);
+        if (piece->bits < bits && bits % piece->bits == 0 && rank > needed) {
+            needed = rank;
+        }
+    }
+    return needed;
+}
+
+static Suggestion settle_entry(const Timings *timings, RankTable *ranks, uint32_t bits,
+                               uint32_t align)
+{
+    uint32_t *entry = rank_table_entry(ranks, bits, align);
+    Suggestion suggestion = {bits, align, .old_rank = *entry, .new_rank = *entry};
+    EntryScore best = score_entry(timings, ranks, entry, &suggestion);
+    const uint32_t candidates[] = {1, rank_for_whole(ranks, bits, align)};
+    for (size_t index = 0; index < COUNT_OF(candidates); index++) {
+        *entry = candidates[index];
+        const EntryScore score = score_entry(timings, ranks, entry, &suggestion);
+        if (is_better(score, best)) {
+            best = score;
+            suggestion.new_rank = *entry;
+        }
+    }
+    *entry = suggestion.new_rank;
+    suggestion.conflicts = best.wrong_data + best.contradictions > 0;
+    suggestion.wrong_either_way = best.wrong_data > 0;
+    return suggestion;
+}
+
+Suggestions ranks_suggest(Arena *arena, const Timings *timings, RankTable *ranks)
+{
+    Suggestions suggestions = {0};
+    /* Narrowest first, since a width's rank is weighed against those of its pieces. */
+    LIST_EACH (row, ranks) {
+        for (uint32_t column = 0; column < RANK_ALIGNMENTS; column++) {
+            const Suggestion suggestion = settle_entry(timings, ranks, row->bits, 1U << column);
+            if (suggestion.conflicts || suggestion.new_rank != suggestion.old_rank) {
+                LIST_PUSH(arena, &suggestions, suggestion);
+            }
+        }
+    }
+    return suggestions;
+}
+
+static bool chooses(const CellFindings *findings, const Row *row)
+{
+    for (size_t index = 0; index < findings->count; index++) {
+        if (findings->items[index].judgement.chosen == row) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds the losses among choices that `other` does not make. True if there is such a choice. */
+static bool add_own_losses(Arena *arena, const CellFindings *own, const CellFindings *other,
+                           Findings *findings)
+{
+    bool differs = false;
+    for (size_t index = 0; index < own->count; index++) {
+        const Judgement *judgement = &own->items[index].judgement;
+        if (verdict_is_decided(judgement->verdict) && !chooses(other, judgement->chosen)) {
+            differs = true;
+            if (verdict_is_loss(judgement->verdict)) {
+                LIST_PUSH(arena, findings, own->items[index]);
+            }
+        }
+    }
+    return differs;
+}
+
+RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable *old_ranks,
+                          const RankTable *new_ranks)
+{
+    RankEffects effects = {0};
+    const Results *const parts[] = {&timings->judged, &timings->background};
+    for (size_t part = 0; part < COUNT_OF(parts); part++) {
+        LIST_EACH (table, parts[part]) {
+            RankEffect *effect =
+                GROUP_FOR(arena, &effects, (*table)->target, {.target = (*table)->target});
+            LIST_EACH (cell, &(*table)->cells) {
+                const CellFindings before = judge_cell(cell, old_ranks, timings->tolerance);
+                const CellFindings after = judge_cell(cell, new_ranks, timings->tolerance);
+                const bool leaves = add_own_losses(arena, &before, &after, &effect->mended);
+                const bool takes = add_own_losses(arena, &after, &before, &effect->added);
+                effect->changed_cells += leaves || takes;
+            }
+        }
+    }
+    return effects;
 }

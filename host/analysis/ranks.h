@@ -1,41 +1,56 @@
-/* Judges the two decisions that a rank table drives: lowering and the load/store vectoriser. */
+/* Judges the two decisions that a rank table drives, lowering and the load/store vectoriser, and
+ * suggests a better table. */
 #ifndef DSBENCH_ANALYSIS_RANKS_H
 #define DSBENCH_ANALYSIS_RANKS_H
 
-#include "analysis/timings.h"
-#include "llvm/rank_table.h"
+#include "analysis/finding.h"
 
 /* Lowering splits an access into pieces of at least this many bits, whatever their rank. */
 enum { NARROWEST_LOWERED_BITS = 32 };
 
-/* A cell gets a verdict for each decision only where the two lead to different instructions. */
-typedef enum { DECISION_BOTH, DECISION_LOWERING, DECISION_VECTORISER } Decision;
 extern const char *const decision_names[];
 
-typedef struct {
-    Judgement judgement;
-    Scope scope;
-    Decision decision;
-    bool whole; /* the side that was chosen */
-    uint32_t rank;
-    uint32_t piece_bits; /* the widest element of the split side's row; 0 without one */
-    uint32_t piece_rank;
-} RankVerdict;
-
-typedef LIST(RankVerdict) RankVerdicts;
-
-typedef struct {
-    RankVerdict items[2];
-    size_t count; /* 0 if the cell holds no contiguous access */
-} CellVerdicts;
-
-/* Leaves their scopes empty. */
-CellVerdicts ranks_judge_cell(const Cell *cell, const RankTable *ranks, double tolerance);
-
 /* Worst first. A cell is not `unmeasured` if its table has decided the same at another offset. */
-RankVerdicts ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks);
+Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks);
 
-/* Whether the verdict is on an access too narrow to lower, so that no rank would change it. */
-bool rank_is_ignored(const RankVerdict *verdict);
+/* Whether the finding is on an access too narrow to lower, so that no rank would change it. */
+bool rank_is_ignored(const Finding *finding);
+
+/* Whether the rival's pieces are too narrow for lowering, so that only the vectoriser leaves them.
+ */
+bool rank_helps_only_scalars(const Finding *finding);
+
+/* An entry that changed, or that no rank can satisfy, or both. */
+typedef struct {
+    uint32_t bits;
+    uint32_t align;
+    uint32_t old_rank;
+    uint32_t new_rank;
+    /* By direction: a bit for each PatternKind in which some cell clearly wants that side. */
+    uint32_t wants_whole[2];
+    uint32_t wants_split[2];
+    bool conflicts;
+    bool wrong_either_way;
+} Suggestion;
+
+typedef LIST(Suggestion) Suggestions;
+
+/* Changes `ranks` in place, and only where that removes every contradiction or a choice of wrong
+ * data. */
+Suggestions ranks_suggest(Arena *arena, const Timings *timings, RankTable *ranks);
+
+/* What going from one rank table to another does to the verdicts on one target. */
+typedef struct {
+    const char *target;
+    Findings mended;      /* losses that the new table ends, as the old one had them */
+    Findings added;       /* losses that it brings */
+    size_t changed_cells; /* with times, where it makes another choice */
+} RankEffect;
+
+typedef GROUPS(RankEffect) RankEffects;
+
+/* One for each target with rows, judged or background. */
+RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable *old_ranks,
+                          const RankTable *new_ranks);
 
 #endif

@@ -124,14 +124,14 @@ Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double to
     return judgement;
 }
 
-bool verdict_is_finding(Verdict verdict)
+bool verdict_is_loss(Verdict verdict)
 {
     return verdict <= VERDICT_CONTRADICTED;
 }
 
 bool verdict_is_decided(Verdict verdict)
 {
-    return verdict_is_finding(verdict) || verdict == VERDICT_TIE || verdict == VERDICT_CONFIRMED;
+    return verdict_is_loss(verdict) || verdict == VERDICT_TIE || verdict == VERDICT_CONFIRMED;
 }
 
 static int cell_compare(const Cell *left, const Cell *right)

@@ -22,6 +22,10 @@ typedef enum {
 const char *verdict_name(Verdict verdict);
 
 typedef struct {
+    size_t counts[VERDICT_COUNT];
+} Tally;
+
+typedef struct {
     const Cell *cell;
     const Row *chosen; /* NULL if the cell has no such row */
     const Row *rival;
@@ -66,8 +70,8 @@ const Row *better_row(const Row *best, const Row *row);
 
 Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance);
 
-/* A finding is what --check fails on. */
-bool verdict_is_finding(Verdict verdict);
+/* Wrong data or a contradiction: what --check fails on. */
+bool verdict_is_loss(Verdict verdict);
 
 /* Whether times or wrong data decided it. --check needs one such verdict to pass. */
 bool verdict_is_decided(Verdict verdict);

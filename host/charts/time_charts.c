@@ -1,10 +1,293 @@
+/* Charts of a table's rows. A Sketch gathers the series, ticks and numbers of one chart. An
+ * instruction table gets bars for each class, and curves where the lanes vary. Any other table is
+ * drawn along the highest axis that it sweeps, with a chart for each value of the other axes. */
 #include "charts/time_charts.h"
 
 #include "base/text.h"
-#include "charts/instruction_charts.h"
+#include "results/table_header.h"
+#include "words/instruction_lines.h"
 #include "words/words.h"
 
+#include <math.h>
 #include <string.h>
+
+const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",
+                                      "gbps", "peak",    "slowdown", NULL};
+
+/* For panels, in pixels. The tallest is well within what a PNG can be drawn at. */
+enum { FRAME_HEIGHT = 190, BAR_HEIGHT = 17, TALLEST = 20000 };
+
+/* A chart while it is being put together. */
+typedef struct {
+    Arena *arena;
+    const Table *table;
+    Quantity asked;
+    Quantity quantity; /* never QUANTITY_AUTO */
+    Chart chart;       /* its maker sets the script and the x label */
+    Map series_places;
+    Map tick_places;
+    Strings data;
+    const Row *sample; /* the first that was drawn with a time */
+    size_t doubtful;
+    bool predicts; /* some series come from the bank model */
+} Sketch;
+
+/* The place of a series, or of a cluster of bars, counted from 1 in the order first asked for. */
+static size_t place_of(Arena *arena, Map *places, Strings *names, const char *name)
+{
+    size_t *place = MAP_ITEM(arena, places, name, size_t);
+    if (*place == 0) {
+        LIST_PUSH(arena, names, name);
+        *place = names->count;
+    }
+    return *place;
+}
+
+static size_t sketch_series(Sketch *sketch, const char *name)
+{
+    return place_of(sketch->arena, &sketch->series_places, &sketch->chart.series, name);
+}
+
+static size_t sketch_tick(Sketch *sketch, const char *name)
+{
+    return place_of(sketch->arena, &sketch->tick_places, &sketch->chart.ticks, name);
+}
+
+/* Every quantity is the time scaled or inverted, so its interval follows from the time's. It is 0
+ * if the row lacks it. */
+static Estimate row_quantity(const Row *row, Quantity quantity)
+{
+    if (!row_has_time(row)) {
+        return (Estimate){0};
+    }
+    const double values[] = {
+        [QUANTITY_SECONDS] = row->seconds.value, [QUANTITY_NANOSECONDS] = row->nanoseconds,
+        [QUANTITY_CYCLES] = row->cycles,         [QUANTITY_BANDWIDTH] = row->gigabytes_per_second,
+        [QUANTITY_PEAK] = 100 * row->peak_share, [QUANTITY_SLOWDOWN] = row->slowdown};
+    const double value = values[quantity];
+    const double low = row->seconds.low / row->seconds.value;
+    const double high = row->seconds.high / row->seconds.value;
+    return quantity == QUANTITY_BANDWIDTH || quantity == QUANTITY_PEAK
+               ? (Estimate){value, value / high, value / low}
+               : (Estimate){value, value * low, value * high};
+}
+
+static void sketch_add_value(Sketch *sketch, size_t series, size_t x, Estimate value)
+{
+    LIST_PUSH(sketch->arena, &sketch->data,
+              arena_printf(sketch->arena, "%zu %zu %g %g %g\n", series, x, value.value, value.low,
+                           value.high));
+}
+
+/* Draws the row's quantity, or that it moved wrong data. */
+static void sketch_add_row(Sketch *sketch, size_t series, size_t x, const Row *row)
+{
+    const Estimate value = row_quantity(row, sketch->quantity);
+    sketch->doubtful +=
+        row->status == STATUS_NOISY || row->status == STATUS_PARTIAL || *row->flags != '\0';
+    if (value.value != 0 || row_is_wrong(row)) {
+        sketch->sample = row_has_time(sketch->sample) ? sketch->sample : row;
+        sketch_add_value(sketch, series, x, value);
+    }
+}
+
+static const char *y_label(const Sketch *sketch)
+{
+    static const char *const labels[] = {[QUANTITY_SECONDS] = "seconds",
+                                         [QUANTITY_NANOSECONDS] = "nanoseconds per wave access",
+                                         [QUANTITY_CYCLES] = "cycles per wave access",
+                                         [QUANTITY_BANDWIDTH] = "GB/s, whole device",
+                                         [QUANTITY_PEAK] = "% of the physical peak",
+                                         [QUANTITY_SLOWDOWN] = "time ÷ time of the dense pattern"};
+    Arena *arena = sketch->arena;
+    const Quantity quantity = sketch->quantity;
+    const bool nominal = (quantity == QUANTITY_CYCLES || quantity == QUANTITY_PEAK) &&
+                         text_equal(sketch->sample->clock_source, CLOCK_NOMINAL);
+    const char *unit = quantity == QUANTITY_SECONDS ? table_unit(arena, sketch->table) : "";
+    return text_join(arena, text_join(arena, labels[quantity], " for ", unit), ", ",
+                     nominal ? "at the nominal clock" : "");
+}
+
+/* Adds the chart unless it is empty. `subject` and `along` make its title, and `file_subject` and
+ * `along` its name. */
+static void sketch_finish(Sketch *sketch, const char *subject, const char *file_subject,
+                          const char *along, Charts *charts)
+{
+    if (sketch->sample == NULL) {
+        return;
+    }
+    Arena *arena = sketch->arena;
+    const Table *table = sketch->table;
+    const char *source = source_names[table->source];
+    Chart chart = sketch->chart;
+    chart.name = arena_printf(arena, "%s-%s-%s-%s-by-%s", table->target, source,
+                              text_slug(arena, table->name), text_slug(arena, file_subject), along);
+    if (sketch->asked != QUANTITY_AUTO) {
+        chart.name = text_join(arena, chart.name, "-", quantity_names[sketch->asked]);
+    }
+    chart.title = arena_printf(arena, "%s (%s): %s, by %s", table->target, source, subject, along);
+    if (sketch->doubtful > 0) {
+        chart.title =
+            arena_printf(arena, "%s; %zu noisy, partial or flagged", chart.title, sketch->doubtful);
+    }
+    chart.source = arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
+                                sketch->sample->samples > 0 ? "95% interval" : "printed precision");
+    chart.y_label =
+        text_join(arena, y_label(sketch), "; ", sketch->predicts ? "predicted: bank cycles" : "");
+    chart.subject = table;
+    if (chart.script == panels_script) {
+        const size_t height = FRAME_HEIGHT + BAR_HEIGHT * chart.ticks.count;
+        chart.height = height < TALLEST ? (uint32_t)height : TALLEST;
+    }
+    Draft draft;
+    FILE *out = draft_open(&draft);
+    LIST_EACH (line, &sketch->data) {
+        fputs(*line, out);
+    }
+    chart.data = draft_close(arena, &draft).data;
+    LIST_PUSH(arena, charts, chart);
+}
+
+/* Curves that stay this close are drawn as one. A longer legend would not fit. */
+#define ALIKE 0.03
+enum { MOST_CURVES = 24 };
+
+static const char *const cost_titles[COST_COUNT] = {"full rate, dense", "latency",
+                                                    "one address, shared"};
+
+/* One instruction's lines, by lanes. */
+typedef struct {
+    const char *name;
+    InstructionLines lines;
+    size_t others; /* that have the same curve */
+} Curve;
+
+typedef GROUPS(Curve) Curves;
+
+static int by_lanes(const void *left, const void *right)
+{
+    return ORDER((*(InstructionLine *const *)left)->lanes,
+                 (*(InstructionLine *const *)right)->lanes);
+}
+
+static Curves curves_of(Arena *arena, const InstructionLines *lines)
+{
+    Curves curves = {0};
+    LIST_EACH (line, lines) {
+        const char *name = text_join(arena, (*line)->name, ", ", (*line)->variant);
+        Curve *curve = GROUP_FOR(arena, &curves, name, {.name = name});
+        LIST_PUSH(arena, &curve->lines, *line);
+    }
+    LIST_EACH (curve, &curves) {
+        LIST_SORT(&(*curve)->lines, by_lanes);
+    }
+    return curves;
+}
+
+static void add_bars(Sketch sketch, const char *class, const Curves *curves, Charts *charts)
+{
+    Arena *arena = sketch.arena;
+    sketch.chart = (Chart){.script = panels_script, .x_label = ""};
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        LIST_EACH (curve, curves) {
+            const InstructionLine *line = (*curve)->lines.items[(*curve)->lines.count - 1];
+            const Row *row = line->rows[cost];
+            const size_t tick =
+                sketch_tick(&sketch, line->lanes == table_wave_size(sketch.table)
+                                         ? (*curve)->name
+                                         : arena_printf(arena, "%s, %u lane%s", (*curve)->name,
+                                                        line->lanes, text_plural(line->lanes)));
+            if (row_quantity(row, sketch.quantity).value != 0 || row_is_wrong(row)) {
+                sketch_add_row(&sketch, sketch_series(&sketch, cost_titles[cost]), tick, row);
+            }
+        }
+    }
+    sketch_finish(&sketch, class, class, "name", charts);
+}
+
+static bool are_alike(const Curve *left, const Curve *right, Cost cost, Quantity quantity)
+{
+    for (size_t index = 0; index < left->lines.count && index < right->lines.count; index++) {
+        const InstructionLine *one = left->lines.items[index];
+        const InstructionLine *other = right->lines.items[index];
+        const double value = row_quantity(one->rows[cost], quantity).value;
+        if (one->lanes != other->lanes ||
+            fabs(row_quantity(other->rows[cost], quantity).value - value) > ALIKE * value) {
+            return false;
+        }
+    }
+    return left->lines.count == right->lines.count;
+}
+
+static void draw_curves(Sketch sketch, const char *subject, const Curves *curves, Cost cost,
+                        Charts *charts)
+{
+    sketch.chart = (Chart){.script = lines_script, .x_label = axis_table[AXIS_LANES].caption};
+    LIST_EACH (item, curves) {
+        const Curve *curve = *item;
+        const size_t series = sketch_series(
+            &sketch, curve->others == 0 ? curve->name
+                                        : arena_printf(sketch.arena, "%s and %zu more", curve->name,
+                                                       curve->others));
+        LIST_EACH (line, &curve->lines) {
+            if ((*line)->rows[cost] != NULL) {
+                sketch_add_row(&sketch, series, (*line)->lanes, (*line)->rows[cost]);
+            }
+        }
+    }
+    sketch_finish(&sketch, subject, subject, axis_table[AXIS_LANES].name, charts);
+}
+
+static void add_lanes(Sketch sketch, const char *class, const Curves *curves, Cost cost,
+                      Charts *charts)
+{
+    const char *subject = text_join(sketch.arena, class, ", ", cost_titles[cost]);
+    Curves distinct = {0};
+    LIST_EACH (curve, curves) {
+        if ((*curve)->lines.count < 2 || (*curve)->lines.items[0]->rows[cost] == NULL) {
+            continue;
+        }
+        size_t like = 0;
+        while (like < distinct.count &&
+               !are_alike(distinct.items[like], *curve, cost, sketch.quantity)) {
+            like++;
+        }
+        if (like < distinct.count) {
+            distinct.items[like]->others++;
+            continue;
+        }
+        if (distinct.count == MOST_CURVES) {
+            draw_curves(sketch, subject, &distinct, cost, charts);
+            distinct = (Curves){0};
+        }
+        (*curve)->others = 0;
+        LIST_PUSH(sketch.arena, &distinct, *curve);
+    }
+    draw_curves(sketch, subject, &distinct, cost, charts);
+}
+
+/* For each class: a bar for each instruction and cost, at the most lanes that were timed, and if
+ * there are several, each cost against the lanes. */
+static void add_instruction_charts(Arena *arena, const Table *table, Quantity quantity,
+                                   Charts *charts)
+{
+    Quantity usual = QUANTITY_SECONDS;
+    LIST_EACH (row, &table->rows) {
+        usual = (*row)->cycles != 0 ? QUANTITY_CYCLES : usual;
+    }
+    const Sketch blank = {arena, table, quantity,
+                          .quantity = quantity != QUANTITY_AUTO ? quantity : usual};
+    for (const InstructionClass *class = instruction_classes; class->name != NULL; class ++) {
+        const InstructionLines lines = instruction_lines(arena, table, class->direction);
+        const Curves curves = curves_of(arena, &lines);
+        const char *name =
+            arena_printf(arena, "%s instructions", direction_names[class->direction]);
+        add_bars(blank, name, &curves, charts);
+        for (Cost cost = 0; cost < COST_COUNT; cost++) {
+            add_lanes(blank, name, &curves, cost, charts);
+        }
+    }
+}
 
 /* More than these do not fit side by side. */
 enum { MOST_STRIDES_AS_BARS = 4, MOST_TICK_LETTERS = 70, MOST_PANELS = 4 };
@@ -98,7 +381,7 @@ typedef struct {
     uint32_t x;
     size_t position;
     const Row *row;
-} Mark;
+} Marker;
 
 static uint32_t x_value(const View *view, const Row *row)
 {
@@ -112,8 +395,8 @@ static uint32_t x_value(const View *view, const Row *row)
 
 static int left_to_right(const void *left_item, const void *right_item)
 {
-    const Mark *left = left_item;
-    const Mark *right = right_item;
+    const Marker *left = left_item;
+    const Marker *right = right_item;
     const int orders[] = {ORDER(left->x, right->x), ORDER(left->position, right->position)};
     return first_order(orders, COUNT_OF(orders));
 }
@@ -132,10 +415,10 @@ static void add_prediction(Sketch *sketch, const Row *row, size_t x)
 static void add_marks(const View *view, const Group *group, Sketch *sketch)
 {
     Arena *arena = view->arena;
-    LIST(Mark) marks = {0};
+    LIST(Marker) marks = {0};
     LIST_EACH (row, &group->rows) {
-        const Mark mark = {sketch_series(sketch, (*row)->label), x_value(view, *row), marks.count,
-                           *row};
+        const Marker mark = {sketch_series(sketch, (*row)->label), x_value(view, *row), marks.count,
+                             *row};
         LIST_PUSH(arena, &marks, mark);
     }
     LIST_SORT(&marks, left_to_right);
@@ -208,8 +491,7 @@ static void add_view(const View *view, Charts *charts)
     Arena *arena = view->arena;
     Table headless = *view->table;
     headless.patterns_by_row = true;
-    Map by_held_axes = {0};
-    LIST(Group *) groups = {0};
+    GROUPS(Group) groups = {0};
     LIST_EACH (row, &view->table->rows) {
         const Axis own = axis_of(view, *row);
         if (is_address_axis(own) && own != view->axis &&
@@ -220,14 +502,11 @@ static void add_view(const View *view, Charts *charts)
         const AxisSet drawn = AXIS_BIT(view->axis) | AXIS_BIT(AXIS_ALIGN) |
                               (view->axis == AXIS_ALIGN ? AXIS_BIT(AXIS_OFFSET) : 0) |
                               (is_address_axis(view->axis) ? ADDRESS_AXES : 0);
-        void **slot = map_slot(arena, &by_held_axes, axes_key(arena, &(*row)->axes, drawn));
-        if (*slot == NULL) {
-            *slot = NEW(arena, Group, 1);
-            *(Group *)*slot = (Group){.subject = held_axes(view, &headless, *row),
-                                      .file_subject = held_axes(view, view->table, *row)};
-            LIST_PUSH(arena, &groups, *slot);
+        Group *group = GROUP_FOR(arena, &groups, axes_key(arena, &(*row)->axes, drawn), {0});
+        if (group->rows.count == 0) {
+            group->subject = held_axes(view, &headless, *row);
+            group->file_subject = held_axes(view, view->table, *row);
         }
-        Group *group = *slot;
         LIST_PUSH(arena, &group->rows, *row);
     }
     LIST_EACH (group, &groups) {
@@ -252,7 +531,7 @@ static AxisSet varied_axes(const Table *table)
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts)
 {
     if (table_is_instructions(table)) {
-        instruction_charts_add(arena, table, quantity, charts);
+        add_instruction_charts(arena, table, quantity, charts);
         return;
     }
     View view = {arena, table, AXIS_ALIGN, quantity, .varied = varied_axes(table)};

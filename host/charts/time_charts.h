@@ -2,7 +2,19 @@
 #ifndef DSBENCH_CHARTS_TIME_CHARTS_H
 #define DSBENCH_CHARTS_TIME_CHARTS_H
 
-#include "charts/sketch.h"
+#include "charts/gnuplot.h"
+#include "results/results.h"
+
+typedef enum {
+    QUANTITY_AUTO, /* slowdown by stride; cycles for latency, instructions and predictions */
+    QUANTITY_SECONDS,
+    QUANTITY_NANOSECONDS,
+    QUANTITY_CYCLES,
+    QUANTITY_BANDWIDTH,
+    QUANTITY_PEAK,
+    QUANTITY_SLOWDOWN
+} Quantity;
+extern const char *const quantity_names[];
 
 /* One chart for each width and direction, and for each value of the axes that are not drawn; for an
  * instruction table, one for each class. Rows that lack the quantity make none. */

@@ -2,7 +2,7 @@
 
 #include "base/embed.h"
 #include "base/text.h"
-#include "words/llc_words.h"
+#include "words/findings.h"
 #include "words/verdicts.h"
 #include "words/words.h"
 
@@ -24,26 +24,16 @@ typedef struct {
     LIST(Square) squares;
 } Picture;
 
-typedef struct {
-    Map by_origin;
-    LIST(Picture *) pictures;
-} Pictures;
+typedef GROUPS(Picture) Pictures;
 
 static void add_square(Arena *arena, Pictures *pictures, Square square)
 {
     const Cell *cell = square.judgement->cell;
     const Table *table = cell->table;
-    void **slot = map_slot(arena, &pictures->by_origin,
-                           arena_printf(arena, "%s %u %u %u %u %s %s", table->target, table->source,
-                                        table->wave_size, table->mode, cell_pattern(cell),
-                                        table->device, table->credit));
-    if (*slot == NULL) {
-        Picture *picture = NEW(arena, Picture, 1);
-        *picture = (Picture){.first_cell = cell, .tables = ""};
-        LIST_PUSH(arena, &pictures->pictures, picture);
-        *slot = picture;
-    }
-    Picture *picture = *slot;
+    const char *origin =
+        arena_printf(arena, "%s %u %u %u %u %s %s", table->target, table->source, table->wave_size,
+                     table->mode, cell_pattern(cell), table->device, table->credit);
+    Picture *picture = GROUP_FOR(arena, pictures, origin, {.first_cell = cell, .tables = ""});
     if (map_add(arena, &picture->seen,
                 arena_printf(arena, "%u %u %u %s", cell->axes->bits, cell->axes->direction,
                              cell->axes->align, square.chooser))) {
@@ -107,7 +97,7 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
                                           [ADDRESSES_UNSTATED] = "",
                                           [ADDRESSES_STRIDED] = "strided-",
                                           [ADDRESSES_LISTED] = "listed-"};
-    LIST_EACH (picture, &pictures->pictures) {
+    LIST_EACH (picture, pictures) {
         const PatternKind addresses = cell_pattern((*picture)->first_cell);
         Table merged = *(*picture)->first_cell->table;
         merged.name = (*picture)->tables;
@@ -128,14 +118,14 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
     }
 }
 
-void rank_charts_add(Arena *arena, const char *title, const RankVerdicts *verdicts, Charts *charts)
+void rank_charts_add(Arena *arena, const char *title, const Findings *findings, Charts *charts)
 {
     Pictures pictures = {0};
     /* A square shows the first verdict that it is offered, so gaps come last. */
     for (int gaps = 0; gaps <= 1; gaps++) {
-        LIST_EACH (verdict, verdicts) {
-            const Judgement *judgement = &verdict->judgement;
-            const bool merges = verdict->decision == DECISION_VECTORISER;
+        LIST_EACH (finding, findings) {
+            const Judgement *judgement = &finding->judgement;
+            const bool merges = finding->ranks.decision == DECISION_VECTORISER;
             if (verdict_is_decided(judgement->verdict) != gaps) {
                 add_square(arena, &pictures,
                            (Square){judgement, words_label(judgement->chosen),
@@ -143,43 +133,42 @@ void rank_charts_add(Arena *arena, const char *title, const RankVerdicts *verdic
             }
         }
     }
-    add_charts(arena, &pictures, verdicts, "verdicts", title,
+    add_charts(arena, &pictures, findings, "verdicts", title,
                "The fastest sequence on the side that the rank picks, whole or split, over the "
                "fastest on the other side. GlobalISel may choose otherwise.",
                charts);
 }
 
-static const char *access_key(Arena *arena, const AuditVerdict *verdict)
+static const char *access_key(Arena *arena, const Finding *finding)
 {
-    const Answer *answer = verdict->answer;
+    const Answer *answer = finding->answer;
     return arena_printf(arena, "%s %d %u %u", answer->codegen.target, answer->codegen.cu_mode,
                         answer->probe.direction, answer->probe.bits);
 }
 
-void audit_charts_add(Arena *arena, const Llc *llc, const AuditVerdicts *verdicts, Charts *charts)
+void audit_charts_add(Arena *arena, const Llc *llc, const Findings *findings, Charts *charts)
 {
     Map selectors_differ = {0};
-    LIST_EACH (verdict, verdicts) {
-        const Answer *answer = verdict->answer;
+    LIST_EACH (finding, findings) {
+        const Answer *answer = finding->answer;
         if (answer->probe.scalar_bits == PROBE_VECTOR &&
             !choices_equal(answer->choice, answer->other_selector)) {
-            map_add(arena, &selectors_differ, access_key(arena, verdict));
+            map_add(arena, &selectors_differ, access_key(arena, finding));
         }
     }
     Pictures pictures = {0};
-    LIST_EACH (verdict, verdicts) {
-        const Answer *answer = verdict->answer;
+    LIST_EACH (finding, findings) {
+        const Answer *answer = finding->answer;
         if (answer->probe.scalar_bits == PROBE_VECTOR) {
             const Selector selector = answer->codegen.selector;
-            const bool differ =
-                *map_slot(arena, &selectors_differ, access_key(arena, verdict)) != NULL;
+            const bool differ = map_find(&selectors_differ, access_key(arena, finding)) != NULL;
             add_square(arena, &pictures,
-                       (Square){&verdict->judgement, words_choice(answer->choice),
+                       (Square){&finding->judgement, words_choice(answer->choice),
                                 differ ? selector_full_names[selector] : "both selectors",
                                 differ ? selector : 0});
         }
     }
-    add_charts(arena, &pictures, verdicts, "audit",
+    add_charts(arena, &pictures, findings, "audit",
                arena_printf(arena, "What llc %s emits", llc->version),
                "What llc emits for a vector access, and its time over that of the fastest other "
                "sequence.",

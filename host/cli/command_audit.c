@@ -1,91 +1,38 @@
-#include "base/interrupt.h"
+#include "analysis/audit.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/audit_page.h"
 #include "render/llvm_test.h"
-#include "render/remarks.h"
+#include "render/review_page.h"
 #include "render/sequence_list.h"
+#include "words/findings.h"
 #include "words/verdicts.h"
 #include "words/words.h"
 
 #include <string.h>
 
-typedef struct {
-    const Arguments *arguments;
-    Page page;
-    Timings timings;
-    Llc llc;
-    Llc old_llc;
-    Audit audit;
-    LlvmTests tests;
-    size_t counts[VERDICT_COUNT];
-    bool patch_changes_nothing;
-} AuditRun;
-
 /* A probe that loses in several cells gets one test, with the worst of them as its evidence. */
-static bool record(AuditRun *run, const Answer *answer, const Judgement *judgement,
-                   const Scope *scope, Error *error)
+static bool emit_tests(Arena *arena, LlvmTests *tests, const Findings *findings, Error *error)
 {
-    Arena *arena = run->arguments->arena;
-    run->counts[judgement->verdict]++;
-    if (!verdict_is_finding(judgement->verdict) || run->tests.directory == NULL) {
-        return true;
-    }
-    Strings reasons = {0};
-    LIST_PUSH(arena, &reasons,
-              arena_printf(arena, "%s: %s.", words_judged_cell(arena, judgement->cell),
-                           words_evidence(arena, judgement)));
-    LIST_PUSH(
-        arena, &reasons,
-        arena_printf(arena, "The times were %s.", words_source(arena, judgement->cell->table)));
-    const Strings reach = scope_sentences(arena, judgement, scope);
-    LIST_EACH (sentence, &reach) {
-        LIST_PUSH(arena, &reasons, *sentence);
-    }
-    LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
-    return llvm_tests_add(arena, &run->tests, answer, &reasons, NULL, error);
-}
-
-static bool present_audit(AuditRun *run, Error *error)
-{
-    audit_settle(&run->audit);
-    render_audit(&run->page, &run->llc, &run->audit.verdicts,
-                 arguments_has(run->arguments, OPTION_BRIEF));
-    LIST_EACH (verdict, &run->audit.verdicts) {
-        if (!record(run, verdict->answer, &verdict->judgement, &verdict->scope, error)) {
+    LIST_EACH (loss, findings) {
+        const Judgement *judgement = &loss->judgement;
+        if (!verdict_is_loss(judgement->verdict) || tests->directory == NULL) {
+            break;
+        }
+        Strings reasons = {0};
+        LIST_PUSH(arena, &reasons,
+                  arena_printf(arena, "%s: %s.", words_judged_cell(arena, judgement->cell),
+                               words_evidence(arena, judgement)));
+        LIST_PUSH(
+            arena, &reasons,
+            arena_printf(arena, "The times were %s.", words_source(arena, judgement->cell->table)));
+        add_reach(arena, &reasons, loss, true);
+        LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
+        if (!llvm_tests_add(arena, tests, loss->answer, &reasons, NULL, error)) {
             return false;
         }
     }
-    return true;
-}
-
-/* Afterwards the audit covers both builds, since either may have failed or lack a time. */
-static bool present_patch(AuditRun *run, Error *error)
-{
-    Arena *arena = run->arguments->arena;
-    Audit *audit = &run->audit;
-    const Audit baseline = audit_run(arena, &run->timings, &run->old_llc);
-    if (!interrupt_check(error)) {
-        return false;
-    }
-    const PatchChanges changes = patch_changes(arena, &run->timings, &baseline, audit);
-    run->patch_changes_nothing = changes.count == 0 && audit->verdicts.count > 0;
-    render_patch(&run->page, &run->old_llc, &run->llc, &changes);
-    LIST_EACH (change, &changes) {
-        if (!record(run, change->patched.answer, &change->against_baseline, &change->scope,
-                    error)) {
-            return false;
-        }
-    }
-    LIST_EACH (verdict, &baseline.verdicts) {
-        LIST_PUSH(arena, &audit->verdicts, *verdict);
-    }
-    LIST_EACH (sequence, &baseline.emitted) {
-        sequences_add(arena, &audit->emitted, *sequence);
-    }
-    audit_settle(audit);
     return true;
 }
 
@@ -126,7 +73,7 @@ static void note_unaudited(const Audit *audit, const Results *results)
         note("%zu cell%s not audited: probes are of 16 bits, or of whole words up to %d bits",
              audit->unprobed_cells, text_plural(audit->unprobed_cells), WIDEST_PROBE_BITS);
     }
-    if (audit->verdicts.count == 0) {
+    if (audit->findings.count == 0) {
         note("no rows to audit; 'dsbench choices --target %s' shows what llc emits, and needs no "
              "timings",
              results->items[0]->target);
@@ -139,33 +86,45 @@ static bool execute(const Arguments *arguments, Error *error)
     const bool patch = arguments_has(arguments, OPTION_BASELINE);
     const char *missing = arguments_text(arguments, OPTION_MISSING, NULL);
     const char *directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL);
-    AuditRun run = {arguments, .tests = {directory, .llc = &run.llc}};
-    const Results *results = &run.timings.judged;
-    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &run.page, error) ||
-        !inputs_timings(arguments, &run.timings, error) ||
+    Page page;
+    Timings timings;
+    Llc llc;
+    Llc old_llc;
+    const Results *results = &timings.judged;
+    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+        !inputs_timings(arguments, &timings, error) ||
         !inputs_check_judgeable(arguments, results, audit_covers_row, error) ||
-        !inputs_llc(arguments, OPTION_LLC, &run.llc, error) ||
-        (patch && !inputs_llc(arguments, OPTION_BASELINE, &run.old_llc, error)) ||
+        !inputs_llc(arguments, OPTION_LLC, &llc, error) ||
+        (patch && !inputs_llc(arguments, OPTION_BASELINE, &old_llc, error)) ||
         (directory != NULL && !output_directory(directory, error)) ||
         (missing != NULL && !output_check(missing, error))) {
         return false;
     }
-    warn_of_other_mode(&run.llc, results);
-    run.audit = audit_run(arena, &run.timings, &run.llc);
-    note_unaudited(&run.audit, results);
-    if (!interrupt_check(error) ||
-        !(patch ? present_patch(&run, error) : present_audit(&run, error)) ||
-        (missing != NULL && !write_missing(arena, missing, &run.audit, error))) {
+    warn_of_other_mode(&llc, results);
+    Audit audit = audit_run(arena, &timings, &llc);
+    note_unaudited(&audit, results);
+    Review review = {.llc = &llc, .baseline = patch ? &old_llc : NULL};
+    if (patch) {
+        const Audit before = audit_run(arena, &timings, &old_llc);
+        review.findings = audit_patch(arena, &timings, &before, &audit);
+    }
+    findings_settle(&audit.findings);
+    review.findings = patch ? review.findings : audit.findings;
+    render_review(&page, &review, arguments_has(arguments, OPTION_BRIEF));
+    LlvmTests tests = {directory, .llc = &llc};
+    if (!emit_tests(arena, &tests, &review.findings, error) ||
+        (missing != NULL && !write_missing(arena, missing, &audit, error))) {
         return false;
     }
-    write_sources(&run.page, results);
+    write_sources(&page, results);
     if (directory != NULL) {
-        note("wrote %zu test%s in %s", run.tests.count, text_plural(run.tests.count), directory);
+        note("wrote %zu test%s in %s", tests.count, text_plural(tests.count), directory);
     }
+    const bool changes_nothing = review.findings.count == 0 && audit.findings.count > 0;
     /* An audit with holes in it must not pass for a clean one. */
-    return audit_check_complete(&run.audit, error) &&
-           (run.patch_changes_nothing ||
-            inputs_check_verdicts(arguments, run.counts, patch ? "regression" : "finding", error));
+    return audit_check_complete(&audit, error) &&
+           (changes_nothing || inputs_check_verdicts(arguments, findings_tally(&review.findings),
+                                                     patch ? "regression" : "finding", error));
 }
 
 const Command command_audit = {

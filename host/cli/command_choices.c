@@ -1,4 +1,3 @@
-#include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
@@ -131,9 +130,6 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     const ChoiceSurvey survey = choices_survey(arena, &llc, baseline, &targets);
-    if (!interrupt_check(error)) {
-        return false;
-    }
     render_choices(&page, &llc, baseline, &survey, arguments_has(arguments, OPTION_BRIEF));
     fflush(page.out);
     return (directory == NULL || emit_tests(arena, &llc, &survey, directory, error)) &&

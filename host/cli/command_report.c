@@ -1,4 +1,4 @@
-#include "base/interrupt.h"
+#include "analysis/audit.h"
 #include "base/text.h"
 #include "charts/time_charts.h"
 #include "charts/verdict_charts.h"
@@ -14,16 +14,6 @@ static const char *left_out(Arena *arena, const char *part, const Error *cause)
     return line;
 }
 
-static bool has_answer(const Audit *audit)
-{
-    LIST_EACH (verdict, &audit->verdicts) {
-        if (verdict->judgement.verdict != VERDICT_FAILED) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* False only for bad usage. An llc that is missing or too old is a problem only if it was named. */
 static bool add_audit(const Arguments *arguments, const Timings *timings, Report *report,
                       Error *problem, Error *error)
@@ -32,15 +22,17 @@ static bool add_audit(const Arguments *arguments, const Timings *timings, Report
     Error failure = {0};
     if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
         Audit audit = audit_run(arena, timings, &report->llc);
-        audit_settle(&audit);
-        report->audit = audit.verdicts;
-        if (has_answer(&audit)) {
-            audit_charts_add(arena, &report->llc, &report->audit, &report->charts);
+        findings_settle(&audit.findings);
+        report->audit = (Review){audit.findings, .llc = &report->llc};
+        const bool has_answer =
+            findings_tally(&audit.findings).counts[VERDICT_FAILED] < audit.findings.count;
+        if (has_answer) {
+            audit_charts_add(arena, &report->llc, &report->audit.findings, &report->charts);
         }
         if (audit_check_complete(&audit, &failure)) {
             return true;
         }
-        if (has_answer(&audit)) {
+        if (has_answer) {
             note("the audit has gaps: %s", failure.message);
         } else {
             report->no_audit = left_out(arena, "audit", &failure);
@@ -65,7 +57,7 @@ static bool execute(const Arguments *arguments, Error *error)
     Report report = {.results = &timings.judged};
     if (!inputs_directory(arguments, &directory, error) ||
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
-        !inputs_rank_table(arguments, &ranks, &report.ranks_title, error) ||
+        !inputs_rank_table(arguments, &ranks, &report.ranks.ranks_title, error) ||
         !inputs_timings(arguments, &timings, error)) {
         return false;
     }
@@ -76,8 +68,8 @@ static bool execute(const Arguments *arguments, Error *error)
     }
     Error problem = {0};
     if (inputs_check_judgeable(arguments, report.results, audit_covers_row, error)) {
-        report.ranks = ranks_judge(arena, &timings, &ranks);
-        rank_charts_add(arena, report.ranks_title, &report.ranks, &report.charts);
+        report.ranks.findings = ranks_judge(arena, &timings, &ranks);
+        rank_charts_add(arena, report.ranks.ranks_title, &report.ranks.findings, &report.charts);
         if (!add_audit(arguments, &timings, &report, &problem, error)) {
             return false;
         }
@@ -94,7 +86,7 @@ static bool execute(const Arguments *arguments, Error *error)
     Draft draft;
     render_report(arena, draft_open(&draft), &report);
     const Bytes page = draft_close(arena, &draft);
-    if (!interrupt_check(error) || !output_replace(path, page, error)) {
+    if (!output_replace(path, page, error)) {
         return false;
     }
     puts(text_one_line(arena, path));

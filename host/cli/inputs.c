@@ -35,7 +35,7 @@ static bool find_background(const Arguments *arguments, const Results *judged,
         return false;
     }
     LIST_EACH (table, &published) {
-        if (*map_slot(arena, &targets, (*table)->target) == NULL) {
+        if (map_find(&targets, (*table)->target) == NULL) {
             LIST_PUSH(arena, background, *table);
         }
     }
@@ -99,8 +99,7 @@ bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
     return true;
 }
 
-bool inputs_check_verdicts(const Arguments *arguments, const size_t counts[VERDICT_COUNT],
-                           const char *noun, Error *error)
+bool inputs_check_verdicts(const Arguments *arguments, Tally tally, const char *noun, Error *error)
 {
     if (!arguments_has(arguments, OPTION_CHECK)) {
         return true;
@@ -108,8 +107,8 @@ bool inputs_check_verdicts(const Arguments *arguments, const size_t counts[VERDI
     size_t findings = 0;
     size_t decided = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        findings += verdict_is_finding(verdict) ? counts[verdict] : 0;
-        decided += verdict_is_decided(verdict) ? counts[verdict] : 0;
+        findings += verdict_is_loss(verdict) ? tally.counts[verdict] : 0;
+        decided += verdict_is_decided(verdict) ? tally.counts[verdict] : 0;
     }
     if (decided == 0) {
         return FAIL(error, EXIT_BAD_INPUT,

@@ -2,11 +2,8 @@
 #ifndef DSBENCH_CLI_INPUTS_H
 #define DSBENCH_CLI_INPUTS_H
 
-#include "analysis/timings.h"
+#include "analysis/finding.h"
 #include "cli/arguments.h"
-#include "results/results.h"
-#include "llvm/llc.h"
-#include "llvm/rank_table.h"
 
 #define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
 #define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT
@@ -23,8 +20,7 @@ bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
 
 /* --check: fails with EXIT_FINDING on a finding, and with EXIT_BAD_INPUT if no verdict was decided.
  * `noun` is what a finding is called. */
-bool inputs_check_verdicts(const Arguments *arguments, const size_t counts[VERDICT_COUNT],
-                           const char *noun, Error *error);
+bool inputs_check_verdicts(const Arguments *arguments, Tally tally, const char *noun, Error *error);
 
 /* As a fraction. */
 bool inputs_tolerance(const Arguments *arguments, double *tolerance, Error *error);

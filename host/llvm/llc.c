@@ -1,3 +1,6 @@
+/* All the probes of a target go to llc as one module on its standard input, once for each selector,
+ * and each function's DS instructions are read back from the assembly. If llc crashes or hangs, the
+ * probes are tried one by one, so that only the guilty one loses its answer. */
 #include "llvm/llc.h"
 
 #include "base/locate.h"
@@ -207,8 +210,7 @@ Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes
     return choices;
 }
 
-const Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode,
-                      const Probes *probes)
+Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes)
 {
     const Choice *choices[SELECTOR_COUNT];
     for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {

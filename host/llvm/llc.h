@@ -59,8 +59,7 @@ bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *err
 Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes);
 
 /* For each probe in turn, one answer from each selector. */
-const Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode,
-                      const Probes *probes);
+Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes);
 
 /* The same instructions, or a fallback on both sides. */
 bool choices_equal(const Choice *left, const Choice *right);

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "words/llc_words.h"
+#include "words/findings.h"
 
 #include <string.h>
 
@@ -13,29 +13,16 @@ typedef struct {
     ProbeGroup probes;
     bool selectors_disagree;
     Strings targets;
-} Line;
+} PickRow;
 
-typedef LIST(Line *) Lines;
+typedef GROUPS(PickRow) PickRows;
 
 /* What must be equal for picks of one access to share a line; NULL leaves the pick out. */
 typedef const char *LineKey(Arena *arena, const Pick *pick);
 
-static Line *line_for(Arena *arena, Map *map, Lines *lines, const char *key, Line first)
+static PickRows fold(Arena *arena, const Picks *picks, LineKey *key_of)
 {
-    void **slot = map_slot(arena, map, key);
-    if (*slot == NULL) {
-        Line *line = NEW(arena, Line, 1);
-        *line = first;
-        LIST_PUSH(arena, lines, line);
-        *slot = line;
-    }
-    return *slot;
-}
-
-static Lines fold(Arena *arena, const Picks *picks, LineKey *key_of)
-{
-    Map by_target = {0};
-    Lines single = {0};
+    PickRows single = {0};
     LIST_EACH (pick, picks) {
         const Answer *answer = pick->answer;
         const Probe *probe = &answer->probe;
@@ -45,18 +32,16 @@ static Lines fold(Arena *arena, const Picks *picks, LineKey *key_of)
         }
         key = arena_printf(arena, "%u %u %u %u %s", probe->direction, probe->bits, probe->align,
                            probe->distance, key);
-        Line *line =
-            line_for(arena, &by_target, &single, text_join(arena, answer->codegen.target, " ", key),
-                     (Line){pick, .key = key});
+        PickRow *line = GROUP_FOR(
+            arena, &single, text_join(arena, answer->codegen.target, " ", key), {pick, .key = key});
         probe_group_add(arena, &line->probes, answer);
         line->selectors_disagree |= answer_selectors_disagree(answer);
     }
-    Map by_probes = {0};
-    Lines folded = {0};
+    PickRows folded = {0};
     LIST_EACH (line, &single) {
         const char *key = arena_printf(arena, "%s %d %s", (*line)->key, (*line)->selectors_disagree,
                                        words_probe_group(arena, &(*line)->probes));
-        Line *shared = line_for(arena, &by_probes, &folded, key, **line);
+        PickRow *shared = GROUP_FOR(arena, &folded, key, **line);
         LIST_PUSH(arena, &shared->targets, (*line)->pick->answer->codegen.target);
     }
     return folded;
@@ -105,7 +90,7 @@ static const char *words_targets(Arena *arena, const Strings *targets)
     return words;
 }
 
-static const char *line_targets(Arena *arena, const ChoiceSurvey *survey, const Line *line)
+static const char *line_targets(Arena *arena, const ChoiceSurvey *survey, const PickRow *line)
 {
     const bool all = line->targets.count == survey->targets.count && line->targets.count > 1;
     return all ? "all" : words_targets(arena, &line->targets);
@@ -178,11 +163,11 @@ static void write_data(Page *page, const Llc *llc, const Llc *baseline, const Ch
 static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "AccessClass", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
+    Grid grid = GRID(arena, "Direction", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
                      "Selectors", "Probes", "Targets");
-    const Lines lines = fold(arena, &survey->picks, emitted_key);
+    const PickRows lines = fold(arena, &survey->picks, emitted_key);
     LIST_EACH (item, &lines) {
-        const Line *line = *item;
+        const PickRow *line = *item;
         const Answer *answer = line->pick->answer;
         GRID_ADD(arena, &grid, direction_names[answer->probe.direction], answer->probe.bits,
                  answer->probe.align, words_emitted(answer->choice),
@@ -199,11 +184,11 @@ static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
                          "GlobalISel. Instructions have their gfx9 names on every target.");
 }
 
-static void write_predictions(Page *page, const ChoiceSurvey *survey, const Lines *lines,
+static void write_predictions(Page *page, const ChoiceSurvey *survey, const PickRows *lines,
                               bool is_patch)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, "Predicted", "AccessClass", "Bits", "Align", "Emitted", "Cycles",
+    Grid grid = GRID(arena, "Predicted", "Direction", "Bits", "Align", "Emitted", "Cycles",
                      is_patch ? "Before" : "Best rival", "Cycles", "Layout", "Targets");
     Map shown = {0};
     LIST_EACH (item, lines) {
@@ -223,12 +208,12 @@ static void write_predictions(Page *page, const ChoiceSurvey *survey, const Line
     page_grid(page, &grid);
 }
 
-static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey, const Lines *lines)
+static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey,
+                         const PickRows *lines)
 {
     Arena *arena = page->arena;
     Strings losers = {0};
     Strings commands = {0};
-    Map said = {0};
     LIST_EACH (item, lines) {
         const Pick *pick = (*item)->pick;
         if (pick->outlook != OUTLOOK_LOSES) {
@@ -239,11 +224,10 @@ static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey,
                   arena_printf(arena, "%s (%s), %s.", targets,
                                words_probe_group(arena, &(*item)->probes),
                                words_loss(arena, pick)));
-        const char *command = words_confirming_command(
-            arena, pick, words_choice_setup(arena, llc, survey, pick->answer->codegen.target));
-        if (map_add(arena, &said, command)) {
-            LIST_PUSH(arena, &commands, command);
-        }
+        strings_add(
+            arena, &commands,
+            words_confirming_command(
+                arena, pick, words_choice_setup(arena, llc, survey, pick->answer->codegen.target)));
     }
     if (lines->count > 0) {
         page_paragraph(page, losers.count > 0 ? "Predicted to lose:"
@@ -259,19 +243,16 @@ static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey,
 static void write_gaps(Page *page, const ChoiceSurvey *survey)
 {
     Arena *arena = page->arena;
-    Map said = {0};
     Strings gaps = {0};
     Strings unknown = {0};
     LIST_EACH (pick, &survey->picks) {
         const char *target = pick->answer->codegen.target;
         if (failure_of(pick) != NULL) {
-            const char *gap = arena_printf(arena, "%s, failed: %s.", target, failure_of(pick));
-            if (map_add(arena, &said, gap)) {
-                LIST_PUSH(arena, &gaps, gap);
-            }
+            strings_add(arena, &gaps,
+                        arena_printf(arena, "%s, failed: %s.", target, failure_of(pick)));
         } else if (pick->answer->choice->sequence != NULL && pick->cost.cycles == 0 &&
-                   !pick->cost.misaligned && map_add(arena, &said, target)) {
-            LIST_PUSH(arena, &unknown, target);
+                   !pick->cost.misaligned) {
+            strings_add(arena, &unknown, target);
         }
     }
     if (unknown.count > 0) {
@@ -300,7 +281,7 @@ void render_choices(Page *page, const Llc *llc, const Llc *baseline, const Choic
                                           words_llc(arena, llc), scope,
                                           survey->picks.count == 0 ? " no choice changed." : ""));
     }
-    const Lines predictions = fold(arena, &survey->picks, prediction_key);
+    const PickRows predictions = fold(arena, &survey->picks, prediction_key);
     /* The changes are the point of a patch, however brief the page. */
     if (!brief || baseline != NULL) {
         write_emitted(page, survey, baseline != NULL);

@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "base/text.h"
-#include "words/llc_words.h"
+#include "words/findings.h"
 
 #include <string.h>
 

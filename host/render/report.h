@@ -2,17 +2,15 @@
 #ifndef DSBENCH_RENDER_REPORT_H
 #define DSBENCH_RENDER_REPORT_H
 
-#include "analysis/audit.h"
-#include "analysis/ranks.h"
 #include "charts/gnuplot.h"
+#include "render/review_page.h"
 
 typedef struct {
     const Results *results;
-    const char *ranks_title;
-    RankVerdicts ranks;
+    Review ranks;
     const char *no_ranks; /* why the section is empty, or NULL */
     Llc llc;
-    AuditVerdicts audit;
+    Review audit;
     const char *no_audit;
     Charts charts; /* those that were drawn have a file */
     const char *no_plots;

@@ -3,21 +3,20 @@
 #include "base/text.h"
 #include "words/words.h"
 
-const char *words_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
-                        const char *(*name)(Verdict))
+const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict))
 {
     static const Verdict order[] = {VERDICT_CONFIRMED,  VERDICT_TIE,           VERDICT_CONTRADICTED,
                                     VERDICT_WRONG_DATA, VERDICT_UNMEASURED,    VERDICT_FALLBACK,
                                     VERDICT_FAILED,     VERDICT_NOT_APPLICABLE};
-    const char *tally = "";
+    const char *words = "";
     for (size_t index = 0; index < COUNT_OF(order); index++) {
-        if (counts[order[index]] > 0) {
-            tally =
-                text_join(arena, tally, ", ",
-                          arena_printf(arena, "%zu %s", counts[order[index]], name(order[index])));
+        const size_t count = tally.counts[order[index]];
+        if (count > 0) {
+            words = text_join(arena, words, ", ",
+                              arena_printf(arena, "%zu %s", count, name(order[index])));
         }
     }
-    return *tally != '\0' ? tally : "nothing to judge";
+    return *words != '\0' ? words : "nothing to judge";
 }
 
 const char *words_pattern(Arena *arena, const Cell *cell)
@@ -55,14 +54,6 @@ const char *words_evidence(Arena *arena, const Judgement *judgement)
     return arena_printf(arena, "%s takes %s, %.2f times the %s of %s", chosen->label,
                         words_time(arena, chosen), judgement->ratio, words_time(arena, rival),
                         rival->label);
-}
-
-const char *words_note(Arena *arena, const Judgement *judgement, const Sequence *emitted)
-{
-    if (judgement->verdict == VERDICT_UNMEASURED) {
-        return words_run_command(arena, judgement->cell, emitted);
-    }
-    return judgement->reason != NULL ? judgement->reason : "";
 }
 
 const char *words_label(const Row *row)

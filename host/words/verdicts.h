@@ -10,8 +10,7 @@
     "register pressure and code size, which a compiler also weighs."
 
 /* "37 confirmed, 3 tie": the counts that are not 0, best first. `name` names each verdict. */
-const char *words_tally(Arena *arena, const size_t counts[VERDICT_COUNT],
-                        const char *(*name)(Verdict));
+const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict));
 
 /* "shared", "dense", "inferred conflict-free", "stride 32", or the name of an address list. */
 const char *words_pattern(Arena *arena, const Cell *cell);
@@ -24,9 +23,6 @@ const char *words_judged_cell(Arena *arena, const Cell *cell);
 
 /* "A takes 23.1 s, 2.92 times the 7.9 s of B", or which of them moves wrong data. */
 const char *words_evidence(Arena *arena, const Judgement *judgement);
-
-/* Why there is no verdict, or the command that would give one. `emitted` may be NULL. */
-const char *words_note(Arena *arena, const Judgement *judgement, const Sequence *emitted);
 
 const char *words_label(const Row *row);
 

@@ -1,7 +1,7 @@
 #include "words/words.h"
 
 #include "base/text.h"
-#include "results/text_remark.h"
+#include "results/text_row.h"
 
 #include <math.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "charts/time_charts.h"
 #include "render/compare_page.h"
-#include "render/ranks_page.h"
+#include "render/review_page.h"
 #include "render/tables.h"
 #include "results/load.h"
 
@@ -24,11 +24,11 @@ static void analyse(Arena *arena, const Results *results)
     Error error;
     REQUIRE(rank_table_load(arena, NULL, &ranks, &error));
     const Timings timings = timings_make(arena, *results, (Results){0}, DEFAULT_TOLERANCE);
-    const RankVerdicts verdicts = ranks_judge(arena, &timings, &ranks);
+    const Review review = {ranks_judge(arena, &timings, &ranks), .ranks_title = "ranks"};
     const Comparison comparison = compare_results(arena, results, results, DEFAULT_TOLERANCE);
     Draft draft;
     Page page = {.arena = arena, .out = draft_open(&draft)};
-    render_ranks(&page, "ranks", &verdicts, false);
+    render_review(&page, &review, false);
     render_comparison(&page, &comparison);
     draft_close(arena, &draft);
     Charts charts = {0};

@@ -1,8 +1,8 @@
-/* How an llc, its probes and its choices are put into words. */
-#ifndef DSBENCH_WORDS_LLC_WORDS_H
-#define DSBENCH_WORDS_LLC_WORDS_H
+/* How an llc, its choices and the findings on them are put into words. */
+#ifndef DSBENCH_WORDS_FINDINGS_H
+#define DSBENCH_WORDS_FINDINGS_H
 
-#include "llvm/llc.h"
+#include "analysis/finding.h"
 
 /* "LLVM 22.1.8 (llc-22)". */
 const char *words_llc(Arena *arena, const Llc *llc);
@@ -25,5 +25,14 @@ void probe_group_add(Arena *arena, ProbeGroup *group, const Answer *answer);
 
 /* "sdag: vector, i32; gisel: i32", or "both: vector". */
 const char *words_probe_group(Arena *arena, const ProbeGroup *group);
+
+/* Appends the text unless it is empty or there already. */
+void strings_add(Arena *arena, Strings *strings, const char *text);
+
+/* Adds a sentence each on a loss in the other pattern, in an array and on other chips. */
+void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern);
+
+/* Why some cells got no verdict: a line for each target and reason. */
+Strings words_unjudged(Arena *arena, const Findings *findings);
 
 #endif

@@ -1,0 +1,415 @@
+/* For programs, each finding is a record. For people, probes that got the same answer in one cell
+ * share a row of the grid, and each loss is also spelt out with how far it reaches. Ranks, audits
+ * and patches have one grid: a page leaves out the columns that are empty. */
+#include "render/review_page.h"
+
+#include "base/text.h"
+#include "words/findings.h"
+#include "words/verdicts.h"
+#include "words/words.h"
+
+#define TIME_COLUMNS "chosen_seconds", "rival_seconds", DETAIL_COLUMNS
+#define RANK_COLUMNS                                                                               \
+    CELL_COLUMNS, "rank", "chosen", "rival", "ratio", "verdict", "decision", "side", "piece_bits", \
+        "piece_rank", TIME_COLUMNS, "note"
+#define AUDIT_COLUMNS                                                                              \
+    CELL_COLUMNS, "chosen", "rival", "ratio", "verdict", "selector", "probe", TIME_COLUMNS,        \
+        "llc_version", "note"
+#define PATCH_COLUMNS "baseline", "baseline_seconds", "baseline_version", "gain", "change"
+#define REACH_COLUMNS                                                                              \
+    "pattern_name", "holds", "other_pattern_verdict", "other_pattern_ratio",                       \
+        "predicted_chosen_ways", "predicted_rival_ways", "wins_on"
+
+/* A row of the grid for people. */
+typedef struct {
+    const Finding *finding;
+    ProbeGroup probes;
+} Entry;
+
+typedef GROUPS(Entry) Entries;
+
+static const char *change_name(Verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {
+        [VERDICT_CONTRADICTED] = "slower", [VERDICT_TIE] = "same", [VERDICT_CONFIRMED] = "faster"};
+    return names[verdict] != NULL ? names[verdict] : verdict_name(verdict);
+}
+
+static double gain_of(const Finding *change)
+{
+    return change->judgement.ratio != 0 ? 1 / change->judgement.ratio : 0;
+}
+
+static const char *chosen_label(const Finding *finding)
+{
+    return finding->answer != NULL ? words_choice(finding->answer->choice)
+                                   : words_label(finding->judgement.chosen);
+}
+
+static const char *rival_label(const Finding *finding)
+{
+    return finding->baseline != NULL ? words_choice(finding->baseline)
+                                     : words_label(finding->judgement.rival);
+}
+
+static bool has_rank(const Finding *finding)
+{
+    return finding->answer == NULL && finding->judgement.reason == NULL;
+}
+
+static Value value_rank(const Finding *finding)
+{
+    return has_rank(finding) ? value_whole(finding->ranks.rank) : value_unknown();
+}
+
+static const char *side_name(const Finding *finding)
+{
+    const char *side = finding->ranks.whole ? "whole" : "split";
+    return has_rank(finding) ? side : "";
+}
+
+/* The command that would give an `unmeasured` finding its verdict. */
+static const char *measuring_command(Arena *arena, const Finding *finding)
+{
+    const Choice *untimed = finding->answer != NULL ? finding->answer->choice : NULL;
+    if (finding->baseline != NULL && row_is_comparable(finding->judgement.chosen)) {
+        untimed = finding->baseline;
+    }
+    return words_run_command(arena, finding->judgement.cell,
+                             untimed != NULL ? untimed->sequence : NULL);
+}
+
+/* Why there is no verdict, or the command that would give one. */
+static const char *note_of(Arena *arena, const Finding *finding)
+{
+    if (finding->judgement.verdict == VERDICT_UNMEASURED) {
+        return measuring_command(arena, finding);
+    }
+    const Judgement *own = finding->answer != NULL ? &finding->against_best : &finding->judgement;
+    if (own->verdict == VERDICT_UNMEASURED) {
+        return words_run_command(arena, own->cell, finding->answer->choice->sequence);
+    }
+    return own->reason != NULL ? own->reason : "";
+}
+
+static void add_rank_fields(Arena *arena, Grid *grid, const Finding *finding)
+{
+    const Judgement *judgement = &finding->judgement;
+    const RankChoice *ranks = &finding->ranks;
+    GRID_ADD(arena, grid, value_rank(finding), chosen_label(finding), rival_label(finding),
+             value_known_fixed(judgement->ratio, 4), verdict_name(judgement->verdict),
+             decision_names[ranks->decision], side_name(finding), value_known(ranks->piece_bits),
+             ranks->piece_bits != 0 ? value_whole(ranks->piece_rank) : value_unknown(),
+             value_seconds(judgement->chosen), value_seconds(judgement->rival));
+    add_detail_fields(arena, grid, judgement->cell);
+    GRID_ADD(arena, grid, note_of(arena, finding));
+}
+
+static void add_llc_fields(Arena *arena, Grid *grid, const Review *review, const Finding *finding)
+{
+    const Judgement *best = &finding->against_best;
+    GRID_ADD(arena, grid, chosen_label(finding), words_label(best->rival),
+             value_known_fixed(best->ratio, 4), verdict_name(best->verdict),
+             selector_names[finding->answer->codegen.selector],
+             probe_kind(arena, finding->answer->probe), value_seconds(best->chosen),
+             value_seconds(best->rival));
+    add_detail_fields(arena, grid, best->cell);
+    GRID_ADD(arena, grid, review->llc->version, note_of(arena, finding));
+    if (review->baseline != NULL) {
+        GRID_ADD(arena, grid, rival_label(finding), value_seconds(finding->judgement.rival),
+                 review->baseline->version, value_known_fixed(gain_of(finding), 4),
+                 change_name(finding->judgement.verdict));
+    }
+}
+
+static void add_reach_fields(Arena *arena, Grid *grid, const Finding *finding)
+{
+    static const char *const holds_names[HOLDS_COUNT] = {"", "both", "one", "winner-changes"};
+    const Judgement *other = &finding->other_pattern;
+    const char *winners = "";
+    LIST_EACH (win, &finding->wins_elsewhere) {
+        winners = text_join(arena, winners, " ", win->cell->table->target);
+    }
+    GRID_ADD(arena, grid, words_pattern(arena, finding->judgement.cell),
+             holds_names[finding->holds], other->cell != NULL ? verdict_name(other->verdict) : "",
+             value_known_fixed(other->ratio, 4), value_known(finding->chosen_in_array.ways),
+             value_known(finding->rival_in_array.ways), winners);
+}
+
+static void write_records(Page *page, const Review *review)
+{
+    Arena *arena = page->arena;
+    Grid grid = GRID(arena, RANK_COLUMNS, REACH_COLUMNS);
+    if (review->llc != NULL) {
+        grid = review->baseline != NULL ? GRID(arena, AUDIT_COLUMNS, PATCH_COLUMNS, REACH_COLUMNS)
+                                        : GRID(arena, AUDIT_COLUMNS, REACH_COLUMNS);
+    }
+    LIST_EACH (finding, &review->findings) {
+        add_cell_fields(arena, &grid, finding->judgement.cell);
+        if (review->llc != NULL) {
+            add_llc_fields(arena, &grid, review, finding);
+        } else {
+            add_rank_fields(arena, &grid, finding);
+        }
+        add_reach_fields(arena, &grid, finding);
+    }
+    page_grid(page, &grid);
+}
+
+static Entries entries_of(Arena *arena, const Findings *findings)
+{
+    Entries entries = {0};
+    LIST_EACH (finding, findings) {
+        const char *key =
+            arena_printf(arena, "%p %u %u %s/%s", (const void *)finding->judgement.cell,
+                         finding->judgement.verdict, finding->ranks.decision, chosen_label(finding),
+                         rival_label(finding));
+        Entry *entry = GROUP_FOR(arena, &entries, key, {.finding = finding});
+        if (finding->answer != NULL) {
+            probe_group_add(arena, &entry->probes, finding->answer);
+        }
+    }
+    return entries;
+}
+
+static void write_grid(Page *page, const Review *review, const Entries *entries)
+{
+    Arena *arena = page->arena;
+    const bool patch = review->baseline != NULL;
+    const char *chosen = review->llc != NULL ? "Emitted" : "Chosen";
+    const char *(*name)(Verdict) = patch ? change_name : verdict_name;
+    Grid grid = GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align",
+                     "Pattern", "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
+                     patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Other pattern",
+                     "Probes", "Table");
+    LIST_EACH (entry, entries) {
+        const Finding *finding = (*entry)->finding;
+        const Judgement *judgement = &finding->judgement;
+        const Cell *cell = judgement->cell;
+        const Decision decision = finding->ranks.decision;
+        const char *other =
+            finding->other_pattern.cell != NULL ? name(finding->other_pattern.verdict) : "";
+        GRID_ADD(arena, &grid, name(judgement->verdict));
+        add_cell_fields(arena, &grid, cell);
+        GRID_ADD(arena, &grid, words_pattern(arena, cell), words_other_axes(arena, cell),
+                 value_rank(finding), side_name(finding),
+                 decision != DECISION_BOTH ? decision_names[decision] : "", chosen_label(finding),
+                 words_time(arena, judgement->chosen), rival_label(finding),
+                 words_time(arena, judgement->rival),
+                 value_known_fixed(patch ? gain_of(finding) : judgement->ratio, 2),
+                 text_join(arena, other, ": ",
+                           finding->holds == HOLDS_WINNER_CHANGES ? "winner changes" : ""),
+                 review->llc != NULL ? words_probe_group(arena, &(*entry)->probes) : "",
+                 words_origin(arena, cell->table));
+    }
+    page_grid(page, &grid);
+}
+
+static void write_probe_counts(Page *page, const Findings *findings)
+{
+    enum { VECTORS, SCALARS, PAIRS, KINDS };
+    static const char *const kinds[KINDS] = {"vector accesses", "adjacent scalars",
+                                             "two separate scalars"};
+    Arena *arena = page->arena;
+    Tally tallies[KINDS][SELECTOR_COUNT] = {0};
+    bool asked[KINDS] = {0};
+    LIST_EACH (finding, findings) {
+        const Probe *probe = &finding->answer->probe;
+        const size_t scalars = probe->distance != 0 ? PAIRS : SCALARS;
+        const size_t kind = probe->scalar_bits == PROBE_VECTOR ? VECTORS : scalars;
+        tallies[kind][finding->answer->codegen.selector].counts[finding->judgement.verdict]++;
+        asked[kind] = true;
+    }
+    Strings lines = {0};
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        for (Selector selector = 0; asked[kind] && selector < SELECTOR_COUNT; selector++) {
+            LIST_PUSH(arena, &lines,
+                      arena_printf(arena, "%s (%s), %s: %s", selector_full_names[selector],
+                                   selector_names[selector], kinds[kind],
+                                   words_tally(arena, tallies[kind][selector], verdict_name)));
+        }
+    }
+    page_list(page, &lines);
+}
+
+static const char *rank_effect(Arena *arena, const Finding *loss)
+{
+    const RankChoice *ranks = &loss->ranks;
+    if (rank_is_ignored(loss)) {
+        return arena_printf(arena, "LLVM never splits %d bits or fewer", NARROWEST_LOWERED_BITS);
+    }
+    const char *effect = ranks->whole ? "keeps it whole" : "splits it";
+    return arena_printf(
+        arena, "rank %u%s %s", ranks->rank,
+        ranks->piece_bits == 0 ? ""
+                               : arena_printf(arena, " (against %u for one %u-bit piece)",
+                                              ranks->piece_rank, ranks->piece_bits),
+        ranks->decision == DECISION_VECTORISER ? "keeps the vectoriser from merging the pieces"
+                                               : effect);
+}
+
+static const char *loss_sentence(Arena *arena, const Entry *entry)
+{
+    const Finding *loss = entry->finding;
+    const char *cell = words_judged_cell(arena, loss->judgement.cell);
+    const char *evidence = words_evidence(arena, &loss->judgement);
+    return loss->answer != NULL
+               ? arena_printf(arena, "%s (%s): %s.", cell, words_probe_group(arena, &entry->probes),
+                              evidence)
+               : arena_printf(arena, "%s: %s, but %s.", cell, rank_effect(arena, loss), evidence);
+}
+
+static const char *pair_key(Arena *arena, const Judgement *judgement)
+{
+    return arena_printf(arena, "%p %p", (const void *)judgement->chosen,
+                        (const void *)judgement->rival);
+}
+
+/* A loss that holds in both patterns is listed once, and gains the lines of its twin. */
+static Points list_losses(Arena *arena, const Entries *entries, size_t holds[HOLDS_COUNT])
+{
+    Points points = {0};
+    Map places = {0}; /* of the point that cites a pair of rows as its other pattern */
+    LIST_EACH (entry, entries) {
+        const Finding *loss = (*entry)->finding;
+        if (!verdict_is_loss(loss->judgement.verdict)) {
+            continue;
+        }
+        const size_t *twin = map_find(&places, pair_key(arena, &loss->judgement));
+        if (twin == NULL) {
+            holds[loss->holds]++;
+            if (loss->holds == HOLDS_IN_BOTH) {
+                *MAP_ITEM(arena, &places, pair_key(arena, &loss->other_pattern), size_t) =
+                    points.count;
+            }
+            LIST_PUSH(arena, &points, (Point){.text = loss_sentence(arena, *entry)});
+        }
+        Strings *details = &points.items[twin != NULL ? *twin : points.count - 1].details;
+        add_reach(arena, details, loss, twin == NULL);
+        if (rank_helps_only_scalars(loss)) {
+            strings_add(arena, details,
+                        arena_printf(arena,
+                                     "A lower rank would help only adjacent %u-bit scalars, since "
+                                     "LLVM never splits a dword.",
+                                     loss->ranks.piece_bits));
+        }
+    }
+    return points;
+}
+
+static const char *explain_patterns(Arena *arena, const bool *has_addresses)
+{
+    static const char *const explanations[] = {
+        [ADDRESSES_SHARED] =
+            "With shared addresses, every lane has the same one, so no banks conflict.",
+        [ADDRESSES_DENSE] = "Dense addresses are those of an array, where narrow pieces conflict.",
+        [ADDRESSES_UNSTATED] =
+            ("The published tables do not state their addresses. Their times show no bank "
+             "conflicts, so verdicts on them hold for conflict-free access only.")};
+    const char *words = "";
+    for (size_t kind = 0; kind < COUNT_OF(explanations); kind++) {
+        words = text_join(arena, words, " ", has_addresses[kind] ? explanations[kind] : "");
+    }
+    const bool has_one = has_addresses[ADDRESSES_SHARED] != has_addresses[ADDRESSES_DENSE];
+    return text_join(arena, words, " ",
+                     has_one ? "'dsbench run --pattern both' also times the other pattern." : "");
+}
+
+static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT], size_t losses)
+{
+    static const char *const phrases[HOLDS_COUNT] = {
+        [HOLDS_UNKNOWN] = "measured in one pattern",
+        [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
+        [HOLDS_IN_ONE] = "with a tie in the other pattern",
+        [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
+    if (counts[HOLDS_UNKNOWN] == losses) {
+        return "";
+    }
+    const char *words = "";
+    for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
+        if (counts[holds] > 0) {
+            words = text_join(arena, words, ", ",
+                              arena_printf(arena, "%zu %s", counts[holds], phrases[holds]));
+        }
+    }
+    return arena_printf(arena, "Findings: %s.", words);
+}
+
+static void write_losses(Page *page, const Entries *entries, const char *lead_in)
+{
+    Arena *arena = page->arena;
+    size_t holds[HOLDS_COUNT] = {0};
+    const Points losses = list_losses(arena, entries, holds);
+    bool has_addresses[ADDRESSES_LISTED + 1] = {0};
+    bool confirms = false;
+    LIST_EACH (entry, entries) {
+        has_addresses[cell_pattern((*entry)->finding->judgement.cell)] = true;
+        confirms |= (*entry)->finding->judgement.verdict == VERDICT_CONFIRMED;
+    }
+    page_paragraph(page, count_holds(arena, holds, losses.count));
+    page_paragraph(page, losses.count > 0 ? lead_in : "");
+    page_outline(page, &losses);
+    page_paragraph(page, explain_patterns(arena, has_addresses));
+    page_paragraph(page, losses.count > 0 || confirms ? THROUGHPUT_CAVEAT : "");
+}
+
+static void write_gaps(Page *page, const Findings *findings)
+{
+    Strings commands = {0};
+    Map said = {0};
+    LIST_EACH (finding, findings) {
+        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
+            continue;
+        }
+        const char *command = measuring_command(page->arena, finding);
+        if (map_add(page->arena, &said, command)) {
+            LIST_PUSH(page->arena, &commands, command);
+        }
+    }
+    page_paragraph(page, commands.count > 0 ? "To measure what is unmeasured:" : "");
+    page_code(page, &commands);
+}
+
+void render_review(Page *page, const Review *review, bool brief)
+{
+    if (page_is_data(page)) {
+        write_records(page, review);
+        return;
+    }
+    Arena *arena = page->arena;
+    const Findings *findings = &review->findings;
+    const Entries entries = entries_of(arena, findings);
+    const Llc *llc = review->llc;
+    if (llc == NULL) {
+        page_paragraph(page,
+                       arena_printf(arena, "%s: %s.", review->ranks_title,
+                                    words_tally(arena, findings_tally(findings), verdict_name)));
+        write_losses(page, &entries, "");
+    } else if (review->baseline == NULL) {
+        page_paragraph(page, arena_printf(arena, "What %s selects for %s:%s", words_llc(arena, llc),
+                                          words_llc_options(arena, llc),
+                                          findings->count == 0 ? " nothing to judge." : ""));
+        write_probe_counts(page, findings);
+        write_losses(page, &entries, "Where its choice loses:");
+    } else {
+        page_paragraph(
+            page,
+            arena_printf(arena, "From %s to %s, for %s: %s.", words_llc(arena, review->baseline),
+                         words_llc(arena, llc), words_llc_options(arena, llc),
+                         findings->count == 0
+                             ? "no choice changed"
+                             : words_tally(arena, findings_tally(findings), change_name)));
+        write_grid(page, review, &entries);
+        page_paragraph(page,
+                       findings->count > 0 ? "Gain is the time before over the time now." : "");
+        write_losses(page, &entries, "Where the patch loses:");
+    }
+    const Strings reasons = words_unjudged(arena, findings);
+    page_list(page, &reasons);
+    if (!brief && review->baseline == NULL) {
+        write_grid(page, review, &entries);
+    }
+    if (!brief || review->baseline != NULL) {
+        write_gaps(page, findings);
+    }
+}
