@@ -1,60 +1,72 @@
+/* A kernel is found by its descriptor, a 64-byte symbol whose name ends in ".kd". That gives its
+ * entry and the registers that a new wave starts with, and the metadata note gives its arguments.
+ * Nothing here runs a tool, and nothing trusts a size or an offset of the file. */
 #include "object/code_object.h"
 
-#include "base/locate.h"
-#include "base/process.h"
 #include "base/text.h"
 
-#include <elf.h>
 #include <string.h>
 
-enum { ELF_MACHINE_MASK = 0xff, DISASSEMBLY_TIMEOUT_SECONDS = 120 };
+#define DESCRIPTOR_SUFFIX ".kd"
+#define TARGET_ID_PREFIX "amdgcn-amd-amdhsa--"
+
+enum {
+    ELF_MACHINE_MASK = 0xff,
+    METADATA_NOTE = 32,
+    RELOCATION_ABS64 = 3,
+    RELOCATION_RELATIVE64 = 13
+};
 
 typedef struct {
     uint32_t group_segment_fixed_size;
     uint32_t private_segment_fixed_size;
     uint32_t kernarg_size;
-    uint32_t unused[9];
+    uint32_t reserved;
+    uint64_t kernel_code_entry_byte_offset;
+    uint32_t unused[6];
     uint32_t compute_pgm_rsrc1;
     uint32_t compute_pgm_rsrc2;
-    uint32_t kernel_code_properties;
-    uint32_t reserved;
+    uint16_t kernel_code_properties;
+    uint16_t kernarg_preload;
+    uint32_t reserved_too;
 } RawDescriptor;
 _Static_assert(sizeof(RawDescriptor) == 64, "a kernel descriptor is 64 bytes");
 
-static bool holds(Bytes object, uint64_t offset, uint64_t size)
+static bool is_for(const Elf *elf, const Target *target)
 {
-    return offset <= object.size && size <= object.size - offset;
-}
-
-static bool copy_out(Bytes object, uint64_t offset, void *copy, size_t size)
-{
-    if (!holds(object, offset, size)) {
-        return false;
-    }
-    memcpy(copy, object.data + offset, size);
-    return true;
-}
-
-/* False past the last section, or for one that lies outside the file. */
-static bool section_at(Bytes object, size_t index, Elf64_Shdr *section)
-{
-    Elf64_Ehdr header;
-    return copy_out(object, 0, &header, sizeof header) && index < header.e_shnum &&
-           copy_out(object, header.e_shoff + index * sizeof *section, section, sizeof *section) &&
-           (section->sh_type == SHT_NOBITS || holds(object, section->sh_offset, section->sh_size));
+    const uint32_t machine = elf->header.e_flags & ELF_MACHINE_MASK;
+    return target->elf_machine == 0 || machine == target->elf_machine ||
+           machine == target_without_variant(target)->elf_machine;
 }
 
 bool code_object_check(Bytes object, const Target *target, Error *error)
 {
-    Elf64_Ehdr header;
-    if (!copy_out(object, 0, &header, sizeof header) ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_machine != EM_AMDGPU ||
-        !holds(object, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr))) {
+    Elf elf;
+    if (!elf_open(object, &elf, error) || elf.header.e_machine != EM_AMDGPU) {
         return FAIL(error, EXIT_UNUSABLE, "not a whole AMDGPU code object");
     }
-    return target->elf_machine == 0 || (header.e_flags & ELF_MACHINE_MASK) == target->elf_machine ||
+    return is_for(&elf, target) ||
            FAIL(error, EXIT_UNUSABLE, "the code object is for another target than %s",
                 target->name);
+}
+
+const char *code_object_processor(Arena *arena, const Elf *elf)
+{
+    const uint32_t machine = elf->header.e_flags & ELF_MACHINE_MASK;
+    for (size_t index = 0; target_listed(index) != NULL; index++) {
+        if (target_listed(index)->elf_machine == machine) {
+            return target_listed(index)->name;
+        }
+    }
+    /* From version 4 on, the metadata names it. */
+    const Bytes notes = elf_contents(elf, elf_section_of_type(elf, SHT_NOTE));
+    const char *text = arena_copy(arena, notes.data, notes.size);
+    const char *id = memmem(text, notes.size, TARGET_ID_PREFIX, strlen(TARGET_ID_PREFIX));
+    if (id == NULL) {
+        return arena_printf(arena, "processor 0x%02x", machine);
+    }
+    id += strlen(TARGET_ID_PREFIX);
+    return arena_copy(arena, id, strspn(id, TEXT_LETTERS TEXT_DIGITS "-"));
 }
 
 size_t code_object_size(const void *image)
@@ -64,63 +76,84 @@ size_t code_object_size(const void *image)
     return header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr); /* lld puts these last */
 }
 
-static bool find_descriptor(Bytes object, const char *kernel, RawDescriptor *raw)
-{
-    Elf64_Shdr symbols = {0};
-    for (size_t index = 0; symbols.sh_type != SHT_DYNSYM; index++) {
-        if (!section_at(object, index, &symbols)) {
-            return false;
-        }
-    }
-    Elf64_Shdr names;
-    if (!section_at(object, symbols.sh_link, &names) || names.sh_type != SHT_STRTAB) {
-        return false;
-    }
-    Elf64_Sym symbol;
-    for (uint64_t at = 0; at < symbols.sh_size; at += sizeof symbol) {
-        if (!copy_out(object, symbols.sh_offset + at, &symbol, sizeof symbol) ||
-            symbol.st_name >= names.sh_size) {
-            return false;
-        }
-        const char *name = object.data + names.sh_offset + symbol.st_name;
-        Elf64_Shdr home;
-        if (text_starts(name, kernel) && text_equal(name + strlen(kernel), ".kd")) {
-            return section_at(object, symbol.st_shndx, &home) &&
-                   copy_out(object, home.sh_offset + symbol.st_value - home.sh_addr, raw,
-                            sizeof *raw);
-        }
-    }
-    return false;
-}
-
 static uint32_t bit_field(uint32_t word, unsigned first, unsigned width)
 {
     return word >> first & ((1U << width) - 1);
 }
 
+/* The values that are switched on take consecutive registers. */
+static uint32_t next_sgprs(uint32_t *next, uint32_t switches, unsigned bit, uint32_t count)
+{
+    if (bit_field(switches, bit, 1) == 0) {
+        return NO_SGPR;
+    }
+    *next += count;
+    return *next - count;
+}
+
+static KernelDescriptor decode_descriptor(const RawDescriptor *raw, const Target *target)
+{
+    const uint32_t properties = raw->kernel_code_properties;
+    const uint32_t rsrc2 = raw->compute_pgm_rsrc2;
+    const uint32_t wave_size = bit_field(properties, 10, 1) != 0 ? 32 : 64;
+    const uint32_t vgpr_granule = target->family->granule_words / wave_size;
+    KernelDescriptor descriptor = {
+        .static_lds_bytes = raw->group_segment_fixed_size,
+        .scratch_bytes = raw->private_segment_fixed_size,
+        .argument_bytes = raw->kernarg_size,
+        .vgprs = (bit_field(raw->compute_pgm_rsrc1, 0, 6) + 1) * vgpr_granule,
+        .wave_size = wave_size,
+        .mode = bit_field(raw->compute_pgm_rsrc1, 29, 1) != 0 ? MODE_WGP : MODE_CU,
+        .preloaded_dwords = bit_field(raw->kernarg_preload, 0, 7),
+        .first_preloaded_dword = bit_field(raw->kernarg_preload, 7, 9),
+        .id_dimensions = bit_field(rsrc2, 11, 2) < 2 ? bit_field(rsrc2, 11, 2) + 1 : 3};
+
+    uint32_t next = 0;
+    descriptor.scratch_buffer_sgpr = next_sgprs(&next, properties, 0, 4);
+    descriptor.dispatch_sgpr = next_sgprs(&next, properties, 1, 2);
+    descriptor.queue_sgpr = next_sgprs(&next, properties, 2, 2);
+    descriptor.arguments_sgpr = next_sgprs(&next, properties, 3, 2);
+    next_sgprs(&next, properties, 4, 2); /* the dispatch's id */
+    descriptor.flat_scratch_sgpr = next_sgprs(&next, properties, 5, 2);
+    next_sgprs(&next, properties, 6, 1); /* the size of scratch */
+    descriptor.preloaded_sgpr = descriptor.preloaded_dwords > 0 ? next : NO_SGPR;
+
+    next = bit_field(rsrc2, 1, target->family->isa == ISA_GFX1250 ? 6 : 5);
+    descriptor.group_id_sgpr = next_sgprs(&next, rsrc2, 7, 1);
+    descriptor.group_id_y_sgpr = next_sgprs(&next, rsrc2, 8, 1);
+    descriptor.group_id_z_sgpr = next_sgprs(&next, rsrc2, 9, 1);
+    descriptor.group_info_sgpr = next_sgprs(&next, rsrc2, 10, 1);
+    descriptor.scratch_offset_sgpr = next_sgprs(&next, rsrc2, 0, 1);
+    return descriptor;
+}
+
+static bool read_descriptor(const Elf *elf, const ElfSymbol *symbol, RawDescriptor *raw)
+{
+    Bytes contents;
+    return elf_symbol_contents(elf, symbol, sizeof *raw, &contents) &&
+           bytes_copy(contents, 0, sizeof *raw, raw);
+}
+
 bool code_object_descriptor(Bytes object, const Target *target, const char *kernel,
                             KernelDescriptor *descriptor)
 {
-    RawDescriptor raw;
-    if (!find_descriptor(object, kernel, &raw)) {
+    Elf elf;
+    Error ignored;
+    if (!elf_open(object, &elf, &ignored)) {
         return false;
     }
-    const uint32_t properties = raw.kernel_code_properties;
-    const bool wave32 = bit_field(properties, 10, 1) != 0;
-    const uint32_t vgpr_granule = target->family->granule_words / (wave32 ? 32 : 64);
-    *descriptor = (KernelDescriptor){
-        .static_lds_bytes = raw.group_segment_fixed_size,
-        .scratch_bytes = raw.private_segment_fixed_size,
-        .argument_bytes = raw.kernarg_size,
-        .vgprs = (bit_field(raw.compute_pgm_rsrc1, 0, 6) + 1) * vgpr_granule,
-        .wave_size = wave32 ? 32 : 64,
-        .mode = bit_field(raw.compute_pgm_rsrc1, 29, 1) != 0 ? MODE_WGP : MODE_CU,
-        /* After the scratch buffer, the dispatch pointer and the queue pointer, where present. */
-        .arguments_sgpr = 4 * bit_field(properties, 0, 1) + 2 * bit_field(properties, 1, 1) +
-                          2 * bit_field(properties, 2, 1),
-        .group_id_sgpr = bit_field(raw.compute_pgm_rsrc2, 1, 5),
-    };
-    return true;
+    const Elf64_Shdr table = elf_section_of_type(&elf, SHT_DYNSYM);
+    ElfSymbol symbol;
+    RawDescriptor raw;
+    for (size_t index = 0; elf_symbol(&elf, table, index, &symbol); index++) {
+        if (text_starts(symbol.name, kernel) &&
+            text_equal(symbol.name + strlen(kernel), DESCRIPTOR_SUFFIX) &&
+            read_descriptor(&elf, &symbol, &raw)) {
+            *descriptor = decode_descriptor(&raw, target);
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *code_object_compiler(Bytes object)
@@ -135,84 +168,175 @@ const char *code_object_compiler(Bytes object)
     return found;
 }
 
-static bool disassemble_with(Arena *arena, const char *objdump, Bytes object, const Target *target,
-                             Listing *listing, Error *error)
+/* A link of several objects has a note from each. */
+static bool read_metadata(Arena *arena, const Elf *elf, Map *metadata, Error *error)
 {
-    const char *processor = arena_printf(arena, "--mcpu=%s", target->name);
-    const Process process = {.arguments = (const char *[]){objdump, "-d", processor, "-", NULL},
-                             .input = object.data,
-                             .input_size = object.size,
-                             .timeout_seconds = DISASSEMBLY_TIMEOUT_SECONDS};
-    ProcessResult result;
-    const bool ran = process_run(arena, &process, &result, error);
-    if (strstr(result.messages.data, "not a recognized processor") != NULL) {
-        return FAIL(error, EXIT_UNUSABLE, "%s does not know %s", objdump, target->name);
+    Bytes notes = elf_contents(elf, elf_section_of_type(elf, SHT_NOTE));
+    for (ElfNote note; elf_next_note(&notes, &note);) {
+        if (note.type == METADATA_NOTE && bytes_start(note.owner, "AMDGPU") &&
+            !metadata_parse(arena, note.contents, metadata, error)) {
+            return false;
+        }
     }
-    if (!ran) {
+    return notes.size == 0 || FAIL(error, EXIT_BAD_INPUT, "its notes are corrupt");
+}
+
+static bool is_descriptor(const ElfSymbol *symbol)
+{
+    const char *suffix = strrchr(symbol->name, '.');
+    return symbol->entry.st_shndx != SHN_UNDEF && suffix != NULL &&
+           text_equal(suffix, DESCRIPTOR_SUFFIX);
+}
+
+static int by_entry(const void *left_item, const void *right_item)
+{
+    const CompiledKernel *left = left_item;
+    const CompiledKernel *right = right_item;
+    return left->entry != right->entry ? ORDER(left->entry, right->entry)
+                                       : strcmp(left->symbol, right->symbol);
+}
+
+static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error *error)
+{
+    Map metadata = {0};
+    if (!read_metadata(arena, elf, &metadata, error)) {
         return false;
     }
-    *listing = listing_parse(arena, result.output.data);
+    const Elf64_Shdr whole = elf_section_of_type(elf, SHT_SYMTAB);
+    const Elf64_Shdr table = whole.sh_size > 0 ? whole : elf_section_of_type(elf, SHT_DYNSYM);
+    Map functions = {0};
+    ElfSymbol symbol;
+    for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
+        if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) {
+            *MAP_ITEM(arena, &functions, symbol.name, ElfSymbol) = symbol;
+        }
+    }
+    for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
+        if (!is_descriptor(&symbol)) {
+            continue;
+        }
+        const char *name =
+            arena_copy(arena, symbol.name, strlen(symbol.name) - strlen(DESCRIPTOR_SUFFIX));
+        RawDescriptor raw;
+        if (!read_descriptor(elf, &symbol, &raw)) {
+            return FAIL(error, EXIT_BAD_INPUT, "the descriptor of %s lies outside its section",
+                        name);
+        }
+        CompiledKernel kernel = {.symbol = name,
+                                 .entry = symbol.entry.st_value + raw.kernel_code_entry_byte_offset,
+                                 .descriptor = decode_descriptor(&raw, &object->target),
+                                 .metadata =
+                                     *MAP_ITEM(arena, &metadata, symbol.name, KernelMetadata)};
+        const ElfSymbol *function = map_find(&functions, name);
+        if (function != NULL && function->entry.st_value == kernel.entry) {
+            elf_symbol_contents(elf, function, function->entry.st_size, &kernel.code);
+        }
+        const Family *family = object->target.family;
+        if (!(kernel.descriptor.wave_size == 32 ? family->has_wave32 : family->has_wave64)) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s is for wave%u, which %s does not have", name,
+                        kernel.descriptor.wave_size, object->target.name);
+        }
+        LIST_PUSH(arena, &object->kernels, kernel);
+    }
+    LIST_SORT(&object->kernels, by_entry);
     return true;
 }
 
-/* A compiler knows where its own tools are, even if they are not on PATH. */
-static const char *objdump_of(Arena *arena, const char *compiler)
+/* The loader writes addresses into the GOT and into tables of functions. */
+static void add_relocations(Arena *arena, const Elf *elf, CodeObject *object)
 {
-    /* With no target named, hipcc would look for a GPU. */
-    const Process process = {.arguments = (const char *[]){compiler, "--offload-arch=gfx900",
-                                                           "-print-prog-name=llvm-objdump", NULL},
-                             .timeout_seconds = DISASSEMBLY_TIMEOUT_SECONDS};
-    const char *path = process_answer(arena, &process);
-    return strchr(path, '/') != NULL ? path : NULL;
+    const Bytes table = elf_contents(elf, elf_section_named(elf, ".rela.dyn"));
+    const Elf64_Shdr symbols = elf_section_of_type(elf, SHT_DYNSYM);
+    Elf64_Rela relocation;
+    for (uint64_t at = 0; bytes_copy(table, at, sizeof relocation, &relocation);
+         at += sizeof relocation) {
+        ElfSymbol symbol = {0};
+        const uint64_t type = ELF64_R_TYPE(relocation.r_info);
+        Constant constant = {relocation.r_offset, sizeof(uint64_t), NULL};
+        if (type == RELOCATION_RELATIVE64 ||
+            (type == RELOCATION_ABS64 &&
+             elf_symbol(elf, symbols, ELF64_R_SYM(relocation.r_info), &symbol) &&
+             symbol.entry.st_shndx != SHN_UNDEF)) {
+            const uint64_t address = symbol.entry.st_value + (uint64_t)relocation.r_addend;
+            constant.data = arena_copy(arena, (const char *)&address, sizeof address);
+        }
+        LIST_PUSH(arena, &object->patches, constant);
+    }
 }
 
-static bool disassemble_with_any(Arena *arena, const Strings *tools, Bytes object,
-                                 const Target *target, Listing *listing, Error *error)
+/* The host finds a variable by its dynamic symbol, and may then write to it. */
+static void add_host_variables(Arena *arena, const Elf *elf, CodeObject *object)
 {
-    Error later; /* the best tool's failure says the most */
-    LIST_EACH (tool, tools) {
-        if (disassemble_with(arena, *tool, object, target, listing,
-                             tool == tools->items ? error : &later)) {
+    const Elf64_Shdr table = elf_section_of_type(elf, SHT_DYNSYM);
+    ElfSymbol symbol;
+    for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
+        if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_OBJECT && !is_descriptor(&symbol)) {
+            LIST_PUSH(arena, &object->patches,
+                      (Constant){symbol.entry.st_value, symbol.entry.st_size, NULL});
+        }
+    }
+}
+
+static void add_sections(Arena *arena, const Elf *elf, CodeObject *object)
+{
+    for (size_t index = 0; index < elf->sections; index++) {
+        const Elf64_Shdr section = elf_section(elf, index);
+        const Bytes contents = elf_contents(elf, section);
+        if (section.sh_type != SHT_PROGBITS || (section.sh_flags & SHF_ALLOC) == 0) {
+            continue;
+        }
+        if ((section.sh_flags & SHF_EXECINSTR) != 0) {
+            LIST_PUSH(arena, &object->code, contents);
+        }
+        if ((section.sh_flags & SHF_WRITE) == 0 ||
+            text_equal(elf_section_name(elf, section), ".data.rel.ro")) {
+            LIST_PUSH(arena, &object->constants,
+                      (Constant){section.sh_addr, contents.size, contents.data});
+        }
+    }
+}
+
+bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObject *object,
+                      Error *error)
+{
+    *object = (CodeObject){.bytes = bytes, .target = *target};
+    Elf elf;
+    if (!elf_open(bytes, &elf, error)) {
+        return false;
+    }
+    if (elf.header.e_machine != EM_AMDGPU || !is_for(&elf, target)) {
+        return FAIL(error, EXIT_BAD_INPUT, "it is not a code object for %s", target->name);
+    }
+    /* Version 2 has ABI version 0, and so have the objects of graphics drivers. */
+    if (elf.header.e_ident[EI_ABIVERSION] == 0) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "it is not an HSA code object of version 3 or later (triple amdgcn-amd-amdhsa)");
+    }
+    object->has_lines = elf_section_named(&elf, ".debug_line").sh_size > 0;
+    add_sections(arena, &elf, object);
+    add_host_variables(arena, &elf, object);
+    add_relocations(arena, &elf, object);
+    return read_kernels(arena, &elf, object, error);
+}
+
+static bool copy_constant(const Constant *constant, uint64_t address, size_t size, void *copy)
+{
+    return bytes_copy((Bytes){(char *)constant->data, constant->size}, address - constant->address,
+                      size, copy);
+}
+
+bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy)
+{
+    LIST_EACH (patch, &object->patches) {
+        if (address - patch->address < patch->size || patch->address - address < size) {
+            return copy_constant(patch, address, size, copy);
+        }
+    }
+    LIST_EACH (constant, &object->constants) {
+        if (copy_constant(constant, address, size, copy)) {
             return true;
         }
     }
     return false;
-}
-
-static const Target *first_of_family(const Target *target)
-{
-    size_t index = 0;
-    while (target_listed(index)->family != target->family) {
-        index++;
-    }
-    return target_listed(index);
-}
-
-bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
-                             Error *error)
-{
-    const Strings tools = locate_tools(arena, "DSBENCH_OBJDUMP", "llvm-objdump");
-    error_set(error, EXIT_UNUSABLE, "no llvm-objdump in ROCm, on PATH or beside a compiler");
-    if (disassemble_with_any(arena, &tools, object, target, listing, error)) {
-        return true;
-    }
-    Error later;
-    const Strings compilers =
-        locate_setting("DSBENCH_OBJDUMP", NULL) == NULL ? locate_compilers(arena) : (Strings){0};
-    LIST_EACH (compiler, &compilers) {
-        const char *tool = objdump_of(arena, *compiler);
-        if (tool != NULL && disassemble_with(arena, tool, object, target, listing,
-                                             tools.count == 0 ? error : &later)) {
-            return true;
-        }
-    }
-    /* The compiler may be newer than any llvm-objdump. A family shares the encodings of all that
-     * our kernels hold, and anything else fails inspection or stops the simulator. */
-    const Target *relative = first_of_family(target);
-    return (!text_equal(relative->name, target->name) &&
-            disassemble_with_any(arena, &tools, object, relative, listing, &later)) ||
-           FAIL_WITHIN(error,
-                       "cannot disassemble %s code (install an LLVM that knows it, or set "
-                       "DSBENCH_OBJDUMP)",
-                       target->name);
 }

@@ -1,11 +1,11 @@
-/* An AMDGPU code object: its ELF header, its kernel descriptors and its disassembly. */
+/* An AMDGPU code object: its target, its kernels and its constant data. */
 #ifndef DSBENCH_OBJECT_CODE_OBJECT_H
 #define DSBENCH_OBJECT_CODE_OBJECT_H
 
 #include "base/input.h"
-#include "isa/listing.h"
-#include "isa/target.h"
+#include "object/elf.h"
 #include "object/metadata.h"
+#include "object/tools.h"
 
 enum { NO_SGPR = 255 };
 
@@ -38,16 +38,16 @@ typedef struct {
     const char *symbol;
     /* Where its code starts. With preloaded arguments, firmware that loads them skips 256 bytes. */
     uint64_t entry;
-    uint64_t code_bytes; /* 0 if the symbol has no size */
+    Bytes code; /* empty if the symbol has no size */
     KernelDescriptor descriptor;
     KernelMetadata metadata;
 } CompiledKernel;
 
-/* Bytes of the loaded object that no launch can change. */
+/* Bytes of the loaded object. */
 typedef struct {
     uint64_t address;
     uint64_t size;
-    const char *data;
+    const char *data; /* NULL if they are not known */
 } Constant;
 
 /* A linked code object, as if loaded at address 0. */
@@ -55,7 +55,10 @@ typedef struct {
     Bytes bytes;
     Target target;
     LIST(CompiledKernel) kernels; /* by address */
-    LIST(Constant) constants;     /* by address */
+    LIST(Constant) constants;
+    LIST(Constant) patches; /* what the loader or the host writes over them */
+    LIST(Bytes) code;       /* the executable sections */
+    bool has_lines;
 } CodeObject;
 
 /* The result points into `bytes`. */
@@ -69,6 +72,9 @@ bool code_object_read(const CodeObject *object, uint64_t address, size_t size, v
 /* Checks that the bytes are a whole code object for the target. The other functions rely on it. */
 bool code_object_check(Bytes object, const Target *target, Error *error);
 
+/* The name of the processor that it is for, known to dsbench or not. */
+const char *code_object_processor(Arena *arena, const Elf *elf);
+
 /* For callers that, like HIP, are handed no size. */
 size_t code_object_size(const void *image);
 
@@ -78,9 +84,10 @@ bool code_object_descriptor(Bytes object, const Target *target, const char *kern
 /* Such as "Debian clang version 15.0.6"; empty if the object does not say. */
 const char *code_object_compiler(Bytes object);
 
-/* Through DSBENCH_OBJDUMP, or the first llvm-objdump that knows the target: ROCm's, one on PATH, or
- * a compiler's own. If none does, it is read as the first target of its family. */
-bool code_object_disassemble(Arena *arena, Bytes object, const Target *target, Listing *listing,
-                             Error *error);
+static inline bool code_object_disassemble(Arena *arena, Bytes object, const Target *target,
+                                           Listing *listing, Error *error)
+{
+    return tool_disassemble(arena, object, target, 0, listing, error);
+}
 
 #endif

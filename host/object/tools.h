@@ -1,0 +1,48 @@
+/* The LLVM tools that turn what people have into code objects, and code objects into text. Each job
+ * is tried with every copy of its tool, best first: ROCm's, those on PATH, and a compiler's own. */
+#ifndef DSBENCH_OBJECT_TOOLS_H
+#define DSBENCH_OBJECT_TOOLS_H
+
+#include "base/input.h"
+#include "isa/listing.h"
+#include "isa/target.h"
+
+typedef enum {
+    TOOL_OBJDUMP,
+    TOOL_ASSEMBLER,
+    TOOL_LINKER,
+    TOOL_BUNDLER,
+    TOOL_SYMBOLIZER,
+    TOOL_DEMANGLER,
+    TOOL_COUNT
+} Tool;
+
+/* The path of the best copy that runs. The error names the package. */
+const char *tool_find(Arena *arena, Tool tool, Error *error);
+
+/* Through DSBENCH_OBJDUMP if it is set. If no llvm-objdump knows the target, the code is read as
+ * that of the first target of its family. Lane masks have the width of `wave_size`, or with 0 that
+ * of the target's default. */
+bool tool_disassemble(Arena *arena, Bytes object, const Target *target, uint32_t wave_size,
+                      Listing *listing, Error *error);
+
+/* To a relocatable object. `target_id` is such as "gfx90a:xnack+". */
+bool tool_assemble(Arena *arena, Bytes text, const char *target_id, Bytes *object, Error *error);
+
+/* A symbol that is not defined gets the address 0, where there is no code. */
+bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error);
+
+/* For a compressed offload bundle: the ids of its entries, and one of them. */
+bool tool_list_bundle(Arena *arena, Bytes bundle, Strings *ids, Error *error);
+bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Error *error);
+
+/* Adds, for each address, its "file:line" and then those of the calls that it was inlined at,
+ * innermost first. None if the line tables do not cover it. */
+typedef LIST(Strings) CallChains;
+bool tool_find_lines(Arena *arena, Bytes object, const uint64_t *addresses, size_t count,
+                     CallChains *chains, Error *error);
+
+/* Replaces each C++ symbol with its name in the source. */
+bool tool_demangle(Arena *arena, Strings *names, Error *error);
+
+#endif
