@@ -162,6 +162,11 @@ static bool parse_mnemonic(const char **cursor, Instruction *instruction, Error 
         return FAIL(error, EXIT_BAD_INPUT, "dsbench leaves out %.*s: %s", quoted_length(*cursor),
                     *cursor, reason);
     }
+    const char *nearest = operation_nearest_name(*cursor, length);
+    if (nearest != NULL) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%.*s' is not a DS instruction; did you mean %s?",
+                    quoted_length(*cursor), *cursor, nearest);
+    }
     return FAIL(
         error, EXIT_BAD_INPUT,
         "'%.*s' is not a DS instruction; 'dsbench list --instructions --target T' names them",

@@ -1,5 +1,7 @@
 #include "isa/operation.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,6 +27,41 @@ const Operation *operation_find(const char *name, size_t length)
         }
     }
     return NULL;
+}
+
+/* Order does not count, since a builtin's name has its instruction's parts in another order. */
+static int letters_not_shared(const char *typed, size_t length, const char *name)
+{
+    int surplus[UCHAR_MAX + 1] = {0};
+    for (size_t index = 0; index < length; index++) {
+        surplus[tolower((unsigned char)typed[index])]++;
+    }
+    for (; *name != '\0'; name++) {
+        surplus[(unsigned char)*name]--;
+    }
+    int total = 0;
+    for (int letter = 0; letter <= UCHAR_MAX; letter++) {
+        total += letter != '_' ? abs(surplus[letter]) : 0;
+    }
+    return total;
+}
+
+const char *operation_nearest_name(const char *name, size_t length)
+{
+    const char *nearest = NULL;
+    int fewest = 3; /* one wrong letter makes 2 */
+    const Operation *operation = NULL;
+    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+        for (size_t era = 0; era < COUNT_OF(operation->names); era++) {
+            const char *known = operation->names[era];
+            const int unshared = known != NULL ? letters_not_shared(name, length, known) : fewest;
+            if (unshared < fewest) {
+                fewest = unshared;
+                nearest = known;
+            }
+        }
+    }
+    return nearest;
 }
 
 const char *operation_exclusion(const char *name, size_t length)

@@ -75,6 +75,9 @@ const Operation *operation_listed(size_t index);
 /* By any of its names, in any letter case; NULL if there is none. */
 const Operation *operation_find(const char *name, size_t length);
 
+/* The name that a mistyped one most likely means; NULL if none is near. */
+const char *operation_nearest_name(const char *name, size_t length);
+
 /* Why dsbench does not time the DS instruction of this name; NULL if that is not such a name. */
 const char *operation_exclusion(const char *name, size_t length);
 
