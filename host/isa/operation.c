@@ -30,14 +30,14 @@ const Operation *operation_find(const char *name, size_t length)
 }
 
 /* Order does not count, since a builtin's name has its instruction's parts in another order. */
-static int letters_not_shared(const char *typed, size_t length, const char *name)
+static int letters_not_shared(const char *typed, size_t length, const char *known)
 {
     int surplus[UCHAR_MAX + 1] = {0};
     for (size_t index = 0; index < length; index++) {
         surplus[tolower((unsigned char)typed[index])]++;
     }
-    for (; *name != '\0'; name++) {
-        surplus[(unsigned char)*name]--;
+    for (; *known != '\0'; known++) {
+        surplus[(unsigned char)*known]--;
     }
     int total = 0;
     for (int letter = 0; letter <= UCHAR_MAX; letter++) {
