@@ -23,6 +23,7 @@ enum {
     LIMIT_EXPRESSION_BYTES = 2000,
     LIMIT_EXPRESSION_NESTING = 100,
     LIMIT_VARIED_NAMES = 16,
+    LIMIT_UNPACKED_MIB = 2048, /* of one compressed offload bundle */
     LIMIT_TARGETS = 200
 };
 

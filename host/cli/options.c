@@ -118,8 +118,7 @@ const Option options[OPTION_COUNT] = {
              "the Nth argument, from 0; +OFFSET=VALUE sets the dword at that byte (repeatable)"},
     [OPTION_GROUP] = {"group", "X[,Y[,Z]]", .help = "which work-group to run (default 0)"},
     [OPTION_BASELINE_FILE] = {"baseline", "FILE",
-                              .help =
-                                  "an older build; --check then fails only if a kernel got worse"},
+                              .help = "an older build; exit with 1 only if a kernel got worse"},
 };
 
 const char *option_synopsis(Arena *arena, OptionId id)
