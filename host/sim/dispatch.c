@@ -38,7 +38,7 @@ static void start_wave(Arena *arena, Wave *wave, uint32_t group, uint32_t first_
 }
 
 static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, uint32_t count,
-                      double *cycles, Error *error)
+                      Work *work, Error *error)
 {
     Arena arena = {0};
     uint8_t *lds = NEW(&arena, uint8_t, dispatch->lds_bytes);
@@ -56,7 +56,7 @@ static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, 
             if (!wave->ended) {
                 ran = execute_to_barrier(wave, error);
                 running -= wave->ended;
-                *cycles = fmax(*cycles, wave->cycles);
+                work->cycles = fmax(work->cycles, wave->cycles);
             }
         }
     }
@@ -113,6 +113,20 @@ static double ds_instructions_per_pass(const Program *program)
     return count;
 }
 
+/* The first group's last wave and the last group's first reach both ends of every buffer. The one
+ * also shows what a group takes alone, and the other what it takes in company. */
+static bool run_launch(Dispatch *dispatch, uint32_t waves, Work *work, Error *error)
+{
+    const bool verifies = dispatch_arguments(dispatch).saves != 0;
+    dispatch->resident_waves = waves;
+    if (!run_waves(dispatch, 0, verifies ? 0 : waves - 1, verifies ? waves : 1, work, error)) {
+        return false;
+    }
+    work->cycles_alone = work->cycles;
+    dispatch->resident_waves = work->resident * waves;
+    return verifies || run_waves(dispatch, dispatch->groups - 1, 0, 1, work, error);
+}
+
 bool dispatch_run(Dispatch *dispatch, Work *work, Error *error)
 {
     if (!check_limits(dispatch, error)) {
@@ -124,26 +138,21 @@ bool dispatch_run(Dispatch *dispatch, Work *work, Error *error)
     if (fit == 0) {
         return FAIL(error, EXIT_UNUSABLE, "one group needs more registers than a unit has");
     }
-    const uint32_t units = SIMULATED_CUS / machine_cus_per_unit(machine);
-    const uint32_t per_unit =
-        divide_up(dispatch->groups, (uint32_t)fmax(units - dispatch->settings->absent_units, 1));
+    const uint32_t all_units = SIMULATED_CUS / machine_cus_per_unit(machine);
+    const uint32_t units = (uint32_t)fmax(all_units - dispatch->settings->absent_units, 1);
+    const uint32_t per_unit = divide_up(dispatch->groups, units);
     /* Each half of a WGP's LDS has its own banks, and hardware may pack allocations from 0. */
     if (machine->mode == MODE_WGP && per_unit > 1 &&
         fit * dispatch->lds_bytes != machine_lds_bytes(machine)) {
         return FAIL(error, EXIT_UNUSABLE,
                     "the groups of a WGP might all land in one half of its LDS");
     }
-    dispatch->resident_waves = (per_unit < fit ? per_unit : fit) * waves;
+    *work = (Work){.units = units, .resident = per_unit < fit ? per_unit : fit};
 
-    /* The first group's first wave and the last group's last reach both ends of every buffer. */
     const LaunchArguments arguments = dispatch_arguments(dispatch);
-    const bool verifies = arguments.saves != 0;
     Arena scratch = {0};
     dispatch->costs = NEW(&scratch, double, dispatch->program->ops.count);
-    *work = (Work){.turns = divide_up(per_unit, fit)};
-    const bool ran =
-        run_waves(dispatch, 0, 0, verifies ? waves : 1, &work->cycles, error) &&
-        (verifies || run_waves(dispatch, dispatch->groups - 1, waves - 1, 1, &work->cycles, error));
+    const bool ran = run_launch(dispatch, waves, work, error);
     arena_free(&scratch);
     work->ds_per_cycle = ds_instructions_per_pass(dispatch->program) * arguments.iterations *
                          dispatch->resident_waves / fmax(work->cycles, 1);

@@ -9,13 +9,16 @@ enum { SIMULATED_CUS = 16 };
 
 /* What a launch comes to when nothing disturbs it. */
 typedef struct {
-    double cycles;       /* of one turn */
-    uint32_t turns;      /* more than 1 if some groups must wait for others */
-    double ds_per_cycle; /* on one unit */
+    uint32_t units;         /* that get work */
+    uint32_t resident;      /* how many groups share one */
+    double cycles;          /* of a group that shares its unit so */
+    double cycles_alone;    /* of a group that has its unit to itself */
+    double ds_per_cycle;    /* on one unit */
+    bool fill_has_priority; /* a wave's s_setprio is higher at its first barrier than at its last */
 } Work;
 
 /* Checks the launch against the target's limits, and runs it. A verifying launch runs in full. In a
- * timed one all waves do the same, so only the first and the last run. */
+ * timed one all waves do the same, so only two run. */
 bool dispatch_run(Dispatch *dispatch, Work *work, Error *error);
 
 /* The arguments, in the layout of dsbench's kernels; zeros if they have another size. */

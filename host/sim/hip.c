@@ -1,6 +1,7 @@
-/* The simulator's face: HIP's entry points, with faults on request. */
+/* The simulator's face: HIP's entry points, with faults on request. A module is disassembled when
+ * it is loaded, and a kernel is decoded when it is looked up. A launch runs to its end inside the
+ * call and moves device time on, so an event only has to note that time. */
 #include "base/locate.h"
-
 #include "base/text.h"
 #include "device/hip_abi.h"
 #include "sim/replay.h"
@@ -43,8 +44,7 @@ static struct {
     LIST(Target) devices;
     size_t current;
     Memory memory;
-    Timeline timeline;
-    Map timed_launches;
+    Replay replay;
     Error error;
     FILE *log;
     double synchronised_seconds; /* what the host has waited for */
@@ -94,7 +94,7 @@ const char *dsbenchSimulate(const char *targets)
     if (getenv("HIP_VISIBLE_DEVICES") != NULL) {
         hide_devices(getenv("HIP_VISIBLE_DEVICES"));
     }
-    sim.timeline = timeline_start(&sim.settings);
+    sim.replay = replay_start(&sim.settings);
     sim.log = sim.settings.log != NULL ? fopen(sim.settings.log, "we") : NULL;
     return NULL;
 }
@@ -113,7 +113,7 @@ static HipStatus refuse(HipStatus status, const char *reason)
 static bool is_injected_failure(const char *call)
 {
     if (sim.log != NULL) {
-        fprintf(sim.log, "%s %.9f\n", call, sim.timeline.now);
+        fprintf(sim.log, "%s %.9f\n", call, sim.replay.timeline.now);
     }
     return ++sim.calls == sim.settings.fail_call;
 }
@@ -126,7 +126,7 @@ static bool is_injected_failure(const char *call)
 /* Like the runtime's own waits, this one is not ended by a signal. */
 static void wait_for_device(void)
 {
-    while (timeline_has_hung(&sim.timeline)) {
+    while (timeline_has_hung(&sim.replay.timeline)) {
         fflush(NULL); /* for the log */
         pause();
     }
@@ -155,7 +155,7 @@ static HipStatus fill_properties(char *properties, int device, HipPropertiesLayo
     const bool counts_wgps = target->family->has_wgp_mode &&
                              !text_equal(locate_setting("GPU_ENABLE_WGP_MODE", "1"), "0");
     const size_t lds_per_group = target->family->lds_bytes;
-    const int clock_khz = SIMULATED_MHZ * 1000;
+    const int clock_khz = (int)(SIMULATED_MHZ * 1000 / sim.settings.boost);
     const int multiprocessors = SIMULATED_CUS / (counts_wgps ? 2 : 1);
     memset(properties, 0, layout.size);
     snprintf(properties, HIP_NAME_BYTES, "%s", sim.settings.name);
@@ -279,7 +279,7 @@ HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
                          .groups = grid_x,
                          .group_size = block_x,
                          .lds_bytes = lds_bytes};
-    if (!replay_launch(&sim.arena, &sim.timed_launches, &dispatch, &sim.timeline, &sim.error)) {
+    if (!replay_launch(&sim.arena, &sim.replay, &dispatch, &sim.error)) {
         error_prefix(&sim.error, "the simulator stopped %s", function->name);
         return HIP_LAUNCH_FAILURE;
     }
@@ -291,7 +291,7 @@ HipStatus hipDeviceSynchronize(void)
 {
     ENTER()
     wait_for_device();
-    sim.synchronised_seconds = sim.timeline.now;
+    sim.synchronised_seconds = sim.replay.timeline.now;
     return HIP_OK;
 }
 
@@ -312,7 +312,7 @@ HipStatus hipEventDestroy(HipEvent event)
 HipStatus hipEventRecord(HipEvent event, HipStream stream)
 {
     ENTER()
-    *event = (struct ihipEvent_t){timeline_stamp(&sim.timeline), true};
+    *event = (struct ihipEvent_t){timeline_stamp(&sim.replay.timeline), true};
     return stream == NULL ? HIP_OK : refuse(HIP_INVALID_HANDLE, "no such stream");
 }
 
@@ -337,5 +337,8 @@ HipStatus hipEventElapsedTime(float *milliseconds, HipEvent start, HipEvent stop
     const bool bad = sim.settings.bad_event_first != 0 && since_first_bad >= 0 &&
                      since_first_bad < sim.settings.bad_event_count;
     *milliseconds = (float)((stop->seconds - start->seconds) * (bad ? -1e3 : 1e3));
+    if (random_fraction(&sim.replay.random) < sim.settings.zero_event_chance) {
+        *milliseconds = 0;
+    }
     return HIP_OK;
 }

@@ -40,6 +40,16 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
         {"hang-s", .number = &settings->hang_seconds},
         {"floor", .number = &settings->floor_cycles},
         {"drop-low-bits", .number = &settings->drop_low_bits},
+        {"oldest-first", .number = &settings->oldest_first},
+        {"start-us", .number = &settings->start_microseconds},
+        {"window-cycles", .number = &settings->window_cycles},
+        {"boost", .number = &settings->boost},
+        {"migrate", .number = &settings->migrate},
+        {"cold-cycles", .number = &settings->cold_cycles},
+        {"scatter", .number = &settings->scatter},
+        {"stall-hz", .number = &settings->stall_hertz},
+        {"stall-us", .number = &settings->stall_microseconds},
+        {"zero-event", .number = &settings->zero_event_chance},
     };
     for (size_t index = 0; index < COUNT_OF(known); index++) {
         if (!text_equal(name, known[index].name)) {
@@ -72,6 +82,12 @@ static bool check_progress(const Settings *settings, Error *error)
         {settings->slow_clock <= 0.99 && settings->throttle <= 0.99,
          "slow-clock and throttle are fractions of at most 0.99"},
         {settings->dwell_milliseconds >= 0.01, "dwell-ms must be at least 0.01"},
+        {settings->stall_hertz <= 1e5, "stall-hz may be at most 100000"},
+        {settings->start_microseconds <= 1e5 && settings->stall_microseconds <= 1e5,
+         "start-us and stall-us may be at most 100000"},
+        {settings->boost >= 0.1 && settings->boost <= 10, "boost must be from 0.1 to 10"},
+        {settings->scatter <= 1 && settings->zero_event_chance <= 1,
+         "scatter and zero-event are fractions of at most 1"},
     };
     for (size_t index = 0; index < COUNT_OF(rules); index++) {
         if (!rules[index].holds) {
@@ -89,6 +105,8 @@ bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *e
                            .pause_milliseconds = 1,
                            .dwell_milliseconds = 50,
                            .hang_seconds = INFINITY,
+                           .stall_microseconds = 15,
+                           .boost = 1,
                            .cost_factor = 1,
                            .counter_factor = 1,
                            .bad_event_count = 1};

@@ -34,6 +34,16 @@ typedef struct {
     double hang_seconds;
     double floor_cycles;
     double absent_units; /* reported, but never given a group */
+    double oldest_first;
+    double start_microseconds;
+    double window_cycles;
+    double boost;
+    double migrate;
+    double cold_cycles;
+    double scatter;
+    double stall_hertz;
+    double stall_microseconds;
+    double zero_event_chance;
 } Settings;
 
 /* `text` is NAME=VALUE pairs separated by commas. */

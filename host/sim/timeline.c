@@ -11,23 +11,23 @@
 /* A ramp or a drift counts as steady for this long. */
 #define STEADY_SECONDS 1e-3
 
-/* The wait for something that happens at random, `rate` times a second. */
-static double random_wait(Timeline *timeline, double rate)
+double random_wait(Random *random, double rate)
 {
-    return rate > 0 ? -log(1 - random_fraction(&timeline->random)) / rate : INFINITY;
+    return rate > 0 ? -log(1 - random_fraction(random)) / rate : INFINITY;
 }
 
-/* Box and Muller's transform. */
-static double normal_deviate(Timeline *timeline)
+/* By Box and Muller's transform. */
+double random_factor(Random *random, double deviation)
 {
-    const double radius = sqrt(2 * random_wait(timeline, 1));
-    return radius * cos(2 * M_PI * random_fraction(&timeline->random));
+    const double radius = sqrt(2 * random_wait(random, 1));
+    return fmax(1 + deviation * radius * cos(2 * M_PI * random_fraction(random)), 0.01);
 }
 
 static double dwell(Timeline *timeline)
 {
     const Settings *settings = timeline->settings;
-    return random_wait(timeline, settings->slow_clock > 0 ? 1e3 / settings->dwell_milliseconds : 0);
+    return random_wait(&timeline->random,
+                       settings->slow_clock > 0 ? 1e3 / settings->dwell_milliseconds : 0);
 }
 
 Timeline timeline_start(const Settings *settings)
@@ -36,7 +36,7 @@ Timeline timeline_start(const Settings *settings)
     const double phase = random_fraction(&timeline.random);
     timeline.next_periodic_pause =
         settings->pause_hertz > 0 ? phase / settings->pause_hertz : INFINITY;
-    timeline.next_random_pause = random_wait(&timeline, settings->pause_rate);
+    timeline.next_random_pause = random_wait(&timeline.random, settings->pause_rate);
     timeline.next_flip = dwell(&timeline);
     timeline.clock_is_slow = random_fraction(&timeline.random) < 0.5;
     return timeline;
@@ -56,7 +56,7 @@ static void catch_up(Timeline *timeline)
             SHORTEST_RANDOM_PAUSE *
             pow(LONGEST_RANDOM_PAUSE / SHORTEST_RANDOM_PAUSE, random_fraction(&timeline->random));
         timeline->paused_until = fmax(timeline->paused_until, timeline->next_random_pause + length);
-        timeline->next_random_pause += random_wait(timeline, settings->pause_rate);
+        timeline->next_random_pause += random_wait(&timeline->random, settings->pause_rate);
     }
     while (timeline->next_flip <= timeline->now) {
         timeline->clock_is_slow = !timeline->clock_is_slow;
@@ -76,33 +76,29 @@ static double hertz(const Timeline *timeline, double ds_per_cycle)
     return (double)SIMULATED_MHZ * 1e6 * ramp * state * throttle / warmth;
 }
 
-/* Returns the cycles that went by. */
-static double sit_out_pauses(Timeline *timeline, double ds_per_cycle)
+static void sit_out_pauses(Timeline *timeline, double ds_per_cycle)
 {
-    double cycles = 0;
     for (catch_up(timeline); timeline->now < timeline->paused_until; catch_up(timeline)) {
-        cycles += (timeline->paused_until - timeline->now) * hertz(timeline, ds_per_cycle);
+        timeline->paused_cycles +=
+            (timeline->paused_until - timeline->now) * hertz(timeline, ds_per_cycle);
         timeline->now = timeline->paused_until;
     }
-    return cycles;
 }
 
 void timeline_launch(Timeline *timeline)
 {
     const Settings *settings = timeline->settings;
-    const double jitter = settings->jitter_microseconds * random_wait(timeline, 1);
+    const double jitter = settings->jitter_microseconds * random_wait(&timeline->random, 1);
     timeline->now += (settings->launch_microseconds + jitter) / 1e6 +
                      LAUNCH_WOBBLE * random_fraction(&timeline->random);
     sit_out_pauses(timeline, 0);
+    timeline->paused_cycles = 0;
 }
 
-double timeline_run(Timeline *timeline, double cycles, double ds_per_cycle)
+void timeline_run(Timeline *timeline, double cycles, double ds_per_cycle)
 {
-    const double work =
-        cycles * fmax(1 + timeline->settings->noise * normal_deviate(timeline), 0.01);
-    double paused = 0;
-    for (double left = work; left > 0;) {
-        paused += sit_out_pauses(timeline, ds_per_cycle);
+    for (double left = cycles; left > 0;) {
+        sit_out_pauses(timeline, ds_per_cycle);
         const double rate = hertz(timeline, ds_per_cycle);
         const double change = fmin(fmin(timeline->next_periodic_pause, timeline->next_random_pause),
                                    fmin(timeline->next_flip, timeline->now + STEADY_SECONDS));
@@ -110,7 +106,6 @@ double timeline_run(Timeline *timeline, double cycles, double ds_per_cycle)
         timeline->now = possible < left ? change : timeline->now + left / rate;
         left -= possible;
     }
-    return work + paused;
 }
 
 double timeline_stamp(const Timeline *timeline)

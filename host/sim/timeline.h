@@ -14,6 +14,7 @@ typedef struct {
     Random random;
     double now;
     double paused_until;
+    double paused_cycles; /* that went by in pauses since the launch began */
     double next_periodic_pause;
     double next_random_pause;
     double next_flip;
@@ -25,12 +26,18 @@ Timeline timeline_start(const Settings *settings);
 /* Lets the cost of a launch pass, and any pause that is then under way. */
 void timeline_launch(Timeline *timeline);
 
-/* Runs work of so many undisturbed cycles, and returns how many a counter saw go by. */
-double timeline_run(Timeline *timeline, double cycles, double ds_per_cycle);
+/* Runs work of so many cycles, and the pauses that fall into it. */
+void timeline_run(Timeline *timeline, double cycles, double ds_per_cycle);
 
 /* The time that an event records now. */
 double timeline_stamp(const Timeline *timeline);
 
 bool timeline_has_hung(const Timeline *timeline);
+
+/* The wait for something that happens at random, `rate` times in a unit of time. */
+double random_wait(Random *random, double rate);
+
+/* Normal around 1, but always positive. */
+double random_factor(Random *random, double deviation);
 
 #endif
