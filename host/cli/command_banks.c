@@ -5,7 +5,6 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
-#include "cli/method.h"
 #include "isa/paste.h"
 #include "measure/bank_oracle.h"
 #include "render/banks_page.h"

@@ -1,17 +1,21 @@
+/* `run`: verify, measure, save, print and advise. Samples are precious, so whatever ends the run
+ * (a failure, a hang, Ctrl-C or a kill) finds them saved: at checkpoints between launches, and once
+ * more on the way out. */
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "cli/method.h"
-#include "cli/saving.h"
 #include "measure/rounds.h"
 #include "measure/summary.h"
 #include "measure/survey.h"
 #include "render/tables.h"
+#include "results/csv.h"
 
 #include <math.h>
+#include <unistd.h>
 
 /* Half of what a kill may lose, which leaves time for the write itself. */
 #define CHECKPOINT_SECONDS 5.0
@@ -23,12 +27,48 @@ typedef struct {
     const Arguments *arguments;
     Page page;
     Job job;
-    Destination destination;
-    Table start;                 /* the results without their rows */
-    double checkpoint_at;        /* by the host's clock */
+    const char *path;     /* of the results; NULL until a file has been named after the run */
+    Table start;          /* the results without their rows */
+    double checkpoint_at; /* by the host's clock */
     double checkpoint_device_at; /* and by the device's, which on the simulator runs ahead */
     bool checkpoint_failed;
 } Run;
+
+/* results/ is where a checkout keeps runs. */
+static const char *default_directory(void)
+{
+    return access("results/.", W_OK) == 0 ? "results/" : "";
+}
+
+static bool saves_to_stdout(const Run *run)
+{
+    return run->path != NULL && output_is_standard(run->path);
+}
+
+/* Finds out before the run whether its results could be saved. */
+static bool check_path(const Run *run, Error *error)
+{
+    const char *usual =
+        arena_printf(run->arguments->arena, "%sdsbench-results.csv", default_directory());
+    return saves_to_stdout(run) || output_check(run->path != NULL ? run->path : usual, error);
+}
+
+static bool save(Run *run, Table *table, Error *error)
+{
+    Arena scratch = {0};
+    Draft draft;
+    results_write_csv(draft_open(&draft), &(Results){&table, 1});
+    const Bytes csv = draft_close(&scratch, &draft);
+    const char *stem = arena_printf(&scratch, "%s%s-%s-%s", default_directory(), table->target,
+                                    source_names[table->source], table->name);
+    const char *path = run->path;
+    const bool saved = path != NULL
+                           ? output_replace(path, csv, error)
+                           : output_create(run->arguments->arena, stem, "csv", csv, &path, error);
+    run->path = saved ? path : run->path;
+    arena_free(&scratch);
+    return saved;
+}
 
 static void schedule_checkpoint(Run *run)
 {
@@ -41,8 +81,7 @@ static void save_checkpoint(Run *run)
     Arena scratch = {0};
     Error error;
     Table *table = summary_table(&scratch, &run->start, &run->job.meter, &run->job.trials, true);
-    if (table->rows.count > 0 && !destination_save(&run->destination, table, &error) &&
-        !run->checkpoint_failed) {
+    if (table->rows.count > 0 && !save(run, table, &error) && !run->checkpoint_failed) {
         run->checkpoint_failed = true;
         progress_clear(&run->job.progress);
         note("warning: no checkpoint: %s", error.message);
@@ -56,7 +95,8 @@ static void between_launches(void *context, const char *stage, double done)
     progress_update(&run->job.progress, stage, done);
     if (clock_seconds() >= run->checkpoint_at ||
         run->job.meter.launcher.device_seconds >= run->checkpoint_device_at) {
-        if (destination_takes_checkpoints(&run->destination)) {
+        /* A pipe or a device can take the results only once. */
+        if (run->path == NULL || output_is_replaceable(run->path)) {
             save_checkpoint(run);
         }
         schedule_checkpoint(run);
@@ -67,11 +107,11 @@ static void between_launches(void *context, const char *stage, double done)
  * whatever became of the file. */
 static bool deliver(Run *run, Table *table, Error *error)
 {
-    const bool to_stdout = destination_is_standard_output(&run->destination);
-    const bool saved = to_stdout || destination_save(&run->destination, table, error);
+    const bool to_stdout = saves_to_stdout(run);
+    const bool saved = to_stdout || save(run, table, error);
     if (saved && !to_stdout) {
         note("saved %zu %s row%s in %s", table->rows.count, source_names[table->source],
-             text_plural(table->rows.count), run->destination.path);
+             text_plural(table->rows.count), run->path);
     }
     run->page.format = to_stdout && !page_is_data(&run->page) ? FORMAT_CSV : run->page.format;
     render_results(&run->page, &(Results){&table, 1}, arguments_has(run->arguments, OPTION_CYCLES));
@@ -106,7 +146,7 @@ static bool measure(Run *run, Error *error)
     const double started_outside = clock_seconds() - runtime->seconds_inside;
     interrupt_hold(); /* from here on there is something to save */
     schedule_checkpoint(run);
-    if (!job_verify(job, error) || !meter_measure(meter, &job->trials, error)) {
+    if (!job_verify(job, error) || !rounds_measure(meter, &job->trials, error)) {
         deliver_unfinished(run);
         return false;
     }
@@ -134,8 +174,7 @@ static void print_plan(const Job *job)
 
 static bool execute(const Arguments *arguments, Error *error)
 {
-    Run run = {arguments, .destination = {arguments->arena,
-                                          arguments_text(arguments, OPTION_RESULTS_FILE, NULL)}};
+    Run run = {arguments, .path = arguments_text(arguments, OPTION_RESULTS_FILE, NULL)};
     Method method = {.progress = between_launches,
                      .progress_context = &run,
                      .rescue = {deliver_unfinished, &run}};
@@ -148,7 +187,7 @@ static bool execute(const Arguments *arguments, Error *error)
         print_plan(&run.job);
         return true;
     }
-    if (!destination_check(&run.destination, error)) {
+    if (!check_path(&run, error)) {
         return false;
     }
     const bool measured = measure(&run, error);

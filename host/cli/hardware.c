@@ -3,6 +3,9 @@
 #include "base/locate.h"
 #include "base/text.h"
 
+#include <time.h>
+#include <unistd.h>
+
 typedef struct {
     uint32_t device;
     uint32_t wave_size;
@@ -72,4 +75,12 @@ bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Err
         (Device){.processor = target.name, .cus = 2, .lds_per_group = target.family->lds_bytes};
     return read_options(arguments, &chosen, error) &&
            machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
+}
+
+bool method_read_options(const Arguments *arguments, Method *method, Error *error)
+{
+    method->seed = (uint32_t)time(NULL) ^ (uint32_t)getpid() << 16;
+    method->budget_seconds = DEFAULT_BUDGET_SECONDS;
+    return arguments_number(arguments, OPTION_SEED, &method->seed, error) &&
+           arguments_real(arguments, OPTION_BUDGET, &method->budget_seconds, error);
 }

@@ -1,9 +1,9 @@
-/* The options that choose a runtime, a device and how its code is compiled. */
+/* The options that choose a runtime, a device, how its code is compiled and how it is sampled. */
 #ifndef DSBENCH_CLI_HARDWARE_H
 #define DSBENCH_CLI_HARDWARE_H
 
 #include "cli/arguments.h"
-#include "device/device.h"
+#include "measure/meter.h"
 
 #define RUNTIME_OPTIONS OPTION_RUNTIME, OPTION_SIMULATE
 
@@ -23,5 +23,8 @@ bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error)
 
 /* A typical device, to plan against where there is none. */
 bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Error *error);
+
+/* Sets the seed and the budget, from their options or to their defaults. */
+bool method_read_options(const Arguments *arguments, Method *method, Error *error);
 
 #endif

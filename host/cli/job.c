@@ -34,10 +34,10 @@ static void set_expectations(Job *job, const BankFile *banks)
     Map layouts = {0};
     LIST_EACH (trial, &job->trials) {
         const Sequence *sequence = trial->item.sequence;
-        void **known = map_slot(meter->arena, &layouts, sequence->text);
-        *known = *known != NULL
-                     ? *known
-                     : (void *)bank_layouts(meter->arena, banks, &meter->machine, sequence);
+        const Layout **known = MAP_ITEM(meter->arena, &layouts, sequence->text, const Layout *);
+        if (*known == NULL) {
+            *known = bank_layouts(meter->arena, banks, &meter->machine, sequence);
+        }
         trial->expectation = expectation_of(*known, &trial->item, meter->machine.wave_size);
         /* The bank model says nothing of alignment, waves or latency, which other runs are about.
          */

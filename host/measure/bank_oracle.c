@@ -1,34 +1,35 @@
 #include "measure/bank_oracle.h"
 
+#include "measure/rounds.h"
+
 typedef struct {
     Meter *meter;
     const Sequence *sequence;
-} Subject;
+} PatternTimer;
 
-static bool plan_pattern(const Subject *subject, const LaneAddresses *addresses, Trials *trials,
+static bool plan_pattern(const PatternTimer *timer, const LaneAddresses *addresses, Trials *trials,
                          Error *error)
 {
-    Meter *meter = subject->meter;
+    Meter *meter = timer->meter;
     const Pattern *pattern =
         pattern_make(meter->arena, "probe", addresses->lanes, meter->machine.wave_size);
-    Case item = {.sequence = subject->sequence, .pattern = pattern, .axes.pattern = pattern->name};
+    Case item = {.sequence = timer->sequence, .pattern = pattern, .axes.pattern = pattern->name};
     return meter_plan(meter, &(Cases){&item, 1}, trials, error);
 }
 
 static bool time_pattern(void *context, const LaneAddresses *addresses, double *time, Error *error)
 {
-    const Subject *subject = context;
-    Meter *meter = subject->meter;
+    const PatternTimer *timer = context;
+    Meter *meter = timer->meter;
     Trials trials;
-    if (!plan_pattern(subject, addresses, &trials, error) ||
-        !meter_measure(meter, &trials, error)) {
+    if (!plan_pattern(timer, addresses, &trials, error) || !rounds_measure(meter, &trials, error)) {
         return false;
     }
     *time = meter_cost(meter, &trials.items[0]).cycles.value;
     return !meter_budget_is_spent(meter) ||
            FAIL(error, EXIT_UNUSABLE,
                 "the budget of %g s ran out during %s; raise --budget, or try when the GPU is idle",
-                meter->method.budget_seconds, subject->sequence->label);
+                meter->method.budget_seconds, timer->sequence->label);
 }
 
 bool meter_load_for_discovery(Meter *meter, const Sequences *sequences, Error *error)
@@ -43,10 +44,10 @@ bool meter_load_for_discovery(Meter *meter, const Sequences *sequences, Error *e
 
 bool meter_discover(Meter *meter, const Sequence *sequence, Discovery *discovery, Error *error)
 {
-    Subject subject = {meter, sequence};
+    PatternTimer timer = {meter, sequence};
     const LaneAddresses worst = gauge_worst_pattern();
     Trials trials;
-    if (!plan_pattern(&subject, &worst, &trials, error) || !meter_verify(meter, &trials, error)) {
+    if (!plan_pattern(&timer, &worst, &trials, error) || !meter_verify(meter, &trials, error)) {
         return false;
     }
     if (trials.items[0].fault != NULL) {
@@ -54,6 +55,6 @@ bool meter_discover(Meter *meter, const Sequence *sequence, Discovery *discovery
             .misfit = arena_printf(meter->arena, "it moved wrong data: %s", trials.items[0].fault)};
         return true;
     }
-    return discover((Oracle){time_pattern, &subject}, &sequence->instructions[0],
+    return discover((Oracle){time_pattern, &timer}, &sequence->instructions[0],
                     meter->machine.wave_size, &meter->random, discovery, error);
 }

@@ -62,7 +62,7 @@ static Cluster timed(const Clocks *clocks, const Series *series, Window window, 
 
 /* The difference of the two medians cancels what a window costs besides its passes. `blur` is how
  * far off a reading may be however often it is taken. */
-static Cost cost_between(const Series *series, const Cluster windows[WINDOW_COUNT], double blur)
+static LoopCost cost_between(const Series *series, const Cluster windows[WINDOW_COUNT], double blur)
 {
     const Estimate few = windows[WINDOW_SHORT].median;
     const Estimate many = windows[WINDOW_LONG].median;
@@ -76,13 +76,13 @@ static Cost cost_between(const Series *series, const Cluster windows[WINDOW_COUN
     const size_t samples = windows[WINDOW_SHORT].count < windows[WINDOW_LONG].count
                                ? windows[WINDOW_SHORT].count
                                : windows[WINDOW_LONG].count;
-    return (Cost){
+    return (LoopCost){
         .cycles = value > 0 ? (Estimate){value, value - below, value + above} : (Estimate){0},
         .samples = (uint32_t)samples,
         .inconsistent = !(fixed_part >= LEAST_FIXED_PART && fixed_part <= MOST_FIXED_PART)};
 }
 
-Cost estimate_cost(const Clocks *clocks, const Series *series)
+LoopCost estimate_cost(const Clocks *clocks, const Series *series)
 {
     Cluster windows[WINDOW_COUNT] = {[WINDOW_SHORT] = counted(clocks, series, WINDOW_SHORT),
                                      [WINDOW_LONG] = counted(clocks, series, WINDOW_LONG)};
@@ -90,7 +90,8 @@ Cost estimate_cost(const Clocks *clocks, const Series *series)
     for (Window window = 0; event_timed && window < WINDOW_COUNT; window++) {
         windows[window] = timed(clocks, series, window, clocks->hertz);
     }
-    Cost cost = cost_between(series, windows, event_timed ? clocks->timer_step * clocks->hertz : 0);
+    LoopCost cost =
+        cost_between(series, windows, event_timed ? clocks->timer_step * clocks->hertz : 0);
     cost.event_timed = event_timed;
     /* Pauses so frequent that every window has its share look like a slower loop, except in the
      * shortest window of all. */
@@ -100,7 +101,7 @@ Cost estimate_cost(const Clocks *clocks, const Series *series)
     return cost;
 }
 
-bool cost_is_precise(const Cost *cost, uint32_t samples, double spread)
+bool cost_is_precise(const LoopCost *cost, uint32_t samples, double spread)
 {
     return cost->samples >= samples && !cost->inconsistent &&
            estimate_spread(cost->cycles) <= spread;
@@ -112,25 +113,25 @@ typedef struct {
     Cluster counts;
     double least_launch_seconds;
     double usual_launch_seconds;
-} Gauge;
+} ClockSeries;
 
 /* Seconds per cycle, so that a slow clock and a pause both lie above the truth; NAN for none. */
-static double read_period(const Clocks *clocks, const Gauge *gauge, size_t round)
+static double read_period(const Clocks *clocks, const ClockSeries *source, size_t round)
 {
-    if (round >= gauge->series->samples.count) {
+    if (round >= source->series->samples.count) {
         return NAN;
     }
-    const Elapsed window = gauge->series->samples.items[round].windows[WINDOW_LONG];
-    const bool undisturbed = window_count_is_valid(clocks, window, gauge->least_launch_seconds) &&
-                             window.cycles >= gauge->counts.least &&
-                             window.cycles <= gauge->counts.most;
-    return undisturbed ? (window.seconds - gauge->usual_launch_seconds) / window.cycles : NAN;
+    const Elapsed window = source->series->samples.items[round].windows[WINDOW_LONG];
+    const bool undisturbed = window_count_is_valid(clocks, window, source->least_launch_seconds) &&
+                             window.cycles >= source->counts.least &&
+                             window.cycles <= source->counts.most;
+    return undisturbed ? (window.seconds - source->usual_launch_seconds) / window.cycles : NAN;
 }
 
 ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
 {
     Arena scratch = {0};
-    LIST(Gauge) gauges = {0};
+    LIST(ClockSeries) sources = {0};
     size_t rounds = 0;
     double least_cycles = INFINITY;
     LIST_EACH (item, list) {
@@ -138,17 +139,17 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
         const Cluster counts =
             series->samples.count > 0 ? counted(clocks, series, WINDOW_LONG) : (Cluster){0};
         if (counts.count > 0) {
-            LIST_PUSH(&scratch, &gauges,
-                      (Gauge){series, counts, least_launch_seconds(series),
-                              timed(clocks, series, WINDOW_EMPTY, 1).mean});
+            LIST_PUSH(&scratch, &sources,
+                      (ClockSeries){series, counts, least_launch_seconds(series),
+                                    timed(clocks, series, WINDOW_EMPTY, 1).mean});
             rounds = series->samples.count > rounds ? series->samples.count : rounds;
             least_cycles = fmin(least_cycles, counts.least);
         }
     }
     Samples periods = {0};
     for (size_t round = 0; round < rounds; round++) {
-        LIST_EACH (gauge, &gauges) {
-            const double period = read_period(clocks, gauge, round);
+        LIST_EACH (source, &sources) {
+            const double period = read_period(clocks, source, round);
             if (!isnan(period)) {
                 LIST_PUSH(&scratch, &periods, period);
             }

@@ -42,17 +42,17 @@ typedef struct {
     uint32_t samples;  /* the undisturbed ones */
     bool event_timed;  /* the counter could not be used */
     bool inconsistent; /* the windows contradict each other, so all of one length were disturbed */
-} Cost;
+} LoopCost;
 
 /* False if the window took so long that the counter may have wrapped. `launch_seconds` is the
  * least that an empty window took. */
 bool window_count_is_valid(const Clocks *clocks, Elapsed window, double launch_seconds);
 
 /* The series needs one sample or more. */
-Cost estimate_cost(const Clocks *clocks, const Series *series);
+LoopCost estimate_cost(const Clocks *clocks, const Series *series);
 
 /* It rests on so many samples at least, and its interval is within `spread`. */
-bool cost_is_precise(const Cost *cost, uint32_t samples, double spread);
+bool cost_is_precise(const LoopCost *cost, uint32_t samples, double spread);
 
 typedef LIST(const Series *) SeriesList;
 

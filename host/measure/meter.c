@@ -2,9 +2,6 @@
 
 #include "base/interrupt.h"
 #include "kernel/compile.h"
-#include "launch.h"
-#include "measure/rounds.h"
-#include "measure/survey.h"
 #include "object/code_object.h"
 #include "verify/verify.h"
 
@@ -56,10 +53,9 @@ static Kernel kernel_of(const Trial *trial)
 static Loaded *loaded_kernel(Meter *meter, Kernel kernel)
 {
     Arena scratch = {0};
-    void **slot = map_slot(meter->arena, &meter->kernels, kernel_name(&scratch, kernel));
+    Loaded *loaded = MAP_ITEM(meter->arena, &meter->kernels, kernel_name(&scratch, kernel), Loaded);
     arena_free(&scratch);
-    *slot = *slot != NULL ? *slot : NEW(meter->arena, Loaded, 1);
-    return *slot;
+    return loaded;
 }
 
 static void add_if_missing(Meter *meter, Kernel kernel, KernelSet *missing)
@@ -146,43 +142,9 @@ bool meter_verify(Meter *meter, const Trials *trials, Error *error)
     return true;
 }
 
-/* Verifying leaves its own data behind. These are random, since power and so the clock may depend
- * on how many bits flip, but are ordinary numbers in every floating-point format. */
-static bool fill_buffers(Meter *meter, Error *error)
+HipFunction meter_probe(Meter *meter)
 {
-    const size_t image_bytes = meter->device.lds_per_group;
-    const size_t register_bytes = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE;
-    const size_t count =
-        (image_bytes > register_bytes ? image_bytes : register_bytes) / sizeof(uint32_t);
-    Arena scratch = {0};
-    Random random = random_from_seed(0);
-    uint32_t *words = NEW(&scratch, uint32_t, count);
-    for (size_t index = 0; index < count; index++) {
-        words[index] = (random_below(&random, UINT32_MAX) & 0x83ff83ff) | 0x3c003c00;
-    }
-    meter->buffers_are_filled =
-        launcher_upload(&meter->launcher, BUFFER_IMAGE, words, image_bytes, error) &&
-        launcher_upload(&meter->launcher, BUFFER_REGISTERS, words, register_bytes, error);
-    arena_free(&scratch);
-    return meter->buffers_are_filled;
-}
-
-bool meter_measure(Meter *meter, const Trials *trials, Error *error)
-{
-    if (trials_with_faults(trials) == trials->count) {
-        return true;
-    }
-    if (!meter_load(meter, trials, error) ||
-        (!meter->buffers_are_filled && !fill_buffers(meter, error)) ||
-        (meter->units == 0 &&
-         !survey_device(meter, loaded_kernel(meter, kernel_probe(meter->arena))->function,
-                        error))) {
-        return false;
-    }
-    LIST_EACH (trial, trials) {
-        shape_spread(&trial->launch.shape, meter->units);
-    }
-    return rounds_sample(meter, trials, error);
+    return loaded_kernel(meter, kernel_probe(meter->arena))->function;
 }
 
 Clocks meter_clocks(const Meter *meter)
@@ -192,13 +154,13 @@ Clocks meter_clocks(const Meter *meter)
     return clocks;
 }
 
-Cost meter_cost(const Meter *meter, const Trial *trial)
+LoopCost meter_cost(const Meter *meter, const Trial *trial)
 {
     if (trial->series.samples.count == 0) {
-        return (Cost){0};
+        return (LoopCost){0};
     }
     const Clocks clocks = meter_clocks(meter);
-    Cost cost = estimate_cost(&clocks, &trial->series);
+    LoopCost cost = estimate_cost(&clocks, &trial->series);
     const double accesses = (double)kernel_repeats(trial->item.sequence) * trial->item.axes.waves;
     cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
                              cost.cycles.high / accesses};

@@ -65,18 +65,17 @@ bool meter_close(Meter *meter, bool succeeded, Error *error);
 /* A trial for each case, fitted to the device. Touches no GPU. */
 bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error);
 
-/* Loads the trials' code. The next two do so themselves where it has not been done. */
+/* Loads the trials' code. Verifying and measuring do so themselves where it has not been done. */
 bool meter_load(Meter *meter, const Trials *trials, Error *error);
 
 /* Sets the fault of each trial that moves wrong data. False on Ctrl-C or a failure. */
 bool meter_verify(Meter *meter, const Trials *trials, Error *error);
 
-/* Samples the trials that have no fault, until they are precise or the budget is spent. After
- * Ctrl-C or a failure, the samples so far stay in the trials. */
-bool meter_measure(Meter *meter, const Trials *trials, Error *error);
+/* The loaded kernel_probe. */
+HipFunction meter_probe(Meter *meter);
 
 /* In cycles for one access; all 0 for a trial with no sample. */
-Cost meter_cost(const Meter *meter, const Trial *trial);
+LoopCost meter_cost(const Meter *meter, const Trial *trial);
 
 /* The survey's, with what the launcher has since learnt of its timer. */
 Clocks meter_clocks(const Meter *meter);

@@ -1,5 +1,7 @@
 #include "measure/rounds.h"
 
+#include "launch.h"
+#include "measure/survey.h"
 #include "measure/windows.h"
 
 #include <math.h>
@@ -57,7 +59,7 @@ static void choose_trials(const Meter *meter, const Trials *trials, Order *order
         if (trial->fault != NULL) {
             continue;
         }
-        const Cost cost = meter_cost(meter, trial);
+        const LoopCost cost = meter_cost(meter, trial);
         all_precise = all_precise &&
                       cost_is_precise(&cost, meter->method.fewest_samples, meter->method.spread);
         if (needs_clock || cost.event_timed ||
@@ -80,7 +82,7 @@ static bool report_round(const Meter *meter, double rounds, Error *error)
                         error);
 }
 
-bool rounds_sample(Meter *meter, const Trials *trials, Error *error)
+static bool sample_in_rounds(Meter *meter, const Trials *trials, Error *error)
 {
     Order order = {.items = NEW(meter->arena, Trial *, trials->count)};
     size_t next_look = 0;
@@ -105,4 +107,41 @@ bool rounds_sample(Meter *meter, const Trials *trials, Error *error)
         }
     }
     return true;
+}
+
+/* Verifying leaves its own data behind. These are random, since power and so the clock may depend
+ * on how many bits flip, but are ordinary numbers in every floating-point format. */
+static bool fill_buffers(Meter *meter, Error *error)
+{
+    const size_t image_bytes = meter->device.lds_per_group;
+    const size_t register_bytes = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE;
+    const size_t count =
+        (image_bytes > register_bytes ? image_bytes : register_bytes) / sizeof(uint32_t);
+    Arena scratch = {0};
+    Random random = random_from_seed(0);
+    uint32_t *words = NEW(&scratch, uint32_t, count);
+    for (size_t index = 0; index < count; index++) {
+        words[index] = (random_below(&random, UINT32_MAX) & 0x83ff83ff) | 0x3c003c00;
+    }
+    meter->buffers_are_filled =
+        launcher_upload(&meter->launcher, BUFFER_IMAGE, words, image_bytes, error) &&
+        launcher_upload(&meter->launcher, BUFFER_REGISTERS, words, register_bytes, error);
+    arena_free(&scratch);
+    return meter->buffers_are_filled;
+}
+
+bool rounds_measure(Meter *meter, const Trials *trials, Error *error)
+{
+    if (trials_with_faults(trials) == trials->count) {
+        return true;
+    }
+    if (!meter_load(meter, trials, error) ||
+        (!meter->buffers_are_filled && !fill_buffers(meter, error)) ||
+        (meter->units == 0 && !survey_device(meter, error))) {
+        return false;
+    }
+    LIST_EACH (trial, trials) {
+        shape_spread(&trial->launch.shape, meter->units);
+    }
+    return sample_in_rounds(meter, trials, error);
 }

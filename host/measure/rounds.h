@@ -7,8 +7,9 @@
 /* The clock is sampled until its standard error is below this fraction. */
 #define WANTED_CLOCK_ERROR 0.005
 
-/* The meter must have surveyed its device. */
-bool rounds_sample(Meter *meter, const Trials *trials, Error *error);
+/* Samples the trials that have no fault, until they are precise or the budget is spent. After
+ * Ctrl-C or a failure, the samples so far stay in the trials. */
+bool rounds_measure(Meter *meter, const Trials *trials, Error *error);
 
 /* Device time for this many cases on a quiet device. */
 double rounds_expected_seconds(size_t cases, double hertz);

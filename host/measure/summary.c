@@ -114,7 +114,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
 {
     const Meter *meter = summary->meter;
     const Shape shape = trial->launch.shape;
-    const Cost cost = meter_cost(meter, trial);
+    const LoopCost cost = meter_cost(meter, trial);
     if (!cost_is_precise(&cost, FEWEST_SAMPLES, WANTED_SPREAD)) {
         const bool cut_short = summary->unfinished || cost.samples < FEWEST_SAMPLES;
         row->status = cut_short ? STATUS_PARTIAL : STATUS_NOISY;

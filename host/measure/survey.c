@@ -52,15 +52,15 @@ typedef struct {
     Launch launch; /* on one unit */
     double launch_seconds;
     double pass_seconds;
-} Probe;
+} Survey;
 
-static bool time_probe(const Probe *probe, uint32_t units, double passes, Elapsed *elapsed,
+static bool time_probe(const Survey *survey, uint32_t units, double passes, Elapsed *elapsed,
                        Error *error)
 {
-    Launch launch = probe->launch;
+    Launch launch = survey->launch;
     shape_spread(&launch.shape, units);
     launch.iterations = (uint32_t)ceil(passes);
-    return launcher_time(&probe->meter->launcher, launch, elapsed, error);
+    return launcher_time(&survey->meter->launcher, launch, elapsed, error);
 }
 
 /* The first try is made whatever the budget. */
@@ -69,12 +69,12 @@ static bool may_try(const Meter *meter, int tries, int most)
     return tries == 0 || (tries < most && !meter_budget_is_spent(meter));
 }
 
-static bool time_quickest(const Probe *probe, double passes, double *seconds, Error *error)
+static bool time_quickest(const Survey *survey, double passes, double *seconds, Error *error)
 {
     *seconds = INFINITY;
-    for (int attempt = 0; may_try(probe->meter, attempt, CALIBRATION_ATTEMPTS); attempt++) {
+    for (int attempt = 0; may_try(survey->meter, attempt, CALIBRATION_ATTEMPTS); attempt++) {
         Elapsed elapsed;
-        if (!time_probe(probe, 1, passes, &elapsed, error)) {
+        if (!time_probe(survey, 1, passes, &elapsed, error)) {
             return false;
         }
         *seconds = fmin(*seconds, elapsed.seconds);
@@ -82,24 +82,24 @@ static bool time_quickest(const Probe *probe, double passes, double *seconds, Er
     return true;
 }
 
-static double queue_probe_seconds(const Probe *probe)
+static double queue_probe_seconds(const Survey *survey)
 {
-    return fmax(QUEUE_PROBE_SECONDS, QUEUE_PROBE_FACTOR * fmax(probe->launch_seconds,
-                                                               probe->meter->launcher.timer_step));
+    return fmax(QUEUE_PROBE_SECONDS, QUEUE_PROBE_FACTOR * fmax(survey->launch_seconds,
+                                                               survey->meter->launcher.timer_step));
 }
 
-static bool calibrate(Probe *probe, Error *error)
+static bool calibrate(Survey *survey, Error *error)
 {
-    if (!time_quickest(probe, 0, &probe->launch_seconds, error)) {
+    if (!time_quickest(survey, 0, &survey->launch_seconds, error)) {
         return false;
     }
     for (uint32_t passes = 1; passes <= MOST_PASSES; passes *= GROWTH) {
         double seconds = 0;
-        if (!time_quickest(probe, passes, &seconds, error)) {
+        if (!time_quickest(survey, passes, &seconds, error)) {
             return false;
         }
-        if (seconds - probe->launch_seconds >= queue_probe_seconds(probe) / 2) {
-            probe->pass_seconds = (seconds - probe->launch_seconds) / passes;
+        if (seconds - survey->launch_seconds >= queue_probe_seconds(survey) / 2) {
+            survey->pass_seconds = (seconds - survey->launch_seconds) / passes;
             return true;
         }
     }
@@ -110,10 +110,10 @@ static bool calibrate(Probe *probe, Error *error)
 /* A launch that fills `units` takes twice as long as one that fills one if some group must wait.
  * The two are timed side by side, so that they meet the same clock, and the quickest of each
  * counts, since it is the least paused. */
-static bool vote_at_once(const Probe *probe, uint32_t units, bool *at_once, Error *error)
+static bool vote_at_once(const Survey *survey, uint32_t units, bool *at_once, Error *error)
 {
-    Meter *meter = probe->meter;
-    const double passes = queue_probe_seconds(probe) / probe->pass_seconds;
+    Meter *meter = survey->meter;
+    const double passes = queue_probe_seconds(survey) / survey->pass_seconds;
     const uint32_t counts[] = {1, units};
     double quickest[] = {INFINITY, INFINITY};
     for (int attempt = 0; may_try(meter, attempt, ATTEMPTS); attempt++) {
@@ -121,7 +121,7 @@ static bool vote_at_once(const Probe *probe, uint32_t units, bool *at_once, Erro
         const uint32_t first = random_below(&meter->random, 2);
         for (uint32_t turn = 0; turn < 2; turn++) {
             Elapsed elapsed;
-            if (!time_probe(probe, counts[turn ^ first], passes, &elapsed, error)) {
+            if (!time_probe(survey, counts[turn ^ first], passes, &elapsed, error)) {
                 return false;
             }
             quickest[turn ^ first] = fmin(quickest[turn ^ first], elapsed.seconds);
@@ -131,13 +131,13 @@ static bool vote_at_once(const Probe *probe, uint32_t units, bool *at_once, Erro
     return meter_report(meter, "counting units", 0, error);
 }
 
-static bool run_at_once(const Probe *probe, uint32_t units, bool *at_once, Error *error)
+static bool run_at_once(const Survey *survey, uint32_t units, bool *at_once, Error *error)
 {
     int lead = 0;
     for (int vote = 0; lead > LEAD_FOR_QUEUE && lead < LEAD_FOR_AT_ONCE &&
-                       may_try(probe->meter, vote, MOST_VOTES);
+                       may_try(survey->meter, vote, MOST_VOTES);
          vote++) {
-        if (!vote_at_once(probe, units, at_once, error)) {
+        if (!vote_at_once(survey, units, at_once, error)) {
             return false;
         }
         lead += *at_once ? 1 : -1;
@@ -147,13 +147,13 @@ static bool run_at_once(const Probe *probe, uint32_t units, bool *at_once, Error
 }
 
 /* The answer is 1, or a count that was seen to run at once. */
-static bool count_units(const Probe *probe, uint32_t *units, Error *error)
+static bool count_units(const Survey *survey, uint32_t *units, Error *error)
 {
-    uint32_t too_many = shape_units(&probe->meter->device, &probe->meter->machine) + 1;
+    uint32_t too_many = shape_units(&survey->meter->device, &survey->meter->machine) + 1;
     *units = 1;
     for (uint32_t tried = too_many - 1; tried > *units; tried = (*units + too_many) / 2) {
         bool at_once = false;
-        if (!run_at_once(probe, tried, &at_once, error)) {
+        if (!run_at_once(survey, tried, &at_once, error)) {
             return false;
         }
         *(at_once ? units : &too_many) = tried;
@@ -168,20 +168,20 @@ typedef struct {
 } CounterRate;
 
 /* Gives the time of one undisturbed pass in this spell. */
-static bool run_spell(const Probe *probe, uint32_t units, double passes, double until,
+static bool run_spell(const Survey *survey, uint32_t units, double passes, double until,
                       CounterRate *rate, double *pass_seconds, Error *error)
 {
-    const Launcher *launcher = &probe->meter->launcher;
+    const Launcher *launcher = &survey->meter->launcher;
     Arena scratch = {0};
     Samples times = {0};
     bool ran = true;
     do {
         Elapsed elapsed = {0};
-        ran = time_probe(probe, units, passes, &elapsed, error);
-        LIST_PUSH(&scratch, &times, elapsed.seconds - probe->launch_seconds);
+        ran = time_probe(survey, units, passes, &elapsed, error);
+        LIST_PUSH(&scratch, &times, elapsed.seconds - survey->launch_seconds);
         const double longest = elapsed.seconds + launcher->timer_step;
         rate->certain = fmax(rate->certain, elapsed.cycles / longest);
-        rate->likely = fmax(rate->likely, elapsed.cycles / (longest - probe->launch_seconds));
+        rate->likely = fmax(rate->likely, elapsed.cycles / (longest - survey->launch_seconds));
     } while (ran && launcher->device_seconds < until);
     *pass_seconds =
         statistics_lowest_cluster(times.items, times.count, launcher->timer_step).mean / passes;
@@ -189,23 +189,23 @@ static bool run_spell(const Probe *probe, uint32_t units, double passes, double 
     return ran;
 }
 
-static bool warm_up(const Probe *probe, uint32_t units, CounterRate *rate, Error *error)
+static bool warm_up(const Survey *survey, uint32_t units, CounterRate *rate, Error *error)
 {
-    const Meter *meter = probe->meter;
+    const Meter *meter = survey->meter;
     const double *now = &meter->launcher.device_seconds;
     const double end =
         fmin(*now + LONGEST_WARM_UP_SECONDS, WARM_UP_BUDGET_SHARE * meter->method.budget_seconds);
-    double pass_seconds = probe->pass_seconds;
+    double pass_seconds = survey->pass_seconds;
     bool rising = true;
     for (int spells = 0; spells == 0 || (*now < end && (spells < FEWEST_SPELLS || rising));
          spells++) {
         const double before = pass_seconds;
         const double passes =
-            fmin(ceil(PROBE_SECONDS / fmax(before, probe->pass_seconds / (double)GROWTH)),
+            fmin(ceil(PROBE_SECONDS / fmax(before, survey->pass_seconds / (double)GROWTH)),
                  (double)MOST_PASSES);
         if (!meter_report(meter, "warming up", fmin((double)spells / (double)FEWEST_SPELLS, 1),
                           error) ||
-            !run_spell(probe, units, passes, fmin(*now + SPELL_SECONDS, end), rate, &pass_seconds,
+            !run_spell(survey, units, passes, fmin(*now + SPELL_SECONDS, end), rate, &pass_seconds,
                        error)) {
             return false;
         }
@@ -232,17 +232,17 @@ static Clocks judge_clocks(const Meter *meter, CounterRate rate)
                     .hertz = assumed};
 }
 
-bool survey_device(Meter *meter, HipFunction probe_function, Error *error)
+bool survey_device(Meter *meter, Error *error)
 {
     static const uint32_t addresses[LAUNCH_MAX_GROUP_SIZE] = {0};
-    Probe probe = {meter, .launch = {probe_function,
-                                     .shape = shape_of_probe(&meter->device, &meter->machine),
-                                     .skips_fill = true}};
+    Survey survey = {meter, .launch = {meter_probe(meter),
+                                       .shape = shape_of_probe(&meter->device, &meter->machine),
+                                       .skips_fill = true}};
     uint32_t units = 0;
     CounterRate rate = {0};
     if (!launcher_upload(&meter->launcher, BUFFER_ADDRESSES, addresses, sizeof addresses, error) ||
-        !calibrate(&probe, error) || !count_units(&probe, &units, error) ||
-        !warm_up(&probe, units, &rate, error)) {
+        !calibrate(&survey, error) || !count_units(&survey, &units, error) ||
+        !warm_up(&survey, units, &rate, error)) {
         return false;
     }
     meter->units = units;

@@ -5,8 +5,8 @@
 #include "measure/meter.h"
 
 /* Finds how many units run at once, warms the clock up, and checks the cycle counter against the
- * events. Sets the meter's units and clocks. `probe` is the loaded kernel_probe. */
-bool survey_device(Meter *meter, HipFunction probe, Error *error);
+ * events. Sets the meter's units and clocks. */
+bool survey_device(Meter *meter, Error *error);
 
 /* On a quiet device. */
 double survey_expected_seconds(void);

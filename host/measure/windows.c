@@ -53,16 +53,16 @@ static bool time_window(Meter *meter, const Trial *trial, uint32_t passes, Elaps
 typedef struct {
     double cycles;
     bool counted;
-} Reading;
+} RoughCount;
 
 /* Roughly what so many passes cost undisturbed: the least of a few windows, and of fewer if two
  * agree. */
-static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Reading *least,
+static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, RoughCount *least,
                          Error *error)
 {
     const Clocks clocks = meter_clocks(meter);
     double launch_seconds = INFINITY;
-    *least = (Reading){INFINITY, false};
+    *least = (RoughCount){INFINITY, false};
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         Elapsed empty;
         Elapsed window;
@@ -77,7 +77,7 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Read
         const bool agrees = counted == least->counted &&
                             fmax(cycles, least->cycles) <= AGREEMENT * fmin(cycles, least->cycles);
         if (counted == least->counted ? cycles < least->cycles : counted) {
-            *least = (Reading){cycles, counted};
+            *least = (RoughCount){cycles, counted};
         }
         /* Two windows that each hold one pause agree too, but those are long. */
         if ((agrees && cycles < clocks.long_window_cycles) || meter_budget_is_spent(meter)) {
@@ -93,7 +93,7 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
     Series *series = &trial->series;
     const double long_cycles = meter->clocks.long_window_cycles;
     const double short_cycles = SHORT_WINDOW_SHARE * long_cycles;
-    Reading reading;
+    RoughCount reading;
     if (!read_roughly(meter, trial, 1, &reading, error)) {
         return false;
     }

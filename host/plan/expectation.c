@@ -32,13 +32,12 @@ Expectation expectation_of(const Layout *layouts, const Case *item, uint32_t wav
     for (uint32_t lane = 0; lane < lanes; lane++) {
         addresses[lane] = case_lane_address(item, lane);
     }
-    BankCost sum = {0};
+    const BankCost sum = bank_sequence_cost(layouts, item->sequence, addresses, lanes_below(lanes));
     double most = item->axes.metric == METRIC_LATENCY ? MOST_LATENCY : 0;
     for (size_t index = 0; index < item->sequence->count; index++) {
         const Instruction *instruction = &item->sequence->instructions[index];
         const BankCost cost =
             bank_cost(&layouts[index], instruction, addresses, lanes_below(lanes));
-        bank_cost_add(&sum, cost);
         most += most_for_instruction(instruction, cost, wave_size) +
                 (double)MOST_TO_ISSUE / item->axes.waves;
     }

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "render/instruction_table.h"
-#include "results/csv_write.h"
+#include "results/csv.h"
 #include "results/table_header.h"
 #include "results/text_row.h"
 #include "words/words.h"

@@ -92,22 +92,4 @@ typedef enum {
         COLUMN_COUNT
 } ColumnId;
 
-typedef struct {
-    Kind kind;
-    size_t offset; /* in a Record; every enum there is as wide as a uint32_t */
-    const char *const *choices;
-} Column;
-
-extern const Column result_columns[COLUMN_COUNT];
-extern const char *const result_column_names[COLUMN_COUNT + 1];
-
-/* The number that was last formatted: that is most of the work, and most repeat the row above. */
-typedef struct {
-    double value;
-    char text[32];
-} Formatted;
-
-/* The field as the file holds it. A number's text lives in `last`. */
-const char *record_field(const Record *record, ColumnId id, Formatted *last);
-
 #endif

@@ -1,3 +1,6 @@
+/* What can be asked of a row or a table, and table_finish, which every reader and the meter end
+ * with. It sorts the rows by their axes, makes a cell of each run of equal ones, and works out what
+ * is true of the whole table: its waves, its address pattern and each row's slowdown. */
 #include "results/results.h"
 
 #include "base/map.h"
@@ -6,6 +9,10 @@
 #include <math.h>
 #include <string.h>
 
+#define NAME_CHARACTERS TEXT_DIGITS TEXT_LETTERS "_"
+
+const char *const pattern_kind_names[] = {"dense",   "shared", PATTERN_UNSTATED,
+                                          "strided", "listed", NULL};
 const char *const source_names[] = {"published", "measured", "simulated", NULL};
 const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
 const char *const flag_names[] = {
@@ -102,6 +109,93 @@ bool row_has_plain_offset(const Row *row)
     return row->axes.offset == row_plain_offset(row);
 }
 
+uint32_t row_dense_stride(const Row *row)
+{
+    return row->sequence != NULL ? row->sequence->dense_stride
+                                 : power_of_two_at_least(row->axes.bits / 8);
+}
+
+bool row_is_dense(const Row *row)
+{
+    return *row->axes.pattern == '\0' && row->axes.stride == row_dense_stride(row);
+}
+
+bool row_is_shared(const Row *row)
+{
+    return *row->axes.pattern == '\0' && row->axes.stride == 0;
+}
+
+PatternKind row_pattern_kind(const Table *table, const Row *row)
+{
+    if (*row->axes.pattern != '\0') {
+        return ADDRESSES_LISTED;
+    }
+    if (!row_is_dense(row)) {
+        return row_is_shared(row) ? ADDRESSES_SHARED : ADDRESSES_STRIDED;
+    }
+    return table->source == SOURCE_PUBLISHED && !row->states_stride ? ADDRESSES_UNSTATED
+                                                                    : ADDRESSES_DENSE;
+}
+
+bool row_has_stride(const Table *table, const Row *row)
+{
+    const PatternKind kind = row_pattern_kind(table, row);
+    return kind != ADDRESSES_LISTED && kind != ADDRESSES_UNSTATED;
+}
+
+const char *row_pattern_name(Arena *arena, const Table *table, const Row *row)
+{
+    const PatternKind kind = row_pattern_kind(table, row);
+    if (kind == ADDRESSES_STRIDED) {
+        return arena_printf(arena, "stride %u", row->axes.stride);
+    }
+    return kind == ADDRESSES_LISTED ? row->axes.pattern : pattern_kind_names[kind];
+}
+
+/* A file's pattern is its name, "-h" and six digits of a hash. */
+static bool ends_in_hash(const char *name)
+{
+    const char *hash = strrchr(name, '-');
+    return hash != NULL && strlen(hash) == strlen("-h123456") && hash[1] == 'h' &&
+           hash[2 + strspn(hash + 2, TEXT_DIGITS "abcdef")] == '\0';
+}
+
+bool pattern_is_expression(const char *name)
+{
+    const char *at = name + strspn(name, NAME_CHARACTERS "()+-*/%<>=!&|^~?:");
+    if (at == name || ends_in_hash(name)) {
+        return false;
+    }
+    const bool computes =
+        *at == ' ' || strstr(name, "lane") != NULL || strchr(TEXT_LETTERS, *name) == NULL;
+    while (*at == ' ') {
+        const size_t length = strspn(at + 1, NAME_CHARACTERS);
+        uint32_t value = 0;
+        at += 1 + length;
+        if (length == 0 || !text_skip_any_case(&at, "=") || !text_skip_number(&at, &value)) {
+            return false;
+        }
+    }
+    return computes && *at == '\0';
+}
+
+bool row_states_axis(const Table *table, const Row *row, Axis axis)
+{
+    switch (axis) {
+    case AXIS_PATTERN:
+        return *row->axes.pattern != '\0';
+    case AXIS_STRIDE:
+        return row_has_stride(table, row) &&
+               (table->patterns_by_row || row_pattern_kind(table, row) != table->pattern);
+    case AXIS_OFFSET:
+        return !row_has_plain_offset(row) || (table->dense_is_ambiguous && row->axes.offset != 0);
+    case AXIS_WAVES:
+        return row->axes.waves != table->waves && row->axes.metric != METRIC_LATENCY;
+    default:
+        return axes_get(&row->axes, axis) != 0;
+    }
+}
+
 double estimate_spread(Estimate estimate)
 {
     if (estimate.value <= 0) {
@@ -177,6 +271,38 @@ static void work_out_slowdowns(Table *table)
     arena_free(&scratch);
 }
 
+/* A sequence with gaps is dense at a shorter stride than others that move as many bits. The cells
+ * are sorted, so those of one width and direction lie together. */
+static bool dense_is_ambiguous(const Table *table)
+{
+    const Row *last = NULL;
+    bool has_dense = false;
+    bool differ = false;
+    LIST_EACH (cell, &table->cells) {
+        for (size_t index = 0; index < cell->count; index++) {
+            const Row *row = cell->rows[index];
+            has_dense |= row_pattern_kind(table, row) == ADDRESSES_DENSE;
+            differ |= last != NULL && last->axes.bits == row->axes.bits &&
+                      last->axes.direction == row->axes.direction &&
+                      row_dense_stride(last) != row_dense_stride(row);
+            last = row;
+        }
+    }
+    return has_dense && differ;
+}
+
+/* Sets the table's pattern, or finds that its rows must name their own. */
+static void settle_pattern(Table *table)
+{
+    table->dense_is_ambiguous = dense_is_ambiguous(table);
+    table->patterns_by_row = table->dense_is_ambiguous;
+    LIST_EACH (row, &table->rows) {
+        const PatternKind kind = row_pattern_kind(table, *row);
+        table->pattern = row == table->rows.items ? kind : table->pattern;
+        table->patterns_by_row |= kind != table->pattern || kind >= ADDRESSES_STRIDED;
+    }
+}
+
 static void drop_null_rows(Table *table)
 {
     size_t kept = 0;
@@ -221,7 +347,7 @@ bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
         previous = row;
     }
     drop_null_rows(table);
-    table_settle_pattern(table);
+    settle_pattern(table);
     work_out_slowdowns(table);
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "isa/sequence.h"
 #include "isa/target.h"
-#include "results/addressing.h"
+#include "results/axes.h"
 
 /* `seconds` is the time for this many accesses on one CU or WGP, where an access is one wave
  * running the sequence once. It makes `seconds` equal cycles at 2 GHz. */
@@ -39,6 +39,16 @@ extern const char *const flag_names[];
 /* The suite of `run --instructions`. */
 #define SUITE_INSTRUCTIONS "instructions"
 
+typedef enum {
+    ADDRESSES_DENSE,
+    ADDRESSES_SHARED,
+    ADDRESSES_UNSTATED, /* a published row that does not say; its Axes hold the dense stride */
+    ADDRESSES_STRIDED,
+    ADDRESSES_LISTED /* from a file or an expression */
+} PatternKind;
+extern const char *const pattern_kind_names[];
+#define PATTERN_UNSTATED "unstated"
+
 typedef struct {
     double value;
     double low;
@@ -55,7 +65,7 @@ typedef struct {
 } RowPrediction;
 
 /* A number that is not known is 0, and a text is empty. */
-struct Row {
+typedef struct Row {
     const char *label;
     const Sequence *sequence; /* NULL if the label is not a sequence */
     Axes axes;
@@ -79,7 +89,9 @@ struct Row {
     RowPrediction prediction;
     bool states_stride; /* its file gave one; a published row need not */
     size_t line;        /* in the file that it was read from */
-};
+} Row;
+
+typedef struct Table Table;
 
 typedef struct {
     const Table *table;
@@ -150,6 +162,28 @@ uint32_t row_start(const Row *row);
 /* The offset that the row's alignment alone stands for, and whether the row has it. */
 uint32_t row_plain_offset(const Row *row);
 bool row_has_plain_offset(const Row *row);
+
+uint32_t row_dense_stride(const Row *row);
+bool row_is_dense(const Row *row);
+
+/* Every lane has the same address. */
+bool row_is_shared(const Row *row);
+
+PatternKind row_pattern_kind(const Table *table, const Row *row);
+
+/* False for listed and unstated addresses. */
+bool row_has_stride(const Table *table, const Row *row);
+
+/* "shared", "dense", "stride 32", the name of a list of addresses, or PATTERN_UNSTATED. */
+const char *row_pattern_name(Arena *arena, const Table *table, const Row *row);
+
+/* Whether a pattern's name is an expression and the values of its names, as in
+ * "lane*(128+pad) pad=16". Such a name holds no quote, comma or brace. */
+bool pattern_is_expression(const char *name);
+
+/* Whether the words for a row must give its value on this axis. They need not where the table's
+ * header or the other axes imply it. */
+bool row_states_axis(const Table *table, const Row *row, Axis axis);
 
 /* The farther end of the interval, as a fraction of the value. */
 double estimate_spread(Estimate estimate);

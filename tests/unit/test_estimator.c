@@ -64,8 +64,8 @@ static void equal_event_times_are_no_finer_than_the_timer(void **state)
 {
     Random random = random_from_seed(1);
     const Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
-    const Cost fine = estimate_cost(&(Clocks){.hertz = HERTZ, .timer_step = 10e-9}, &series);
-    const Cost coarse = estimate_cost(&(Clocks){.hertz = HERTZ, .timer_step = 5e-6}, &series);
+    const LoopCost fine = estimate_cost(&(Clocks){.hertz = HERTZ, .timer_step = 10e-9}, &series);
+    const LoopCost coarse = estimate_cost(&(Clocks){.hertz = HERTZ, .timer_step = 5e-6}, &series);
     assert_true(fine.event_timed && fabs(fine.cycles.value - PASS_CYCLES) < 0.01);
     assert_true(cost_is_precise(&fine, FEWEST_SAMPLES, WANTED_SPREAD));
     assert_false(cost_is_precise(&coarse, FEWEST_SAMPLES, WANTED_SPREAD));

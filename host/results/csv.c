@@ -1,5 +1,10 @@
-#include "results/csv_read.h"
+/* A line of the file is a Record, and columns.h says where each field lives in it, so reading and
+ * writing are both loops over that list. base/sheet has undone a spreadsheet's changes to the
+ * layout by the time that a line gets here. What is left is numbers in other locales, rows that
+ * someone edited, and finding each row's table from its provenance. */
+#include "results/csv.h"
 
+#include "base/records.h"
 #include "base/text.h"
 #include "results/columns.h"
 
@@ -8,6 +13,55 @@
 #include <time.h>
 
 enum { LONGEST_NUMBER = 63 };
+
+typedef struct {
+    Kind kind;
+    size_t offset; /* in a Record; every enum there is as wide as a uint32_t */
+    const char *const *choices;
+} Column;
+
+_Static_assert(sizeof(Source) == sizeof(uint32_t), "choices are read and written as uint32_t");
+
+static const Column result_columns[COLUMN_COUNT] = {
+#define COLUMN(identifier, name, kind, member, choices) {kind, offsetof(Record, member), choices},
+    RESULT_COLUMNS(COLUMN)
+#undef COLUMN
+};
+
+static const char *const result_column_names[COLUMN_COUNT + 1] = {
+#define COLUMN(identifier, name, ...) name,
+    RESULT_COLUMNS(COLUMN)
+#undef COLUMN
+};
+
+/* The number that was last formatted: that is most of the work, and most repeat the row above. */
+typedef struct {
+    double value;
+    char text[32];
+} Formatted;
+
+/* The field as the file holds it. A number's text lives in `last`. */
+static const char *record_field(const Record *record, ColumnId id, Formatted *last)
+{
+    const Column *column = &result_columns[id];
+    const void *member = (const char *)record + column->offset;
+    if (column->kind == KIND_TEXT) {
+        return *(const char *const *)member;
+    }
+    if (column->kind == KIND_CHOICE) {
+        return column->choices[*(const uint32_t *)member];
+    }
+    const double value =
+        column->kind == KIND_REAL ? *(const double *)member : *(const uint32_t *)member;
+    if (value == 0) {
+        return column->kind == KIND_NUMBER ? "0" : "";
+    }
+    if (value != last->value) {
+        last->value = value;
+        snprintf(last->text, sizeof last->text, "%.10g", value);
+    }
+    return last->text;
+}
 
 static const SheetColumns columns = {result_column_names, ",;\t"};
 
@@ -169,17 +223,15 @@ static bool choose_table(CsvReader *reader, Error *error)
                 arena_printf(&scratch, "%s\x1f%s", key, record_field(&record, id, &(Formatted){0}));
         }
     }
-    void **slot = map_slot(arena, &reader->tables, key);
+    reader->table = MAP_ITEM(arena, &reader->tables, key, Table);
     arena_free(&scratch);
-    if (*slot == NULL) {
-        Table *table = NEW(arena, Table, 1);
+    Table *table = reader->table;
+    if (table->name == NULL) {
         *table = record.table;
         table->name = *table->name != '\0' ? table->name : reader->reading->stem;
         restore_date(arena, table);
         LIST_PUSH(arena, &reader->reading->tables, table);
-        *slot = table;
     }
-    reader->table = *slot;
     return true;
 }
 
@@ -279,4 +331,71 @@ bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
              reading->file, reader.stale_intervals, text_plural(reader.stale_intervals));
     }
     return done;
+}
+
+/* Version 1 knows only plain reads or writes, in address order, on all lanes. It would also give a
+ * verdict on an implausible time. */
+static bool fits_first_version(const Row *row)
+{
+    const Sequence *sequence = row->sequence;
+    return row_is_plain(row) && row->axes.lanes == 0 && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
+           (sequence == NULL || text_equal(sequence->text, sequence->footprint->text));
+}
+
+static uint32_t version_for(const Results *results)
+{
+    LIST_EACH (table, results) {
+        LIST_EACH (row, &(*table)->rows) {
+            if (!fits_first_version(*row)) {
+                return FORMAT_VERSION;
+            }
+        }
+    }
+    return FIRST_FORMAT_VERSION;
+}
+
+/* The seed is read as text, so that a spreadsheet's 1.8E+09 costs no file. */
+static bool is_plain_integer(const char *text)
+{
+    return text[strspn(text, TEXT_DIGITS)] == '\0' && (text[0] != '0' || text[1] == '\0');
+}
+
+static void write_results(FILE *out, const Results *results, bool as_json)
+{
+    Formatted formatted[COLUMN_COUNT] = {0};
+    Field names[COLUMN_COUNT];
+    Field fields[COLUMN_COUNT];
+    for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
+        names[id] = (Field){result_column_names[id], false};
+        fields[id].is_number = result_columns[id].kind >= KIND_NUMBER;
+    }
+    Records records = records_start(out, as_json, names, COLUMN_COUNT);
+    const uint32_t version = version_for(results);
+    LIST_EACH (table, results) {
+        Record record = {.format_version = version, .table = **table};
+        fields[COLUMN_SEED].is_number = is_plain_integer(record.table.seed);
+        LIST_EACH (row, &(*table)->rows) {
+            record.row = **row;
+            record.sequence = record.row.sequence != NULL ? record.row.sequence->text : "";
+            record.pattern_kind = row_pattern_kind(*table, *row);
+            for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
+                fields[id].text = record_field(&record, id, &formatted[id]);
+            }
+            if (!row_has_stride(*table, *row)) {
+                fields[COLUMN_STRIDE].text = "";
+            }
+            records_write(&records, fields);
+        }
+    }
+    records_finish(&records);
+}
+
+void results_write_csv(FILE *out, const Results *results)
+{
+    write_results(out, results, false);
+}
+
+void results_write_json(FILE *out, const Results *results)
+{
+    write_results(out, results, true);
 }
