@@ -1,3 +1,9 @@
+/* Pairs the cells of two sets of results, and judges each row against its counterpart.
+ *
+ * The old cells are indexed by their axes, and each new cell meets those that it may pair with.
+ * Between runs of one device, times or counted cycles are compared. Between other tables, each row
+ * becomes a ratio to its cell's old winner, and the ratios are compared. What is left on one side
+ * is listed too, and searched for rows that only an address pattern keeps apart. */
 #include "analysis/compare.h"
 
 #include "base/map.h"
@@ -9,7 +15,7 @@
 #define ACCESSES_PRECISION 1e-5
 
 /* A hint is not worth holding every stride of one sweep against every stride of another. */
-enum { MOST_GAP_CANDIDATES = 200 };
+enum { MOST_CELLS_TRIED_FOR_GAP = 200 };
 
 const char *const change_names[CHANGE_COUNT] = {
     "wrong-data", "slower", "faster", "cannot-tell", "same", "reference", "only-old", "only-new"};
@@ -17,16 +23,16 @@ const char *const change_names[CHANGE_COUNT] = {
 typedef struct {
     const Cell *cell;
     bool paired;
-} Candidate;
+} OldCell;
 
-typedef LIST(Candidate *) Candidates;
+typedef LIST(OldCell *) OldCells;
 
 typedef struct {
     Arena *arena;
     double tolerance;
     bool shares_a_target;
-    Map old_by_axes; /* to Candidates; the key leaves out the waves */
-    Candidates old_cells;
+    Map old_by_axes; /* to OldCells; the key leaves out the waves */
+    OldCells old_cells;
     Comparison comparison;
 } Comparer;
 
@@ -52,26 +58,22 @@ static bool same_device(const Table *left, const Table *right)
            left->wave_size == right->wave_size && left->mode == right->mode;
 }
 
-/* The row's counterpart, if both have times to compare. */
-static const Row *timed_counterpart(const CellPair *pair, const Row *old_row)
+static bool both_timed(const CellPair *pair, const Row *old_row)
 {
-    const Row *new_row = counterpart(pair->new_cell, old_row);
-    return row_is_comparable(old_row) && row_is_comparable(new_row) ? new_row : NULL;
+    return row_is_comparable(old_row) && row_is_comparable(counterpart(pair->new_cell, old_row));
 }
 
-/* Likewise, if the row is a way to do what the others of its cell do. */
-static const Row *rival_counterpart(const CellPair *pair, const Row *old_row)
+/* Whether the row is timed on both sides, and is a way to do what the others of its cell do. */
+static bool is_rival(const CellPair *pair, const Row *old_row)
 {
     return row_is_plain(old_row) && !table_is_instructions(pair->old_cell->table) &&
-                   !table_is_instructions(pair->new_cell->table)
-               ? timed_counterpart(pair, old_row)
-               : NULL;
+           !table_is_instructions(pair->new_cell->table) && both_timed(pair, old_row);
 }
 
 /* A ratio to another row says something only among rivals. */
 static bool can_compare(const CellPair *pair, const Row *old_row)
 {
-    return (pair->by_ratio ? rival_counterpart : timed_counterpart)(pair, old_row) != NULL;
+    return pair->by_ratio ? is_rival(pair, old_row) : both_timed(pair, old_row);
 }
 
 static const Row *find_reference(const CellPair *pair)
@@ -85,15 +87,20 @@ static const Row *find_reference(const CellPair *pair)
     return pair->old_winner != NULL ? pair->old_winner : fastest;
 }
 
+static bool keeps_up(const Row *row, const Row *winner, double tolerance)
+{
+    return estimates_differ(row->seconds, winner->seconds, tolerance) <= 0;
+}
+
 static void find_winners(CellPair *pair, double tolerance)
 {
     const Cell *cell = pair->old_cell;
     size_t shared = 0;
     for (size_t index = 0; index < cell->count; index++) {
-        const Row *new_row = rival_counterpart(pair, cell->rows[index]);
-        if (new_row != NULL) {
-            pair->old_winner = better_row(pair->old_winner, cell->rows[index]);
-            pair->new_winner = better_row(pair->new_winner, new_row);
+        const Row *row = cell->rows[index];
+        if (is_rival(pair, row)) {
+            pair->old_winner = better_row(pair->old_winner, row);
+            pair->new_winner = better_row(pair->new_winner, counterpart(pair->new_cell, row));
             shared++;
         }
     }
@@ -103,12 +110,11 @@ static void find_winners(CellPair *pair, double tolerance)
     bool on_both_sides = false;
     bool on_one_side = false;
     for (size_t index = 0; index < cell->count; index++) {
-        const Row *new_row = rival_counterpart(pair, cell->rows[index]);
-        if (new_row != NULL) {
-            const bool won = estimates_differ(cell->rows[index]->seconds, pair->old_winner->seconds,
-                                              tolerance) <= 0;
+        const Row *row = cell->rows[index];
+        if (is_rival(pair, row)) {
+            const bool won = keeps_up(row, pair->old_winner, tolerance);
             const bool wins =
-                estimates_differ(new_row->seconds, pair->new_winner->seconds, tolerance) <= 0;
+                keeps_up(counterpart(pair->new_cell, row), pair->new_winner, tolerance);
             on_both_sides |= won && wins;
             on_one_side |= won != wins;
         }
@@ -214,14 +220,10 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
 }
 
 /* The cells in `map` that agree with this one on the axes that are not `left_out`. */
-static Candidates *candidates_in(Arena *arena, Map *map, const Cell *cell, AxisSet left_out)
+static OldCells *cells_alike(Arena *arena, Map *map, const Cell *cell, AxisSet left_out)
 {
     const Axes axes = cell_inferred_axes(cell);
-    void **slot = map_slot(arena, map, axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES)));
-    if (*slot == NULL) {
-        *slot = NEW(arena, Candidates, 1);
-    }
-    return *slot;
+    return MAP_ITEM(arena, map, axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES)), OldCells);
 }
 
 /* Devices differ in their default waves and a published table gives none, so between those the
@@ -240,8 +242,7 @@ static bool may_pair(const Comparer *comparer, const Cell *old_cell, const Cell 
 
 static void pair_up(Comparer *comparer, const Cell *new_cell)
 {
-    const Candidates *candidates =
-        candidates_in(comparer->arena, &comparer->old_by_axes, new_cell, 0);
+    const OldCells *candidates = cells_alike(comparer->arena, &comparer->old_by_axes, new_cell, 0);
     /* Where both sides hold the same table, as when a file is held against a copy, it meets only
      * itself. */
     bool has_namesake = false;
@@ -255,7 +256,8 @@ static void pair_up(Comparer *comparer, const Cell *new_cell)
         if (may_pair(comparer, old_cell, new_cell) &&
             (!has_namesake || text_equal(old_cell->table->name, new_cell->table->name))) {
             add_pair(comparer, old_cell, new_cell);
-            (*candidate)->paired = paired = true;
+            (*candidate)->paired = true;
+            paired = true;
         }
     }
     if (!paired) {
@@ -263,10 +265,10 @@ static void pair_up(Comparer *comparer, const Cell *new_cell)
     }
 }
 
-static void note_gap(Comparer *comparer, const Cell *new_cell, const Candidates *unpaired)
+static void note_gap(Comparer *comparer, const Cell *new_cell, const OldCells *unpaired)
 {
     PatternGap *gap = &comparer->comparison.gap;
-    for (size_t tried = 0; tried < unpaired->count && tried < MOST_GAP_CANDIDATES; tried++) {
+    for (size_t tried = 0; tried < unpaired->count && tried < MOST_CELLS_TRIED_FOR_GAP; tried++) {
         const Cell *old_cell = unpaired->items[tried]->cell;
         size_t rows = 0;
         for (size_t index = 0; may_pair(comparer, old_cell, new_cell) && index < new_cell->count;
@@ -274,7 +276,9 @@ static void note_gap(Comparer *comparer, const Cell *new_cell, const Candidates 
             rows += counterpart(old_cell, new_cell->rows[index]) != NULL;
         }
         if (rows > 0) {
-            *gap = gap->rows == 0 ? (PatternGap){0, old_cell, new_cell} : *gap;
+            if (gap->rows == 0) {
+                *gap = (PatternGap){.old_cell = old_cell, .new_cell = new_cell};
+            }
             gap->rows += rows;
             return;
         }
@@ -289,14 +293,14 @@ static void add_unpaired(Comparer *comparer)
     LIST_EACH (candidate, &comparer->old_cells) {
         if (!(*candidate)->paired) {
             add_pair(comparer, (*candidate)->cell, NULL);
-            Candidates *alike = candidates_in(arena, &unpaired, (*candidate)->cell, addresses);
+            OldCells *alike = cells_alike(arena, &unpaired, (*candidate)->cell, addresses);
             LIST_PUSH(arena, alike, *candidate);
         }
     }
     LIST_EACH (pair, &comparer->comparison.pairs) {
         const Cell *cell = (*pair)->cell;
         if ((*pair)->old_cell == NULL) {
-            note_gap(comparer, cell, candidates_in(arena, &unpaired, cell, addresses));
+            note_gap(comparer, cell, cells_alike(arena, &unpaired, cell, addresses));
         }
     }
 }
@@ -309,15 +313,15 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
     LIST_EACH (table, old_results) {
         map_add(arena, &old_targets, (*table)->target);
         LIST_EACH (cell, &(*table)->cells) {
-            Candidate *candidate = NEW(arena, Candidate, 1);
+            OldCell *candidate = NEW(arena, OldCell, 1);
             candidate->cell = cell;
-            Candidates *alike = candidates_in(arena, &comparer.old_by_axes, cell, 0);
+            OldCells *alike = cells_alike(arena, &comparer.old_by_axes, cell, 0);
             LIST_PUSH(arena, alike, candidate);
             LIST_PUSH(arena, &comparer.old_cells, candidate);
         }
     }
     LIST_EACH (table, new_results) {
-        comparer.shares_a_target |= *map_slot(arena, &old_targets, (*table)->target) != NULL;
+        comparer.shares_a_target |= map_find(&old_targets, (*table)->target) != NULL;
     }
     LIST_EACH (table, new_results) {
         LIST_EACH (cell, &(*table)->cells) {

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/compare_notes.h"
 #include "render/compare_page.h"
 #include "results/load.h"
 #include "words/verdicts.h"
@@ -40,11 +39,6 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     render_comparison(&page, &comparison);
-    const Strings caveats =
-        page_is_data(&page) ? comparison_caveats(arena, &comparison) : (Strings){0};
-    LIST_EACH (caveat, &caveats) {
-        note("%s", *caveat);
-    }
     LIST_EACH (table, &new_results) {
         LIST_PUSH(arena, &old_results, *table);
     }
