@@ -3,7 +3,9 @@
  * The old cells are indexed by their axes, and each new cell meets those that it may pair with.
  * Between runs of one device, times or counted cycles are compared. Between other tables, each row
  * becomes a ratio to its cell's old winner, and the ratios are compared. What is left on one side
- * is listed too, and searched for rows that only an address pattern keeps apart. */
+ * is listed too, and searched for rows that only an address pattern keeps apart.
+ *
+ * Published cycles pair by instruction and not by cell, since they do not state their offsets. */
 #include "analysis/compare.h"
 
 #include "base/map.h"
@@ -33,6 +35,7 @@ typedef struct {
     bool shares_a_target;
     Map old_by_axes; /* to OldCells; the key leaves out the waves */
     OldCells old_cells;
+    Map paired_in_cycles; /* the rows, by their address in memory */
     Comparison comparison;
 } Comparer;
 
@@ -44,6 +47,35 @@ const Row *difference_row(const Difference *difference)
 bool difference_is_one_sided(const Difference *difference)
 {
     return difference->old_row == NULL || difference->new_row == NULL;
+}
+
+static bool is_simulated(const CellPair *pair)
+{
+    return pair->old_cell->table->source == SOURCE_SIMULATED ||
+           pair->new_cell->table->source == SOURCE_SIMULATED;
+}
+
+bool difference_checks_hardware(const Difference *difference)
+{
+    return difference->pair->published_cycles != NULL && !is_simulated(difference->pair);
+}
+
+bool difference_is_finding(const Difference *difference)
+{
+    const Change change = difference->change;
+    if (change == CHANGE_WRONG_DATA) {
+        return true;
+    }
+    if (difference->pair->published_cycles != NULL) {
+        return difference_checks_hardware(difference) &&
+               (change == CHANGE_SLOWER || change == CHANGE_FASTER);
+    }
+    return change == CHANGE_SLOWER && !difference->pair->by_ratio;
+}
+
+bool table_is_published_cycles(const Table *table)
+{
+    return table->source == SOURCE_PUBLISHED && table_is_instructions(table);
 }
 
 static const Row *counterpart(const Cell *cell, const Row *row)
@@ -63,11 +95,16 @@ static bool both_timed(const CellPair *pair, const Row *old_row)
     return row_is_comparable(old_row) && row_is_comparable(counterpart(pair->new_cell, old_row));
 }
 
+static bool times_rivals(const Cell *old_cell, const Cell *new_cell)
+{
+    return !table_is_instructions(old_cell->table) && !table_is_instructions(new_cell->table);
+}
+
 /* Whether the row is timed on both sides, and is a way to do what the others of its cell do. */
 static bool is_rival(const CellPair *pair, const Row *old_row)
 {
-    return row_is_plain(old_row) && !table_is_instructions(pair->old_cell->table) &&
-           !table_is_instructions(pair->new_cell->table) && both_timed(pair, old_row);
+    return row_is_plain(old_row) && times_rivals(pair->old_cell, pair->new_cell) &&
+           both_timed(pair, old_row);
 }
 
 /* A ratio to another row says something only among rivals. */
@@ -138,13 +175,30 @@ static bool counted_cycles(const Row *row)
     return row->clock_mhz != 0 && text_equal(row->clock_source, CLOCK_COUNTER);
 }
 
-/* From the seconds and not the column of cycles, so that an edited time still counts. */
+/* From the seconds where the clock is known, so that an edited time still counts. */
 static Estimate cycles_of(const CellPair *pair, const Row *row)
 {
     const double stated = fmax(pair->old_cell->table->accesses, pair->new_cell->table->accesses);
-    const double scale = row->clock_mhz * 1e6 / (stated != 0 ? stated : ACCESSES_PER_ROW);
+    const double accesses = stated != 0 ? stated : ACCESSES_PER_ROW;
+    const double scale =
+        row->clock_mhz != 0 ? row->clock_mhz * 1e6 / accesses : row->cycles / row->seconds.value;
     return (Estimate){row->seconds.value * scale, row->seconds.low * scale,
                       row->seconds.high * scale};
+}
+
+/* Cycles that rest on the nominal clock, or on events, cannot vouch for a chip's counter. */
+static bool has_exact_cycles(const Row *row)
+{
+    return row_is_comparable(row) && row->cycles != 0 &&
+           text_equal(row->clock_source, CLOCK_COUNTER) && !row_has_flag(row, FLAG_EVENT_TIMED);
+}
+
+static bool has_values(const CellPair *pair, const Row *old_row, const Row *new_row)
+{
+    if (pair->published_cycles != NULL) {
+        return has_exact_cycles(old_row) && has_exact_cycles(new_row);
+    }
+    return pair->reference != NULL && can_compare(pair, old_row);
 }
 
 static void set_values(Difference *difference)
@@ -157,7 +211,8 @@ static void set_values(Difference *difference)
         difference->new_value = ratio_to(new_row, counterpart(pair->new_cell, pair->reference));
         return;
     }
-    difference->in_cycles = counted_cycles(old_row) && counted_cycles(new_row);
+    difference->in_cycles =
+        pair->published_cycles != NULL || (counted_cycles(old_row) && counted_cycles(new_row));
     difference->old_value = difference->in_cycles ? cycles_of(pair, old_row) : old_row->seconds;
     difference->new_value = difference->in_cycles ? cycles_of(pair, new_row) : new_row->seconds;
 }
@@ -183,7 +238,7 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
         difference.change = old_row == NULL ? CHANGE_ONLY_NEW : CHANGE_ONLY_OLD;
     } else if (row_is_wrong(new_row)) {
         difference.change = row_is_wrong(old_row) ? CHANGE_SAME : CHANGE_WRONG_DATA;
-    } else if (pair->reference != NULL && can_compare(pair, old_row)) {
+    } else if (has_values(pair, old_row, new_row)) {
         set_values(&difference);
         difference.change = pair->by_ratio && old_row == pair->reference
                                 ? CHANGE_REFERENCE
@@ -192,10 +247,109 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
     return difference;
 }
 
+/* Published cycles */
+
+static const char *row_identity(Arena *arena, const Row *row)
+{
+    return arena_printf(arena, "%p", (const void *)row);
+}
+
+/* What a row must share with published cycles, or "" if it is not one aligned instruction with all
+ * lanes side by side. Lanes that read one address take as long, as the same source measured. */
+static const char *cycles_key(Arena *arena, const Table *table, const Row *row)
+{
+    const Axes *axes = &row->axes;
+    const bool conflict_free =
+        row_is_dense(row) || (row_is_shared(row) && axes->direction == ACCESS_READ);
+    if (row->sequence == NULL || row->sequence->count != 1 || !conflict_free || axes->lanes != 0 ||
+        axes->align < natural_alignment(row_dense_stride(row))) {
+        return "";
+    }
+    return arena_printf(arena, "%s %s %u %u %u %u", table->target,
+                        operation_name(row->sequence->instructions[0].operation), axes->metric,
+                        table->mode, axes->waves, table_wave_size(table));
+}
+
+typedef struct {
+    const Cell *cell;
+    const Row *row;
+} PlacedRow;
+
+typedef LIST(PlacedRow) PlacedRows;
+
+/* Those of the published cycles, or else those of all other tables. */
+static PlacedRows rows_of(Arena *arena, const Results *results, bool published_cycles)
+{
+    PlacedRows rows = {0};
+    LIST_EACH (table, results) {
+        if (table_is_published_cycles(*table) != published_cycles) {
+            continue;
+        }
+        LIST_EACH (cell, &(*table)->cells) {
+            for (size_t index = 0; index < cell->count; index++) {
+                LIST_PUSH(arena, &rows, (PlacedRow){cell, cell->rows[index]});
+            }
+        }
+    }
+    return rows;
+}
+
+static void add_cycles_pair(Comparer *comparer, const PlacedRow *old, const PlacedRow *new,
+                            const Table *published)
+{
+    Arena *arena = comparer->arena;
+    CellPair *pair = NEW(arena, CellPair, 1);
+    *pair = (CellPair){old->cell, new->cell, new->cell, .published_cycles = published};
+    Difference difference = difference_of(pair, old->row, new->row, comparer->tolerance);
+    if (difference.change == CHANGE_SAME && is_simulated(pair)) {
+        difference.change = CHANGE_CANNOT_TELL; /* a model that fits is no evidence */
+    }
+    LIST_PUSH(arena, &comparer->comparison.pairs, pair);
+    LIST_PUSH(arena, &comparer->comparison.differences, difference);
+    map_add(arena, &comparer->paired_in_cycles, row_identity(arena, old->row));
+    map_add(arena, &comparer->paired_in_cycles, row_identity(arena, new->row));
+}
+
+static void pair_cycles(Comparer *comparer, const Results *published_side,
+                        const Results *other_side, bool published_is_old)
+{
+    Arena *arena = comparer->arena;
+    const PlacedRows published_rows = rows_of(arena, published_side, true);
+    if (published_rows.count == 0) {
+        return;
+    }
+    Map by_key = {0};
+    LIST_EACH (published, &published_rows) {
+        const char *key = cycles_key(arena, published->cell->table, published->row);
+        *map_slot(arena, &by_key, key) = *key != '\0' ? published : NULL;
+    }
+    const PlacedRows other_rows = rows_of(arena, other_side, false);
+    LIST_EACH (other, &other_rows) {
+        const PlacedRow *published =
+            map_find(&by_key, cycles_key(arena, other->cell->table, other->row));
+        if (published != NULL) {
+            add_cycles_pair(comparer, published_is_old ? published : other,
+                            published_is_old ? other : published, published->cell->table);
+        }
+    }
+}
+
+/* Cells */
+
+static void add_difference(Comparer *comparer, const CellPair *pair, const Row *old_row,
+                           const Row *new_row)
+{
+    const Difference difference = difference_of(pair, old_row, new_row, comparer->tolerance);
+    if (!difference_is_one_sided(&difference) ||
+        map_find(&comparer->paired_in_cycles,
+                 row_identity(comparer->arena, difference_row(&difference))) == NULL) {
+        LIST_PUSH(comparer->arena, &comparer->comparison.differences, difference);
+    }
+}
+
 static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_cell)
 {
     Arena *arena = comparer->arena;
-    Comparison *comparison = &comparer->comparison;
     CellPair *pair = NEW(arena, CellPair, 1);
     *pair = (CellPair){
         .old_cell = old_cell, .new_cell = new_cell, .cell = new_cell != NULL ? new_cell : old_cell};
@@ -204,17 +358,15 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
         find_winners(pair, comparer->tolerance);
         pair->reference = find_reference(pair);
     }
-    LIST_PUSH(arena, &comparison->pairs, pair);
+    LIST_PUSH(arena, &comparer->comparison.pairs, pair);
     for (size_t index = 0; old_cell != NULL && index < old_cell->count; index++) {
         const Row *row = old_cell->rows[index];
-        LIST_PUSH(arena, &comparison->differences,
-                  difference_of(pair, row, counterpart(new_cell, row), comparer->tolerance));
+        add_difference(comparer, pair, row, counterpart(new_cell, row));
     }
     for (size_t index = 0; new_cell != NULL && index < new_cell->count; index++) {
         const Row *row = new_cell->rows[index];
         if (counterpart(old_cell, row) == NULL) {
-            LIST_PUSH(arena, &comparison->differences,
-                      difference_of(pair, NULL, row, comparer->tolerance));
+            add_difference(comparer, pair, NULL, row);
         }
     }
 }
@@ -232,7 +384,8 @@ static bool may_pair(const Comparer *comparer, const Cell *old_cell, const Cell 
 {
     const Table *old_table = old_cell->table;
     const Table *new_table = new_cell->table;
-    if (comparer->shares_a_target && !text_equal(old_table->target, new_table->target)) {
+    if (table_is_published_cycles(old_table) != table_is_published_cycles(new_table) ||
+        (comparer->shares_a_target && !text_equal(old_table->target, new_table->target))) {
         return false;
     }
     return old_cell->axes->waves == new_cell->axes->waves || old_cell->axes->waves == 0 ||
@@ -265,16 +418,27 @@ static void pair_up(Comparer *comparer, const Cell *new_cell)
     }
 }
 
+/* The rows that the two cells would compare, if their addresses were the same. */
+static size_t rows_in_common(const Comparer *comparer, const Cell *old_cell, const Cell *new_cell)
+{
+    const bool needs_rivals = !same_device(old_cell->table, new_cell->table);
+    if (!may_pair(comparer, old_cell, new_cell) ||
+        (needs_rivals && !times_rivals(old_cell, new_cell))) {
+        return 0;
+    }
+    size_t rows = 0;
+    for (size_t index = 0; index < new_cell->count; index++) {
+        rows += counterpart(old_cell, new_cell->rows[index]) != NULL;
+    }
+    return rows;
+}
+
 static void note_gap(Comparer *comparer, const Cell *new_cell, const OldCells *unpaired)
 {
     PatternGap *gap = &comparer->comparison.gap;
     for (size_t tried = 0; tried < unpaired->count && tried < MOST_CELLS_TRIED_FOR_GAP; tried++) {
         const Cell *old_cell = unpaired->items[tried]->cell;
-        size_t rows = 0;
-        for (size_t index = 0; may_pair(comparer, old_cell, new_cell) && index < new_cell->count;
-             index++) {
-            rows += counterpart(old_cell, new_cell->rows[index]) != NULL;
-        }
+        const size_t rows = rows_in_common(comparer, old_cell, new_cell);
         if (rows > 0) {
             if (gap->rows == 0) {
                 *gap = (PatternGap){.old_cell = old_cell, .new_cell = new_cell};
@@ -305,13 +469,29 @@ static void add_unpaired(Comparer *comparer)
     }
 }
 
+/* Published cycles do not count: beside them, a chip still meets the tables of others. */
+static bool share_a_target(const Results *old_results, const Results *new_results)
+{
+    LIST_EACH (old, old_results) {
+        LIST_EACH (new, new_results) {
+            if (text_equal((*old)->target, (*new)->target) && !table_is_published_cycles(*old) &&
+                !table_is_published_cycles(*new)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 Comparison compare_results(Arena *arena, const Results *old_results, const Results *new_results,
                            double tolerance)
 {
-    Comparer comparer = {.arena = arena, .tolerance = tolerance};
-    Map old_targets = {0};
+    Comparer comparer = {.arena = arena,
+                         .tolerance = tolerance,
+                         .shares_a_target = share_a_target(old_results, new_results)};
+    pair_cycles(&comparer, old_results, new_results, true);
+    pair_cycles(&comparer, new_results, old_results, false);
     LIST_EACH (table, old_results) {
-        map_add(arena, &old_targets, (*table)->target);
         LIST_EACH (cell, &(*table)->cells) {
             OldCell *candidate = NEW(arena, OldCell, 1);
             candidate->cell = cell;
@@ -319,9 +499,6 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
             LIST_PUSH(arena, alike, candidate);
             LIST_PUSH(arena, &comparer.old_cells, candidate);
         }
-    }
-    LIST_EACH (table, new_results) {
-        comparer.shares_a_target |= map_find(&old_targets, (*table)->target) != NULL;
     }
     LIST_EACH (table, new_results) {
         LIST_EACH (cell, &(*table)->cells) {
@@ -356,7 +533,10 @@ bool comparison_judged_something(const Comparison *comparison)
     LIST_EACH (difference, &comparison->differences) {
         const bool compared =
             difference->change != CHANGE_CANNOT_TELL || difference->new_value.value != 0;
-        if (!difference_is_one_sided(difference) && compared) {
+        const bool counts = difference->pair->published_cycles != NULL
+                                ? difference_checks_hardware(difference)
+                                : !difference_is_one_sided(difference);
+        if (counts && compared) {
             return true;
         }
     }
@@ -366,9 +546,7 @@ bool comparison_judged_something(const Comparison *comparison)
 bool comparison_has_finding(const Comparison *comparison)
 {
     LIST_EACH (difference, &comparison->differences) {
-        if (difference->change == CHANGE_WRONG_DATA ||
-            difference->pair->winners == WINNERS_DIFFER ||
-            (difference->change == CHANGE_SLOWER && !difference->pair->by_ratio)) {
+        if (difference_is_finding(difference) || difference->pair->winners == WINNERS_DIFFER) {
             return true;
         }
     }

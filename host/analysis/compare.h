@@ -1,5 +1,5 @@
 /* Two sets of results, row by row. Times are compared only between runs of one device; otherwise
- * ratios within cells are. */
+ * ratios within cells are. Cycles that were published for a chip are compared with its own. */
 #ifndef DSBENCH_ANALYSIS_COMPARE_H
 #define DSBENCH_ANALYSIS_COMPARE_H
 
@@ -34,6 +34,7 @@ typedef struct {
     const Cell *new_cell;
     const Cell *cell; /* the new one, or else the old */
     bool by_ratio;
+    const Table *published_cycles; /* that of either cell, if the pair is held against them */
     Winners winners;
     const Row *old_winner;
     const Row *new_winner;
@@ -47,15 +48,20 @@ typedef struct {
     Estimate old_value; /* seconds, cycles or a ratio to the reference; 0 if there is none */
     Estimate new_value;
     Change change;
-    bool in_cycles; /* both runs counted them, so their clocks do not matter */
+    bool in_cycles; /* both sides counted them, so their clocks do not matter */
 } Difference;
 
 /* The new row, or else the old. */
 const Row *difference_row(const Difference *difference);
 bool difference_is_one_sided(const Difference *difference);
 
-/* New rows that would have a counterpart but for their address pattern, and the first such cells.
- */
+/* Whether a row of real hardware was held against published cycles. */
+bool difference_checks_hardware(const Difference *difference);
+
+/* New wrong data, a slower time, or hardware that is off the published cycles either way. */
+bool difference_is_finding(const Difference *difference);
+
+/* New rows that only their address pattern keeps from a counterpart, and the first such cells. */
 typedef struct {
     size_t rows;
     const Cell *old_cell;
@@ -68,6 +74,8 @@ typedef struct {
     PatternGap gap;
 } Comparison;
 
+bool table_is_published_cycles(const Table *table);
+
 /* A published row that states no pattern is taken as shared. */
 Comparison compare_results(Arena *arena, const Results *old_results, const Results *new_results,
                            double tolerance);
@@ -78,7 +86,7 @@ bool comparison_check_units(const Comparison *comparison, Error *error);
 /* False if no case has results on both sides that could be compared. */
 bool comparison_judged_something(const Comparison *comparison);
 
-/* A slower time, new wrong data or a changed winner. */
+/* A difference that is one, or a changed winner. */
 bool comparison_has_finding(const Comparison *comparison);
 
 #endif

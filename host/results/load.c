@@ -10,6 +10,7 @@
 EMBED(published_128, "results/published/d123634.txt");
 EMBED(published_96, "results/published/d123524.txt");
 EMBED(published_64, "results/published/d123956.txt");
+EMBED(published_cycles, "results/published/gfx1201-cycles.csv");
 
 bool results_parse(Arena *arena, const char *path, Bytes text, const char *target, Results *results,
                    Error *error)
@@ -39,16 +40,46 @@ bool results_parse(Arena *arena, const char *path, Bytes text, const char *targe
     return done || FAIL_WITHIN(error, "%s", reading.file);
 }
 
+static bool parse_embedded(Arena *arena, const char *text, Results *results, Error *error)
+{
+    const Bytes copy = {arena_string(arena, text), strlen(text)};
+    return results_parse(arena, "published", copy, NULL, results, error);
+}
+
 bool results_published(Arena *arena, Results *results, Error *error)
 {
-    const char *const texts[] = {published_128, published_96, published_64};
-    for (size_t index = 0; index < COUNT_OF(texts); index++) {
-        const Bytes text = {arena_string(arena, texts[index]), strlen(texts[index])};
-        if (!results_parse(arena, "published", text, NULL, results, error)) {
-            return false;
+    return parse_embedded(arena, published_128, results, error) &&
+           parse_embedded(arena, published_96, results, error) &&
+           parse_embedded(arena, published_64, results, error);
+}
+
+bool results_published_cycles(Arena *arena, const Results *runs, Results *results, Error *error)
+{
+    Map targets = {0};
+    LIST_EACH (run, runs) {
+        map_add(arena, &targets, (*run)->target);
+    }
+    Results tables = {0};
+    if (!parse_embedded(arena, published_cycles, &tables, error)) {
+        return false;
+    }
+    LIST_EACH (table, &tables) {
+        if (map_find(&targets, (*table)->target) != NULL) {
+            LIST_PUSH(arena, results, *table);
         }
     }
     return true;
+}
+
+void results_note_credits(Arena *arena, const Results *results)
+{
+    Map noted = {0};
+    LIST_EACH (table, results) {
+        if (map_add(arena, &noted, (*table)->credit)) {
+            note("using the published rows, which were not measured here; credit: %s",
+                 (*table)->credit);
+        }
+    }
 }
 
 /* Two tables of one name and target would become one if written to a single CSV. */
@@ -88,12 +119,8 @@ bool results_load_split(Arena *arena, const Strings *paths, const char *target, 
     if (target != NULL && target_generation(target_processor(arena, target)) == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "--target: '%s' is not a target such as gfx900", target);
     }
-    if (paths->count == 0) {
-        if (!results_published(arena, results, error)) {
-            return false;
-        }
-        note("using the published rows, which were not measured here; credit: %s",
-             results->items[0]->credit);
+    if (paths->count == 0 && !results_published(arena, results, error)) {
+        return false;
     }
     LIST_EACH (path, paths) {
         Bytes text;
@@ -113,7 +140,12 @@ bool results_load(Arena *arena, const Strings *paths, const char *target, Result
                   Error *error)
 {
     Results left_out;
-    return results_load_split(arena, paths, target, results, &left_out, error) &&
-           (results->count > 0 ||
-            FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", target_processor(arena, target)));
+    if (!results_load_split(arena, paths, target, results, &left_out, error)) {
+        return false;
+    }
+    if (paths->count == 0) {
+        results_note_credits(arena, results);
+    }
+    return results->count > 0 ||
+           FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", target_processor(arena, target));
 }

@@ -14,12 +14,18 @@ bool results_parse(Arena *arena, const char *path, Bytes text, const char *targe
 bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
                   Error *error);
 
-/* The same, but the tables of other targets go to `left_out`, and it is no error if none is left.
- */
+/* The same without that message. The tables of other targets go to `left_out`, and it is no error
+ * if none is left. */
 bool results_load_split(Arena *arena, const Strings *paths, const char *target, Results *results,
                         Results *left_out, Error *error);
 
-/* Adds the published tables, with no message. */
+/* Adds the tables that LLVM published, which are the default rows. */
 bool results_published(Arena *arena, Results *results, Error *error);
+
+/* Adds the cycles that were published for the targets of `runs`. They are for comparisons alone. */
+bool results_published_cycles(Arena *arena, const Results *runs, Results *results, Error *error);
+
+/* Says whose the published tables are, for an output that has no place for it. */
+void results_note_credits(Arena *arena, const Results *results);
 
 #endif

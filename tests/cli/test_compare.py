@@ -1,5 +1,7 @@
 """Two runs, or a run against a published table."""
-from support import CommandTest, measured, only
+import re
+
+from support import PUBLISHED, CommandTest, measured, only
 
 LABELS = ("ds_read_b64", "ds_read2_b32")
 
@@ -17,6 +19,16 @@ def run(*times, spread=0.005, align=4, **columns):
         )
         for label, time in zip(LABELS, times)
     ]
+
+
+def counted(label, bits, cycles, align=None, **columns):
+    """A gfx1201's row, whose 3 GHz clock keeps its seconds and its cycles apart."""
+    setup = {
+        **{"metric": "latency", "waves": 1, "mode": "wgp", "wave_size": 32, "stride": ""},
+        **{"clock_mhz": 3000, "clock_source": "counter", "cycles_per_access": cycles},
+        **{"target": "gfx1201", "lanes": "", "flags": "", **columns},
+    }
+    return measured(label, bits, align or bits // 8, cycles / 1.5, **setup)
 
 
 class CompareTest(CommandTest):
@@ -63,8 +75,16 @@ class CompareTest(CommandTest):
         self.assertIn("16 to 2", self.dsbench("compare", "old.csv", "new.csv").stdout)
 
     def test_other_devices_are_compared_by_ratio(self):
-        for other in ({"target": "gfx900"}, {"device": "another card"}, {"source": "simulated"}):
-            rows = self.compare(run(10, 20, device="card"), run(30, 60, **other), 0)
+        setup = {"device": "card", "wave_size": 32, "mode": "wgp"}
+        self.assertEqual(self.compare(run(10, **setup), run(30, **setup), 1)[0]["basis"], "time")
+        for other in (
+            {"target": "gfx900"},
+            {"device": "another card"},
+            {"source": "simulated"},
+            {"wave_size": 64},
+            {"mode": "cu"},
+        ):
+            rows = self.compare(run(10, 20, **setup), run(30, 60, **{**setup, **other}), 0)
             self.assertEqual(
                 [(row["basis"], row["verdict"], row["winners"]) for row in rows],
                 [("ratio", "reference", "agree"), ("ratio", "same", "agree")],
@@ -153,3 +173,101 @@ class CompareTest(CommandTest):
         rows = self.rows("compare", old, self.write_rows("elsewhere.csv", elsewhere))
         self.assertEqual([row["verdict"] for row in rows], ["cannot-tell"] * 2)
         self.refused("nothing was checked", "compare", old, "elsewhere.csv", "--check")
+
+    def against_published(self, rows, *options, **expected):
+        path = self.write_rows("mine.csv", rows)
+        compared = self.rows("compare", "published", path, *options, **expected)
+        return [row for row in compared if row["old_cycles"] and row["new_cycles"]]
+
+    def test_published_cycles_judge_a_gfx1201_either_way(self):
+        for row, verdict, status in (
+            (counted("ds_read_b32", 32, 32.5), "same", 0),
+            (counted("ds_read_b32", 32, 64), "slower", 1),
+            (counted("ds_read_b32", 32, 16), "faster", 1),
+            (counted("ds_read_b32", 32, 32, stride=0), "same", 0),
+            (counted("ds_read2_b32 offset1:64", 64, 33, align=4), "same", 0),
+            (counted("ds_read_b128", 128, 4, metric="throughput", waves=32), "same", 0),
+            (counted("ds_read_b128", 128, 6, metric="throughput", waves=16, mode="cu"), "same", 0),
+            (counted("ds_read_b32", 32, 32, clock_source="nominal"), "cannot-tell", 2),
+            (counted("ds_read_b32", 32, 32, flags="event-timed"), "cannot-tell", 2),
+            (counted("ds_read_b32", 32, 32, source="simulated"), "cannot-tell", 2),
+            (counted("ds_read_b32", 32, 64, source="simulated"), "slower", 2),
+        ):
+            with self.subTest(row):
+                paired = only(self.against_published([row], "--check", status=status))
+                self.assertEqual((paired["verdict"], paired["old_seconds"]), (verdict, ""))
+
+    def test_published_cycles_pair_with_no_other_case(self):
+        for row in (
+            counted("ds_read_b32", 32, 32, target="gfx1200"),
+            counted("ds_read_b32", 32, 32, mode="cu"),
+            counted("ds_read_b32", 32, 32, wave_size=64),
+            counted("ds_read_b32", 32, 32, metric="throughput"),
+            counted("ds_read_b32", 32, 1, metric="throughput", waves=16),
+            counted("ds_read_b32", 32, 32, align=2),
+            counted("ds_read_b32", 32, 32, stride=8),
+            counted("ds_read_b32", 32, 32, lanes=4),
+            counted("ds_read_b32 * 2", 64, 32),
+            counted("ds_write_b32", 32, 34, stride=0),
+        ):
+            self.assertEqual(self.against_published([row]), [], row)
+
+    def test_the_page_says_how_many_cycles_agree_and_whose_they_are(self):
+        rows = [counted("ds_read_b32", 32, 32), counted("ds_write_b32", 32, 68)]
+        path = self.write_rows("mine.csv", rows)
+        for sides in (("published", path), (path, "published", "--target", "gfx1201")):
+            page = self.dsbench("compare", *sides, "--brief").stdout
+            self.assertTrue(page.startswith("1 of 2 rows agrees with the cycles published"), page)
+            self.assertEqual(page.count("j0nsh1n/rdna4-study"), 1)
+        self.refused("j0nsh1n", "compare", "published", path, "--format=csv", status=0)
+        path = self.write_rows("mine.csv", [{**row, "source": "simulated"} for row in rows])
+        page = self.dsbench("compare", "published", path).stdout
+        self.assertIn("says nothing of a real GPU", page)
+        self.assertNotIn("agree", page)
+
+    def test_the_advised_runs_time_every_published_cycle_count(self):
+        path = self.write_rows("mine.csv", [counted("ds_read_b32", 32, 32)])
+        page = self.dsbench("compare", "published", path).stdout
+        paired = []
+        for command in re.findall(r"'dsbench run (.*?)'", page):
+            paired += self.against_published(self.simulate("gfx1201", *command.split()))
+        shipped = self.rows("table", PUBLISHED / "gfx1201-cycles.csv")
+        self.assertEqual(len(shipped), 21)
+        self.assertEqual(
+            sorted(float(row["old_cycles"]) for row in paired),
+            sorted(float(row["cycles_per_access"]) for row in shipped),
+        )
+
+    def test_the_summary_fits_a_screen_and_ends_the_full_page(self):
+        setup = {"metric": "throughput", "waves": 32, "device": "AMD Radeon RX 9070 XT"}
+        cases = {(row["label"], int(row["bits"]), int(row["align"])) for row in self.rows("table")}
+        mine = [
+            counted(label, bits, 100 - len(label), align, stride=0 if align > 1 else "", **setup)
+            for label, bits, align in sorted(cases)
+        ]
+        path = self.write_rows("mine.csv", mine)
+        page = self.screen("compare", "published", path, "--brief")
+        self.assertRegex(page, r"^0 of 1 row agrees .* The winners agree in \d+ of")
+        self.assertEqual((page.count("Mekhanoshin"), page.count("more, in the full")), (1, 1))
+        self.assertIn("Only the address pattern", " ".join(page.split()))
+        full = self.dsbench("compare", "published", path, env={"COLUMNS": "100"}).stdout
+        self.assertTrue(full.endswith("\n\n" + page))
+        self.assertEqual(
+            self.rows("compare", "published", path, "--brief"),
+            self.rows("compare", "published", path),
+        )
+
+    def test_the_summary_leads_with_the_worst(self):
+        old = self.write_rows("old.csv", run(10, 20) + run(10, 20, align=8))
+        new = self.write_rows("new.csv", run(12, 60) + run(10, None, align=8))
+        lines = self.dsbench("compare", old, new, "--brief").stdout.splitlines()
+        self.assertTrue(lines[0].startswith("Worse: 2 slower rows, 1 row with new wrong data."))
+        self.assertEqual(
+            [line.split(": ")[1] for line in lines[2:5]],
+            [
+                "ds_read2_b32 now moves wrong data.",
+                "ds_read2_b32, old 20.0 s, new 60.0 s.",
+                "ds_read_b64, old 10.0 s, new 12.0 s.",
+            ],
+        )
+        self.assertRegex(self.dsbench("compare", old, old, "--brief").stdout, "^No row is clearly")

@@ -29,7 +29,7 @@ static void analyse(Arena *arena, const Results *results)
     Draft draft;
     Page page = {.arena = arena, .out = draft_open(&draft)};
     render_review(&page, &review, false);
-    render_comparison(&page, &comparison);
+    render_comparison(&page, &comparison, false);
     draft_close(arena, &draft);
     Charts charts = {0};
     LIST_EACH (table, results) {
