@@ -39,9 +39,9 @@ typedef struct {
     char *compact; /* the end of expression->text so far */
     int nesting;
     Error *error;
-} Parser;
+} ExpressionParser;
 
-static void advance(Parser *parser, size_t length)
+static void advance(ExpressionParser *parser, size_t length)
 {
     parser->compact = mempcpy(parser->compact, parser->at, length);
     const char *end = parser->at += length;
@@ -72,7 +72,7 @@ static bool takes_type_from(TermKind kind, size_t operand)
            kind < TERM_LESS;
 }
 
-static const Term *add_term(Parser *parser, const char *at, Term made)
+static const Term *add_term(ExpressionParser *parser, const char *at, Term made)
 {
     Term *term = NEW(parser->arena, Term, 1);
     *term = made;
@@ -88,7 +88,7 @@ static const Term *add_term(Parser *parser, const char *at, Term made)
     return term;
 }
 
-static const Term *expected(Parser *parser, const char *what)
+static const Term *expected(ExpressionParser *parser, const char *what)
 {
     /* Enough to recognise, and only whole characters. */
     size_t length = strnlen(parser->at, 20);
@@ -111,7 +111,7 @@ size_t expression_name_length(const char *text)
     return length;
 }
 
-static const Term *parse_number(Parser *parser)
+static const Term *parse_number(ExpressionParser *parser)
 {
     const char *start = parser->at;
     const bool binary = start[0] == '0' && tolower((unsigned char)start[1]) == 'b' &&
@@ -133,7 +133,7 @@ static const Term *parse_number(Parser *parser)
         (Term){.kind = TERM_NUMBER, .number = number, .is_unsigned = strcspn(end, "uU") < suffix});
 }
 
-static const Term *parse_name(Parser *parser)
+static const Term *parse_name(ExpressionParser *parser)
 {
     const char *start = parser->at;
     const size_t length = expression_name_length(start);
@@ -159,10 +159,10 @@ static const Term *parse_name(Parser *parser)
 }
 
 /* NOLINTBEGIN(misc-no-recursion): parse_nested bounds the depth. */
-static const Term *parse_choice(Parser *parser);
+static const Term *parse_choice(ExpressionParser *parser);
 
 /* What `parse` reads after the symbol at the cursor, one level deeper. */
-static const Term *parse_nested(Parser *parser, const Term *(*parse)(Parser *))
+static const Term *parse_nested(ExpressionParser *parser, const Term *(*parse)(ExpressionParser *))
 {
     if (parser->nesting == LIMIT_EXPRESSION_NESTING) {
         error_set(parser->error, EXIT_BAD_INPUT, "the nesting is deeper than the limit of %d",
@@ -176,7 +176,7 @@ static const Term *parse_nested(Parser *parser, const Term *(*parse)(Parser *))
     return term;
 }
 
-static const Term *parse_operand(Parser *parser)
+static const Term *parse_operand(ExpressionParser *parser)
 {
     const char *start = parser->at;
     if (is_increment(start)) {
@@ -213,7 +213,7 @@ static const Operator *operator_at(const char *at)
     return NULL;
 }
 
-static const Term *parse_binary(Parser *parser, int least_precedence)
+static const Term *parse_binary(ExpressionParser *parser, int least_precedence)
 {
     const Term *left = parse_operand(parser);
     while (left != NULL) {
@@ -236,7 +236,7 @@ static const Term *parse_binary(Parser *parser, int least_precedence)
     return left;
 }
 
-static const Term *parse_choice(Parser *parser)
+static const Term *parse_choice(ExpressionParser *parser)
 {
     const Term *condition = parse_binary(parser, 1);
     const char *start = parser->at;
@@ -256,7 +256,7 @@ static const Term *parse_choice(Parser *parser)
 bool expression_parse(Arena *arena, const char *text, size_t start, const Strings *names,
                       Expression *expression, Error *error)
 {
-    Parser parser = {arena, text, text + start, names, expression, .error = error};
+    ExpressionParser parser = {arena, text, text + start, names, expression, .error = error};
     if (strnlen(parser.at, LIMIT_EXPRESSION_BYTES + 1) > LIMIT_EXPRESSION_BYTES) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "column %zu: the expression is longer than the limit of %d bytes",

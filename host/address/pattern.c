@@ -1,3 +1,12 @@
+/* A file of addresses, as people save or paste one:
+ *
+ *     file   = header? (word | separator | comment)*
+ *     header = the lines above the first digit
+ *     word   = number | label | wrapper "(" | setting "=" value
+ *
+ * A label is such as `lane`, a wrapper `np.int64` or `array`, and a setting `dtype`. Brackets and
+ * line ends part the numbers into rows. If every row has two, and one column numbers the lanes, the
+ * other holds the addresses; otherwise they all are addresses, in the order of the lanes. */
 #include "address/pattern.h"
 
 #include "banks/layout.h"
@@ -24,7 +33,7 @@ typedef struct {
     bool odd_row;    /* some row does not hold just two */
     bool in_call;    /* just after `np.int64(` */
     bool in_mapping; /* since a ':' */
-} Scan;
+} NumberList;
 
 const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
 {
@@ -73,15 +82,15 @@ static bool has_thousands(const char *at)
            strspn(comma + 1, TEXT_DIGITS) == 3 && comma[4] == '"';
 }
 
-static void end_row(Scan *scan)
+static void end_row(NumberList *list)
 {
-    scan->odd_row |= scan->in_row != 0 && scan->in_row != 2;
-    scan->widest_row = scan->in_row > scan->widest_row ? scan->in_row : scan->widest_row;
-    scan->in_row = 0;
+    list->odd_row |= list->in_row != 0 && list->in_row != 2;
+    list->widest_row = list->in_row > list->widest_row ? list->in_row : list->widest_row;
+    list->in_row = 0;
 }
 
 /* Takes a number, or skips a word that Python, NumPy or PyTorch print around numbers. */
-static bool take_word(const char **cursor, Scan *scan, Error *error)
+static bool take_word(const char **cursor, NumberList *list, Error *error)
 {
     static const char *const wrappers[] = {"*array", "*tensor", "*int", "*int[0-9]*", NULL};
     static const char *const settings[] = {"dtype", "device", NULL};
@@ -98,17 +107,17 @@ static bool take_word(const char **cursor, Scan *scan, Error *error)
     } else if (*end == '=' && is_one_of(word, settings)) {
         end += strcspn(end, ",)\n");
     } else if (length <= LONGEST_WORD && read_address(word, &address)) {
-        if (scan->count == MOST_NUMBERS) {
+        if (list->count == MOST_NUMBERS) {
             return FAIL(error, EXIT_BAD_INPUT, "more addresses than the %d lanes of a wave",
                         MAX_WAVE_SIZE);
         }
-        scan->values[scan->count++] = address;
-        scan->in_row++;
-        end += *end == ')' && scan->in_call ? 1 : 0;
+        list->values[list->count++] = address;
+        list->in_row++;
+        end += *end == ')' && list->in_call ? 1 : 0;
     } else if (!is_one_of(word, labels)) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is not an LDS address in bytes", word);
     }
-    scan->in_call = end > *cursor + length && end[-1] == '(';
+    list->in_call = end > *cursor + length && end[-1] == '(';
     *cursor = end;
     return true;
 }
@@ -121,7 +130,7 @@ static const char *skip_header(const char *text)
     return line_end != NULL && *digit != '\0' ? line_end + 1 : text;
 }
 
-static bool scan_numbers(const char *text, Scan *scan, Error *error)
+static bool scan_numbers(const char *text, NumberList *list, Error *error)
 {
     for (const char *at = skip_header(text); *at != '\0';) {
         if (*at == '#' || text_starts(at, "//")) {
@@ -132,16 +141,16 @@ static bool scan_numbers(const char *text, Scan *scan, Error *error)
                         input_line_at(text, at), (int)strcspn(at + 1, "\"") + 2, at);
         } else if (strchr(SEPARATORS, *at) != NULL) {
             /* In {0: 0, 1: 144}, a comma ends a row. */
-            scan->in_mapping = *at == ':' || (scan->in_mapping && strchr(ROW_ENDS, *at) == NULL);
-            if (strchr(ROW_ENDS, *at) != NULL || (*at == ',' && scan->in_mapping)) {
-                end_row(scan);
+            list->in_mapping = *at == ':' || (list->in_mapping && strchr(ROW_ENDS, *at) == NULL);
+            if (strchr(ROW_ENDS, *at) != NULL || (*at == ',' && list->in_mapping)) {
+                end_row(list);
             }
             at++;
-        } else if (!text_skip_any_case(&at, "\u00a0") && !take_word(&at, scan, error)) {
+        } else if (!text_skip_any_case(&at, "\u00a0") && !take_word(&at, list, error)) {
             return FAIL_WITHIN(error, "line %zu", input_line_at(text, at));
         }
     }
-    end_row(scan);
+    end_row(list);
     return true;
 }
 
@@ -163,14 +172,14 @@ static size_t lanes_named(const uint32_t *values, size_t count, size_t stride, u
 
 /* A table whose address column is empty, or that runs across the page, starts with a run of
  * numbers. So do the addresses of consecutive bytes, but those come with no second column. */
-static bool check_not_only_lanes(const char *text, const Scan *scan, Error *error)
+static bool check_not_only_lanes(const char *text, const NumberList *list, Error *error)
 {
-    const size_t count = scan->widest_row < 32 ? scan->count : 32;
+    const size_t count = list->widest_row < 32 ? list->count : 32;
     const bool is_table = strcasestr(text, "lane") != NULL ||
-                          (scan->widest_row == 1 && strpbrk(text, ",;:|\t") != NULL);
+                          (list->widest_row == 1 && strpbrk(text, ",;:|\t") != NULL);
     uint32_t first = 0;
     return !is_table || count < 32 || count > MAX_WAVE_SIZE ||
-           lanes_named(scan->values, count, 1, &first) < count ||
+           lanes_named(list->values, count, 1, &first) < count ||
            FAIL(error, EXIT_BAD_INPUT,
                 "%u to %zu look like lane numbers with no address beside them; give a row for each "
                 "lane, with the lane and then its address",
@@ -178,20 +187,20 @@ static bool check_not_only_lanes(const char *text, const Scan *scan, Error *erro
 }
 
 /* Rows of two are a lane and its address if either column is a run of numbers, in any order. */
-static bool drop_lane_column(Scan *scan, Error *error)
+static bool drop_lane_column(NumberList *list, Error *error)
 {
-    const size_t rows = scan->count / 2;
+    const size_t rows = list->count / 2;
     size_t most = 0;
-    for (size_t column = 0; column < 2 && !scan->odd_row; column++) {
+    for (size_t column = 0; column < 2 && !list->odd_row; column++) {
         uint32_t first = 0;
-        const size_t named = lanes_named(scan->values + column, rows, 2, &first);
+        const size_t named = lanes_named(list->values + column, rows, 2, &first);
         if (named == rows) {
-            const Scan pairs = *scan;
+            const NumberList pairs = *list;
             for (size_t index = 0; index < pairs.count; index += 2) {
-                scan->values[pairs.values[index + column] - first] =
+                list->values[pairs.values[index + column] - first] =
                     pairs.values[index + 1 - column];
             }
-            scan->count = rows;
+            list->count = rows;
             return true;
         }
         most = named > most ? named : most;
@@ -204,16 +213,16 @@ static bool drop_lane_column(Scan *scan, Error *error)
 
 bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pattern, Error *error)
 {
-    Scan scan = {0};
-    if (!scan_numbers(text, &scan, error) || !check_not_only_lanes(text, &scan, error) ||
-        !drop_lane_column(&scan, error)) {
+    NumberList list = {0};
+    if (!scan_numbers(text, &list, error) || !check_not_only_lanes(text, &list, error) ||
+        !drop_lane_column(&list, error)) {
         return false;
     }
-    if (scan.count != 32 && scan.count != 64) {
+    if (list.count != 32 && list.count != 64) {
         return FAIL(error, EXIT_BAD_INPUT,
-                    "it has %zu addresses; a wave needs one per lane, 32 or 64", scan.count);
+                    "it has %zu addresses; a wave needs one per lane, 32 or 64", list.count);
     }
-    *pattern = *pattern_make(arena, "", scan.values, scan.count);
+    *pattern = *pattern_make(arena, "", list.values, list.count);
     const unsigned hash = (unsigned)(text_hash(pattern->text, strlen(pattern->text)) >> 40);
     pattern->name =
         text_join(arena, text_slug(arena, stem), "-", arena_printf(arena, "h%06x", hash));

@@ -1,3 +1,6 @@
+/* A row gives one layout to the targets and instructions that its patterns match. Rows are kept as
+ * they were read, and searched when a layout is wanted: a row that names the target beats one that
+ * is only assumed for it, and among equals the later one wins. */
 #include "banks/bank_file.h"
 
 #include "base/embed.h"

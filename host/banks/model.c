@@ -107,6 +107,11 @@ void bank_cost_add(BankCost *sum, BankCost part)
     sum->evidence = part.evidence > sum->evidence ? part.evidence : sum->evidence;
 }
 
+uint32_t bank_cost_cycles(BankCost cost)
+{
+    return cost.base_cycles + cost.extra_cycles;
+}
+
 bool bank_cost_is_counted(BankCost cost)
 {
     return cost.verdict == BANK_CLEAN || cost.verdict == BANK_CONFLICT;

@@ -38,6 +38,9 @@ BankCost bank_slot_cost(const Layout *layout, const Instruction *instruction, si
 
 void bank_cost_add(BankCost *sum, BankCost part);
 
+/* Base and extra together. */
+uint32_t bank_cost_cycles(BankCost cost);
+
 /* True if the verdict is clean or conflict, so that ways and extra_cycles tell the whole story. */
 bool bank_cost_is_counted(BankCost cost);
 

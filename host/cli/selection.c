@@ -5,7 +5,6 @@
 #include "isa/catalog.h"
 #include "isa/paste.h"
 #include "launch.h"
-#include "plan/subjects.h"
 
 enum { MOST_WAVES = 64, MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
 

@@ -4,15 +4,16 @@
 
 static int best_first(const void *left_item, const void *right_item)
 {
-    const Candidate *left = left_item;
-    const Candidate *right = right_item;
+    const LayoutCandidate *left = left_item;
+    const LayoutCandidate *right = right_item;
     const int orders[] = {
         ORDER(left->misaligned, right->misaligned), ORDER(left->cycles, right->cycles),
         ORDER(left->lds_bytes, right->lds_bytes), ORDER(left->combination, right->combination)};
     return first_order(orders, COUNT_OF(orders));
 }
 
-static bool score(const Forecast *forecast, Candidate *candidate, Score *scores, Error *error)
+static bool score(const Forecast *forecast, LayoutCandidate *candidate, AccessScore *scores,
+                  Error *error)
 {
     const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
     for (size_t index = 0; index < forecast->accesses.count; index++) {
@@ -24,7 +25,7 @@ static bool score(const Forecast *forecast, Candidate *candidate, Score *scores,
         }
         const BankCost cost = bank_sequence_cost(forecast->layouts.items[index], access->sequence,
                                                  addresses.lanes, lanes_below(forecast->lanes));
-        scores[index] = (Score){cost, addresses.lds_bytes};
+        scores[index] = (AccessScore){cost, addresses.lds_bytes};
         candidate->cycles += cost.base_cycles + cost.extra_cycles;
         candidate->misaligned += cost.verdict == BANK_MISALIGNED;
         candidate->conflicts |= cost.extra_cycles > 0;
@@ -47,9 +48,9 @@ bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error
         LIST_PUSH(arena, &forecast->layouts,
                   bank_layouts(arena, file, &forecast->machine, access->sequence));
     }
-    Score *scores = NEW(arena, Score, accesses * forecast->sweep.count);
+    AccessScore *scores = NEW(arena, AccessScore, accesses * forecast->sweep.count);
     for (size_t index = 0; index < forecast->sweep.count; index++, scores += accesses) {
-        Candidate candidate = {.combination = index, .scores = scores};
+        LayoutCandidate candidate = {.combination = index, .scores = scores};
         if (!score(forecast, &candidate, scores, error)) {
             return false;
         }
@@ -59,9 +60,9 @@ bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error
     return true;
 }
 
-const Candidate *forecast_first_faulty(const Forecast *forecast)
+const LayoutCandidate *forecast_first_faulty(const Forecast *forecast)
 {
-    const Candidate *first = NULL;
+    const LayoutCandidate *first = NULL;
     LIST_EACH (candidate, &forecast->candidates) {
         if ((candidate->conflicts || candidate->misaligned > 0) &&
             (first == NULL || candidate->combination < first->combination)) {
@@ -71,7 +72,8 @@ const Candidate *forecast_first_faulty(const Forecast *forecast)
     return first != forecast->candidates.items ? first : NULL;
 }
 
-WorstPart forecast_worst_part(const Forecast *forecast, const Candidate *candidate, size_t access)
+WorstPart forecast_worst_part(const Forecast *forecast, const LayoutCandidate *candidate,
+                              size_t access)
 {
     const Sequence *sequence = forecast->accesses.items[access].sequence;
     const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);

@@ -1,10 +1,12 @@
+/* A selection names subjects: sequences, their rivals, and the addresses that each brings. Subjects
+ * of one width and direction are peers, and are planned together so that they share their cells:
+ * for each count of waves and lanes, each pattern of addresses, and each alignment or offset. */
 #include "plan/plan.h"
 
 #include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "isa/catalog.h"
-#include "plan/subjects.h"
 
 const char *const pattern_choice_names[] = {"", "shared", "dense", "both", NULL};
 const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all", NULL};
@@ -13,19 +15,29 @@ const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all"
 enum { NATURAL = 0 };
 static const uint32_t alignment_order[] = {NATURAL, 1, 2, 4, 8};
 
+/* A rival takes these from the sequence that it rivals, so that both touch the same bytes. */
+typedef struct {
+    const Sequence *sequence;
+    uint32_t dense_stride;
+    uint32_t shift; /* added to every address that the user gave */
+    Patterns patterns;
+} TimedSubject;
+
+typedef LIST(TimedSubject) TimedSubjects;
+
 /* What became of the cases that were asked of one sequence. */
 typedef struct {
     bool has_case;
     const char *refusal;
-} Outcome;
+} SequenceFate;
 
 typedef struct {
     Arena *arena;
     const Selection *selection;
     Plan *plan;
-    Map planned;    /* every case, so that none comes twice */
-    Map outcomes;   /* by sequence */
-    Subjects peers; /* of one width and direction, so they share their cells */
+    Map planned;         /* every case, so that none comes twice */
+    Map fates;           /* by sequence */
+    TimedSubjects peers; /* of one width and direction, so they share their cells */
     Case next;
     bool dense;    /* each subject takes its own stride */
     bool baseline; /* the pattern is there only for others to be compared with */
@@ -36,11 +48,14 @@ bool selection_gives_addresses(const Selection *selection)
     return selection->strides.count + selection->patterns.count + selection->addressed.count > 0;
 }
 
-static Outcome *outcome_of(Planner *planner, const Sequence *sequence)
+bool filter_allows(const Numbers *filter, uint32_t value)
 {
-    void **slot = map_slot(planner->arena, &planner->outcomes, sequence->text);
-    *slot = *slot != NULL ? *slot : NEW(planner->arena, Outcome, 1);
-    return *slot;
+    LIST_EACH (allowed, filter) {
+        if (*allowed == value) {
+            return true;
+        }
+    }
+    return filter->count == 0;
 }
 
 static uint32_t lanes_with_addresses(const Planner *planner, const Case *item)
@@ -64,7 +79,7 @@ static bool is_safe_to_launch(const Planner *planner, const Case *item, Error *r
 }
 
 /* A row's alignment is what every lane's first byte has, whatever was asked for. */
-static Case complete_case(const Planner *planner, const Subject *subject, uint32_t offset)
+static Case complete_case(const Planner *planner, const TimedSubject *subject, uint32_t offset)
 {
     const Sequence *sequence = subject->sequence;
     Case item = planner->next;
@@ -87,22 +102,21 @@ static Case complete_case(const Planner *planner, const Subject *subject, uint32
     return item;
 }
 
-static bool add_case(Planner *planner, const Subject *subject, uint32_t offset, Error *error)
+static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t offset, Error *error)
 {
     Arena *arena = planner->arena;
     const Selection *selection = planner->selection;
     const Case item = complete_case(planner, subject, offset);
     const Sequence *sequence = item.sequence;
-    Outcome *outcome = outcome_of(planner, sequence);
+    SequenceFate *fate = MAP_ITEM(arena, &planner->fates, sequence->text, SequenceFate);
     if (!is_safe_to_launch(planner, &item, error)) {
-        outcome->refusal =
-            outcome->refusal != NULL ? outcome->refusal : arena_string(arena, error->message);
+        fate->refusal = fate->refusal != NULL ? fate->refusal : arena_string(arena, error->message);
         planner->plan->misaligned_atomics +=
             selection->aligns.count + selection->offsets.count > 0 ||
             selection_gives_addresses(selection);
         return true;
     }
-    outcome->has_case |= !planner->baseline;
+    fate->has_case |= !planner->baseline;
     const uint32_t asked = alignment_of(item.axes.offset + sequence->start, sequence->dense_stride);
     if (selection->aligns.count > 0 && item.axes.align != asked) {
         return FAIL(error, EXIT_BAD_INPUT,
@@ -122,7 +136,8 @@ static bool add_case(Planner *planner, const Subject *subject, uint32_t offset, 
     return true;
 }
 
-static bool add_alignment(Planner *planner, const Subject *subject, uint32_t align, Error *error)
+static bool add_alignment(Planner *planner, const TimedSubject *subject, uint32_t align,
+                          Error *error)
 {
     const Selection *selection = planner->selection;
     const Sequence *sequence = subject->sequence;
@@ -140,7 +155,7 @@ static bool add_alignment(Planner *planner, const Subject *subject, uint32_t ali
                     offset_for_alignment(align, subject->dense_stride, sequence->start), error);
 }
 
-static bool add_offsets(Planner *planner, const Subjects *subjects, Error *error)
+static bool add_offsets(Planner *planner, const TimedSubjects *subjects, Error *error)
 {
     const Numbers *offsets = &planner->selection->offsets;
     const size_t count = offsets->count > 0 ? offsets->count : COUNT_OF(alignment_order);
@@ -169,8 +184,8 @@ static PatternChoice chosen_patterns(const Selection *selection)
 /* A sequence and its rivals stand together among the peers, and have one list of patterns. */
 static bool add_own_patterns(Planner *planner, Error *error)
 {
-    const Subjects *peers = &planner->peers;
-    Subjects group = {0};
+    const TimedSubjects *peers = &planner->peers;
+    TimedSubjects group = {0};
     for (size_t index = 0; index < peers->count; index++) {
         const Patterns patterns = peers->items[index].patterns;
         LIST_PUSH(planner->arena, &group, peers->items[index]);
@@ -183,7 +198,7 @@ static bool add_own_patterns(Planner *planner, Error *error)
                 return false;
             }
         }
-        group = (Subjects){0};
+        group = (TimedSubjects){0};
     }
     return true;
 }
@@ -193,7 +208,7 @@ static bool add_patterns(Planner *planner, Error *error)
 {
     const Selection *selection = planner->selection;
     const PatternChoice choice = chosen_patterns(selection);
-    const Subjects *peers = &planner->peers;
+    const TimedSubjects *peers = &planner->peers;
     planner->next.pattern = NULL;
     planner->next.axes.stride = 0;
     planner->baseline = selection_gives_addresses(selection);
@@ -217,7 +232,7 @@ static bool add_patterns(Planner *planner, Error *error)
  * atomic, and waiting for each. */
 static bool add_instruction(Planner *planner, Error *error)
 {
-    const Subject *subject = planner->peers.items;
+    const TimedSubject *subject = planner->peers.items;
     const Case settings = planner->next;
     if (settings.axes.lanes != 0 && sequence_needs_all_lanes(subject->sequence)) {
         return true;
@@ -264,9 +279,9 @@ static bool add_instruction_table(Planner *planner, Error *error)
         const Sequences sequences = catalog_instructions(
             planner->arena, &planner->selection->machine->target, (AccessClass) * class);
         LIST_EACH (sequence, &sequences) {
-            planner->peers = (Subjects){0};
+            planner->peers = (TimedSubjects){0};
             LIST_PUSH(planner->arena, &planner->peers,
-                      (Subject){*sequence, .dense_stride = (*sequence)->dense_stride});
+                      (TimedSubject){*sequence, .dense_stride = (*sequence)->dense_stride});
             if (!add_peers(planner, error)) {
                 return false;
             }
@@ -275,10 +290,10 @@ static bool add_instruction_table(Planner *planner, Error *error)
     return true;
 }
 
-static bool add_width(Planner *planner, const Subjects *subjects, uint32_t bytes, Error *error)
+static bool add_width(Planner *planner, const TimedSubjects *subjects, uint32_t bytes, Error *error)
 {
     for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_MIXED; direction++) {
-        planner->peers = (Subjects){0};
+        planner->peers = (TimedSubjects){0};
         LIST_EACH (subject, subjects) {
             if (subject->sequence->bytes == bytes && subject->sequence->direction == direction) {
                 LIST_PUSH(planner->arena, &planner->peers, *subject);
@@ -291,9 +306,56 @@ static bool add_width(Planner *planner, const Subjects *subjects, uint32_t bytes
     return true;
 }
 
+/* `rivals` is where to look for them, or NULL. */
+static void add_with_rivals(const Planner *planner, const Catalog *rivals, const Sequence *sequence,
+                            Patterns patterns, TimedSubjects *subjects)
+{
+    Arena *arena = planner->arena;
+    if (!filter_allows(&planner->selection->bits, sequence->bytes * 8) ||
+        !filter_allows(&planner->selection->directions, sequence->direction)) {
+        return;
+    }
+    Sequences group = {0};
+    LIST_PUSH(arena, &group, sequence);
+    if (rivals != NULL && catalog_add_rivals(arena, rivals, sequence, &group) == 0) {
+        note("--rivals: %s has no built-in rival; rivals are plain reads or writes of the same "
+             "width, which 'dsbench list' shows",
+             sequence->label);
+    }
+    /* A sequence with gaps has a shorter stride of its own, at which its rivals would overlap. */
+    uint32_t stride = 0;
+    LIST_EACH (member, &group) {
+        stride = (*member)->dense_stride > stride ? (*member)->dense_stride : stride;
+    }
+    LIST_EACH (member, &group) {
+        LIST_PUSH(arena, subjects,
+                  (TimedSubject){*member, stride, sequence->start - (*member)->start, patterns});
+    }
+}
+
+static TimedSubjects choose_subjects(const Planner *planner)
+{
+    const Selection *selection = planner->selection;
+    const Catalog catalog = catalog_builtin(planner->arena);
+    const Catalog *rivals = selection->with_rivals ? &catalog : NULL;
+    TimedSubjects subjects = {0};
+    LIST_EACH (sequence, &selection->sequences) {
+        add_with_rivals(planner, rivals, *sequence, (Patterns){0}, &subjects);
+    }
+    LIST_EACH (item, &selection->addressed) {
+        add_with_rivals(planner, rivals, item->access.sequence, item->patterns, &subjects);
+    }
+    if (selection->sequences.count + selection->addressed.count == 0) {
+        LIST_EACH (sequence, selection->bits.count > 0 ? &catalog.all : &catalog.defaults) {
+            add_with_rivals(planner, NULL, *sequence, (Patterns){0}, &subjects);
+        }
+    }
+    return subjects;
+}
+
 static bool add_subjects(Planner *planner, Error *error)
 {
-    const Subjects subjects = subjects_choose(planner->arena, planner->selection);
+    const TimedSubjects subjects = choose_subjects(planner);
     Numbers widths = {0};
     LIST_EACH (subject, &subjects) {
         const uint32_t bytes = subject->sequence->bytes;
@@ -304,9 +366,10 @@ static bool add_subjects(Planner *planner, Error *error)
             }
         }
         /* A sweep leaves out what must not be launched, but not all that was asked for. */
-        const Outcome *outcome = outcome_of(planner, subject->sequence);
-        if (!outcome->has_case && outcome->refusal != NULL) {
-            return FAIL(error, EXIT_BAD_INPUT, "%s", outcome->refusal);
+        const SequenceFate *fate =
+            MAP_ITEM(planner->arena, &planner->fates, subject->sequence->text, SequenceFate);
+        if (!fate->has_case && fate->refusal != NULL) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s", fate->refusal);
         }
     }
     LIST_EACH (bits, &planner->selection->bits) {

@@ -59,9 +59,10 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
     Records records =
         records_start(page->out, page->format == FORMAT_JSON, header.fields.items, header.columns);
     for (size_t row = 0; row < shown * forecast->accesses.count; row++) {
-        const Candidate *candidate = &forecast->candidates.items[row / forecast->accesses.count];
+        const LayoutCandidate *candidate =
+            &forecast->candidates.items[row / forecast->accesses.count];
         const Access *access = &forecast->accesses.items[row % forecast->accesses.count];
-        const Score score = candidate->scores[row % forecast->accesses.count];
+        const AccessScore score = candidate->scores[row % forecast->accesses.count];
         const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
         Arena arena = {0};
         Grid line = {0};
@@ -92,7 +93,7 @@ static void write_grid(Page *page, const Forecast *forecast, size_t shown)
     Grid grid = start_grid(
         arena, (const char *[]){NULL}, &forecast->sweep,
         (const char *[]){"verdict", "ways", "cycles", "base", "LDS bytes", "access", NULL});
-    for (const Candidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
+    for (const LayoutCandidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
         const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
         for (size_t index = 0; index < forecast->accesses.count; index++) {
             const BankCost cost = candidate->scores[index].cost;
@@ -160,7 +161,7 @@ static const char *verdict_text(Arena *arena, BankCost cost, const WorstPart *pa
     }
 }
 
-static void explain(Page *page, const Forecast *forecast, const Candidate *candidate,
+static void explain(Page *page, const Forecast *forecast, const LayoutCandidate *candidate,
                     const char *title)
 {
     Arena *arena = page->arena;
@@ -284,7 +285,7 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
     Arena *arena = page->arena;
     const Machine *machine = &forecast->machine;
     const size_t count = forecast->candidates.count;
-    const Candidate *best = &forecast->candidates.items[0];
+    const LayoutCandidate *best = &forecast->candidates.items[0];
     page_heading(page, 2,
                  arena_printf(arena, "Bank conflicts on %s, wave%u%s: predicted, not measured",
                               machine->target.name, machine->wave_size,
@@ -303,7 +304,7 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
     }
     const bool ranked = count > 1 && best->misaligned == 0 && best->cycles > 0;
     explain(page, forecast, best, ranked ? "Best is" : "With");
-    const Candidate *faulty = forecast_first_faulty(forecast);
+    const LayoutCandidate *faulty = forecast_first_faulty(forecast);
     if (!brief && faulty != NULL) {
         explain(page, forecast, faulty, "With");
     }
@@ -319,7 +320,7 @@ void render_conflicts(Page *page, const Forecast *forecast, bool brief)
     write_layouts(page, forecast, brief);
 }
 
-static void add_panels(Arena *arena, const Forecast *forecast, const Candidate *candidate,
+static void add_panels(Arena *arena, const Forecast *forecast, const LayoutCandidate *candidate,
                        BankPanels *panels)
 {
     const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
@@ -343,7 +344,7 @@ bool forecast_chart(Arena *arena, const Forecast *forecast, Chart *chart, Error 
 {
     BankPanels panels = {0};
     add_panels(arena, forecast, forecast->candidates.items, &panels);
-    const Candidate *faulty = forecast_first_faulty(forecast);
+    const LayoutCandidate *faulty = forecast_first_faulty(forecast);
     if (faulty != NULL) {
         add_panels(arena, forecast, faulty, &panels);
     }

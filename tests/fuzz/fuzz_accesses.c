@@ -52,7 +52,7 @@ void fuzz_text(Arena *arena, Bytes text)
     BankFile file;
     REQUIRE(bank_file_load(arena, NULL, &file, &error));
     if (forecast_rank(arena, &file, &forecast, &error)) {
-        const Candidate *best = &forecast.candidates.items[0];
+        const LayoutCandidate *best = &forecast.candidates.items[0];
         const WorstPart part = forecast_worst_part(&forecast, best, 0);
         REQUIRE(best->misaligned > 0 ? part.misaligned != 0
                                      : part.collision.ways == best->scores[0].cost.ways);
