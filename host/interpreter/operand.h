@@ -14,7 +14,9 @@ enum {
     SGPR_M0 = 124,
     SGPR_EXEC = 126,
     SGPR_SCC = 128,
-    SCALAR_COUNT,
+    SGPR_SHARED_BASE = 130, /* each a pair: where flat addresses reach the LDS, and scratch */
+    SGPR_PRIVATE_BASE = 132,
+    SCALAR_COUNT = 134,
     FIRST_AGPR = 256,
     VECTOR_COUNT = 512
 };
@@ -24,7 +26,7 @@ typedef enum {
     OPERAND_CONSTANT,
     OPERAND_SCALAR,
     OPERAND_VECTOR,
-    OPERAND_OPAQUE /* src_shared_base, a symbol and the like, whose value is never known */
+    OPERAND_OPAQUE /* src_shared_limit, a symbol and the like, whose value is never known */
 } OperandKind;
 
 enum {
@@ -52,6 +54,14 @@ static inline Operand operand_registers(OperandKind kind, uint32_t first, uint32
 static inline Operand operand_constant(uint64_t constant)
 {
     return (Operand){.constant = constant, .kind = OPERAND_CONSTANT};
+}
+
+/* As a result, a half leaves the other one as it is. */
+static inline void operand_select_half(Operand *operand, bool is_high)
+{
+    operand->shift = is_high ? 16 : 0;
+    operand->width = 16;
+    operand->modifiers |= MODIFIER_KEEP_REST;
 }
 
 static inline bool operands_overlap(Operand one, Operand other)

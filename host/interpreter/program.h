@@ -10,13 +10,13 @@ typedef enum {
     OP_UNKNOWN, /* it has no row, or a modifier that is not modelled; `results` is all it may write
                  */
     OP_ALU,
-    OP_HINT, /* it changes no register: s_nop, s_setprio, cache control */
+    OP_HINT, /* it changes no register: s_nop, cache control */
     OP_WAIT,
     OP_BARRIER,
-    OP_END,    /* s_endpgm, or a trap that does not return */
+    OP_END,    /* s_endpgm, or the trap that aborts */
     OP_BRANCH, /* to `target`, if sources[0] is absent or as `wants_zero` says */
     OP_JUMP,   /* s_setpc, s_swappc, s_call: to sources[0]; a call has a results[0] to return by */
-    OP_STATE,  /* it reads a counter or a hardware register into results[0] */
+    OP_STATE,  /* it reads a counter or a hardware register into results[0], or sets one */
     OP_MEMORY,
     OP_DS
 } OpKind;
@@ -83,6 +83,9 @@ typedef struct {
 typedef struct Decoder Decoder;
 
 const Decoder *decoder_make(Arena *arena, const Machine *machine);
+
+/* By any of its names, without an ending such as _e32; NULL if it has no row. */
+const struct Opcode *decoder_find(const Decoder *decoder, const char *name, size_t length);
 
 /* It cannot fail: what it does not understand becomes OP_UNKNOWN. The ops point into the function's
  * text. */

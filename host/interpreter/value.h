@@ -51,6 +51,17 @@ typedef struct {
     uint32_t formula; /* of the others, in a Formulas; 0 if there is none */
 } Bits;
 
+static inline Bits bits_known(uint32_t value)
+{
+    return (Bits){value, UINT32_MAX, 0};
+}
+
+/* The bits that are not known to be 0. */
+static inline uint32_t bits_maybe(Bits bits)
+{
+    return bits.value | ~bits.known;
+}
+
 typedef struct {
     Bits bits;
     Cause cause;
@@ -58,7 +69,7 @@ typedef struct {
 
 static inline Scalar scalar_known(uint32_t value)
 {
-    return (Scalar){{value, UINT32_MAX, 0}, 0};
+    return (Scalar){bits_known(value), 0};
 }
 
 static inline Scalar scalar_unknown(Cause cause)
@@ -87,6 +98,7 @@ typedef struct {
 /* The same known value in every lane. */
 void vector_set_uniform(Vector *vector, uint32_t value);
 void vector_set_unknown(Vector *vector, Cause cause);
+void vector_set_scalar(Vector *vector, Scalar scalar);
 
 /* Says that the caller fills in `lanes`, of which these are known, and the others not for `cause`.
  */
@@ -98,13 +110,20 @@ void vector_copy(Vector *to, const Vector *from);
 /* Whether the same is known of both. Causes do not count. */
 bool vector_equal(const Vector *one, const Vector *other, uint32_t wave_size);
 
-/* Keeps what both agree on. True if `into` lost anything. */
-bool vector_merge(Vector *into, const Vector *other, uint32_t wave_size);
+/* The lanes, among these, in which the two hold the same in these bits, known or not. */
+LaneSet vector_same_lanes(const Vector *one, const Vector *other, LaneSet lanes, uint32_t bits);
+
+/* Keeps what both agree on, and no guard; `cause` is for what they differ in. True if `into` lost
+ * anything. */
+bool vector_merge(Vector *into, const Vector *other, uint32_t wave_size, Cause cause);
 
 static inline uint32_t vector_lane(const Vector *vector, uint32_t lane)
 {
     return vector->lanes[vector->varies ? lane : 0];
 }
+
+/* The lanes that are known, or may be once the guard is settled. */
+LaneSet vector_held_lanes(const Vector *vector);
 
 /* The lanes of which every bit is known. */
 static inline LaneSet vector_known_lanes(const Vector *vector)
@@ -126,5 +145,10 @@ Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right);
 
 /* Gives unknown bits a formula of their own if they have none, so that copies are seen to agree. */
 Bits bits_named(Formulas *formulas, Bits bits);
+
+/* A mask that is `one` if a condition holds, and otherwise `other`. The condition must be the
+ * newest that formulas_condition() gave. */
+uint32_t formulas_condition(Formulas *formulas);
+Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other);
 
 #endif

@@ -25,10 +25,11 @@ Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vec
 Wave wave_clone(Arena *arena, const Wave *wave);
 
 /* These three take waves with the same `vector_count`. Causes and formulas do not count toward
- * equality. A merge keeps what both agree on, and is true if `into` lost anything. */
+ * equality. A merge keeps what both agree on, and is true if `into` lost anything; `cause` is for
+ * what they differ in. */
 void wave_copy(Wave *to, const Wave *from);
 bool wave_equal(const Wave *one, const Wave *other);
-bool wave_merge(Wave *into, const Wave *other);
+bool wave_merge(Wave *into, const Wave *other, Cause cause);
 
 typedef struct {
     LaneSet surely; /* on */
@@ -41,6 +42,11 @@ void wave_set_exec(Wave *wave, LaneSet lanes);
 
 /* One 32-bit word of an operand that is not a vector. */
 Scalar wave_scalar(const Wave *wave, Operand operand, uint32_t word);
+void wave_set_scalar(Wave *wave, Operand operand, uint32_t word, Scalar value);
+
+/* One word of a lane mask as the active lanes see it: a bit is known if it is so whenever its lane
+ * is on. */
+Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word);
 
 /* The first two words of such an operand. False, with the cause, unless they are known. */
 bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Cause *cause);
@@ -53,6 +59,10 @@ const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector
 /* Writes one word of a vector operand in the active lanes. If the operand selects part of the
  * register, the value's low bits go there. */
 void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value);
+
+/* The same two for a word that is kept elsewhere, such as a slot of scratch memory. */
+const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare);
+void wave_store(const Wave *wave, Vector *slot, const Vector *value);
 
 /* Makes any operand unknown: a vector one in the active lanes. */
 void wave_forget(Wave *wave, Operand operand, Cause cause);

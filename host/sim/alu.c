@@ -226,7 +226,7 @@ bool alu_decode(const char *text, uint32_t wave_size, Alu *alu)
 {
     *alu = (Alu){0};
     Name name = {0};
-    Operands operands = operands_parse(text);
+    Operands operands = sim_operands_parse(text);
     if (!decode_name(text, alu, &name)) {
         return false;
     }

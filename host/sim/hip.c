@@ -216,7 +216,7 @@ HipStatus hipModuleGetFunction(HipFunction *function, HipModule module, const ch
     }
     *function = NEW(&sim.arena, struct ihipModuleSymbol_t, 1);
     (*function)->name = listed->name;
-    (*function)->program = program_decode(&sim.arena, listed, &module->target, descriptor);
+    (*function)->program = sim_program_decode(&sim.arena, listed, &module->target, descriptor);
     return HIP_OK;
 }
 

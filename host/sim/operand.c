@@ -79,7 +79,7 @@ static bool skip_operand(const char **cursor, Operand *operand)
     return skip_constant(cursor, operand);
 }
 
-Operands operands_parse(const char *instruction)
+Operands sim_operands_parse(const char *instruction)
 {
     Operands operands = {.rest = strchrnul(instruction, ' ')};
     const char *cursor = operands.rest;

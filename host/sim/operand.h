@@ -29,7 +29,7 @@ typedef struct {
 } Operands;
 
 /* Reads as many operands as it understands after the instruction's mnemonic. */
-Operands operands_parse(const char *instruction);
+Operands sim_operands_parse(const char *instruction);
 
 bool operand_is_vector(Operand operand);
 

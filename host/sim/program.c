@@ -55,7 +55,7 @@ static bool is_cache_hint(const char *word)
 /* `width` is what follows "load_" or "store_". Only whole words are known. */
 static bool decode_memory(Arena *arena, const char *width, Op *op)
 {
-    const Operands operands = operands_parse(op->text);
+    const Operands operands = sim_operands_parse(op->text);
     memcpy(op->operands, operands.items, sizeof op->operands);
     const Operand data = operands.items[op->opcode == OP_GLOBAL_STORE];
     uint32_t bits = 0;
@@ -78,7 +78,7 @@ static bool decode_memory(Arena *arena, const char *width, Op *op)
 
 static bool decode_counter_read(Op *op)
 {
-    const Operands operands = operands_parse(op->text);
+    const Operands operands = sim_operands_parse(op->text);
     op->operands[0] = operands.items[0];
     if (text_equal(operands.rest, ", hwreg(HW_REG_IB_STS2, 6, 4)")) {
         /* gfx1250's cluster number, which is 0 for a launch with no clusters. */
@@ -108,7 +108,7 @@ static bool decode_arithmetic(uint32_t wave_size, Op *op)
     if (!text_starts(op->text, "v_pk_mov_b32 ")) {
         return alu_decode(op->text, wave_size, &op->alu);
     }
-    const Operands operands = operands_parse(op->text);
+    const Operands operands = sim_operands_parse(op->text);
     const Operand *items = operands.items;
     op->alu = (Alu){.first = STEP_MOVE,
                     .bits = 64,
@@ -237,8 +237,8 @@ static bool is_timed_loop(const Op *first, const Op *branch)
            alu->sources[1].count == 0 && alu->sources[1].value == 1;
 }
 
-Program program_decode(Arena *arena, const Function *function, const Target *target,
-                       KernelDescriptor descriptor)
+Program sim_program_decode(Arena *arena, const Function *function, const Target *target,
+                           KernelDescriptor descriptor)
 {
     Program program = {.descriptor = descriptor,
                        .machine = {*target, descriptor.wave_size, descriptor.mode}};

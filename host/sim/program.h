@@ -55,7 +55,7 @@ typedef struct {
 } Program;
 
 /* What it cannot decode becomes OP_UNKNOWN, which is an error only when reached. */
-Program program_decode(Arena *arena, const Function *function, const Target *target,
-                       KernelDescriptor descriptor);
+Program sim_program_decode(Arena *arena, const Function *function, const Target *target,
+                           KernelDescriptor descriptor);
 
 #endif

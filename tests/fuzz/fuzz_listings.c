@@ -12,6 +12,6 @@ void fuzz_text(Arena *arena, Bytes text)
         const Sequence *sequence =
             probe_read(arena, function, (Probe){ACCESS_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
-        program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
+        sim_program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
     }
 }

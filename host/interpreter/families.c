@@ -1,0 +1,305 @@
+/* Memory instructions, DS instructions, and those of which only the name is known.
+ *
+ * memory = family ( "load" | "store" | "atomic" ) [ "_lds" ] [ "_d16" [ "_hi" ] ] size [ "_d16" [
+ * "_hi" ] ]
+ *
+ * Their operands come in this order, where a load's or a returning atomic's result comes first:
+ *   s_load            result, base, offset
+ *   global, flat      address, data, base       (flat has a base only on gfx1250)
+ *   scratch           address, data, base
+ *   buffer            data or result, address, resource, offset */
+#include "interpreter/families.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { WIDEST_TUPLE = 32 };
+
+static bool name_starts(const Spelling *spelling, const char *prefix)
+{
+    return spelling->name[0] == prefix[0] && strncmp(spelling->name, prefix, strlen(prefix)) == 0;
+}
+
+static bool name_has(const Spelling *spelling, const char *part)
+{
+    return memmem(spelling->name, spelling->length, part, strlen(part)) != NULL;
+}
+
+static bool is_register(Operand operand)
+{
+    return operand.kind == OPERAND_SCALAR || operand.kind == OPERAND_VECTOR;
+}
+
+static Operand operand_at(const Spelling *spelling, size_t index)
+{
+    return index < spelling->operands.count ? spelling->operands.items[index] : (Operand){0};
+}
+
+/* All of the operand's registers, whatever part of them it selects. */
+static Operand whole_result(const Spelling *spelling, size_t index)
+{
+    const Operand operand = operand_at(spelling, index);
+    return is_register(operand) ? operand_registers(operand.kind, operand.first, operand.count)
+                                : (Operand){0};
+}
+
+Operand family_indexed_reach(Operand base)
+{
+    const uint32_t size = base.kind == OPERAND_VECTOR ? VECTOR_COUNT : SGPR_VCC;
+    const uint32_t first = base.first > WIDEST_TUPLE ? base.first - WIDEST_TUPLE : 0;
+    const uint32_t reach = (uint32_t)base.first + WIDEST_TUPLE;
+    const uint32_t end = reach < size ? reach : size;
+    return is_register(base) && first < end ? operand_registers(base.kind, first, end - first)
+                                            : base;
+}
+
+static void find_scalar_results(const Spelling *spelling, Op *op)
+{
+    if (name_has(spelling, "branch") || name_has(spelling, "_pc_") ||
+        name_starts(spelling, "s_rfe")) {
+        op->kind = OP_JUMP;
+        op->sources[0].kind = OPERAND_OPAQUE;
+    }
+    if (name_starts(spelling, "s_cmp") || name_starts(spelling, "s_set_gpr_idx")) {
+        op->results[0] = name_starts(spelling, "s_cmp")
+                             ? (Operand){0}
+                             : operand_registers(OPERAND_SCALAR, SGPR_M0, 1);
+    }
+    op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_SCC, 1);
+    if (name_has(spelling, "exec") || name_has(spelling, "subvector")) {
+        op->results[2] = operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2);
+    }
+}
+
+static void find_vector_results(const Spelling *spelling, Op *op)
+{
+    if (name_starts(spelling, "v_cmpx")) {
+        /* From gfx10 on, the first operand is a source. Only a mask can be a result. */
+        const bool has_mask = spelling->operands.count > 2;
+        op->results[0] = has_mask ? op->results[0] : (Operand){0};
+        op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2);
+    } else if (name_has(spelling, "_co_") || name_has(spelling, "div_scale") ||
+               name_has(spelling, "64_u32") || name_has(spelling, "64_i32") ||
+               name_has(spelling, "swap")) {
+        const bool converts = name_starts(spelling, "v_cvt");
+        op->results[1] = converts ? (Operand){0} : whole_result(spelling, 1);
+    }
+}
+
+void family_decode_unknown(const Spelling *spelling, Op *op)
+{
+    *op = (Op){.text = op->text, .address = op->address, .results = {whole_result(spelling, 0)}};
+    const size_t first_source =
+        name_starts(spelling, "v_cmpx") || name_starts(spelling, "s_cmp") ? 0 : 1;
+    for (size_t index = 0; index < MOST_SOURCES; index++) {
+        op->sources[index] = whole_result(spelling, first_source + index);
+    }
+    if (name_starts(spelling, "s_")) {
+        find_scalar_results(spelling, op);
+    } else if (name_starts(spelling, "v_")) {
+        find_vector_results(spelling, op);
+    } else if (!name_starts(spelling, "exp")) {
+        /* Bytes that the disassembler could not read may be anything. */
+        op->kind = OP_JUMP;
+        op->sources[0].kind = OPERAND_OPAQUE;
+    }
+    if (name_has(spelling, "movreld") || name_has(spelling, "movrelsd") ||
+        name_has(spelling, "swaprel")) {
+        op->results[0] = family_indexed_reach(op->results[0]);
+        op->results[1] = family_indexed_reach(op->results[1]);
+    }
+}
+
+static void select_d16(const Spelling *spelling, Operand *data)
+{
+    if (data->kind == OPERAND_VECTOR && data->count == 1 && name_has(spelling, "_d16")) {
+        operand_select_half(data, name_has(spelling, "_hi"));
+    }
+}
+
+static void decode_ds(const Spelling *spelling, Op *op)
+{
+    const char *cursor = op->text;
+    DsOperands written;
+    Error ignored;
+    op->kind = OP_DS;
+    if (!instruction_parse(&cursor, &op->ds, &written, &ignored)) {
+        op->ds = (Instruction){0};
+        op->results[0] = whole_result(spelling, 0);
+        op->results[1] = name_has(spelling, "bvh_stack") ? whole_result(spelling, 1) : (Operand){0};
+        return;
+    }
+    size_t next = 0;
+    if (op->ds.operation->returns) {
+        op->results[0] = whole_result(spelling, next++);
+    }
+    if (operation_takes_address(op->ds.operation)) {
+        op->sources[SOURCE_ADDRESS] = operand_at(spelling, next++);
+    }
+    op->sources[SOURCE_DATA] = operand_at(spelling, next);
+    op->sources[SOURCE_SECOND_DATA] = operand_at(spelling, next + 1);
+    if (op->ds.operation->half != HALF_NONE) {
+        select_d16(spelling, op->ds.operation->returns ? op->results : &op->sources[SOURCE_DATA]);
+    }
+}
+
+/* From what follows "load" or "store". */
+static void decode_size(const char *cursor, MemoryAccess *access)
+{
+    static const struct {
+        const char *name;
+        uint32_t bytes;
+        bool is_signed;
+    } sizes[] = {{"_dwordx16", 64, false}, {"_dwordx8", 32, false}, {"_dwordx4", 16, false},
+                 {"_dwordx3", 12, false},  {"_dwordx2", 8, false},  {"_dword", 4, false},
+                 {"_ushort", 2, false},    {"_sshort", 2, true},    {"_short", 2, false},
+                 {"_ubyte", 1, false},     {"_sbyte", 1, true},     {"_byte", 1, false}};
+    static const char *const infixes[] = {"_async_to_lds", "_async_from_lds", "_lds", "_d16",
+                                          "_hi"};
+    for (size_t index = 0; index < COUNT_OF(infixes); index++) {
+        cursor += text_starts(cursor, infixes[index]) ? strlen(infixes[index]) : 0;
+    }
+    uint32_t bits = 0;
+    const char *digits = cursor + strnlen(cursor, 2);
+    if (digits == cursor + 2 && strchr("bui", cursor[1]) != NULL &&
+        text_skip_number(&digits, &bits)) {
+        access->bytes = bits / 8;
+        access->is_signed = cursor[1] == 'i';
+        return;
+    }
+    for (size_t index = 0; index < COUNT_OF(sizes) && access->bytes == 0; index++) {
+        if (text_starts(cursor, sizes[index].name)) {
+            access->bytes = sizes[index].bytes;
+            access->is_signed = sizes[index].is_signed;
+        }
+    }
+}
+
+static bool word_is(const char *word, size_t length, const char *name)
+{
+    return strlen(name) == length && memcmp(word, name, length) == 0;
+}
+
+static bool is_cache_hint(const char *word, size_t length)
+{
+    static const char *const hints[] = {"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv"};
+    bool found = text_starts(word, "th:") || text_starts(word, "scope:");
+    for (size_t index = 0; index < COUNT_OF(hints); index++) {
+        found = found || word_is(word, length, hints[index]);
+    }
+    return found;
+}
+
+static void decode_modifiers(const char *word, MemoryAccess *access)
+{
+    while (*word == ' ') {
+        const size_t length = strcspn(++word, " ");
+        if (text_starts(word, "offset:")) {
+            access->offset = (int32_t)strtoll(word + strlen("offset:"), NULL, 0);
+        } else if (word_is(word, length, "lds")) {
+            access->uses_lds = true;
+        } else if (word_is(word, length, "idxen")) {
+            access->is_indexed = true;
+        } else if (word_is(word, length, "scale_offset")) {
+            access->scales_offset = true;
+        } else if (!word_is(word, length, "offen") && !is_cache_hint(word, length)) {
+            access->has_other_modifier = true;
+        }
+        word += length;
+    }
+}
+
+static void place_flat_operands(const Spelling *spelling, Op *op)
+{
+    const MemoryAccess *access = &op->memory;
+    size_t vectors = 0;
+    while (vectors < spelling->operands.count &&
+           operand_at(spelling, vectors).kind == OPERAND_VECTOR) {
+        vectors++;
+    }
+    /* gfx10's `lds` and gfx942's _lds forms name no data. gfx1250's name the LDS address there. */
+    const bool lacks_data = access->uses_lds && !name_has(spelling, "_async_");
+    const bool loads = access->direction == ACCESS_READ && !lacks_data;
+    const bool returns = access->direction == ACCESS_ATOMIC && vectors == 3;
+    size_t next = 0;
+    if (loads || returns) {
+        *(access->uses_lds ? &op->sources[SOURCE_DATA] : op->results) =
+            whole_result(spelling, next++);
+    }
+    if (!name_has(spelling, "addtid")) {
+        op->sources[SOURCE_ADDRESS] = operand_at(spelling, next++);
+    }
+    if (access->direction != ACCESS_READ) {
+        op->sources[SOURCE_DATA] = operand_at(spelling, next++);
+    }
+    op->sources[SOURCE_BASE] = operand_at(spelling, next);
+}
+
+static void place_buffer_operands(const Spelling *spelling, Op *op)
+{
+    const AccessClass direction = op->memory.direction;
+    const size_t address = spelling->operands.count > 3 ? 1 : 0;
+    if (address == 1 && !op->memory.uses_lds) {
+        op->results[0] = direction != ACCESS_WRITE ? whole_result(spelling, 0) : (Operand){0};
+        op->sources[SOURCE_DATA] =
+            direction != ACCESS_READ ? operand_at(spelling, 0) : (Operand){0};
+    }
+    op->sources[SOURCE_ADDRESS] = operand_at(spelling, address);
+    op->sources[SOURCE_BASE] = operand_at(spelling, address + 1);
+    op->sources[SOURCE_OFFSET] = operand_at(spelling, address + 2);
+}
+
+static void decode_memory(const Spelling *spelling, MemorySpace space, Op *op)
+{
+    const char *store = memmem(spelling->name, spelling->length, "_store", strlen("_store"));
+    const char *load = memmem(spelling->name, spelling->length, "_load", strlen("_load"));
+    MemoryAccess *access = &op->memory;
+    op->kind = OP_MEMORY;
+    *access =
+        (MemoryAccess){.space = space,
+                       .direction = name_has(spelling, "_atomic") ? ACCESS_ATOMIC : ACCESS_READ,
+                       .uses_lds = name_has(spelling, "_lds")};
+    if (store != NULL || load != NULL) {
+        access->direction = store != NULL ? ACCESS_WRITE : ACCESS_READ;
+        decode_size(store != NULL ? store + strlen("_store") : load + strlen("_load"), access);
+    }
+    decode_modifiers(spelling->operands.rest, access);
+    if (space == SPACE_BUFFER) {
+        place_buffer_operands(spelling, op);
+    } else if (space != SPACE_SCALAR && space != SPACE_OTHER) {
+        place_flat_operands(spelling, op);
+    } else if (store == NULL && !access->uses_lds) {
+        op->results[0] = whole_result(spelling, 0);
+    }
+    if (space == SPACE_SCALAR) {
+        op->sources[SOURCE_BASE] = operand_at(spelling, 1);
+        op->sources[SOURCE_OFFSET] = operand_at(spelling, 2);
+    } else if (access->bytes != 0) {
+        select_d16(spelling, store != NULL ? &op->sources[SOURCE_DATA] : op->results);
+    }
+}
+
+void family_decode(const Spelling *spelling, Op *op)
+{
+    static const struct {
+        const char *prefix;
+        MemorySpace space;
+    } families[] = {
+        {"global_", SPACE_GLOBAL},  {"s_load_", SPACE_SCALAR},   {"flat_", SPACE_FLAT},
+        {"buffer_", SPACE_BUFFER},  {"scratch_", SPACE_SCRATCH}, {"cluster_", SPACE_GLOBAL},
+        {"s_buffer_", SPACE_OTHER}, {"s_store_", SPACE_OTHER},   {"s_scratch_", SPACE_OTHER},
+        {"s_atomic_", SPACE_OTHER}, {"tbuffer_", SPACE_OTHER},   {"image_", SPACE_OTHER},
+        {"tensor_", SPACE_OTHER},   {"lds_", SPACE_OTHER}};
+    if (name_starts(spelling, "ds_")) {
+        decode_ds(spelling, op);
+        return;
+    }
+    for (size_t index = 0; index < COUNT_OF(families); index++) {
+        if (name_starts(spelling, families[index].prefix)) {
+            decode_memory(spelling, families[index].space, op);
+            return;
+        }
+    }
+    family_decode_unknown(spelling, op);
+}

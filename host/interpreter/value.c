@@ -1,0 +1,270 @@
+/* Vectors, and the formulas of masks.
+ *
+ * A formula is a decision diagram. Each node asks one unknown condition, newest first, and each
+ * leaf is a known word. Every lane answers the conditions for itself, and takes its own bit of the
+ * leaf that it reaches. So a bit is known if all leaves agree on it. Both tables here are caches
+ * that may forget, and a formula that grows too large is dropped: that loses knowledge, and never
+ * makes any up. */
+#include "interpreter/value.h"
+
+#include <string.h>
+
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 400 };
+
+typedef struct {
+    uint32_t condition;
+    Bits unset; /* the mask if the condition does not hold */
+    Bits set;
+} Decision;
+
+typedef struct {
+    uint64_t left; /* see identity() */
+    uint64_t right;
+    uint32_t table;
+    uint32_t era;
+    Bits result;
+} Combination;
+
+struct Formulas {
+    uint32_t count; /* nodes[1] to nodes[count] are in use */
+    uint32_t conditions;
+    uint32_t era; /* how often it was cleared */
+    uint32_t steps_left;
+    uint32_t recent_nodes[CACHE_SLOTS];
+    Combination recent_results[CACHE_SLOTS];
+    Decision nodes[MOST_NODES];
+};
+
+Formulas *formulas_make(Arena *arena)
+{
+    Formulas *formulas = NEW(arena, Formulas, 1);
+    formulas_clear(formulas);
+    return formulas;
+}
+
+void formulas_clear(Formulas *formulas)
+{
+    formulas->count = 0;
+    formulas->conditions = 0;
+    formulas->era++;
+}
+
+uint32_t formulas_condition(Formulas *formulas)
+{
+    return formulas != NULL ? ++formulas->conditions : 0;
+}
+
+static bool is_nameless(Bits bits)
+{
+    return bits.formula == 0 && bits.known != UINT32_MAX;
+}
+
+/* Equal for equal leaves, and for one node. */
+static uint64_t identity(Bits bits)
+{
+    return (uint64_t)bits.formula << 32 | bits.value;
+}
+
+static size_t cache_slot(uint64_t one, uint64_t other, uint32_t third)
+{
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
+    return (((one * golden ^ other) + third) * golden >> 40) % CACHE_SLOTS;
+}
+
+Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
+{
+    const uint32_t known = one.known & other.known & ~(one.value ^ other.value);
+    Bits either = {one.value & known, known, 0};
+    if (formulas == NULL || is_nameless(one) || is_nameless(other)) {
+        return either;
+    }
+    if (identity(one) == identity(other)) {
+        return one;
+    }
+    const Decision node = {condition, other, one};
+    uint32_t *recent =
+        &formulas->recent_nodes[cache_slot(identity(one), identity(other), condition)];
+    if (*recent != 0 && *recent <= formulas->count &&
+        memcmp(&formulas->nodes[*recent], &node, sizeof node) == 0) {
+        either.formula = *recent;
+    } else if (formulas->count + 1 < MOST_NODES) {
+        either.formula = *recent = ++formulas->count;
+        formulas->nodes[either.formula] = node;
+    }
+    return either;
+}
+
+Bits bits_named(Formulas *formulas, Bits bits)
+{
+    if (!is_nameless(bits)) {
+        return bits;
+    }
+    return bits_either(formulas, formulas_condition(formulas), bits_known(bits_maybe(bits)),
+                       bits_known(bits.value));
+}
+
+/* Bit by bit, with no regard to formulas. */
+static Bits combine_bits(uint32_t table, Bits left, Bits right)
+{
+    uint32_t may_be[2] = {0, 0};
+    for (uint32_t row = 0; row < 4; row++) {
+        may_be[table >> row & 1] |= ((row & 2) != 0 ? bits_maybe(left) : ~left.value) &
+                                    ((row & 1) != 0 ? bits_maybe(right) : ~right.value);
+    }
+    return (Bits){~may_be[0], may_be[0] ^ may_be[1], 0};
+}
+
+/* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. */
+static bool leaves_left_alone(uint32_t table, Bits left, Bits right)
+{
+    if (identity(left) == identity(right) && !is_nameless(left)) {
+        return (table & 9) == 8;
+    }
+    return (right.value == UINT32_MAX || (table & 5) == 4) &&
+           (bits_maybe(right) == 0 || (table & 10) == 8);
+}
+
+static uint32_t first_condition(const Formulas *formulas, Bits bits)
+{
+    return bits.formula != 0 ? formulas->nodes[bits.formula].condition : 0;
+}
+
+static Decision decide(const Formulas *formulas, Bits bits, uint32_t condition)
+{
+    return first_condition(formulas, bits) == condition ? formulas->nodes[bits.formula]
+                                                        : (Decision){condition, bits, bits};
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): steps_left bounds the depth */
+static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
+{
+    const Bits plain = combine_bits(table, left, right);
+    const uint32_t swapped_table = (table & 9) | (table & 2) << 1 | (table & 4) >> 1;
+    if (plain.known == UINT32_MAX) {
+        return plain;
+    }
+    if (leaves_left_alone(table, left, right)) {
+        return left;
+    }
+    if (leaves_left_alone(swapped_table, right, left)) {
+        return right;
+    }
+    if (formulas == NULL || is_nameless(left) || is_nameless(right)) {
+        return plain;
+    }
+    if (identity(left) == identity(right) && (table & 1) == table >> 3) {
+        return bits_known((table & 1) != 0 ? UINT32_MAX : 0);
+    }
+    Combination *recent =
+        &formulas->recent_results[cache_slot(identity(left), identity(right), table)];
+    if (recent->era == formulas->era && recent->table == table && recent->left == identity(left) &&
+        recent->right == identity(right)) {
+        return recent->result;
+    }
+    if (formulas->steps_left == 0) {
+        return plain;
+    }
+    formulas->steps_left--;
+    const uint32_t firsts[] = {first_condition(formulas, left), first_condition(formulas, right)};
+    const uint32_t condition = firsts[0] > firsts[1] ? firsts[0] : firsts[1];
+    const Decision lefts = decide(formulas, left, condition);
+    const Decision rights = decide(formulas, right, condition);
+    const Bits set = combine(formulas, table, lefts.set, rights.set);
+    const Bits unset = combine(formulas, table, lefts.unset, rights.unset);
+    const Bits result = bits_either(formulas, condition, set, unset);
+    *recent = (Combination){identity(left), identity(right), table, formulas->era, result};
+    return result;
+}
+
+Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
+{
+    if (formulas != NULL) {
+        formulas->steps_left = MOST_STEPS;
+    }
+    return combine(formulas, table, left, right);
+}
+
+void vector_set_scalar(Vector *vector, Scalar scalar)
+{
+    vector->known = scalar.bits.known != 0 ? UINT64_MAX : 0;
+    vector->known_bits = scalar.bits.known;
+    vector->cause = scalar.cause;
+    vector->is_guarded = false;
+    vector->varies = false;
+    vector->lanes[0] = scalar.bits.value;
+}
+
+void vector_set_uniform(Vector *vector, uint32_t value)
+{
+    vector_set_scalar(vector, scalar_known(value));
+}
+
+void vector_set_unknown(Vector *vector, Cause cause)
+{
+    vector_set_scalar(vector, scalar_unknown(cause));
+}
+
+void vector_set_varying(Vector *vector, LaneSet known, Cause cause)
+{
+    vector->known = known;
+    vector->known_bits = UINT32_MAX;
+    vector->cause = cause;
+    vector->is_guarded = false;
+    vector->varies = true;
+}
+
+void vector_copy(Vector *to, const Vector *from)
+{
+    if (from->varies) {
+        *to = *from;
+    } else {
+        memmove(to, from, offsetof(Vector, lanes[1]));
+    }
+}
+
+LaneSet vector_same_lanes(const Vector *one, const Vector *other, LaneSet lanes, uint32_t bits)
+{
+    if (!one->varies && !other->varies) {
+        return ((one->lanes[0] ^ other->lanes[0]) & bits) == 0 ? lanes : 0;
+    }
+    LaneSet same = 0;
+    for (LaneSet rest = lanes; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        same |= (LaneSet)(((vector_lane(one, lane) ^ vector_lane(other, lane)) & bits) == 0)
+                << lane;
+    }
+    return same;
+}
+
+LaneSet vector_held_lanes(const Vector *vector)
+{
+    return vector->is_guarded
+               ? bits_maybe(vector->guard[0]) | (LaneSet)bits_maybe(vector->guard[1]) << 32
+               : vector->known;
+}
+
+bool vector_equal(const Vector *one, const Vector *other, uint32_t wave_size)
+{
+    const LaneSet all = UINT64_MAX >> (64 - wave_size);
+    const LaneSet held = vector_held_lanes(one) & all;
+    if (held != (vector_held_lanes(other) & all) || ((one->known ^ other->known) & all) != 0) {
+        return false;
+    }
+    return held == 0 || (one->known_bits == other->known_bits &&
+                         vector_same_lanes(one, other, held, one->known_bits) == held);
+}
+
+bool vector_merge(Vector *into, const Vector *other, uint32_t wave_size, Cause cause)
+{
+    const LaneSet all = UINT64_MAX >> (64 - wave_size);
+    const LaneSet held = vector_held_lanes(into) & all;
+    const uint32_t bits = into->known_bits & other->known_bits;
+    const LaneSet both = bits != 0 ? into->known & other->known & all : 0;
+    const LaneSet same = vector_same_lanes(into, other, both, bits);
+    const bool loses = same != held || (held != 0 && bits != into->known_bits);
+    into->cause = cause_worse(cause_worse(into->cause, other->cause), same != both ? cause : 0);
+    into->known = same;
+    into->known_bits = bits;
+    into->is_guarded = false;
+    return loses;
+}
