@@ -66,7 +66,7 @@ static inline void operand_select_half(Operand *operand, bool is_high)
 
 static inline bool operands_overlap(Operand one, Operand other)
 {
-    return one.kind == other.kind && one.first < other.first + other.count &&
+    return one.count > 0 && one.kind == other.kind && one.first < other.first + other.count &&
            other.first < one.first + one.count;
 }
 

@@ -62,6 +62,11 @@ static void drop_ending(Spelling *spelling, const char *ending)
 
 static const Opcode *find_row(const Decoder *decoder, const Spelling *spelling)
 {
+    /* llc's probes may be for a chip before gfx9, whose sums all give a carry. */
+    if (spelling->operands.count == 4 &&
+        (text_starts(spelling->name, "v_add_u32") || text_starts(spelling->name, "v_add_i32"))) {
+        return decoder_find(decoder, "v_add_co_u32", strlen("v_add_co_u32"));
+    }
     const size_t dual = strlen("v_dual");
     if (spelling->length >= LONGEST_NAME || strncmp(spelling->name, "v_dual_", dual + 1) != 0) {
         return decoder_find(decoder, spelling->name, spelling->length);

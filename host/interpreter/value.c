@@ -213,6 +213,14 @@ void vector_set_varying(Vector *vector, LaneSet known, Cause cause)
     vector->varies = true;
 }
 
+void vector_spread(Vector *vector)
+{
+    for (uint32_t lane = 1; !vector->varies && lane < MAX_WAVE_SIZE; lane++) {
+        vector->lanes[lane] = vector->lanes[0];
+    }
+    vector->varies = true;
+}
+
 void vector_copy(Vector *to, const Vector *from)
 {
     if (from->varies) {

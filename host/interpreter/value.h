@@ -104,6 +104,9 @@ void vector_set_scalar(Vector *vector, Scalar scalar);
  */
 void vector_set_varying(Vector *vector, LaneSet known, Cause cause);
 
+/* Gives each lane its own place in `lanes`. */
+void vector_spread(Vector *vector);
+
 /* Faster than assignment, since it leaves out lanes that mean nothing. */
 void vector_copy(Vector *to, const Vector *from);
 

@@ -244,10 +244,7 @@ static void blend(Vector *slot, const Vector *value, LaneSet written, LaneSet ke
     if (written == 0 || (!slot->varies && !value->varies && slot->lanes[0] == value->lanes[0])) {
         return;
     }
-    for (uint32_t lane = 1; !slot->varies && lane < MAX_WAVE_SIZE; lane++) {
-        slot->lanes[lane] = slot->lanes[0];
-    }
-    slot->varies = true;
+    vector_spread(slot);
     for (LaneSet rest = written; rest != 0; rest &= rest - 1) {
         slot->lanes[lanes_first(rest)] = vector_lane(value, lanes_first(rest));
     }

@@ -1,10 +1,9 @@
 #include "llvm/probe.h"
 
 #include "base/text.h"
+#include "interpreter/interpreter.h"
 
-#include <string.h>
-
-enum { VGPR_COUNT = 256, WIDEST_SCALAR_BITS = 64 };
+enum { WIDEST_SCALAR_BITS = 64 };
 
 /* In elements. Both are past a wave's 64 lanes, so that the two arrays do not overlap. The first is
  * no multiple of 64, and the second does not fit the 8 bits of a two-address offset. */
@@ -164,94 +163,74 @@ void probe_add_sequences(Arena *arena, Probe probe, Sequences *sequences)
     }
 }
 
-/* Which registers hold the probe's pointer, and how far past it they point. */
-typedef struct {
-    bool known[VGPR_COUNT];
-    uint32_t offsets[VGPR_COUNT];
-} Pointers;
-
-static void forget(Pointers *pointers, VgprRange range)
+/* The probe's pointer is another in each lane, with no pattern in its bits. So what lies the same
+ * distance from it in every lane is the pointer plus a constant, which llc uses where it cannot
+ * fold an offset. */
+static uint32_t pointer_in_lane(uint32_t lane)
 {
-    for (uint32_t index = range.first; index < VGPR_COUNT && index - range.first < range.count;
-         index++) {
-        pointers->known[index] = false;
-    }
+    return lane * 0x9e3779b9U;
 }
 
-/* Follows copies, and additions of a constant, which llc uses where it cannot fold an offset. */
-static void follow(const char *text, const Pointers *before, Pointers *after)
+static bool read_access(const Wave *wave, const Op *op, Instruction *access, Error *error)
 {
-    const bool copies = text_starts(text, "v_mov_b32") || text_starts(text, "v_dual_mov_b32");
-    const bool adds = text_starts(text, "v_add_") || text_starts(text, "v_dual_add_nc_");
-    const char *cursor = strchrnul(text, ' ');
-    VgprRange destination;
-    if (!text_starts(text, "v_") || !text_skip_any_case(&cursor, " ") ||
-        !instruction_skip_vgprs(&cursor, &destination)) {
-        return;
-    }
-    uint32_t offset = 0;
-    size_t sources = 0;
-    bool understood = (copies || adds) && destination.first < VGPR_COUNT;
-    while (understood && text_skip_any_case(&cursor, ", ")) {
-        VgprRange source;
-        uint32_t constant = 0;
-        if (instruction_skip_vgprs(&cursor, &source)) {
-            understood = source.first < VGPR_COUNT && before->known[source.first];
-            constant = understood ? before->offsets[source.first] : 0;
-            sources++;
-        } else {
-            understood = text_skip_number(&cursor, &constant) || text_skip_any_case(&cursor, "vcc");
-        }
-        offset += constant;
-    }
-    forget(after, destination);
-    if (understood && sources == 1) {
-        after->known[destination.first] = true;
-        after->offsets[destination.first] = offset;
-    }
-}
-
-static bool read_access(const char *text, Pointers *pointers, Instruction *access, Error *error)
-{
+    const char *cursor = op->text;
     DsOperands written;
-    const char *cursor = text;
     if (!instruction_parse(&cursor, access, &written, error)) {
         return false;
     }
-    const uint32_t address = instruction_address_operand(access, &written).first;
-    if (written.operand_count < 2 || address >= VGPR_COUNT || !pointers->known[address]) {
-        return FAIL(error, EXIT_UNUSABLE, "cannot tell which address '%s' uses", text);
+    Vector spare;
+    const Vector *address = wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare);
+    const uint32_t distance = vector_lane(address, 0) - pointer_in_lane(0);
+    for (uint32_t lane = 0; lane < wave->size; lane++) {
+        if ((vector_known_lanes(address) >> lane & 1) == 0 ||
+            vector_lane(address, lane) - pointer_in_lane(lane) != distance) {
+            return FAIL(error, EXIT_UNUSABLE, "cannot tell which address '%s' uses", op->text);
+        }
     }
     for (size_t slot = 0; slot < instruction_addresses(access); slot++) {
-        access->offsets[slot] += pointers->offsets[address];
-    }
-    if (access->direction == ACCESS_READ) {
-        forget(pointers, written.operands[0]);
+        access->offsets[slot] += distance;
     }
     return instruction_is_encodable(access) ||
-           FAIL(error, EXIT_UNUSABLE, "'%s' cannot be timed from one address register", text);
+           FAIL(error, EXIT_UNUSABLE, "'%s' cannot be timed from one address register", op->text);
+}
+
+typedef LIST(Instruction) ProbeAccesses;
+
+/* A probe has no branches, and adds up its addresses alike on every target. */
+static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses *accesses,
+                          Error *error)
+{
+    const Machine machine = {*target_listed(0), .wave_size = 32};
+    const Program program = program_decode(arena, decoder_make(arena, &machine), function);
+    Wave wave = wave_make(arena, &program, machine.wave_size, program.vectors, NULL);
+    Vector *first_argument = &wave.vectors[0];
+    vector_set_varying(first_argument, lanes_below(wave.size), 0);
+    for (uint32_t lane = 0; lane < wave.size; lane++) {
+        first_argument->lanes[lane] = pointer_in_lane(lane);
+    }
+    for (size_t index = 0; index < program.ops.count; index++) {
+        const Op *op = &program.ops.items[index];
+        if (op->kind == OP_DS) {
+            Instruction access;
+            if (!read_access(&wave, op, &access, error)) {
+                return false;
+            }
+            LIST_PUSH(arena, accesses, access);
+        }
+        wave.next = index;
+        interpreter_step(&wave, &(Hooks){0});
+    }
+    return true;
 }
 
 const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, Error *error)
 {
-    Pointers pointers = {.known = {true}}; /* the first argument arrives in v0 */
-    LIST(Instruction) accesses = {0};
-    LIST_EACH (statement, &function->statements) {
-        if (text_starts(statement->text, "ds_")) {
-            Instruction access;
-            if (!read_access(statement->text, &pointers, &access, error)) {
-                return NULL;
-            }
-            LIST_PUSH(arena, &accesses, access);
-            continue;
-        }
-        /* The halves of a dual-issue instruction both read before either writes. */
-        const Pointers before = pointers;
-        const char *second = strstr(statement->text, ":: ");
-        follow(statement->text, &before, &pointers);
-        follow(second != NULL ? second + strlen(":: ") : "", &before, &pointers);
-    }
-    const Sequence *sequence = sequence_make(arena, accesses.items, accesses.count, error);
+    Arena scratch = {0};
+    ProbeAccesses accesses = {0};
+    const Sequence *sequence = find_accesses(&scratch, function, &accesses, error)
+                                   ? sequence_make(arena, accesses.items, accesses.count, error)
+                                   : NULL;
+    arena_free(&scratch);
     if (sequence != NULL && !probe_is_moved_by(probe, sequence)) {
         error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
                   sequence->text);

@@ -1,194 +1,284 @@
+/* The interpreter does a wave's arithmetic and branches. Ahead of each instruction, a hook checks
+ * what hardware would let pass: registers that were never written or await a load, missing waits,
+ * and instructions that the simulator does not know. The other hooks move data. */
 #include "sim/execute.h"
 
-#include "sim/arithmetic.h"
+#include "base/text.h"
+#include "interpreter/interpreter.h"
 #include "sim/lds.h"
 
 #include <string.h>
 
-enum { MOST_STEPS = 1 << 20 };
+enum { MOST_STEPS = 1 << 20, CYCLES_PER_REAL_TICK = 20 };
 
-/* Far from 0, so that code which ignores the upper half or the start value goes wrong. */
-static uint64_t cycle_counter(const Wave *wave)
+typedef struct {
+    SimWave *wave;
+    Error *error;
+} Execution;
+
+static bool refuse_unknown(Error *error)
 {
-    const uint32_t bits = wave->dispatch->program->machine.target.family->counter_bits;
+    return FAIL(error, EXIT_UNUSABLE, "unknown instruction");
+}
+
+static uint64_t number_in(const SimWave *wave, Operand operand)
+{
+    uint64_t number = 0;
+    Cause unused = 0;
+    wave_number(&wave->registers, operand, &number, &unused);
+    return number;
+}
+
+typedef enum {
+    STATE_CYCLES,
+    STATE_CYCLES_HIGH,
+    STATE_REAL_TIME,
+    STATE_PLACE,
+    STATE_ZERO,
+    STATE_PRIORITY
+} HardwareState;
+
+/* The counters start far from 0, so that code which ignores the upper half or the start value goes
+ * wrong. */
+static uint64_t read_state(const SimWave *wave, HardwareState state)
+{
+    const uint32_t bits = wave->dispatch->kernel->machine.target.family->counter_bits;
     const uint64_t count =
         UINT64_C(0x7ffff0000) + (uint64_t)(wave->cycles * wave->dispatch->settings->counter_factor);
-    return count & UINT64_MAX >> (64 - bits);
-}
-
-static bool execute_counter_read(Wave *wave, const Op *op, Error *error)
-{
-    wave_set_wide(wave, op->operands[0],
-                  cycle_counter(wave) >> (op->opcode == OP_CYCLES_HIGH ? 32 : 0));
-    if (op->opcode != OP_MEMTIME) {
-        return wave_claim(wave, op->operands[0], error);
+    const uint64_t cycles = count & UINT64_MAX >> (64 - bits);
+    switch (state) {
+    case STATE_CYCLES:
+        return cycles;
+    case STATE_CYCLES_HIGH:
+        return cycles >> 32;
+    case STATE_REAL_TIME:
+        return UINT64_C(0x5ffffff00) + (uint64_t)(wave->cycles / CYCLES_PER_REAL_TICK);
+    case STATE_PLACE:
+        return SIMULATED_HW_ID;
+    default:
+        return 0;
     }
-    wave->issued[COUNTER_SCALAR]++;
-    return wave_claim_loading(wave, op->operands[0], COUNTER_SCALAR, error);
 }
 
-static bool execute_argument_load(Wave *wave, const Op *op, Error *error)
+static bool execute_state(SimWave *wave, const Op *op, Error *error)
 {
-    const Operand *operands = op->operands;
+    /* By a part of the text; the first match counts. */
+    static const struct {
+        const char *part;
+        HardwareState state;
+        bool needs_wait;
+    } known[] = {{"s_memtime ", STATE_CYCLES, true},
+                 {"s_get_shader_cycles_u64 ", STATE_CYCLES, false},
+                 {"SHADER_CYCLES_HI", STATE_CYCLES_HIGH, false},
+                 {"SHADER_CYCLES", STATE_CYCLES, false},
+                 {"s_memrealtime ", STATE_REAL_TIME, true},
+                 {"(MSG_RTN_GET_REALTIME)", STATE_REAL_TIME, true},
+                 {"(MSG_RTN_GET_SE_AID_ID)", STATE_PLACE, true},
+                 {"_HW_ID)", STATE_PLACE, false},
+                 {"_HW_ID1)", STATE_PLACE, false},
+                 {"_XCC_ID)", STATE_PLACE, false},
+                 {"s_setprio ", STATE_PRIORITY, false},
+                 {"(MSG_DEALLOC_VGPRS)", STATE_ZERO, false},
+                 /* gfx1250's cluster number, which is 0 with no clusters, and its replay mode. */
+                 {"(HW_REG_IB_STS2, 6, 4)", STATE_ZERO, false},
+                 {"(HW_REG_WAVE_MODE, 25, 1),", STATE_ZERO, false}};
+    size_t row = 0;
+    while (row < COUNT_OF(known) && strstr(op->text, known[row].part) == NULL) {
+        row++;
+    }
+    if (row == COUNT_OF(known)) {
+        return refuse_unknown(error);
+    }
+    if (known[row].state == STATE_PRIORITY) {
+        return text_to_number(op->text + strlen(known[row].part), &wave->priority) ||
+               refuse_unknown(error);
+    }
+    wave_set_number(&wave->registers, op->results[0], read_state(wave, known[row].state));
+    return known[row].needs_wait ? sim_wave_claim_loading(wave, op, COUNTER_SCALAR, error)
+                                 : sim_wave_claim(wave, op, error);
+}
+
+static bool load_arguments(SimWave *wave, const Op *op, Error *error)
+{
     const Bytes arguments = wave->dispatch->arguments;
-    if (!wave_check_read(wave, operands[1], error) || !wave_check_read(wave, operands[2], error)) {
-        return false;
-    }
-    const uint64_t offset = wave_get_wide(wave, operands[1]) + wave_get_wide(wave, operands[2]) +
-                            (uint64_t)op->offset - ARGUMENTS_ADDRESS;
-    const size_t size = operands[0].count * sizeof(uint32_t);
-    if (offset > arguments.size || size > arguments.size - offset) {
+    const uint64_t offset = number_in(wave, op->sources[SOURCE_BASE]) +
+                            number_in(wave, op->sources[SOURCE_OFFSET]) +
+                            (uint64_t)op->memory.offset - ARGUMENTS_ADDRESS;
+    if (offset > arguments.size || op->memory.bytes > arguments.size - offset) {
         return FAIL(error, EXIT_UNUSABLE, "it reads past the %zu bytes of arguments",
                     arguments.size);
     }
-    memcpy(&wave->scalars[operands[0].value], arguments.data + offset, size);
-    wave->issued[COUNTER_SCALAR]++;
-    return wave_claim_loading(wave, operands[0], COUNTER_SCALAR, error);
+    for (uint32_t word = 0; word < op->results[0].count; word++) {
+        uint32_t value = 0;
+        memcpy(&value, arguments.data + offset + word * sizeof value, sizeof value);
+        wave_set_scalar(&wave->registers, op->results[0], word, scalar_known(value));
+    }
+    return sim_wave_claim_loading(wave, op, COUNTER_SCALAR, error);
 }
 
-static bool execute_global(Wave *wave, const Op *op, Error *error)
+static bool access_global(SimWave *wave, const Op *op, Operand data, Error *error)
 {
-    const bool loads = op->opcode == OP_GLOBAL_LOAD;
-    const Operand data = op->operands[loads ? 0 : 1];
-    const Operand offsets = op->operands[loads ? 1 : 0];
+    const bool loads = op->memory.direction == ACCESS_READ;
     /* From gfx10 on, stores have a counter of their own. */
-    wave->issued[COUNTER_VMEM] +=
-        loads || wave->dispatch->program->machine.target.family->generation == 9;
-    if (!wave_use_path(wave, PATH_VMEM, error) || !wave_check_read(wave, offsets, error) ||
-        !wave_check_read(wave, op->operands[2], error) ||
-        !(loads ? wave_claim_loading(wave, data, COUNTER_VMEM, error)
-                : wave_check_read(wave, data, error))) {
+    const bool is_counted = loads || wave->dispatch->kernel->machine.target.family->generation == 9;
+    if (!sim_wave_use_path(wave, PATH_VMEM, error) ||
+        (is_counted && !sim_wave_claim_loading(wave, op, COUNTER_VMEM, error))) {
         return false;
     }
-    const uint64_t base = wave_get_wide(wave, op->operands[2]) + (uint64_t)op->offset;
-    const size_t size = data.count * sizeof(uint32_t);
-    uint64_t lane_offsets[MAX_WAVE_SIZE];
-    wave_get_lanes(wave, offsets, lane_offsets);
-    for (uint64_t left = wave_active_lanes(wave); left != 0; left &= left - 1) {
-        const unsigned lane = (unsigned)__builtin_ctzll(left);
+    const uint64_t base = number_in(wave, op->sources[SOURCE_BASE]) + (uint64_t)op->memory.offset;
+    const uint64_t scale = op->memory.scales_offset ? op->memory.bytes : 1;
+    Vector spares[2];
+    const Vector *low = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
+    const Vector *high = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
+    for (LaneSet left = wave_active(&wave->registers).surely; left != 0; left &= left - 1) {
+        const uint32_t lane = lanes_first(left);
+        const uint64_t offset = vector_lane(low, lane) | (uint64_t)vector_lane(high, lane) << 32;
         uint8_t *memory =
-            memory_at(wave->dispatch->memory,
-                      base + lane_offsets[lane] * (op->scales_offset ? size : 1), size);
+            memory_at(wave->dispatch->memory, base + offset * scale, op->memory.bytes);
         if (memory == NULL) {
             return FAIL(error, EXIT_UNUSABLE, "lane %u's address is out of range of every buffer",
                         lane);
         }
         for (uint32_t word = 0; word < data.count; word++, memory += sizeof(uint32_t)) {
-            void *held = &wave->vectors[data.value - FIRST_VGPR + word][lane];
+            void *held = &sim_wave_lanes(&wave->registers, data, word)[lane];
             memcpy(loads ? held : memory, loads ? memory : held, sizeof(uint32_t));
         }
     }
     return true;
 }
 
-static void execute_wait(Wave *wave, const Op *op)
+/* Only whole words of the arguments and of global memory are known. */
+static bool execute_memory(SimWave *wave, const Op *op, Error *error)
 {
+    const MemoryAccess *access = &op->memory;
+    const Operand data =
+        access->direction == ACCESS_READ ? op->results[0] : op->sources[SOURCE_DATA];
+    if (access->has_other_modifier || access->uses_lds || data.count == 0 ||
+        access->bytes != data.count * sizeof(uint32_t)) {
+        return refuse_unknown(error);
+    }
+    if (access->space == SPACE_SCALAR && !access->scales_offset) {
+        return load_arguments(wave, op, error);
+    }
+    return access->space == SPACE_GLOBAL && op->sources[SOURCE_ADDRESS].kind == OPERAND_VECTOR
+               ? access_global(wave, op, data, error)
+               : refuse_unknown(error);
+}
+
+static bool execute_wait(SimWave *wave, const Op *op, Error *error)
+{
+    const LoadedKernel *kernel = wave->dispatch->kernel;
+    const Wait wait = kernel->waits[op - kernel->program.ops.items];
+    if (text_starts(op->text, "s_waitcnt_")) {
+        wave->last_path = PATH_NONE;
+        return text_equal(op->text, "s_waitcnt_vscnt null, 0x0") || refuse_unknown(error);
+    }
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        const uint32_t allowed = op->waits[counter];
+        const uint32_t allowed = wait.allowed[counter];
         /* Scalar loads return in any order, so only a wait for all of them counts. */
         const bool counts = allowed != NO_WAIT && (counter != COUNTER_SCALAR || allowed == 0);
         if (counts && wave->issued[counter] - wave->completed[counter] > allowed) {
             wave->completed[counter] = wave->issued[counter] - allowed;
         }
     }
-    if (op->waits[COUNTER_DS] == 0) {
+    if (wait.allowed[COUNTER_DS] == 0) {
         lds_wait(wave);
     }
+    return true;
 }
 
-static bool check_lds_idle(const Wave *wave, Error *error)
+static bool check_lds_idle(const SimWave *wave, Error *error)
 {
     return wave->completed[COUNTER_DS] == wave->issued[COUNTER_DS] ||
            FAIL(error, EXIT_UNUSABLE, "a wait is missing: DS instructions are still under way");
 }
 
 /* The timed loop changes EXEC behind the compiler's back, so it must leave it whole. */
-static bool check_all_lanes_on(const Wave *wave, Error *error)
+static bool check_all_lanes_on(const SimWave *wave, Error *error)
 {
-    return (uint32_t)__builtin_popcountll(wave_active_lanes(wave)) == wave->lanes ||
+    return (wave->lanes & ~wave_active(&wave->registers).surely) == 0 ||
            FAIL(error, EXIT_UNUSABLE, "some lanes are still turned off");
 }
 
-static bool execute_branch(Wave *wave, const Op *op, Error *error)
+/* Every pass is alike, so a long loop needs only its clock moved on. */
+static bool finish_timed_loop(SimWave *wave, const Op *branch, Error *error)
 {
-    wave->branched = true;
-    if (op->ends_timed_loop) {
-        if (!check_lds_idle(wave, error)) {
-            return false;
-        }
-        /* Every pass is alike, so a long loop needs only its clock moved on. */
-        uint32_t *remaining = &wave->scalars[op[-1].alu.result.value];
-        if (!wave->scc && *remaining > 0) {
-            wave->cycles += (wave->cycles - wave->pass_started) * (*remaining + 1.0);
-            *remaining = UINT32_MAX;
-            wave->scc = true;
-        }
+    const Operand counter = branch[-1].results[0];
+    const uint64_t remaining = number_in(wave, counter);
+    if (number_in(wave, branch->sources[0]) == 0 && remaining > 0) {
+        wave->cycles += (wave->cycles - wave->pass_started) * ((double)remaining + 1);
+        wave_set_number(&wave->registers, counter, UINT32_MAX);
+        wave_set_number(&wave->registers, branch->sources[0], 1);
     }
-    const Operand vcc = {SGPR_VCC, wave->dispatch->program->machine.wave_size / 32};
-    if (op->test == TEST_VCC && !wave_check_read(wave, vcc, error)) {
-        return false;
-    }
-    const uint64_t tested[] = {[TEST_NOTHING] = 0,
-                               [TEST_SCC] = wave->scc,
-                               [TEST_VCC] = wave_get_wide(wave, vcc),
-                               [TEST_EXEC] = wave_active_lanes(wave)};
-    if ((tested[op->test] == 0) == op->wants_zero) {
-        wave->next = op->target;
-    }
-    return true;
+    return check_lds_idle(wave, error);
 }
 
-static bool execute(Wave *wave, const Op *op, Error *error)
+static bool check(SimWave *wave, const Op *op, Error *error)
 {
-    switch (op->opcode) {
-    case OP_IGNORE:
+    const LoadedKernel *kernel = wave->dispatch->kernel;
+    if (op == kernel->loop_start) {
+        wave->pass_started = wave->cycles;
+    }
+    switch (op->kind) {
+    case OP_ALU:
+        return (op->partner == NULL || op->partner->kind == OP_ALU || refuse_unknown(error)) &&
+               sim_wave_check_sources(wave, op, error) && sim_wave_claim(wave, op, error);
+    case OP_MEMORY:
+    case OP_DS:
+        return sim_wave_check_sources(wave, op, error);
+    case OP_HINT:
         return true;
-    case OP_END:
-        wave->ended = true;
-        return true;
+    case OP_STATE:
+        return execute_state(wave, op, error);
+    case OP_WAIT:
+        return execute_wait(wave, op, error);
     case OP_BARRIER:
         return check_lds_idle(wave, error) && check_all_lanes_on(wave, error);
-    case OP_WAIT:
-        execute_wait(wave, op);
-        return true;
-    case OP_STORE_WAIT:
-        wave->last_path = PATH_NONE;
-        return true;
     case OP_BRANCH:
-        return execute_branch(wave, op, error);
-    case OP_ALU:
-        wave->next += op->is_dual;
-        return arithmetic_execute(wave, &op->alu, op->is_dual ? &op[1].alu : NULL, error);
-    case OP_MEMTIME:
-    case OP_CYCLES:
-    case OP_CYCLES_HIGH:
-        return execute_counter_read(wave, op, error);
-    case OP_LOAD_ARGUMENTS:
-        return execute_argument_load(wave, op, error);
-    case OP_GLOBAL_LOAD:
-    case OP_GLOBAL_STORE:
-        return execute_global(wave, op, error);
-    case OP_DS:
-        return lds_execute(wave, op, error);
+        wave->branched = true;
+        return sim_wave_check_sources(wave, op, error) &&
+               (op != kernel->loop_branch || finish_timed_loop(wave, op, error));
+    case OP_END:
+        return text_starts(op->text, "s_endpgm") || refuse_unknown(error);
     default:
-        return FAIL(error, EXIT_UNUSABLE, "unknown instruction");
+        return refuse_unknown(error);
     }
 }
 
-bool execute_to_barrier(Wave *wave, Error *error)
+static HookAnswer before_hook(void *context, Wave *registers, const Op *op)
 {
-    const Program *program = wave->dispatch->program;
-    for (int step = 0; step < MOST_STEPS && wave->next < program->ops.count; step++) {
-        const Op *op = &program->ops.items[wave->next++];
-        if (op->starts_timed_loop) {
-            wave->pass_started = wave->cycles;
-        }
-        if (!execute(wave, op, error)) {
-            return FAIL_WITHIN(error, "at '%s'", op->text);
-        }
-        if (op->opcode == OP_BARRIER || op->opcode == OP_END) {
-            return true;
-        }
+    (void)registers;
+    const Execution *execution = context;
+    if (!check(execution->wave, op, execution->error)) {
+        return HOOK_REFUSED;
     }
-    return FAIL(error, EXIT_UNUSABLE, "the kernel never reaches its end");
+    return op->kind == OP_STATE ? HOOK_DONE : HOOK_PASSED;
+}
+
+static HookAnswer access_hook(void *context, Wave *registers, const Op *op)
+{
+    (void)registers;
+    const Execution *execution = context;
+    const bool done = op->kind == OP_MEMORY ? execute_memory(execution->wave, op, execution->error)
+                      : op->ds.operation != NULL
+                          ? lds_execute(execution->wave, op, execution->error)
+                          : refuse_unknown(execution->error);
+    return done ? HOOK_DONE : HOOK_REFUSED;
+}
+
+bool execute_to_barrier(SimWave *wave, Error *error)
+{
+    Execution execution = {wave, error};
+    const Hooks hooks = {&execution, before_hook, access_hook, access_hook};
+    Step step = {STEP_DONE, .op = NULL};
+    for (int count = 0;
+         count < MOST_STEPS && (step.kind == STEP_DONE || step.kind == STEP_BRANCHED); count++) {
+        step = interpreter_step(&wave->registers, &hooks);
+    }
+    if (step.kind == STEP_REFUSED) {
+        return FAIL_WITHIN(error, "at '%s'", step.op->text);
+    }
+    wave->ended = step.kind == STEP_ENDED;
+    return wave->ended || step.kind == STEP_BARRIER ||
+           FAIL(error, EXIT_UNUSABLE, "the kernel never reaches its end");
 }

@@ -4,6 +4,7 @@
 #include "base/locate.h"
 #include "base/text.h"
 #include "device/hip_abi.h"
+#include "object/tools.h"
 #include "sim/replay.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ struct ihipModule_t {
 
 struct ihipModuleSymbol_t {
     const char *name;
-    Program program;
+    LoadedKernel kernel;
 };
 
 struct ihipEvent_t {
@@ -197,8 +198,8 @@ HipStatus hipModuleLoadData(HipModule *module, const void *image)
     loaded->object = (Bytes){arena_copy(&sim.arena, image, size), size};
     loaded->target = sim.devices.items[sim.current];
     if (!code_object_check(loaded->object, &loaded->target, &sim.error) ||
-        !code_object_disassemble(&sim.arena, loaded->object, &loaded->target, &loaded->listing,
-                                 &sim.error)) {
+        !tool_disassemble(&sim.arena, loaded->object, &loaded->target, 0, &loaded->listing,
+                          &sim.error)) {
         return HIP_NO_BINARY_FOR_GPU;
     }
     *module = loaded;
@@ -216,7 +217,7 @@ HipStatus hipModuleGetFunction(HipFunction *function, HipModule module, const ch
     }
     *function = NEW(&sim.arena, struct ihipModuleSymbol_t, 1);
     (*function)->name = listed->name;
-    (*function)->program = sim_program_decode(&sim.arena, listed, &module->target, descriptor);
+    (*function)->kernel = loader_load(&sim.arena, listed, &module->target, descriptor);
     return HIP_OK;
 }
 
@@ -272,7 +273,7 @@ HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
     if (++sim.launches == sim.settings.interrupt_launch) {
         raise(SIGINT);
     }
-    Dispatch dispatch = {.program = &function->program,
+    Dispatch dispatch = {.kernel = &function->kernel,
                          .settings = &sim.settings,
                          .memory = &sim.memory,
                          .arguments = {extra[1], *(const size_t *)extra[3]},

@@ -3,7 +3,6 @@
 #include "banks/layout.h"
 #include "base/limits.h"
 #include "isa/sequence.h"
-#include "sim/dispatch.h"
 #include "sim/lds_cost.h"
 
 #include <math.h>
@@ -15,32 +14,17 @@
 
 /* The manuals of gfx9 clamp addresses to M0, and ask for -1. addtid adds M0 instead, and needs 0.
  */
-static bool check_m0(const Wave *wave, const Operation *operation, Error *error)
+static bool check_m0(const SimWave *wave, const Operation *operation, Error *error)
 {
-    const uint32_t m0 = wave->scalars[SGPR_M0];
-    const bool written = wave->states[SGPR_M0].written;
+    const uint32_t m0 = wave->registers.scalars[SGPR_M0].bits.value;
+    const bool written = wave->scalar_states[SGPR_M0].written;
     if (operation->addressing == ADDRESSING_LANE_ID) {
         return (written && m0 % 4 == 0) ||
                FAIL(error, EXIT_UNUSABLE, "addtid adds M0, which is not set to a multiple of 4");
     }
-    return wave->dispatch->program->machine.target.family->generation != 9 ||
+    return wave->dispatch->kernel->machine.target.family->generation != 9 ||
            (written && (m0 == UINT32_MAX || m0 == 0)) ||
            FAIL(error, EXIT_UNUSABLE, "gfx9 clamps LDS addresses to M0, which is not -1");
-}
-
-static bool check_registers(Wave *wave, const Op *op, Error *error)
-{
-    /* A result comes first, and is claimed last: it may be the address too. */
-    for (size_t index = op->ds_spelling.operand_count; index-- > 0;) {
-        const VgprRange range = op->ds_spelling.operands[index];
-        const Operand operand = {FIRST_VGPR + range.first, range.count};
-        if (index == 0 && op->ds.operation->returns
-                ? !wave_claim_loading(wave, operand, COUNTER_DS, error)
-                : !wave_check_read(wave, operand, error)) {
-            return false;
-        }
-    }
-    return check_m0(wave, op->ds.operation, error) && wave_use_path(wave, PATH_LDS, error);
 }
 
 static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *error)
@@ -77,18 +61,17 @@ static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *
 
 /* The same access a little earlier, with nothing between that could change its addresses or lanes;
  * NULL if there is none. This finds the last repeat of a timed loop's sequence. */
-static const Op *earlier_repeat(const Program *program, const Op *op)
+static const Op *earlier_repeat(const LoadedKernel *kernel, const Op *op)
 {
-    const VgprRange address = instruction_address_operand(&op->ds, &op->ds_spelling);
-    for (const Op *earlier = op; earlier > program->ops.items && !earlier->starts_timed_loop &&
+    for (const Op *earlier = op; earlier > kernel->program.ops.items &&
+                                 earlier != kernel->loop_start &&
                                  op - earlier <= LIMIT_SEQUENCE_INSTRUCTIONS;) {
         earlier--;
-        if (earlier->opcode == OP_WAIT) {
+        if (earlier->kind == OP_WAIT) {
             continue;
         }
-        const VgprRange result = earlier->ds_spelling.operands[0];
-        if (earlier->opcode != OP_DS ||
-            (earlier->ds.operation->returns && address.first - result.first < result.count)) {
+        if (earlier->kind != OP_DS ||
+            operands_overlap(earlier->results[0], op->sources[SOURCE_ADDRESS])) {
             return NULL;
         }
         if (strcmp(earlier->text, op->text) == 0) {
@@ -98,31 +81,29 @@ static const Op *earlier_repeat(const Program *program, const Op *op)
     return NULL;
 }
 
-bool lds_execute(Wave *wave, const Op *op, Error *error)
+bool lds_execute(SimWave *wave, const Op *op, Error *error)
 {
     const Dispatch *dispatch = wave->dispatch;
-    const Program *program = dispatch->program;
-    wave->issued[COUNTER_DS]++;
-    if (!check_registers(wave, op, error)) {
+    const LoadedKernel *kernel = dispatch->kernel;
+    if (!sim_wave_claim_loading(wave, op, COUNTER_DS, error) ||
+        !check_m0(wave, op->ds.operation, error) || !sim_wave_use_path(wave, PATH_LDS, error)) {
         return false;
     }
-    /* A timed launch saves no data, so none need move. */
-    const bool moves_data = dispatch_arguments(dispatch).saves != 0;
-    const Op *repeated = earlier_repeat(program, op);
-    double *cost = &dispatch->costs[op - program->ops.items];
+    const Op *repeated = earlier_repeat(kernel, op);
+    double *cost = &dispatch->costs[op - kernel->program.ops.items];
     *cost = repeated != NULL ? cost[repeated - op] : *cost;
-    if (repeated == NULL || moves_data) {
-        LdsAccess access = {.machine = &program->machine,
+    if (repeated == NULL || dispatch->verifies) {
+        LdsAccess access = {.machine = &kernel->machine,
                             .instruction = &op->ds,
-                            .written = &op->ds_spelling,
-                            .exec = wave_active_lanes(wave),
-                            .vectors = wave->vectors,
+                            .op = op,
+                            .exec = wave_active(&wave->registers).surely,
+                            .registers = &wave->registers,
                             .lds = wave->lds};
-        lds_find_addresses(&access, wave->scalars[SGPR_M0]);
+        lds_find_addresses(&access);
         if (!check_addresses(dispatch, &access, error)) {
             return false;
         }
-        if (moves_data) {
+        if (dispatch->verifies) {
             lds_apply(&access);
         }
         /* The waves of a timed launch, and the passes of its loops, all have one pattern. */
@@ -132,7 +113,7 @@ bool lds_execute(Wave *wave, const Op *op, Error *error)
     return true;
 }
 
-void lds_wait(Wave *wave)
+void lds_wait(SimWave *wave)
 {
     const double cost = wave->unwaited_cost;
     if (cost > 0) {

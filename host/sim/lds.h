@@ -4,9 +4,9 @@
 
 #include "sim/wave.h"
 
-bool lds_execute(Wave *wave, const Op *op, Error *error);
+bool lds_execute(SimWave *wave, const Op *op, Error *error);
 
 /* Advances the wave's clock over the DS instructions issued since its last wait. */
-void lds_wait(Wave *wave);
+void lds_wait(SimWave *wave);
 
 #endif

@@ -14,13 +14,20 @@ static bool is_on(const LdsAccess *access, uint32_t lane)
 
 static uint32_t *result_word(const LdsAccess *access, size_t word, uint32_t lane)
 {
-    return &access->vectors[access->written->operands[0].first + word][lane];
+    return &sim_wave_lanes(access->registers, access->op->results[0], (uint32_t)word)[lane];
+}
+
+static uint32_t source_word(const LdsAccess *access, size_t source, uint32_t word, uint32_t lane)
+{
+    const Operand *operand = &access->op->sources[source];
+    return word < operand->count
+               ? vector_lane(&access->registers->vectors[operand->first + word], lane)
+               : 0;
 }
 
 static uint32_t input_word(const LdsAccess *access, size_t input, uint32_t word, uint32_t lane)
 {
-    const VgprRange range = instruction_input_operand(access->instruction, access->written, input);
-    return word < range.count ? access->vectors[range.first + word][lane] : 0;
+    return source_word(access, input == 0 ? SOURCE_DATA : SOURCE_SECOND_DATA, word, lane);
 }
 
 static uint64_t input_value(const LdsAccess *access, size_t input, uint32_t lane)
@@ -28,14 +35,16 @@ static uint64_t input_value(const LdsAccess *access, size_t input, uint32_t lane
     return input_word(access, input, 0, lane) | (uint64_t)input_word(access, input, 1, lane) << 32;
 }
 
-void lds_find_addresses(LdsAccess *access, uint32_t m0)
+void lds_find_addresses(LdsAccess *access)
 {
-    const VgprRange base = instruction_address_operand(access->instruction, access->written);
+    const bool has_address = access->op->sources[SOURCE_ADDRESS].count > 0;
+    const uint32_t m0 = access->registers->scalars[SGPR_M0].bits.value;
     for (size_t slot = 0; slot < instruction_addresses(access->instruction); slot++) {
         for (uint32_t lane = 0; lane < access->machine->wave_size; lane++) {
             access->addresses[slot][lane] =
                 access->instruction->offsets[slot] +
-                (base.count > 0 ? access->vectors[base.first][lane] : (m0 & 0xffff) + 4 * lane);
+                (has_address ? source_word(access, SOURCE_ADDRESS, 0, lane)
+                             : (m0 & 0xffff) + 4 * lane);
         }
     }
 }

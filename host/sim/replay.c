@@ -36,7 +36,7 @@ static Recording *find_recording(Arena *arena, Replay *replay, const Dispatch *d
     snprintf(key, sizeof key, "%" PRIx64 " %" PRIx64 " %p %u %u %u",
              addresses != NULL ? text_hash(addresses, size) : 0,
              text_hash(dispatch->arguments.data, dispatch->arguments.size),
-             (const void *)dispatch->program, dispatch->groups, dispatch->group_size,
+             (const void *)dispatch->kernel, dispatch->groups, dispatch->group_size,
              dispatch->lds_bytes);
     return MAP_ITEM(arena, &replay->recordings, key, Recording);
 }

@@ -134,8 +134,8 @@ GroupRun *units_run(Arena *arena, const Dispatch *dispatch, const Work *work, Un
                 tenants[count++] = (Tenant){run, 1};
             }
         }
-        if (count > 0 && work->cycles > 0 && caches->looped[unit] != dispatch->program) {
-            caches->looped[unit] = dispatch->program;
+        if (count > 0 && work->cycles > 0 && caches->looped[unit] != dispatch->kernel) {
+            caches->looped[unit] = dispatch->kernel;
             tenants[0].left += dispatch->settings->cold_cycles / work->cycles_alone;
         }
         run_unit(dispatch->settings, work, tenants, count, random);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* What units remember from one launch to the next: whose loop is in each one's cache. */
 typedef struct {
-    const Program *looped[SIMULATED_CUS];
+    const LoadedKernel *looped[SIMULATED_CUS];
 } UnitCaches;
 
 /* One for each group, in `arena`. */

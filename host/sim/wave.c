@@ -1,77 +1,147 @@
 #include "sim/wave.h"
 
-static bool refuse(uint64_t index, const char *reason, Error *error)
-{
-    const bool vector = index >= FIRST_VGPR;
-    return FAIL(error, EXIT_UNUSABLE, "%c%u %s", vector ? 'v' : 's',
-                (unsigned)(vector ? index - FIRST_VGPR : index), reason);
-}
+/* gfx1250 code reads TTMP6 and then discards it, unless it runs in a cluster, which ours never do.
+ */
+enum { UNDEFINED_WORD = 0x5eadbeef };
 
-static bool check_allocation(const Wave *wave, Operand operand, Error *error)
+static void preset(SimWave *wave, uint32_t index, uint32_t value)
 {
-    const Program *program = wave->dispatch->program;
-    if (!operand_is_vector(operand)) {
-        return true;
+    if (index < SCALAR_COUNT) {
+        wave->registers.scalars[index] = scalar_known(value);
+        wave->scalar_states[index].written = true;
     }
-    if (operand.value + operand.count > FIRST_VGPR + program->descriptor.vgprs) {
-        return refuse(operand.value, "lies outside the kernel's registers", error);
-    }
-    return operand.count == 1 || operand.value % 2 == 0 ||
-           !program->machine.target.family->even_tuples ||
-           refuse(operand.value, "is odd, and this target needs tuples to start even", error);
 }
 
-static bool is_loading(const Wave *wave, uint64_t index)
+void sim_wave_start(Arena *arena, SimWave *wave, const Dispatch *dispatch, uint32_t group,
+                    uint32_t first_lane)
 {
-    return wave->states[index].ticket > wave->completed[wave->states[index].counter];
+    const LoadedKernel *kernel = dispatch->kernel;
+    const uint32_t size = kernel->machine.wave_size;
+    const uint32_t lanes_left = dispatch->group_size - first_lane;
+    wave->dispatch = dispatch;
+    wave->lanes = lanes_below(lanes_left < size ? lanes_left : size);
+    wave->registers = wave_make(arena, &kernel->program, size, kernel->program.vectors, NULL);
+    for (uint32_t index = 0; index < wave->registers.vector_count; index++) {
+        vector_set_uniform(&wave->registers.vectors[index], 0);
+    }
+    uint32_t *ids = sim_wave_lanes(&wave->registers, operand_registers(OPERAND_VECTOR, 0, 1), 0);
+    for (uint32_t lane = 0; lane < size; lane++) {
+        ids[lane] = first_lane + lane;
+    }
+    wave->vector_states[0].written = true;
+    preset(wave, SGPR_SCC, 0);
+    preset(wave, SGPR_EXEC, (uint32_t)wave->lanes);
+    preset(wave, SGPR_EXEC + 1, (uint32_t)(wave->lanes >> 32));
+    preset(wave, SGPR_TTMP + 6, UNDEFINED_WORD);
+    if (kernel->descriptor.arguments_sgpr != NO_SGPR) {
+        preset(wave, kernel->descriptor.arguments_sgpr, ARGUMENTS_ADDRESS);
+        preset(wave, kernel->descriptor.arguments_sgpr + 1, 0);
+    }
+    const bool has_id_in_ttmp = kernel->machine.target.family->generation >= 12;
+    preset(wave, has_id_in_ttmp ? SGPR_TTMP + 9 : kernel->descriptor.group_id_sgpr, group);
 }
 
-bool wave_check_read(const Wave *wave, Operand operand, Error *error)
+static bool refuse(Operand operand, uint32_t word, const char *reason, Error *error)
+{
+    return FAIL(error, EXIT_UNUSABLE, "%c%u %s", operand.kind == OPERAND_VECTOR ? 'v' : 's',
+                operand.first + word, reason);
+}
+
+static bool check_allocation(const SimWave *wave, Operand operand, Error *error)
+{
+    const LoadedKernel *kernel = wave->dispatch->kernel;
+    if (operand.kind != OPERAND_VECTOR) {
+        return operand.kind != OPERAND_OPAQUE || FAIL(error, EXIT_UNUSABLE, "unknown operand");
+    }
+    const uint32_t end = (uint32_t)operand.first + operand.count;
+    if (end > kernel->descriptor.vgprs || end > FIRST_AGPR) {
+        return refuse(operand, 0, "lies outside the kernel's registers", error);
+    }
+    return operand.count == 1 || operand.first % 2 == 0 ||
+           !kernel->machine.target.family->even_tuples ||
+           refuse(operand, 0, "is odd, and this target needs tuples to start even", error);
+}
+
+static RegisterState *state_of(SimWave *wave, Operand operand, uint32_t word)
+{
+    return (operand.kind == OPERAND_VECTOR ? wave->vector_states : wave->scalar_states) +
+           operand.first + word;
+}
+
+static bool is_loading(const SimWave *wave, const RegisterState *state)
+{
+    return state->ticket > wave->completed[state->counter];
+}
+
+static bool check_read(SimWave *wave, Operand operand, Error *error)
 {
     if (!check_allocation(wave, operand, error)) {
         return false;
     }
-    for (uint64_t index = operand.value; index - operand.value < operand.count; index++) {
-        if (!wave->states[index].written) {
-            return refuse(index, "is read but was never written", error);
+    for (uint32_t word = 0; word < operand.count; word++) {
+        const RegisterState *state = state_of(wave, operand, word);
+        if (!state->written) {
+            return refuse(operand, word, "is read but was never written", error);
         }
-        if (is_loading(wave, index)) {
-            return refuse(index, "is used before the wait for its load", error);
+        if (is_loading(wave, state)) {
+            return refuse(operand, word, "is used before the wait for its load", error);
         }
     }
     return true;
 }
 
-static bool claim(Wave *wave, Operand operand, RegisterState state, Error *error)
+bool sim_wave_check_sources(SimWave *wave, const Op *op, Error *error)
+{
+    for (; op != NULL; op = op->partner) {
+        for (const Operand *source = op->sources; source < op->sources + MOST_SOURCES; source++) {
+            if (source->kind != OPERAND_NONE && !check_read(wave, *source, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool claim(SimWave *wave, Operand operand, RegisterState claimed, Error *error)
 {
     if (!check_allocation(wave, operand, error)) {
         return false;
     }
-    for (uint64_t index = operand.value; index - operand.value < operand.count; index++) {
+    for (uint32_t word = 0; word < operand.count; word++) {
+        RegisterState *state = state_of(wave, operand, word);
         /* DS loads return in order, so one may follow another into the same register. */
-        const bool ordered = state.ticket != 0 && state.counter == COUNTER_DS &&
-                             wave->states[index].counter == COUNTER_DS;
-        if (is_loading(wave, index) && !ordered) {
-            return refuse(index, "is overwritten before the wait for its load", error);
+        const bool ordered =
+            claimed.ticket != 0 && claimed.counter == COUNTER_DS && state->counter == COUNTER_DS;
+        if (is_loading(wave, state) && !ordered) {
+            return refuse(operand, word, "is overwritten before the wait for its load", error);
         }
-        wave->states[index] = state;
+        *state = claimed;
     }
     return true;
 }
 
-bool wave_claim(Wave *wave, Operand operand, Error *error)
+bool sim_wave_claim(SimWave *wave, const Op *op, Error *error)
 {
-    return claim(wave, operand, (RegisterState){.written = true}, error);
+    for (; op != NULL; op = op->partner) {
+        for (const Operand *result = op->results; result < op->results + MOST_RESULTS; result++) {
+            if (result->count > 0 &&
+                !claim(wave, *result, (RegisterState){.written = true}, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
-bool wave_claim_loading(Wave *wave, Operand operand, Counter counter, Error *error)
+bool sim_wave_claim_loading(SimWave *wave, const Op *op, Counter counter, Error *error)
 {
-    return claim(wave, operand, (RegisterState){true, counter, wave->issued[counter]}, error);
+    return claim(wave, op->results[0], (RegisterState){true, counter, ++wave->issued[counter]},
+                 error);
 }
 
-bool wave_use_path(Wave *wave, MemoryPath path, Error *error)
+bool sim_wave_use_path(SimWave *wave, MemoryPath path, Error *error)
 {
-    const bool hazard = wave->dispatch->program->machine.target.family->misaligned_bug &&
+    const bool hazard = wave->dispatch->kernel->machine.target.family->misaligned_bug &&
                         wave->branched && wave->last_path != PATH_NONE && wave->last_path != path;
     wave->last_path = path;
     wave->branched = false;
@@ -80,53 +150,9 @@ bool wave_use_path(Wave *wave, MemoryPath path, Error *error)
                            "vector memory instructions");
 }
 
-uint64_t wave_active_lanes(const Wave *wave)
+uint32_t *sim_wave_lanes(Wave *registers, Operand operand, uint32_t word)
 {
-    return wave_get_wide(wave, (Operand){SGPR_EXEC, 2}) & UINT64_MAX >> (64 - wave->lanes);
-}
-
-uint64_t wave_get_wide(const Wave *wave, Operand operand)
-{
-    if (operand.count == 0 || operand_is_vector(operand)) {
-        return operand.value;
-    }
-    const uint32_t *words = &wave->scalars[operand.value];
-    return words[0] | (operand.count > 1 ? (uint64_t)words[1] << 32 : 0);
-}
-
-void wave_set_wide(Wave *wave, Operand operand, uint64_t value)
-{
-    for (uint32_t word = 0; !operand_is_vector(operand) && word < operand.count && word < 2;
-         word++) {
-        wave->scalars[operand.value + word] = (uint32_t)(value >> 32 * word);
-    }
-}
-
-void wave_get_lanes(const Wave *wave, Operand operand, uint64_t values[MAX_WAVE_SIZE])
-{
-    if (!operand_is_vector(operand)) {
-        const uint64_t value = wave_get_wide(wave, operand);
-        for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
-            values[lane] = value;
-        }
-        return;
-    }
-    const uint64_t first = operand.value - FIRST_VGPR;
-    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
-        values[lane] = wave->vectors[first][lane];
-    }
-    for (uint32_t lane = 0; operand.count > 1 && lane < MAX_WAVE_SIZE; lane++) {
-        values[lane] |= (uint64_t)wave->vectors[first + 1][lane] << 32;
-    }
-}
-
-void wave_set_lanes(Wave *wave, Operand operand, const uint64_t values[MAX_WAVE_SIZE])
-{
-    for (uint32_t word = 0; word < operand.count; word++) {
-        uint32_t *lanes = wave->vectors[operand.value - FIRST_VGPR + word];
-        for (uint64_t left = wave_active_lanes(wave); left != 0; left &= left - 1) {
-            const int lane = __builtin_ctzll(left);
-            lanes[lane] = (uint32_t)(values[lane] >> 32 * word);
-        }
-    }
+    Vector *vector = &registers->vectors[operand.first + word];
+    vector_spread(vector);
+    return vector->lanes;
 }

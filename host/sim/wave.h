@@ -1,20 +1,26 @@
-/* The state of one simulated wave, and the rules for touching its registers. */
+/* One simulated wave: the interpreter's registers, which are always known here, and the rules for
+ * touching them. */
 #ifndef DSBENCH_SIM_WAVE_H
 #define DSBENCH_SIM_WAVE_H
 
+#include "interpreter/wave.h"
+#include "sim/loader.h"
 #include "sim/memory.h"
-#include "sim/program.h"
 #include "sim/settings.h"
+
+/* Stand-ins for the address of the arguments, and for the registers that tell where a wave runs. */
+enum { ARGUMENTS_ADDRESS = 0x1000, SIMULATED_HW_ID = 0x40000000 };
 
 /* What the waves of one launch have in common. */
 typedef struct {
-    const Program *program;
+    const LoadedKernel *kernel;
     const Settings *settings;
     const Memory *memory;
     Bytes arguments;
     uint32_t groups;
     uint32_t group_size;
     uint32_t lds_bytes;
+    bool verifies;           /* it saves its data, so they must really move */
     uint32_t resident_waves; /* on one unit */
     double *costs;           /* of each DS instruction, by its index, as last worked out */
 } Dispatch;
@@ -28,15 +34,14 @@ typedef struct {
 typedef enum { PATH_NONE, PATH_LDS, PATH_VMEM } MemoryPath;
 
 typedef struct {
+    Wave registers;
     const Dispatch *dispatch;
     uint8_t *lds;
-    uint32_t lanes;
-    size_t next;
+    LaneSet lanes; /* that it started with */
     bool ended;
-    bool scc;
-    uint32_t scalars[FIRST_VGPR];
-    uint32_t (*vectors)[MAX_WAVE_SIZE];
-    RegisterState states[REGISTER_COUNT];
+    uint32_t priority;
+    RegisterState scalar_states[SCALAR_COUNT];
+    RegisterState vector_states[FIRST_AGPR];
     uint64_t issued[COUNTER_COUNT];
     uint64_t completed[COUNTER_COUNT];
     MemoryPath last_path;
@@ -44,29 +49,25 @@ typedef struct {
     double cycles;
     double pass_started;  /* the cycle at which this pass of the timed loop began */
     double unwaited_cost; /* of the DS instructions since the last wait */
-} Wave;
+} SimWave;
+
+/* Sets the registers of a zeroed wave as a launch does. */
+void sim_wave_start(Arena *arena, SimWave *wave, const Dispatch *dispatch, uint32_t group,
+                    uint32_t first_lane);
 
 /* Fails on a register that is not allocated, was never written, or awaits a load. */
-bool wave_check_read(const Wave *wave, Operand operand, Error *error);
+bool sim_wave_check_sources(SimWave *wave, const Op *op, Error *error);
 
-/* Marks registers as written at once. */
-bool wave_claim(Wave *wave, Operand operand, Error *error);
+/* Marks the op's results as written at once. */
+bool sim_wave_claim(SimWave *wave, const Op *op, Error *error);
 
-/* Marks registers as filled by the load that `counter` last counted. */
-bool wave_claim_loading(Wave *wave, Operand operand, Counter counter, Error *error);
+/* Counts a load, and marks its results as awaiting it. */
+bool sim_wave_claim_loading(SimWave *wave, const Op *op, Counter counter, Error *error);
 
 /* Notes an LDS or vector memory instruction, and fails on gfx101x's hazard between the two. */
-bool wave_use_path(Wave *wave, MemoryPath path, Error *error);
+bool sim_wave_use_path(SimWave *wave, MemoryPath path, Error *error);
 
-/* EXEC, without the lanes that the wave lacks. */
-uint64_t wave_active_lanes(const Wave *wave);
-
-/* A constant, or one or two SGPRs. Setting a constant, which stands for `null`, does nothing. */
-uint64_t wave_get_wide(const Wave *wave, Operand operand);
-void wave_set_wide(Wave *wave, Operand operand, uint64_t value);
-
-/* The same for each lane, of VGPRs too. Only active lanes are set. */
-void wave_get_lanes(const Wave *wave, Operand operand, uint64_t values[MAX_WAVE_SIZE]);
-void wave_set_lanes(Wave *wave, Operand operand, const uint64_t values[MAX_WAVE_SIZE]);
+/* One word of a vector operand, lane by lane, to read or to write. */
+uint32_t *sim_wave_lanes(Wave *registers, Operand operand, uint32_t word);
 
 #endif

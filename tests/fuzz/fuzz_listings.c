@@ -1,8 +1,26 @@
 /* Assembly as llc and llvm-objdump print it. */
 #include "fuzz.h"
 
-#include "sim/program.h"
+#include "interpreter/interpreter.h"
+#include "sim/loader.h"
 #include "llvm/probe.h"
+
+enum { MOST_STEPS = 500 };
+
+/* Takes every other unknown branch, and merges the wave with an earlier self there. */
+static void run(Arena *arena, const Program *program)
+{
+    Wave wave = wave_make(arena, program, 64, program->vectors, formulas_make(arena));
+    Wave earlier = wave_clone(arena, &wave);
+    for (int count = 0; count < MOST_STEPS; count++) {
+        const Step step = interpreter_step(&wave, &(Hooks){0});
+        if (step.kind == STEP_UNDECIDED) {
+            wave_merge(&earlier, &wave, step.cause);
+            REQUIRE(!wave_merge(&earlier, &wave, step.cause));
+            interpreter_decide(&wave, step.op, count % 2 == 0);
+        }
+    }
+}
 
 void fuzz_text(Arena *arena, Bytes text)
 {
@@ -12,6 +30,8 @@ void fuzz_text(Arena *arena, Bytes text)
         const Sequence *sequence =
             probe_read(arena, function, (Probe){ACCESS_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
-        sim_program_decode(arena, function, target_listed(0), (KernelDescriptor){0});
+        const LoadedKernel kernel =
+            loader_load(arena, function, target_listed(0), (KernelDescriptor){.wave_size = 64});
+        run(arena, &kernel.program);
     }
 }

@@ -145,8 +145,8 @@ static void misused_registers_and_memory_are_refused(void **state)
         {"s_mov_b64 exec, 1\n s_barrier", "some lanes are still turned off"},
         {"s_branch -1", "never reaches its end"},
         {"v_sqrt_f32 v1, v0", "unknown instruction"},
-        {"v_add_u32_e64 v1, v0, v0 clamp", "unknown instruction"},
-        {"v_add_u16 v1, v0, v0", "unknown instruction"},
+        {"v_mul_u32_u24_e64 v1, v0, v0 clamp", "unknown instruction"},
+        {"v_mov_b32_dpp v1, v0 row_shr:1", "unknown instruction"},
         {"global_store_byte v0, v0, %0", "unknown instruction"}};
     expect_each(*state, "gfx900", snippets, COUNT_OF(snippets));
 }

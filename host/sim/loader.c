@@ -1,0 +1,84 @@
+#include "sim/loader.h"
+
+#include "base/text.h"
+#include "interpreter/opcode.h"
+
+#include <string.h>
+
+static Wait decode_wait(const char *text)
+{
+    static const struct {
+        const char *written;
+        Counter counter;
+        unsigned shift;
+    } fields[] = {{"vmcnt(", COUNTER_VMEM, 0},
+                  {"lgkmcnt(", COUNTER_DS, 0},
+                  {"lgkmcnt(", COUNTER_SCALAR, 0},
+                  {"s_wait_loadcnt ", COUNTER_VMEM, 0},
+                  {"s_wait_loadcnt_dscnt ", COUNTER_VMEM, 8},
+                  {"dscnt ", COUNTER_DS, 0},
+                  {"s_wait_kmcnt ", COUNTER_SCALAR, 0}};
+    Wait wait = {{NO_WAIT, NO_WAIT, NO_WAIT}};
+    for (size_t index = 0; index < COUNT_OF(fields); index++) {
+        const char *at = strstr(text, fields[index].written);
+        uint32_t count = 0;
+        if (at != NULL && text_skip_any_case(&at, fields[index].written) &&
+            text_skip_number(&at, &count)) {
+            wait.allowed[fields[index].counter] = count >> fields[index].shift & 0xff;
+        }
+    }
+    return wait;
+}
+
+static bool is_written_in(const Op *first, const Op *end, Operand operand)
+{
+    for (const Op *op = first; op < end; op++) {
+        if (operands_overlap(op->results[0], operand)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* DS accesses through addresses that stay put, waits, and a counter that falls by one. */
+static bool passes_are_alike(const Op *first, const Op *branch)
+{
+    if (!text_starts(branch->text, "s_cbranch_scc0 ") || first == branch) {
+        return false;
+    }
+    const Op *counter = branch - 1;
+    for (const Op *op = first; op < counter; op++) {
+        if (op->kind == OP_DS ? is_written_in(first, counter, op->sources[SOURCE_ADDRESS])
+                              : op->kind != OP_WAIT && op->kind != OP_HINT) {
+            return false;
+        }
+    }
+    return counter->kind == OP_ALU && text_equal(counter->opcode->name, "s_sub_u32") &&
+           operands_overlap(counter->results[0], counter->sources[0]) &&
+           counter->sources[1].constant == 1;
+}
+
+LoadedKernel loader_load(Arena *arena, const Function *function, const Target *target,
+                         KernelDescriptor descriptor)
+{
+    LoadedKernel kernel = {.descriptor = descriptor,
+                           .machine = {*target, descriptor.wave_size, descriptor.mode},
+                           .waits = NEW(arena, Wait, function->statements.count)};
+    Arena scratch = {0};
+    kernel.program = program_decode(arena, decoder_make(&scratch, &kernel.machine), function);
+    arena_free(&scratch);
+    const Op *ops = kernel.program.ops.items;
+    for (size_t index = 0; index < kernel.program.ops.count; index++) {
+        if (ops[index].kind == OP_WAIT) {
+            kernel.waits[index] = decode_wait(ops[index].text);
+        }
+    }
+    LIST_EACH (op, &kernel.program.ops) {
+        if (op->kind == OP_BRANCH && op->target < op - ops &&
+            passes_are_alike(&ops[op->target], op)) {
+            kernel.loop_start = &ops[op->target];
+            kernel.loop_branch = op;
+        }
+    }
+    return kernel;
+}
