@@ -12,19 +12,12 @@
 #define LATENCY_CYCLES 64.0
 #define LONE_WAVE_FACTOR 2.0
 
-/* The manuals of gfx9 clamp addresses to M0, and ask for -1. addtid adds M0 instead, and needs 0.
- */
 static bool check_m0(const SimWave *wave, const Operation *operation, Error *error)
 {
-    const uint32_t m0 = wave->registers.scalars[SGPR_M0].bits.value;
-    const bool written = wave->scalar_states[SGPR_M0].written;
-    if (operation->addressing == ADDRESSING_LANE_ID) {
-        return (written && m0 % 4 == 0) ||
-               FAIL(error, EXIT_UNUSABLE, "addtid adds M0, which is not set to a multiple of 4");
-    }
-    return wave->dispatch->kernel->machine.target.family->generation != 9 ||
-           (written && (m0 == UINT32_MAX || m0 == 0)) ||
-           FAIL(error, EXIT_UNUSABLE, "gfx9 clamps LDS addresses to M0, which is not -1");
+    return operation->addressing != ADDRESSING_LANE_ID ||
+           (wave->scalar_states[SGPR_M0].written &&
+            wave->registers.scalars[SGPR_M0].bits.value % 4 == 0) ||
+           FAIL(error, EXIT_UNUSABLE, "addtid adds M0, which is not set to a multiple of 4");
 }
 
 static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *error)

@@ -122,12 +122,11 @@ static void expect_each(Arena *arena, const char *processor, const Snippet *snip
 }
 
 #define DWORD_PER_LANE "v_lshlrev_b32 v1, 2, v0\n"
-#define UNCLAMPED "s_mov_b32 m0, -1\n" DWORD_PER_LANE
 
 static void misused_registers_and_memory_are_refused(void **state)
 {
     static const Snippet snippets[] = {
-        {UNCLAMPED "ds_read_b32 v2, v1\n s_waitcnt lgkmcnt(0)\n global_store_dword v1, v2, %0",
+        {DWORD_PER_LANE "ds_read_b32 v2, v1\n s_waitcnt lgkmcnt(0)\n global_store_dword v1, v2, %0",
          "no error"},
         {"v_mov_b32 v1, v2", "v2 is read but was never written"},
         {"v_mov_b32 v1, s20", "s20 is read but was never written"},
@@ -138,10 +137,11 @@ static void misused_registers_and_memory_are_refused(void **state)
          "lane 0's address is out of range"},
         {DWORD_PER_LANE "global_load_dword v2, v1, %0\n v_mov_b32 v3, v2",
          "v2 is used before the wait"},
-        {UNCLAMPED "ds_read_b32 v2, v1\n v_mov_b32 v2, 0", "v2 is overwritten before the wait"},
-        {UNCLAMPED "ds_write_b32 v1, v0\n s_barrier", "a wait is missing"},
-        {UNCLAMPED "ds_write_b32 v1, v0 offset:132", "out of range of the 256 bytes of LDS"},
-        {DWORD_PER_LANE "ds_write_b32 v1, v0", "M0"},
+        {DWORD_PER_LANE "ds_read_b32 v2, v1\n v_mov_b32 v2, 0",
+         "v2 is overwritten before the wait"},
+        {DWORD_PER_LANE "ds_write_b32 v1, v0\n s_barrier", "a wait is missing"},
+        {DWORD_PER_LANE "ds_write_b32 v1, v0 offset:132", "out of range of the 256 bytes of LDS"},
+        {"ds_write_addtid_b32 v0", "M0"},
         {"s_mov_b64 exec, 1\n s_barrier", "some lanes are still turned off"},
         {"s_branch -1", "never reaches its end"},
         {"v_sqrt_f32 v1, v0", "unknown instruction"},
@@ -163,8 +163,8 @@ static void the_hazard_of_gfx101x_is_refused(void **state)
 static void an_odd_register_tuple_is_refused(void **state)
 {
     /* The assembler will not write one, so this is ds_read_b64 v[3:4], v1 in machine code. */
-    static const Snippet snippets[] = {{UNCLAMPED ".long 0xd8ec0000, 0x03000001", "v3 is odd"},
-                                       {UNCLAMPED ".long 0xd8ec0000, 0x02000001", "no error"}};
+    static const Snippet snippets[] = {{DWORD_PER_LANE ".long 0xd8ec0000, 0x03000001", "v3 is odd"},
+                                       {DWORD_PER_LANE ".long 0xd8ec0000, 0x02000001", "no error"}};
     expect_each(*state, "gfx90a", snippets, COUNT_OF(snippets));
 }
 
