@@ -14,33 +14,28 @@ BankFile array_layouts(Arena *arena)
 ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_size,
                      const Sequence *sequence, uint32_t offset)
 {
-    ArrayCost cost = {.evidence = EVIDENCE_NONE};
     if (sequence == NULL) {
-        return cost;
+        return (ArrayCost){.evidence = EVIDENCE_NONE};
     }
     Target chip;
     Machine machine;
     Error error;
-    const bool known = target_find(target, &chip) &&
-                       machine_make(&chip, wave_size, MODE_UNKNOWN, &machine, &error);
+    if (!target_find(target, &chip) ||
+        !machine_make(&chip, wave_size, MODE_UNKNOWN, &machine, &error)) {
+        /* It has no layouts, but the model still knows what is misaligned. */
+        machine = (Machine){.target.name = "", .wave_size = MAX_WAVE_SIZE};
+    }
     uint32_t addresses[MAX_WAVE_SIZE];
     for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
         addresses[lane] = offset + lane * sequence->dense_stride;
     }
-    const LaneSet lanes = lanes_below(known ? machine.wave_size : MAX_WAVE_SIZE);
-    Layout layout = {.evidence = EVIDENCE_NONE};
-    BankCost sum = {0};
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
-        if (known && (index == 0 || instruction->operation != instruction[-1].operation)) {
-            layout = bank_file_find(layouts, &machine, instruction);
-        }
-        bank_cost_add(&sum, bank_cost(&layout, instruction, addresses, lanes));
-    }
-    cost.misaligned = sum.verdict == BANK_MISALIGNED;
+    Arena scratch = {0};
+    const BankCost sum = bank_sequence_cost(bank_layouts(&scratch, layouts, &machine, sequence),
+                                            sequence, addresses, lanes_below(machine.wave_size));
+    arena_free(&scratch);
     return bank_cost_is_counted(sum)
-               ? (ArrayCost){false, sum.ways, sum.base_cycles + sum.extra_cycles, sum.evidence}
-               : cost;
+               ? (ArrayCost){false, sum.ways, bank_cost_cycles(sum), sum.evidence}
+               : (ArrayCost){sum.verdict == BANK_MISALIGNED, .evidence = EVIDENCE_NONE};
 }
 
 uint32_t widest_unaligned_piece(const Sequence *sequence, uint32_t align)

@@ -3,8 +3,6 @@
  * findings pair up in order. */
 #include "analysis/audit.h"
 
-#include "isa/catalog.h"
-
 /* The probes of one target and mode. */
 typedef struct {
     const char *target;
@@ -185,7 +183,10 @@ Findings audit_patch(Arena *arena, const Timings *timings, const Audit *baseline
         if (choices_equal(old, now)) {
             continue;
         }
-        Finding change = {.answer = after.answer, .baseline = old, .against_best = after.judgement};
+        Finding change = {.answer = after.answer,
+                          .baseline = old,
+                          .against_best = after.judgement,
+                          .to_time = after.to_time};
         if (now->sequence != NULL && old->sequence != NULL) {
             change.judgement = judge_change(&change, after.judgement.cell, timings->tolerance);
             findings_add(arena, &changes, timings, change, judge_change);
@@ -209,31 +210,4 @@ bool audit_check_complete(const Audit *audit, Error *error)
         failures_add(&failures, finding->answer->choice);
     }
     return failures_check(&failures, error);
-}
-
-Missing audit_missing(Arena *arena, const Audit *audit)
-{
-    Missing missing = {0};
-    Sequences rivals = {0};
-    const Catalog catalog = catalog_builtin(arena);
-    const Catalog emitted = {.all = audit->emitted};
-    LIST_EACH (finding, &audit->findings) {
-        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
-            continue;
-        }
-        const Answer *answer = finding->answer;
-        sequences_add(arena, &missing.sequences, answer->choice->sequence);
-        LIST_PUSH(arena, &missing.cells, finding->judgement.cell);
-        if (answer->probe.distance != 0) {
-            probe_add_sequences(arena, answer->probe, &rivals);
-        } else {
-            catalog_add_rivals(arena, &catalog, answer->choice->sequence, &rivals);
-            catalog_add_rivals(arena, &emitted, answer->choice->sequence, &rivals);
-        }
-    }
-    missing.lacking = missing.sequences.count;
-    LIST_EACH (rival, &rivals) {
-        sequences_add(arena, &missing.sequences, *rival);
-    }
-    return missing;
 }

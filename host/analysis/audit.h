@@ -23,13 +23,4 @@ Findings audit_patch(Arena *arena, const Timings *timings, const Audit *baseline
 /* Fails, with the first reason, if llc gave no answer for some probe. */
 bool audit_check_complete(const Audit *audit, Error *error);
 
-/* What to time so that nothing is left unmeasured. */
-typedef struct {
-    Sequences sequences; /* those that lack a time, then all that they must be timed beside */
-    size_t lacking;
-    LIST(const Cell *) cells; /* where they lack it */
-} Missing;
-
-Missing audit_missing(Arena *arena, const Audit *audit);
-
 #endif

@@ -111,20 +111,12 @@ static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, Choi
     return answers;
 }
 
-static uint32_t wave_size_of(const Llc *llc)
-{
-    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
-        return 64;
-    }
-    return strstr(llc->mattr, "+wavefrontsize32") != NULL ? 32 : 0;
-}
-
 ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets)
 {
-    ChoiceSurvey survey = {.targets = *targets, .wave_size = wave_size_of(llc)};
+    ChoiceSurvey survey = {llc, baseline, .targets = *targets};
     const Probes probes = every_probe(arena);
     const Predictor predictor = {array_layouts(arena), every_rival(arena, &probes),
-                                 survey.wave_size};
+                                 llc_wave_size(llc)};
     const Answer **now = ask_all(arena, llc, &probes, &survey);
     const Answer **before = baseline != NULL ? ask_all(arena, baseline, &probes, &survey) : NULL;
     for (size_t index = 0; index < probes.count * SELECTOR_COUNT; index++) {
@@ -137,40 +129,4 @@ ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings
         }
     }
     return survey;
-}
-
-static void add_contest(Arena *arena, const Pick *pick, Sequences *sequences)
-{
-    const Sequence *const sides[] = {pick->answer->choice->sequence, pick->rival};
-    for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        if (sides[side] != NULL) {
-            sequences_add(arena, sequences, sides[side]);
-        }
-    }
-}
-
-Sequences choices_to_time(Arena *arena, const ChoiceSurvey *survey, size_t *leading)
-{
-    Sequences sequences = {0};
-    LIST_EACH (pick, &survey->picks) {
-        if (pick->outlook == OUTLOOK_LOSES) {
-            add_contest(arena, pick, &sequences);
-        }
-    }
-    *leading = sequences.count;
-    const Catalog catalog = catalog_builtin(arena);
-    LIST_EACH (pick, &survey->picks) {
-        const Answer *answer = pick->answer;
-        if (answer->choice->sequence == NULL || (pick->baseline != NULL && pick->rival == NULL)) {
-            continue;
-        }
-        add_contest(arena, pick, &sequences);
-        if (pick->baseline == NULL) {
-            probe_add_sequences(arena, answer->probe, &sequences);
-            if (answer->probe.distance == 0) {
-                catalog_add_rivals(arena, &catalog, answer->choice->sequence, &sequences);
-            }
-        }
-    }
-    return sequences;
 }

@@ -30,17 +30,14 @@ typedef struct {
 typedef LIST(Pick) Picks;
 
 typedef struct {
+    const Llc *llc;
+    const Llc *baseline; /* NULL without a second llc */
     Strings targets;
     Picks picks; /* by access, then by target; with a baseline, only those that changed */
     Failures failures;
-    uint32_t wave_size; /* 0 for each target's default */
 } ChoiceSurvey;
 
 /* `baseline` may be NULL. */
 ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets);
-
-/* What to time in order to test the predictions: the losers and their rivals, whose number goes to
- * `leading`, and then every other choice with its rivals. */
-Sequences choices_to_time(Arena *arena, const ChoiceSurvey *survey, size_t *leading);
 
 #endif

@@ -41,7 +41,8 @@ static void index_cell(Arena *arena, Map *alike, const Cell *cell)
 
 Timings timings_make(Arena *arena, Results judged, Results background, double tolerance)
 {
-    Timings timings = {judged, background, tolerance, .layouts = array_layouts(arena)};
+    Timings timings = {judged, background, tolerance, .layouts = array_layouts(arena),
+                       .catalog = catalog_builtin(arena)};
     const Results *const parts[] = {&judged, &background};
     for (size_t part = 0; part < COUNT_OF(parts); part++) {
         LIST_EACH (table, parts[part]) {
@@ -137,6 +138,50 @@ static void add_wins_elsewhere(Arena *arena, Finding *loss, const CellList *alik
     }
 }
 
+/* For a width with no built-in sequences: runs of the two widest scalars that divide it. */
+static void add_scalar_runs(Arena *arena, const Axes *axes, Sequences *sequences)
+{
+    const uint32_t widest = alignment_of(axes->bits / 8, LARGEST_NATURAL_ALIGNMENT) * 8;
+    for (uint32_t scalar = widest; scalar >= 8 && scalar >= widest / 2; scalar /= 2) {
+        probe_add_sequences(arena, (Probe){axes->direction, axes->bits, axes->align, scalar, 0},
+                            sequences);
+    }
+}
+
+static bool has_builtin(const Catalog *catalog, uint32_t bits)
+{
+    LIST_EACH (sequence, &catalog->all) {
+        if ((*sequence)->bytes * 8 == bits) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Contest contest_for(Arena *arena, const Catalog *catalog, const Finding *finding)
+{
+    const Axes *axes = finding->judgement.cell->axes;
+    const Answer *answer = finding->answer;
+    const bool is_pair = answer != NULL && answer->probe.distance != 0;
+    Contest contest = {.with_builtin = !is_pair && has_builtin(catalog, axes->bits)};
+    if (answer != NULL) {
+        const Sequence *now = answer->choice->sequence;
+        const Sequence *before = finding->baseline != NULL ? finding->baseline->sequence : now;
+        const Sequence *untimed = row_is_comparable(finding->judgement.chosen) ? before : now;
+        const Sequence *other = untimed == now ? before : now;
+        sequences_add(arena, &contest.sequences, untimed);
+        if (!contest.with_builtin || !sequences_hold(&catalog->all, other)) {
+            sequences_add(arena, &contest.sequences, other);
+        }
+    }
+    if (is_pair) {
+        probe_add_sequences(arena, answer->probe, &contest.sequences);
+    } else if (!contest.with_builtin) {
+        add_scalar_runs(arena, axes, &contest.sequences);
+    }
+    return contest;
+}
+
 void findings_add(Arena *arena, Findings *findings, const Timings *timings, Finding finding,
                   Rejudge *rejudge)
 {
@@ -153,6 +198,9 @@ void findings_add(Arena *arena, Findings *findings, const Timings *timings, Find
         finding.chosen_in_array = in_array(timings, cell, judgement->chosen);
         finding.rival_in_array = in_array(timings, cell, judgement->rival);
         add_wins_elsewhere(arena, &finding, alike, rejudge, timings->tolerance);
+    }
+    if (judgement->verdict == VERDICT_UNMEASURED) {
+        finding.to_time = contest_for(arena, &timings->catalog, &finding);
     }
     LIST_PUSH(arena, findings, finding);
 }

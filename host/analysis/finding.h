@@ -6,6 +6,7 @@
 #include "analysis/array_cost.h"
 #include "analysis/verdict.h"
 #include "base/map.h"
+#include "isa/catalog.h"
 #include "llvm/llc.h"
 #include "llvm/rank_table.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     double tolerance;
     Map alike; /* the cells of one access, on every target and in both patterns */
     BankFile layouts;
+    Catalog catalog;
 } Timings;
 
 Timings timings_make(Arena *arena, Results judged, Results background, double tolerance);
@@ -53,6 +55,8 @@ typedef struct {
     /* If the choice loses in one pattern and ties in the other: how it fares there against the
      * sequence that it lost to. No cell unless it wins. */
     Judgement reversal;
+
+    Contest to_time; /* if it is `unmeasured` */
 
     /* Only a loss has these. */
     LIST(Judgement) wins_elsewhere; /* the same choice confirmed, once for each other target */

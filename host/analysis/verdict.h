@@ -34,6 +34,12 @@ typedef struct {
     const char *reason; /* why there is nothing to judge; NULL otherwise */
 } Judgement;
 
+/* What one run must time so that a choice has a rival. */
+typedef struct {
+    Sequences sequences;
+    bool with_builtin; /* also every built-in sequence of the width */
+} Contest;
+
 /* 1 if `left` is slower, -1 if it is faster, and 0 unless one is more than `tolerance` slower and
  * the intervals do not touch. */
 int estimates_differ(Estimate left, Estimate right, double tolerance);

@@ -1,11 +1,8 @@
 #include "base/limits.h"
-#include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "render/choices_page.h"
-#include "render/llvm_test.h"
-#include "render/sequence_list.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -68,72 +65,23 @@ static bool expand_targets(Arena *arena, const Strings *names, const Llc *llc, c
     return true;
 }
 
-static bool emit_tests(Arena *arena, const Llc *llc, const ChoiceSurvey *survey,
-                       const char *directory, Error *error)
-{
-    LlvmTests tests = {directory, .llc = llc};
-    LIST_EACH (pick, &survey->picks) {
-        if (pick->outlook != OUTLOOK_LOSES) {
-            continue;
-        }
-        const char *target = pick->answer->codegen.target;
-        const char *reasons[] = {arena_printf(arena, "%s, %s.", target, words_loss(arena, pick)),
-                                 PREDICTION_CAVEAT};
-        const char *command =
-            words_confirming_command(arena, pick, words_choice_setup(arena, llc, survey, target));
-        if (!llvm_tests_add(arena, &tests, pick->answer, &(Strings){reasons, COUNT_OF(reasons)},
-                            command, error)) {
-            return false;
-        }
-    }
-    note("wrote %zu test%s in %s", tests.count, text_plural(tests.count), directory);
-    return true;
-}
-
-static bool write_missing(Arena *arena, const Llc *llc, const ChoiceSurvey *survey,
-                          const char *path, Error *error)
-{
-    SequenceList list = {.leading_heading = "Choices that are predicted to lose, and their rivals.",
-                         .other_heading = "The other choices, and their rivals."};
-    list.sequences = choices_to_time(arena, survey, &list.leading);
-    LIST_EACH (target, &survey->targets) {
-        LIST_PUSH(arena, &list.setups, words_choice_setup(arena, llc, survey, *target));
-    }
-    if (!sequence_list_write(arena, &list, path, error)) {
-        return false;
-    }
-    note("%s lists %zu sequence%s%s", path, list.sequences.count, text_plural(list.sequences.count),
-         list.sequences.count > 0
-             ? "; time them with 'dsbench run --sequences', and give the results to 'dsbench audit'"
-             : "");
-    return true;
-}
-
 static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
-    const char *missing = arguments_text(arguments, OPTION_MISSING, NULL);
-    const char *directory = arguments_text(arguments, OPTION_EMIT_TESTS, NULL);
     Page page;
     Strings names = {0};
     Strings targets = {0};
-    Llc llc;
-    Llc old_llc;
-    Llc *baseline = arguments_has(arguments, OPTION_BASELINE) ? &old_llc : NULL;
+    LlcInputs inputs;
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
-        !read_target_names(arguments, &names, error) ||
-        !inputs_llc(arguments, OPTION_LLC, &llc, error) ||
-        (baseline != NULL && !inputs_llc(arguments, OPTION_BASELINE, baseline, error)) ||
-        !expand_targets(arena, &names, &llc, baseline, &targets, error) ||
-        (directory != NULL && !output_directory(directory, error)) ||
-        (missing != NULL && !output_check(missing, error))) {
+        !read_target_names(arguments, &names, error) || !inputs_llcs(arguments, &inputs, error) ||
+        !expand_targets(arena, &names, &inputs.llc, inputs.baseline, &targets, error)) {
         return false;
     }
-    const ChoiceSurvey survey = choices_survey(arena, &llc, baseline, &targets);
-    render_choices(&page, &llc, baseline, &survey, arguments_has(arguments, OPTION_BRIEF));
-    fflush(page.out);
-    return (directory == NULL || emit_tests(arena, &llc, &survey, directory, error)) &&
-           (missing == NULL || write_missing(arena, &llc, &survey, missing, error)) &&
+    const ChoiceSurvey survey = choices_survey(arena, &inputs.llc, inputs.baseline, &targets);
+    if (!exports_take_output(inputs.exports)) {
+        render_choices(&page, &survey, arguments_has(arguments, OPTION_BRIEF));
+    }
+    return export_picks(arena, inputs.exports, &survey, error) &&
            failures_check(&survey.failures, error);
 }
 

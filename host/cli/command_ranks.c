@@ -125,7 +125,7 @@ static bool execute(const Arguments *arguments, Error *error)
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         !arguments_exclude(arguments, OPTION_SUGGEST, OPTION_CHECK, error) ||
         !inputs_rank_table(arguments, &ranks, &review.ranks_title, error) ||
-        !inputs_timings(arguments, &timings, error) ||
+        !inputs_timings(arguments, &page, &timings, error) ||
         !inputs_check_judgeable(arguments, &timings.judged, row_is_one_access, error)) {
         return false;
     }

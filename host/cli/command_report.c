@@ -58,7 +58,7 @@ static bool execute(const Arguments *arguments, Error *error)
     if (!inputs_directory(arguments, &directory, error) ||
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
         !inputs_rank_table(arguments, &ranks, &report.ranks.ranks_title, error) ||
-        !inputs_timings(arguments, &timings, error)) {
+        !inputs_timings(arguments, NULL, &timings, error)) {
         return false;
     }
     const char *path = arena_printf(arena, "%s/report.md", directory);

@@ -42,7 +42,7 @@ static bool find_background(const Arguments *arguments, const Results *judged,
     return true;
 }
 
-bool inputs_timings(const Arguments *arguments, Timings *timings, Error *error)
+bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timings, Error *error)
 {
     Arena *arena = arguments->arena;
     const char *target = arguments_text(arguments, OPTION_TARGET, NULL);
@@ -61,6 +61,11 @@ bool inputs_timings(const Arguments *arguments, Timings *timings, Error *error)
                     "no rows are for %s; 'dsbench choices --target %s' shows what llc emits there, "
                     "and needs no timings",
                     target, target);
+    }
+    /* A page for people gives the credit itself. */
+    if (arguments->files.count == 0 && page != NULL && page_is_data(page)) {
+        note("using the published rows, which were not measured here; credit: %s",
+             judged.items[0]->credit);
     }
     *timings = timings_make(arena, judged, background, tolerance);
     return true;
@@ -148,6 +153,17 @@ bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *erro
     return arguments_real(arguments, OPTION_TIMEOUT, &llc->timeout_seconds, error) &&
            arguments_number(arguments, OPTION_BATCH, &llc->batch, error) &&
            llc_open(arguments->arena, llc, error);
+}
+
+bool inputs_llcs(const Arguments *arguments, LlcInputs *inputs, Error *error)
+{
+    inputs->baseline = arguments_has(arguments, OPTION_BASELINE) ? &inputs->old_llc : NULL;
+    inputs->exports = (ExportPaths){arguments_text(arguments, OPTION_EMIT_TESTS, NULL),
+                                    arguments_text(arguments, OPTION_MISSING, NULL)};
+    return inputs_llc(arguments, OPTION_LLC, &inputs->llc, error) &&
+           (inputs->baseline == NULL ||
+            inputs_llc(arguments, OPTION_BASELINE, inputs->baseline, error)) &&
+           exports_prepare(inputs->exports, error);
 }
 
 bool inputs_directory(const Arguments *arguments, const char **directory, Error *error)

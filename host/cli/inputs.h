@@ -4,6 +4,7 @@
 
 #include "analysis/finding.h"
 #include "cli/arguments.h"
+#include "render/exports.h"
 
 #define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
 #define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT
@@ -11,8 +12,8 @@
 bool inputs_results(const Arguments *arguments, Results *results, Error *error);
 
 /* The rows to judge. Their background is what --target leaves out, and the published rows of any
- * target that has no others. */
-bool inputs_timings(const Arguments *arguments, Timings *timings, Error *error);
+ * target that has no others. `page` is where the verdicts go, or NULL for a file. */
+bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timings, Error *error);
 
 /* Refuses simulated rows without --allow-simulated, and says how many rows get no verdict. */
 bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
@@ -31,6 +32,16 @@ bool inputs_rank_table(const Arguments *arguments, RankTable *ranks, const char 
 
 /* `path` is OPTION_LLC or OPTION_BASELINE. */
 bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *error);
+
+/* What `audit` and `choices` both take. It must not move, since `baseline` points into it. */
+typedef struct {
+    Llc llc;
+    Llc *baseline; /* NULL without --baseline */
+    Llc old_llc;
+    ExportPaths exports;
+} LlcInputs;
+
+bool inputs_llcs(const Arguments *arguments, LlcInputs *inputs, Error *error);
 
 /* The directory that -o names, which is required. */
 bool inputs_directory(const Arguments *arguments, const char **directory, Error *error);

@@ -56,6 +56,22 @@ bool llc_needs_typed_pointers(const Llc *llc)
     return strtoul(llc->version, NULL, 10) < FIRST_OPAQUE_POINTER_RELEASE;
 }
 
+uint32_t llc_wave_size(const Llc *llc)
+{
+    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
+        return 64;
+    }
+    return strstr(llc->mattr, "+wavefrontsize32") != NULL ? 32 : 0;
+}
+
+Mode llc_mode(const Llc *llc)
+{
+    if (strstr(llc->mattr, "+cumode") != NULL) {
+        return MODE_CU;
+    }
+    return strstr(llc->mattr, "-cumode") != NULL ? MODE_WGP : MODE_UNKNOWN;
+}
+
 Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen)
 {
     Strings options = {0};

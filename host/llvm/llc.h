@@ -2,6 +2,7 @@
 #ifndef DSBENCH_LLVM_LLC_H
 #define DSBENCH_LLVM_LLC_H
 
+#include "isa/target.h"
 #include "llvm/probe.h"
 
 #define DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
@@ -48,6 +49,10 @@ typedef struct {
 bool llc_open(Arena *arena, Llc *llc, Error *error);
 
 bool llc_needs_typed_pointers(const Llc *llc);
+
+/* What --mattr asks for: 0 or MODE_UNKNOWN if it leaves that to the target. */
+uint32_t llc_wave_size(const Llc *llc);
+Mode llc_mode(const Llc *llc);
 
 /* The options that reproduce a choice. */
 Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen);

@@ -3,8 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "words/findings.h"
-
-#include <string.h>
+#include "words/run_command.h"
 
 /* Picks that say the same share a line: first the probes of one target, then whole targets. */
 typedef struct {
@@ -117,24 +116,9 @@ const char *words_loss(Arena *arena, const Pick *pick)
                         pick->rival_cost.cycles, pick->rival->label, layout_evidence(pick));
 }
 
-const char *words_choice_setup(Arena *arena, const Llc *llc, const ChoiceSurvey *survey,
-                               const char *target)
+static void write_data(Page *page, const ChoiceSurvey *survey)
 {
-    const bool has_options = target_generation(target) >= 10;
-    return arena_printf(
-        arena, "%s%s  # on a %s", has_options && survey->wave_size == 64 ? " --wave 64" : "",
-        has_options && strstr(llc->mattr, "+cumode") != NULL ? " --mode cu" : "", target);
-}
-
-const char *words_confirming_command(Arena *arena, const Pick *pick, const char *setup)
-{
-    return arena_printf(arena, "dsbench run --sequence '%s' --sequence '%s' --align %u%s",
-                        pick->answer->choice->sequence->text, pick->rival->text,
-                        pick->answer->probe.align, setup);
-}
-
-static void write_data(Page *page, const Llc *llc, const Llc *baseline, const ChoiceSurvey *survey)
-{
+    const Llc *baseline = survey->baseline;
     Arena *arena = page->arena;
     Grid grid = GRID(arena, "target", "direction", "bits", "align", "selector", "probe", "chosen",
                      "sequence", "selectors_agree", "prediction", "predicted_cycles", "rival",
@@ -152,7 +136,7 @@ static void write_data(Page *page, const Llc *llc, const Llc *baseline, const Ch
         GRID_ADD(
             arena, &grid, outlook_names[pick->outlook], value_known(pick->cost.cycles),
             pick->rival != NULL ? pick->rival->label : "", value_known(pick->rival_cost.cycles),
-            layout_evidence(pick), llc->version,
+            layout_evidence(pick), survey->llc->version,
             baseline != NULL ? words_choice(pick->baseline) : "",
             baseline != NULL ? baseline->version : "",
             words_no_choice(emitted == NULL || baseline == NULL ? answer->choice : pick->baseline));
@@ -208,8 +192,7 @@ static void write_predictions(Page *page, const ChoiceSurvey *survey, const Pick
     page_grid(page, &grid);
 }
 
-static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey,
-                         const PickRows *lines)
+static void write_losers(Page *page, const Llc *llc, const PickRows *lines)
 {
     Arena *arena = page->arena;
     Strings losers = {0};
@@ -224,10 +207,7 @@ static void write_losers(Page *page, const Llc *llc, const ChoiceSurvey *survey,
                   arena_printf(arena, "%s (%s), %s.", targets,
                                words_probe_group(arena, &(*item)->probes),
                                words_loss(arena, pick)));
-        strings_add(
-            arena, &commands,
-            words_confirming_command(
-                arena, pick, words_choice_setup(arena, llc, survey, pick->answer->codegen.target)));
+        strings_add(arena, &commands, words_pick_command(arena, llc, pick, NULL));
     }
     if (lines->count > 0) {
         page_paragraph(page, losers.count > 0 ? "Predicted to lose:"
@@ -263,11 +243,12 @@ static void write_gaps(Page *page, const ChoiceSurvey *survey)
     page_list(page, &gaps);
 }
 
-void render_choices(Page *page, const Llc *llc, const Llc *baseline, const ChoiceSurvey *survey,
-                    bool brief)
+void render_choices(Page *page, const ChoiceSurvey *survey, bool brief)
 {
+    const Llc *llc = survey->llc;
+    const Llc *baseline = survey->baseline;
     if (page_is_data(page)) {
-        write_data(page, llc, baseline, survey);
+        write_data(page, survey);
         return;
     }
     Arena *arena = page->arena;
@@ -289,6 +270,6 @@ void render_choices(Page *page, const Llc *llc, const Llc *baseline, const Choic
     if (!brief) {
         write_predictions(page, survey, &predictions, baseline != NULL);
     }
-    write_losers(page, llc, survey, &predictions);
+    write_losers(page, llc, &predictions);
     write_gaps(page, survey);
 }

@@ -10,18 +10,10 @@
     "the "                                                                                         \
     "banks are busy: moving the data or issuing more instructions can hide a difference."
 
-/* `baseline` may be NULL. `brief` keeps to the choices that are predicted to lose. */
-void render_choices(Page *page, const Llc *llc, const Llc *baseline, const ChoiceSurvey *survey,
-                    bool brief);
+/* `brief` keeps to the choices that are predicted to lose. */
+void render_choices(Page *page, const ChoiceSurvey *survey, bool brief);
 
 /* "two 64-bit reads 576 bytes apart: A takes 8 bank cycles, and B 4", for a pick that loses. */
 const char *words_loss(Arena *arena, const Pick *pick);
-
-/* The options of `run` that match llc's, with a comment that names the target. */
-const char *words_choice_setup(Arena *arena, const Llc *llc, const ChoiceSurvey *survey,
-                               const char *target);
-
-/* The command that times a pick beside its rival. `setup` ends it. */
-const char *words_confirming_command(Arena *arena, const Pick *pick, const char *setup);
 
 #endif

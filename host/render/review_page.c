@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "words/findings.h"
+#include "words/run_command.h"
 #include "words/verdicts.h"
 #include "words/words.h"
 
@@ -68,26 +69,12 @@ static const char *side_name(const Finding *finding)
     return has_rank(finding) ? side : "";
 }
 
-/* The command that would give an `unmeasured` finding its verdict. */
-static const char *measuring_command(Arena *arena, const Finding *finding)
-{
-    const Choice *untimed = finding->answer != NULL ? finding->answer->choice : NULL;
-    if (finding->baseline != NULL && row_is_comparable(finding->judgement.chosen)) {
-        untimed = finding->baseline;
-    }
-    return words_run_command(arena, finding->judgement.cell,
-                             untimed != NULL ? untimed->sequence : NULL);
-}
-
 /* Why there is no verdict, or the command that would give one. */
 static const char *note_of(Arena *arena, const Finding *finding)
 {
-    if (finding->judgement.verdict == VERDICT_UNMEASURED) {
-        return measuring_command(arena, finding);
-    }
     const Judgement *own = finding->answer != NULL ? &finding->against_best : &finding->judgement;
-    if (own->verdict == VERDICT_UNMEASURED) {
-        return words_run_command(arena, own->cell, finding->answer->choice->sequence);
+    if (finding->judgement.verdict == VERDICT_UNMEASURED || own->verdict == VERDICT_UNMEASURED) {
+        return words_run_command(arena, own->cell, finding->to_time, NULL);
     }
     return own->reason != NULL ? own->reason : "";
 }
@@ -361,8 +348,8 @@ static void write_gaps(Page *page, const Findings *findings)
         if (finding->judgement.verdict != VERDICT_UNMEASURED) {
             continue;
         }
-        const char *command = measuring_command(page->arena, finding);
-        if (map_add(page->arena, &said, command)) {
+        const char *command = note_of(page->arena, finding);
+        if (*command != '\0' && map_add(page->arena, &said, command)) {
             LIST_PUSH(page->arena, &commands, command);
         }
     }

@@ -27,6 +27,13 @@ const char *words_no_choice(const Choice *choice)
     return choice->failure != NULL ? choice->failure : "";
 }
 
+const char *words_test_file(Arena *arena, const Answer *answer)
+{
+    const Codegen *codegen = &answer->codegen;
+    return arena_printf(arena, "%s%s-%s-%s.ll", codegen->target, codegen->cu_mode ? "-cu" : "",
+                        selector_names[codegen->selector], probe_name(arena, answer->probe));
+}
+
 static const char *kinds_of(const ProbeGroup *group, Selector selector)
 {
     return group->kinds[selector] != NULL ? group->kinds[selector] : "";

@@ -16,6 +16,9 @@ const char *words_choice(const Choice *choice);
 /* Why it has no instructions; empty if it has some. */
 const char *words_no_choice(const Choice *choice);
 
+/* "gfx1030-gisel-write_128_align_4_vector.ll": what --emit-tests calls the answer's test. */
+const char *words_test_file(Arena *arena, const Answer *answer);
+
 /* Probes that got the same answer, and so share a line. Zeroed, it holds none. */
 typedef struct {
     const char *kinds[SELECTOR_COUNT];

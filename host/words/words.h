@@ -53,10 +53,4 @@ const char *words_origin(Arena *arena, const Table *table);
 /* "--pattern shared" or "--stride 32": what asks `run` for the row's addresses. */
 const char *words_pattern_options(Arena *arena, const Table *table, const Row *row);
 
-/* The command that times the cell, with `sequence` added unless it is NULL. */
-const char *words_run_command(Arena *arena, const Cell *cell, const Sequence *sequence);
-
-/* That command's end, with a space in front: all but its sequences and its alignment or offset. */
-const char *words_run_setup(Arena *arena, const Cell *cell);
-
 #endif

@@ -1,0 +1,28 @@
+/* The files of `audit` and `choices`: a .ll test for each loss, ready for a bug report, and a list
+ * of sequences for `run --sequences`. */
+#ifndef DSBENCH_RENDER_EXPORTS_H
+#define DSBENCH_RENDER_EXPORTS_H
+
+#include "analysis/audit.h"
+#include "analysis/choices.h"
+
+/* Each is NULL if it was not asked for. */
+typedef struct {
+    const char *directory; /* --emit-tests */
+    const char *list;      /* --missing; "-" for standard output */
+} ExportPaths;
+
+/* Makes the directory, and finds out now whether the list could be written. */
+bool exports_prepare(ExportPaths paths, Error *error);
+
+/* True if the list takes standard output, so that no page may. */
+bool exports_take_output(ExportPaths paths);
+
+/* Tests for the losses among `findings`, and a list of what they and the settled audit lack. */
+bool export_findings(Arena *arena, ExportPaths paths, const Llc *llc, const Findings *findings,
+                     const Audit *audit, Error *error);
+
+/* Tests for the picks that lose, and a list that puts every pick to the test. */
+bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error);
+
+#endif

@@ -1,0 +1,136 @@
+#include "words/run_command.h"
+
+#include "base/text.h"
+#include "words/words.h"
+
+#include <string.h>
+
+static const char *shell_word(Arena *arena, const char *text)
+{
+    if (text[strspn(text, TEXT_LETTERS TEXT_DIGITS "._/-")] == '\0') {
+        return text;
+    }
+    const char *word = "'";
+    for (const char *at = text; *at != '\0'; at++) {
+        word = *at == '\'' ? arena_printf(arena, "%s'\\''", word)
+                           : arena_printf(arena, "%s%c", word, *at);
+    }
+    return arena_printf(arena, "%s'", word);
+}
+
+/* `address` is an expression, or empty. */
+static const char *sequence_options(Arena *arena, const Axes *axes, Contest contest,
+                                    const char *address)
+{
+    if (contest.sequences.count == 0) {
+        return arena_printf(arena, "--bits %u --direction %s", axes->bits,
+                            direction_names[axes->direction]);
+    }
+    const char *options = "";
+    LIST_EACH (sequence, &contest.sequences) {
+        options = text_join(arena, options, " ",
+                            arena_printf(arena, "--sequence '%s'",
+                                         text_join(arena, (*sequence)->text, " @ ", address)));
+    }
+    return text_join(arena, options, " ", contest.with_builtin ? "--rivals" : "");
+}
+
+/* Puts the first byte of a sequence that starts at `start` where the row's is. A run of shared or
+ * dense addresses times every alignment unless it is told one. */
+static const char *place_option(Arena *arena, const Cell *cell, uint32_t start, bool from_list)
+{
+    const Row *row = cell->rows[0];
+    const bool by_alignment = cell_pattern(cell) < ADDRESSES_STRIDED;
+    if (by_alignment && from_list) {
+        return "";
+    }
+    if (by_alignment && row_has_plain_offset(row) &&
+        row->axes.align <= natural_alignment(row_dense_stride(row))) {
+        return arena_printf(arena, "%s %u", axis_table[AXIS_ALIGN].option, row->axes.align);
+    }
+    return arena_printf(arena, "%s %u", axis_table[AXIS_OFFSET].option,
+                        row->axes.offset + row_start(row) - start);
+}
+
+/* The waves are always given, since their default varies. */
+static const char *launch_options(Arena *arena, const Cell *cell, const Target *target)
+{
+    const Table *table = cell->table;
+    const Machine usual = machine_default(target);
+    const char *options =
+        cell->axes->waves == 0
+            ? ""
+            : arena_printf(arena, " %s %u", axis_table[AXIS_WAVES].option, cell->axes->waves);
+    if (table->wave_size == 64 && usual.wave_size != 64 && target->family->has_wave64) {
+        options = arena_printf(arena, "%s --wave 64", options);
+    }
+    return table->mode == MODE_CU && usual.mode != MODE_CU
+               ? arena_printf(arena, "%s --mode cu", options)
+               : options;
+}
+
+/* Results keep a file's addresses but not its path, so the command writes them out again. The
+ * pattern tile-h12ab34 goes to tile.h12ab34, which reads back under the same name. NULL if the row
+ * has no such addresses. */
+static const char *address_file(Arena *arena, const Row *row)
+{
+    const char *name = row->axes.pattern;
+    const char *hash = strrchr(name, '-');
+    if (hash == NULL || pattern_is_expression(name) || *row->addresses == '\0' ||
+        row->addresses[strspn(row->addresses, TEXT_DIGITS " ")] != '\0') {
+        return NULL;
+    }
+    return text_join(arena, text_slug(arena, arena_copy(arena, name, (size_t)(hash - name))), ".",
+                     text_slug(arena, hash + 1));
+}
+
+const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, const char *list)
+{
+    const Row *row = cell->rows[0];
+    Target target;
+    if (!target_find(cell->table->target, &target) ||
+        (!contest.with_builtin && contest.sequences.count < 2 && list == NULL)) {
+        return "";
+    }
+    /* Only --sequence takes an expression. */
+    const char *name = row->axes.pattern;
+    const char *address =
+        pattern_is_expression(name) ? arena_copy(arena, name, strcspn(name, " ")) : "";
+    const bool from_list = list != NULL && *address == '\0';
+    for (size_t index = 0; *address != '\0' && contest.sequences.count == 0; index++) {
+        if (row_is_one_access(cell->rows[index])) {
+            LIST_PUSH(arena, &contest.sequences, cell->rows[index]->sequence);
+        }
+    }
+    const uint32_t start = contest.sequences.count > 0 ? contest.sequences.items[0]->start : 0;
+    const char *file = address_file(arena, row);
+    const char *options = from_list ? arena_printf(arena, "--sequences %s", shell_word(arena, list))
+                                    : sequence_options(arena, cell->axes, contest, address);
+    options = text_join(arena, options, " ", place_option(arena, cell, start, from_list));
+    options =
+        text_join(arena, options, " ",
+                  file != NULL ? arena_printf(arena, "%s %s", axis_table[AXIS_PATTERN].option, file)
+                               : words_pattern_options(arena, cell->table, row));
+    return arena_printf(arena, "%sdsbench run %s%s  # on a %s",
+                        file != NULL ? arena_printf(arena, "echo %s > %s && ", row->addresses, file)
+                                     : "",
+                        options, launch_options(arena, cell, &target), cell->table->target);
+}
+
+const char *words_pick_command(Arena *arena, const Llc *llc, const Pick *pick, const char *list)
+{
+    const Probe *probe = &pick->answer->probe;
+    const Sequence *sides[] = {pick->answer->choice->sequence, pick->rival};
+    const Table table = {.source = SOURCE_MEASURED,
+                         .target = pick->answer->codegen.target,
+                         .wave_size = llc_wave_size(llc),
+                         .mode = llc_mode(llc)};
+    Row row = row_blank();
+    row.sequence = sides[0];
+    row.axes = (Axes){probe->direction, probe->bits, probe->align, .stride = sides[0]->dense_stride,
+                      .pattern = ""};
+    row.axes.offset = row_plain_offset(&row);
+    const Cell cell = {&table, &row.axes, (const Row *[]){&row}, 1};
+    return words_run_command(arena, &cell,
+                             (Contest){.sequences = {sides, pick->rival != NULL ? 2 : 1}}, list);
+}
