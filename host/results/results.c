@@ -162,12 +162,13 @@ static bool ends_in_hash(const char *name)
 
 bool pattern_is_expression(const char *name)
 {
-    const char *at = name + strspn(name, NAME_CHARACTERS "()+-*/%<>=!&|^~?:");
+    const char *at = name + strspn(name, NAME_CHARACTERS "()+-*/%<>=!&|^~?:.,");
     if (at == name || ends_in_hash(name)) {
         return false;
     }
-    const bool computes =
-        *at == ' ' || strstr(name, "lane") != NULL || strchr(TEXT_LETTERS, *name) == NULL;
+    const bool computes = *at == ' ' || strstr(name, "lane") != NULL ||
+                          strstr(name, "tid") != NULL || strstr(name, "threadIdx") != NULL ||
+                          strchr(name, '(') != NULL || strchr(TEXT_LETTERS, *name) == NULL;
     while (*at == ' ') {
         const size_t length = strspn(at + 1, NAME_CHARACTERS);
         uint32_t value = 0;

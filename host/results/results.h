@@ -178,7 +178,7 @@ bool row_has_stride(const Table *table, const Row *row);
 const char *row_pattern_name(Arena *arena, const Table *table, const Row *row);
 
 /* Whether a pattern's name is an expression and the values of its names, as in
- * "lane*(128+pad) pad=16". Such a name holds no quote, comma or brace. */
+ * "lane*(128+pad) pad=16". Such a name holds no quote or brace. */
 bool pattern_is_expression(const char *name);
 
 /* Whether the words for a row must give its value on this axis. They need not where the table's
