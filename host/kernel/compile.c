@@ -1,3 +1,6 @@
+/* Code comes from the file that make built, if that holds the whole set for the right machine, and
+ * otherwise from the first compiler that knows the target. Either way it is inspected before use.
+ */
 #include "kernel/compile.h"
 
 #include "base/locate.h"
@@ -6,6 +9,7 @@
 #include "base/text.h"
 #include "kernel/inspect.h"
 #include "object/code_object.h"
+#include "object/tools.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -83,7 +87,8 @@ bool kernel_compile(Arena *arena, const char *compiler, const Machine *machine, 
                      FAIL_WITHIN(error, "the output of %s", compiler));
 }
 
-bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
+static bool build_with_any(Arena *arena, const KernelSet *set, Bytes *object, bool *nobody_knows,
+                           Error *error)
 {
     const Strings compilers = locate_compilers(arena);
     const Bytes source = kernel_source(arena, set);
@@ -102,8 +107,26 @@ bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *erro
             explained = !unknown_target;
         }
     }
+    *nobody_knows = compilers.count > 0 && !explained;
     return FAIL_WITHIN(error, "no code for %s (set HIPCC to a hipcc or clang that knows it)",
                        set->machine.target.name);
+}
+
+bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
+{
+    bool nobody_knows = false;
+    if (build_with_any(arena, set, object, &nobody_knows, error)) {
+        return true;
+    }
+    KernelSet plain = *set;
+    plain.machine.target = *target_without_variant(&set->machine.target);
+    if (!nobody_knows || text_equal(plain.machine.target.name, set->machine.target.name)) {
+        return false;
+    }
+    note("no compiler knows %s, so this is %s code; if the runtime refuses it, set "
+         "HSA_DISABLE_GFX12_STRICT=1",
+         set->machine.target.name, plain.machine.target.name);
+    return build_with_any(arena, &plain, object, &nobody_knows, error);
 }
 
 const char *kernel_prebuilt_path(Arena *arena, const Target *target)
@@ -127,23 +150,29 @@ static bool holds_set(Arena *arena, Bytes object, const KernelSet *set)
     return true;
 }
 
+static bool blame_file(const char *path, Error *error)
+{
+    error->status = EXIT_UNUSABLE;
+    return FAIL_WITHIN(error, "cannot use %s (delete it, or build again)", path);
+}
+
 bool kernel_obtain(Arena *arena, const KernelSet *set, Bytes *object, Error *error)
 {
-    const char *path = kernel_prebuilt_path(arena, &set->machine.target);
-    if (access(path, F_OK) == 0) {
-        const bool whole = input_read(arena, path, object, error) &&
-                           code_object_check(*object, &set->machine.target, error);
-        const bool serves = whole && holds_set(arena, *object, set);
+    const Target *target = &set->machine.target;
+    const char *path = kernel_prebuilt_path(arena, target);
+    const bool exists = access(path, F_OK) == 0;
+    if (exists &&
+        !(input_read(arena, path, object, error) && code_object_check(*object, target, error))) {
+        return blame_file(path, error);
+    }
+    if (exists && holds_set(arena, *object, set)) {
         /* The file may have been built by anything, at any time. */
-        if (!whole || (serves && !kernel_inspect(arena, *object, set, error))) {
-            error->status = EXIT_UNUSABLE;
-            return FAIL_WITHIN(error, "cannot use %s (delete it, or build again)", path);
-        }
-        if (serves) {
-            return true;
-        }
+        Listing listing;
+        return tool_disassemble(arena, *object, target, 0, &listing, error) &&
+               (kernel_inspect_listing(arena, *object, &listing, set, error) ||
+                blame_file(path, error));
     }
     note("compiling %zu kernel%s for %s", set->kernels.count, text_plural(set->kernels.count),
-         set->machine.target.name);
+         target->name);
     return kernel_build(arena, set, object, error);
 }

@@ -1,8 +1,15 @@
+/* The timed loop is found by its branch, and then read statement by statement against what the
+ * kernel must hold:
+ *
+ *     loop = (sequence [wait, with --latency]) * repeats, wait, [s_wait_alu, on gfx12], counter,
+ * branch
+ */
 #include "kernel/inspect.h"
 
 #include "base/text.h"
 #include "launch.h"
 #include "object/code_object.h"
+#include "object/tools.h"
 
 #include <string.h>
 
@@ -15,26 +22,25 @@ typedef struct {
     VgprRange address; /* no register until an instruction has named it */
 } Loop;
 
-/* The kernel's other loops copy the LDS image, so they hold a global access. */
-static bool find_timed_loop(const Function *function, Loop *loop, Error *error)
+bool kernel_find_timed_loop(const Function *function, size_t *first, size_t *branch)
 {
-    const Statement *statements = function->statements.items;
     size_t found = 0;
-    for (size_t branch = 0; branch < function->statements.count; branch++) {
+    for (size_t end = 0; end < function->statements.count; end++) {
         size_t start = 0;
-        if (!listing_branch_target(function, branch, &start) || start > branch) {
+        if (!listing_branch_target(function, end, &start) || start > end) {
             continue;
         }
         bool copies = false;
-        for (size_t index = start; index < branch; index++) {
-            copies |= text_starts(statements[index].text, "global_");
+        for (size_t index = start; index < end; index++) {
+            copies |= text_starts(function->statements.items[index].text, "global_");
         }
         if (!copies) {
-            *loop = (Loop){.next = &statements[start], .branch = &statements[branch]};
+            *first = start;
+            *branch = end;
             found++;
         }
     }
-    return found == 1 || FAIL(error, EXIT_UNUSABLE, "expected one timed loop, found %zu", found);
+    return found == 1;
 }
 
 static bool unexpected(const Loop *loop, const char *wanted, Error *error)
@@ -108,12 +114,14 @@ static bool inspect_loop(Arena *arena, const Function *function, Kernel kernel,
 {
     const Sequence *sequence = kernel.sequence;
     const uint32_t generation = machine->target.family->generation;
-    Loop loop;
-    if (!find_timed_loop(function, &loop, error)) {
-        return false;
+    size_t first = 0;
+    size_t branch = 0;
+    if (!kernel_find_timed_loop(function, &first, &branch)) {
+        return FAIL(error, EXIT_UNUSABLE, "it does not have exactly one timed loop");
     }
-    loop.data_words = sequence->words;
-    const size_t length = (size_t)(loop.branch - loop.next) + 1;
+    const Statement *statements = function->statements.items;
+    Loop loop = {&statements[first], &statements[branch], .data_words = sequence->words};
+    const size_t length = branch - first + 1;
     const uint32_t repeats = kernel_repeats(sequence);
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
         if (!expect_sequence(arena, &loop, sequence, &machine->target, error) ||
@@ -155,17 +163,13 @@ static bool inspect_descriptor(const KernelDescriptor *descriptor, const Machine
                 mode_names[machine->mode]);
 }
 
-bool kernel_inspect(Arena *arena, Bytes object, const KernelSet *set, Error *error)
+bool kernel_inspect_listing(Arena *arena, Bytes object, const Listing *listing,
+                            const KernelSet *set, Error *error)
 {
     const Target *target = &set->machine.target;
-    Listing listing;
-    if (!code_object_check(object, target, error) ||
-        !code_object_disassemble(arena, object, target, &listing, error)) {
-        return false;
-    }
     LIST_EACH (kernel, &set->kernels) {
         const char *name = kernel_name(arena, *kernel);
-        const Function *function = listing_find(&listing, name);
+        const Function *function = listing_find(listing, name);
         KernelDescriptor descriptor;
         if (function == NULL || !code_object_descriptor(object, target, name, &descriptor)) {
             return FAIL(error, EXIT_UNUSABLE, "the %s code has no kernel for %s", target->name,
@@ -178,4 +182,11 @@ bool kernel_inspect(Arena *arena, Bytes object, const KernelSet *set, Error *err
         }
     }
     return true;
+}
+
+bool kernel_inspect(Arena *arena, Bytes object, const KernelSet *set, Error *error)
+{
+    Listing listing;
+    return tool_disassemble(arena, object, &set->machine.target, 0, &listing, error) &&
+           kernel_inspect_listing(arena, object, &listing, set, error);
 }

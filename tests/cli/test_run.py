@@ -124,6 +124,11 @@ class RunTest(CommandTest):
         self.dsbench(*command, env={**kernels, "HIPCC": str(compiler)}, status=3)
         self.refused("cannot use ./gfx900.co", *command, env=kernels, status=3)
 
+    def test_a_missing_disassembler_is_not_blamed_on_the_code(self):
+        absent = {"DSBENCH_OBJDUMP": "absent-objdump"}
+        result = self.refused("install", "run", "--simulate", "gfx900", env=absent, status=3)
+        self.assertNotIn("delete", result.stderr)
+
     def test_the_seed_fixes_the_order_of_the_rounds(self):
         def seconds(seed):
             rows = self.simulate(
