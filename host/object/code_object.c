@@ -207,6 +207,7 @@ static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error
     Map functions = {0};
     ElfSymbol symbol;
     for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
+        object->has_undefined_symbols |= index > 0 && symbol.entry.st_shndx == SHN_UNDEF;
         if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) {
             *MAP_ITEM(arena, &functions, symbol.name, ElfSymbol) = symbol;
         }
@@ -339,4 +340,57 @@ bool code_object_read(const CodeObject *object, uint64_t address, size_t size, v
         }
     }
     return false;
+}
+
+/* Every DS instruction starts with the same six bits. So may a literal, which only costs time. */
+static size_t count_ds_words(Bytes code)
+{
+    enum { DS_ENCODING = 0x36 };
+    size_t count = 0;
+    for (size_t top_byte = 3; top_byte < code.size; top_byte += sizeof(uint32_t)) {
+        count += (uint8_t)code.data[top_byte] >> 2 == DS_ENCODING;
+    }
+    return count;
+}
+
+CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
+                                        const CompiledKernels *kernels)
+{
+    size_t in_all = 0;
+    size_t in_kernels = 0;
+    LIST_EACH (section, &object->code) {
+        in_all += count_ds_words(*section);
+    }
+    LIST_EACH (kernel, &object->kernels) {
+        in_kernels += count_ds_words(kernel->code);
+    }
+    /* Any kernel may call a function that uses the LDS, or one that is not here. */
+    const bool callees_may = in_all != in_kernels || object->has_undefined_symbols;
+    CompiledKernels users = {0};
+    LIST_EACH (kernel, kernels) {
+        if (callees_may || kernel->descriptor.static_lds_bytes > 0 ||
+            kernel->metadata.has_dynamic_lds || kernel->code.size == 0 ||
+            count_ds_words(kernel->code) > 0) {
+            LIST_PUSH(arena, &users, *kernel);
+        }
+    }
+    return users;
+}
+
+Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept)
+{
+    const Bytes whole = object->bytes;
+    char *copy = arena_copy(arena, whole.data, whole.size);
+    LIST_EACH (kernel, &object->kernels) {
+        if (kernel->code.size > 0) {
+            memset(copy + (kernel->code.data - whole.data), 0, kernel->code.size);
+        }
+    }
+    /* Afterwards, since two kernels may share their code. */
+    LIST_EACH (kernel, kept) {
+        if (kernel->code.size > 0) {
+            memcpy(copy + (kernel->code.data - whole.data), kernel->code.data, kernel->code.size);
+        }
+    }
+    return (Bytes){copy, whole.size};
 }

@@ -43,6 +43,8 @@ typedef struct {
     KernelMetadata metadata;
 } CompiledKernel;
 
+typedef LIST(CompiledKernel) CompiledKernels;
+
 /* Bytes of the loaded object. */
 typedef struct {
     uint64_t address;
@@ -54,11 +56,12 @@ typedef struct {
 typedef struct {
     Bytes bytes;
     Target target;
-    LIST(CompiledKernel) kernels; /* by address */
+    CompiledKernels kernels; /* by address */
     LIST(Constant) constants;
     LIST(Constant) patches; /* what the loader or the host writes over them */
     LIST(Bytes) code;       /* the executable sections */
     bool has_lines;
+    bool has_undefined_symbols;
 } CodeObject;
 
 /* The result points into `bytes`. */
@@ -68,6 +71,13 @@ bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObjec
 /* Copies read-only data, or a relocated address such as a function's in the GOT. False for anything
  * else, which includes a __constant__ variable that the host may set. */
 bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy);
+
+/* Leaves out those whose descriptor and bytes show no use of the LDS, with no disassembly. */
+CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
+                                        const CompiledKernels *kernels);
+
+/* A copy with zeros for the code of all other kernels, which a disassembler then skips. */
+Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept);
 
 /* Checks that the bytes are a whole code object for the target. The other functions rely on it. */
 bool code_object_check(Bytes object, const Target *target, Error *error);

@@ -1,0 +1,239 @@
+/* Warnings take a compiler's form, "file:line: warning: ...", so that editors and CI can link them
+ * to the source. Their first lines are never wrapped. A library gives a million rows, so each
+ * kernel is worded in an arena of its own and written at once. */
+#include "render/scan_page.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "render/conflicts_page.h"
+#include "render/scan_summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define DETAIL_INDENT "    "
+
+static const char *fault_text(Arena *arena, const Warning *warning)
+{
+    const Site *site = &warning->worst->site;
+    const char *instructions = warning_instructions(arena, warning);
+    const char *may_be = site->is_uncertain ? "possibly " : "";
+    switch (warning->worst->standing) {
+    case STANDING_MISALIGNED:
+        return arena_printf(arena, "warning: %smisaligned %s", may_be, instructions);
+    case STANDING_CONFLICT:
+        return arena_printf(arena, "warning: %s%u-way conflict in %s: %s",
+                            site->is_uncertain ? "up to a " : "", site->ways, instructions,
+                            cycles_text(arena, warning->extra_cycles, warning->base_cycles));
+    case STANDING_SERIAL:
+        return arena_printf(arena,
+                            "note: serial %s: the lanes take turns, for %" PRIu64 " cycles in all",
+                            instructions, warning->base_cycles);
+    case STANDING_UNKNOWN:
+        return arena_printf(arena, "note: %s not judged: %s", instructions, site->reason.text);
+    default:
+        return arena_printf(arena,
+                            "%s: %s has no conflict, but:", site->is_outside ? "warning" : "note",
+                            instructions);
+    }
+}
+
+static Strings warning_details(Arena *arena, const Warning *warning)
+{
+    const ScanRow *row = warning->worst;
+    const Site *site = &row->site;
+    Strings details = {0};
+    if (*row->inlined_at != '\0') {
+        LIST_PUSH(arena, &details, arena_printf(arena, "inlined at %s", row->inlined_at));
+    }
+    if (site->is_outside) {
+        LIST_PUSH(arena, &details,
+                  arena_printf(arena,
+                               "Address %u is outside the kernel's %u bytes of LDS, unless the "
+                               "launch adds some.",
+                               site->outside_address, warning->kernel->walk.lds_bytes));
+    }
+    if (site->worst != NULL) {
+        LIST_PUSH(arena, &details,
+                  arena_printf(arena, "Wave %u: %s", site->worst_wave,
+                               worst_part_text(arena, site->worst)));
+    }
+    if (warning->plain_cycles > 0) {
+        LIST_PUSH(arena, &details,
+                  arena_printf(arena,
+                               "Two plain reads in its place would take %" PRIu64
+                               " cycles, not %" PRIu64 ".",
+                               warning->plain_cycles,
+                               warning->base_cycles + warning->extra_cycles));
+    }
+    if (warning->partial != NULL && row->standing != STANDING_UNKNOWN) {
+        LIST_PUSH(arena, &details,
+                  arena_printf(arena, "Some of its visits were not judged: %s.",
+                               warning->partial->reason.text));
+    } else if (site->is_uncertain) {
+        LIST_PUSH(arena, &details,
+                  arena_printf(arena, "That needs lanes that may be off: %s.", site->reason.text));
+    }
+    return details;
+}
+
+static void write_points(Page *page, const Points *points)
+{
+    if (page->format == FORMAT_MARKDOWN) {
+        page_outline(page, points);
+        return;
+    }
+    const size_t indent = strlen(DETAIL_INDENT);
+    const size_t width = page->width > indent ? page->width - indent : SIZE_MAX;
+    Strings lines = {0};
+    LIST_EACH (point, points) {
+        LIST_PUSH(page->arena, &lines, point->text);
+        LIST_EACH (detail, &point->details) {
+            const char *plain = text_one_line(page->arena, *detail);
+            char *rest = arena_string(page->arena, text_wrap(page->arena, plain, width, "\n"));
+            for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
+                LIST_PUSH(page->arena, &lines, arena_printf(page->arena, DETAIL_INDENT "%s", line));
+            }
+        }
+    }
+    page_lines(page, &lines);
+}
+
+static void write_warnings(Page *page, const ScannedKernel *kernel)
+{
+    Arena *arena = page->arena;
+    const Warnings warnings = kernel_warnings(arena, kernel);
+    if (warnings.count == 0) {
+        return;
+    }
+    Point heading = {arena_printf(arena, "%s: in kernel %s:", kernel->file,
+                                  kernel_title(arena, kernel, WIDEST_TITLE)),
+                     {0}};
+    LIST_PUSH(arena, &heading.details,
+              arena_printf(arena, "%s: %s", kernel_launch_text(arena, kernel),
+                           kernel_totals_text(arena, kernel)));
+    Points points = {0};
+    LIST_PUSH(arena, &points, heading);
+    LIST_EACH (warning, &warnings) {
+        LIST_PUSH(arena, &points,
+                  (Point){arena_printf(arena, "%s: %s", warning_place(arena, warning),
+                                       fault_text(arena, warning)),
+                          warning_details(arena, warning)});
+    }
+    write_points(page, &points);
+}
+
+static Field count_field(Arena *arena, bool is_known, uint64_t count)
+{
+    return (Field){is_known ? arena_printf(arena, "%" PRIu64, count) : "", true};
+}
+
+static const Field columns[] = {
+    {.text = "file"},         {.text = "target"},      {.text = "kernel"},
+    {.text = "address"},      {.text = "instruction"}, {.text = "location"},
+    {.text = "inlined_at"},   {.text = "verdict"},     {.text = "reason"},
+    {.text = "ways"},         {.text = "executions"},  {.text = "base_cycles"},
+    {.text = "extra_cycles"}, {.text = "exact"},       {.text = "evidence"},
+    {.text = "source"},       {.text = "wave_size"},   {.text = "outside_address"}};
+
+static void write_record(Arena *arena, Records *records, const ScannedKernel *kernel,
+                         const ScanRow *row)
+{
+    const Site *site = &row->site;
+    const Machine *machine = &kernel->walk.machine;
+    const bool is_counted = row->standing == STANDING_CLEAN || row->standing == STANDING_CONFLICT;
+    const bool has_verdict = row->standing < STANDING_UNKNOWN || is_counted;
+    const Field fields[COUNT_OF(columns)] = {
+        {.text = kernel->file},
+        {.text = machine->target.name},
+        {.text = kernel->symbol},
+        {.text = arena_printf(arena, "0x%" PRIx64, site->address)},
+        {.text = site->text},
+        {.text = row->location},
+        {.text = row->inlined_at},
+        {.text = standing_names[row->standing]},
+        {.text = site->reason.text},
+        count_field(arena, is_counted, site->ways),
+        count_field(arena, true, site->executions),
+        count_field(arena, has_verdict, site->base_cycles),
+        count_field(arena, is_counted, site->extra_cycles),
+        {.text = site->is_exact ? "yes" : "no"},
+        {.text = has_verdict ? evidence_names[site->layout->evidence] : ""},
+        {.text = "predicted"},
+        count_field(arena, true, machine->wave_size),
+        count_field(arena, site->is_outside, site->outside_address)};
+    records_write(records, fields);
+}
+
+static void write_records(const Page *page, const Scan *scan)
+{
+    Records records =
+        records_start(page->out, page->format == FORMAT_JSON, columns, COUNT_OF(columns));
+    LIST_EACH (kernel, &scan->kernels) {
+        Arena scratch = {0};
+        LIST_EACH (row, &kernel->rows) {
+            write_record(&scratch, &records, kernel, row);
+        }
+        arena_free(&scratch);
+    }
+    records_finish(&records);
+}
+
+void render_scan(Page *page, const Scan *scan, const Baseline *baseline, bool brief)
+{
+    if (page_is_data(page)) {
+        write_records(page, scan);
+        return;
+    }
+    Arena *arena = page->arena;
+    const KernelRanking ranking = brief ? (KernelRanking){0} : kernels_by_gravity(arena, scan);
+    LIST_EACH (kernel, &ranking) {
+        Arena scratch = {0};
+        page->arena = &scratch;
+        write_warnings(page, *kernel);
+        arena_free(&scratch);
+    }
+    page->arena = arena;
+    render_scan_summary(page, scan, baseline);
+}
+
+bool scan_chart(Arena *arena, const Scan *scan, Chart *chart, Error *error)
+{
+    enum { WIDEST_PART = 40 };
+    Warnings faults = {0};
+    const KernelRanking ranking = kernels_by_gravity(arena, scan);
+    for (size_t index = 0; index < ranking.count && index < LIMIT_PLOTTED_ACCESSES; index++) {
+        const Warnings warnings = kernel_warnings(arena, ranking.items[index]);
+        LIST_EACH (warning, &warnings) {
+            if (warning->worst->site.worst != NULL) {
+                LIST_PUSH(arena, &faults, *warning);
+            }
+        }
+    }
+    if (faults.count == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "no access conflicts or is misaligned");
+    }
+    LIST_SORT(&faults, warning_compare);
+    faults.count = faults.count < LIMIT_PLOTTED_ACCESSES ? faults.count : LIMIT_PLOTTED_ACCESSES;
+    BankPanels panels = {0};
+    LIST_EACH (warning, &faults) {
+        const Site *site = &warning->worst->site;
+        const char *title =
+            arena_printf(arena, "%s: %s, wave %u",
+                         text_elided(arena, warning_place(arena, warning), WIDEST_PART, 0),
+                         site->text, site->worst_wave);
+        if (scan->kernels.count > 1) {
+            title = arena_printf(arena, "%s of %s on %s", title,
+                                 kernel_title(arena, warning->kernel, WIDEST_PART),
+                                 warning->kernel->walk.machine.target.name);
+        }
+        LIST_PUSH(arena, &panels, (BankPanel){.title = title, .part = *site->worst});
+    }
+    const ScannedKernel *first = faults.items->kernel;
+    const char *subject =
+        scan->kernels.count > 1
+            ? text_elided(arena, first->file, WIDEST_PART, 0)
+            : arena_printf(arena, "%s, %s", kernel_title(arena, first, WIDEST_PART),
+                           kernel_launch_text(arena, first));
+    return conflicts_chart(arena, subject, &panels, chart, error);
+}

@@ -1,0 +1,366 @@
+/* The summary is a heading, a table of the worst, the count of each verdict, and each caveat that
+ * applies. The prose is worded first, and the table gets the lines that are left. */
+#include "render/scan_summary.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SCREEN_LINES = 24, MOST_TABLE_ROWS = 10, MOST_NAMED_TARGETS = 3 };
+
+static size_t instruction_count(const ScanTally *tally)
+{
+    size_t count = 0;
+    for (size_t standing = 0; standing < STANDINGS; standing++) {
+        count += tally->instructions[standing];
+    }
+    return count;
+}
+
+static size_t judged_count(const ScanTally *tally)
+{
+    return instruction_count(tally) - tally->instructions[STANDING_UNKNOWN] -
+           tally->instructions[STANDING_UNREACHED];
+}
+
+/* Adds such as "3 clean" to a list, unless the count is 0. */
+static const char *and_count(Arena *arena, const char *list, size_t count, const char *words)
+{
+    return count == 0 ? list
+                      : text_join(arena, list, ", ", arena_printf(arena, "%zu %s", count, words));
+}
+
+/* Such as " in 3 kernels"; nothing if there is only one to speak of. */
+static const char *in_kernels(Arena *arena, const Scan *scan, size_t count)
+{
+    return scan->kernels.count > 1
+               ? arena_printf(arena, " in %zu kernel%s", count, text_plural(count))
+               : "";
+}
+
+const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
+{
+    const ScanTally *tally = &kernel->tally;
+    if (judged_count(tally) == 0) {
+        return "nothing was judged";
+    }
+    const char *text = cycles_text(arena, tally->extra_cycles, tally->base_cycles);
+    text = text_join(arena, text, ", ", kernel->walk.is_exact ? "" : "not exact");
+    text = and_count(arena, text, tally->instructions[STANDING_MISALIGNED], "misaligned");
+    return and_count(arena, text, tally_unjudged(tally), "not judged");
+}
+
+static Strings targets_of(Arena *arena, const Scan *scan)
+{
+    Strings targets = {0};
+    LIST_EACH (kernel, &scan->kernels) {
+        if (!strings_hold(&targets, kernel->walk.machine.target.name)) {
+            LIST_PUSH(arena, &targets, kernel->walk.machine.target.name);
+        }
+    }
+    return targets;
+}
+
+static const char *heading_text(Arena *arena, const Scan *scan)
+{
+    enum { WIDEST_NAME = 60 };
+    const ScannedKernel *first = scan->kernels.items;
+    if (scan->kernels.count == 1) {
+        return arena_printf(arena, "Summary, predicted for one work-group of %s (%s): %s.",
+                            kernel_title(arena, first, WIDEST_NAME),
+                            kernel_launch_text(arena, first), kernel_totals_text(arena, first));
+    }
+    size_t faulty = 0;
+    LIST_EACH (kernel, &scan->kernels) {
+        const size_t *counts = kernel->tally.instructions;
+        faulty += counts[STANDING_MISALIGNED] + counts[STANDING_CONFLICT] > 0;
+    }
+    Strings targets = targets_of(arena, scan);
+    const size_t count = targets.count;
+    LIST_PUSH(arena, &targets, NULL);
+    return arena_printf(arena,
+                        "Summary, predicted for one work-group of each kernel on %s: a conflict or "
+                        "a misalignment was found in %zu of the %zu kernels that use the LDS.",
+                        count > MOST_NAMED_TARGETS ? arena_printf(arena, "%zu targets", count)
+                                                   : text_list(arena, targets.items),
+                        faulty, scan->kernels.count);
+}
+
+static const char *verdicts_text(Arena *arena, const ScanTally *tally)
+{
+    static const char *const words[STANDINGS] = {
+        [STANDING_MISALIGNED] = "misaligned", [STANDING_CONFLICT] = "with a conflict",
+        [STANDING_SERIAL] = "serial",         [STANDING_UNKNOWN] = "not judged",
+        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached by this group"};
+    const char *list = "";
+    for (size_t standing = 0; standing < STANDINGS; standing++) {
+        list = and_count(arena, list, tally->instructions[standing], words[standing]);
+    }
+    const size_t count = instruction_count(tally);
+    return arena_printf(arena, "%zu LDS instruction%s: %s.", count, text_plural(count), list);
+}
+
+static const char *unjudged_text(Arena *arena, const Scan *scan)
+{
+    static const char *const causes[DOUBT_KINDS] = {[DOUBT_NONE] = "other",
+                                                    [DOUBT_LOADED] = "loaded data",
+                                                    [DOUBT_ARGUMENT] = "an argument (--arg)",
+                                                    [DOUBT_BLOCK_SHAPE] = "the shape (--block)",
+                                                    [DOUBT_LAUNCH] = "the launch",
+                                                    [DOUBT_OPCODE] = "an opcode",
+                                                    [DOUBT_UNSET] = "an unset register",
+                                                    [DOUBT_CALL] = "a call",
+                                                    [DOUBT_LIMIT] = "a limit",
+                                                    [DOUBT_LAYOUT] = "lane groups (--banks)"};
+    size_t counts[DOUBT_KINDS] = {0};
+    LIST_EACH (kernel, &scan->kernels) {
+        LIST_EACH (row, &kernel->rows) {
+            counts[row->site.reason.kind] += row->standing == STANDING_UNKNOWN;
+        }
+    }
+    const char *list = "";
+    for (size_t kind = 0; kind < DOUBT_KINDS; kind++) {
+        list = and_count(arena, list, counts[kind], arena_printf(arena, "for %s", causes[kind]));
+    }
+    list = and_count(arena, list, scan->tally.partial, "of the faulty ones on some visits");
+    return *list != '\0' ? arena_printf(arena, "Not judged: %s.", list) : "";
+}
+
+static const char *inexact_text(Arena *arena, const Scan *scan)
+{
+    size_t inexact = 0;
+    size_t cut_short = 0;
+    LIST_EACH (kernel, &scan->kernels) {
+        inexact += !kernel->walk.is_exact && judged_count(&kernel->tally) > 0;
+        cut_short += kernel->walk.hit_limit;
+    }
+    const char *limit = cut_short > 0 ? arena_printf(arena, " A limit cut the run short%s.",
+                                                     in_kernels(arena, scan, cut_short))
+                                      : "";
+    return inexact + cut_short == 0
+               ? ""
+               : arena_printf(arena,
+                              "Cycles are not exact%s: an unknown branch or loop ran a few times "
+                              "each way (see --arg).%s",
+                              in_kernels(arena, scan, inexact), limit);
+}
+
+static const char *evidence_text(Arena *arena, const Scan *scan)
+{
+    size_t counts[EVIDENCE_NONE + 1] = {0};
+    LIST_EACH (kernel, &scan->kernels) {
+        LIST_EACH (row, &kernel->rows) {
+            counts[row->site.layout->evidence] +=
+                row->standing != STANDING_UNKNOWN && row->standing != STANDING_UNREACHED;
+        }
+    }
+    const char *list = "";
+    for (size_t evidence = 0; evidence < EVIDENCE_NONE; evidence++) {
+        list = and_count(arena, list, counts[evidence], evidence_names[evidence]);
+    }
+    return *list != '\0'
+               ? arena_printf(arena,
+                              "Cycles are the banks', not run time. Evidence for lane groups: %s.",
+                              list)
+               : "";
+}
+
+static const char *outside_text(Arena *arena, const ScanTally *tally)
+{
+    return tally->outside == 0
+               ? ""
+               : arena_printf(arena, "Outside the kernel's LDS, unless the launch adds some: %zu.",
+                              tally->outside);
+}
+
+static const char *block_text(Arena *arena, const Scan *scan)
+{
+    size_t assumed = 0;
+    LIST_EACH (kernel, &scan->kernels) {
+        assumed += kernel->walk.block.origin == BLOCK_ASSUMED;
+    }
+    return assumed == 0 ? ""
+                        : arena_printf(arena,
+                                       "The largest block allowed was assumed%s; give the real one "
+                                       "with --block.",
+                                       in_kernels(arena, scan, assumed));
+}
+
+static const char *lines_text(const Scan *scan)
+{
+    LIST_EACH (kernel, &scan->kernels) {
+        if (!kernel->has_lines) {
+            return "For source lines in place of addresses, compile with -gline-tables-only.";
+        }
+    }
+    return "";
+}
+
+static const char *baseline_text(Arena *arena, const Baseline *baseline)
+{
+    static const char *const words[CHANGES] = {[CHANGE_WORSE] = "worse",
+                                               [CHANGE_UNSURE] = "with more unjudged",
+                                               [CHANGE_BETTER] = "better",
+                                               [CHANGE_NONE] = "unchanged"};
+    const char *list = "";
+    for (size_t kind = 0; kind < CHANGES; kind++) {
+        list = and_count(arena, list, baseline->counts[kind], words[kind]);
+    }
+    const size_t added = baseline->changes.count - baseline->paired;
+    return arena_printf(arena, "Kernels against the baseline: %s.%s", list,
+                        added > 0 ? arena_printf(arena, " It lacks %zu of them.", added) : "");
+}
+
+static Strings without_empty(Arena *arena, const char *const *texts, size_t count)
+{
+    Strings kept = {0};
+    for (size_t index = 0; index < count; index++) {
+        if (*texts[index] != '\0') {
+            LIST_PUSH(arena, &kept, texts[index]);
+        }
+    }
+    return kept;
+}
+
+static const char *no_lds_text(Arena *arena, const Scan *scan)
+{
+    return arena_printf(arena, "No LDS instruction in the %zu kernel%s scanned.", scan->matched,
+                        text_plural(scan->matched));
+}
+
+Strings scan_assumptions(Arena *arena, const Scan *scan)
+{
+    const char *texts[] = {scan->kernels.count == 0 ? no_lds_text(arena, scan) : "",
+                           block_text(arena, scan)};
+    return without_empty(arena, texts, COUNT_OF(texts));
+}
+
+static Strings caveats(Arena *arena, const Scan *scan, const Baseline *baseline)
+{
+    const char *texts[] = {
+        baseline != NULL ? baseline_text(arena, baseline) : "",
+        verdicts_text(arena, &scan->tally),
+        unjudged_text(arena, scan),
+        outside_text(arena, &scan->tally),
+        block_text(arena, scan),
+        inexact_text(arena, scan),
+        evidence_text(arena, scan),
+        lines_text(scan),
+        scan->tally.extra_cycles > 0 ? "--suggest looks for a padding or a swizzle." : ""};
+    return without_empty(arena, texts, COUNT_OF(texts));
+}
+
+/* What a table's last column may take, after its others and the two spaces that follow each. */
+static size_t width_left(const Grid *grid)
+{
+    size_t used = 0;
+    for (size_t column = 0; column + 1 < grid->columns; column++) {
+        size_t widest = 0;
+        bool is_shown = false;
+        for (size_t at = column; at < grid->fields.count; at += grid->columns) {
+            const size_t width = strlen(grid->fields.items[at].text);
+            widest = width > widest ? width : widest;
+            is_shown |= at >= grid->columns && width > 0;
+        }
+        used += is_shown ? widest + 2 : 0;
+    }
+    enum { NARROWEST = 12 };
+    return used + NARROWEST < USUAL_PAGE_WIDTH ? USUAL_PAGE_WIDTH - used : NARROWEST;
+}
+
+static Field *last_field(const Grid *grid, size_t row)
+{
+    return &grid->fields.items[(row + 2) * grid->columns - 1];
+}
+
+static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
+{
+    Grid grid = GRID(arena, "verdict", "ways", "extra", "base", "copies", "instruction", "where");
+    const Warnings warnings = kernel_warnings(arena, kernel);
+    Strings places = {0};
+    LIST_EACH (warning, &warnings) {
+        const ScanRow *row = warning->worst;
+        if (places.count < most && (row->standing < STANDING_CLEAN || row->site.is_outside)) {
+            const bool is_conflict = row->standing == STANDING_CONFLICT;
+            GRID_ADD(arena, &grid, row->site.is_outside ? "outside" : standing_names[row->standing],
+                     value_known(is_conflict ? row->site.ways : 0),
+                     is_conflict ? value_whole(warning->extra_cycles) : value_unknown(),
+                     row->standing != STANDING_UNKNOWN ? value_whole(warning->base_cycles)
+                                                       : value_unknown(),
+                     warning->copies, row->site.text, "");
+            LIST_PUSH(arena, &places, warning_place(arena, warning));
+        }
+    }
+    const size_t width = width_left(&grid);
+    for (size_t row = 0; row < places.count; row++) {
+        last_field(&grid, row)->text = text_elided(arena, places.items[row], width, 0);
+    }
+    return grid;
+}
+
+/* With a baseline, only the kernels that fall short of it. */
+static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseline, size_t most)
+{
+    Grid grid = GRID(arena, "extra", "before", "base", "ways", "misaligned", "unjudged", "exact",
+                     "target", "kernel");
+    const bool names_targets = targets_of(arena, scan).count > 1;
+    const KernelRanking ranking = kernels_by_gravity(arena, scan);
+    KernelRanking shown = {0};
+    for (size_t index = 0; index < ranking.count && shown.count < most; index++) {
+        const ScannedKernel *kernel = ranking.items[index];
+        const ScanTally *tally = &kernel->tally;
+        const size_t misaligned = tally->instructions[STANDING_MISALIGNED];
+        const KernelChange *change =
+            baseline != NULL ? &baseline->changes.items[kernel - scan->kernels.items] : NULL;
+        if (change != NULL ? change->kind > CHANGE_UNSURE
+                           : tally->extra_cycles + misaligned + tally_unjudged(tally) == 0) {
+            continue;
+        }
+        const bool has_cycles = judged_count(tally) > 0;
+        GRID_ADD(arena, &grid, has_cycles ? value_whole(tally->extra_cycles) : value_unknown(),
+                 change != NULL && change->before != NULL
+                     ? value_whole(change->before->tally.extra_cycles)
+                     : value_unknown(),
+                 has_cycles ? value_whole(tally->base_cycles) : value_unknown(),
+                 value_known(tally->ways), value_known((double)misaligned),
+                 value_known((double)tally_unjudged(tally)), kernel->walk.is_exact ? "yes" : "no",
+                 names_targets ? kernel->walk.machine.target.name : "", "");
+        LIST_PUSH(arena, &shown, kernel);
+    }
+    const size_t width = width_left(&grid);
+    for (size_t row = 0; row < shown.count; row++) {
+        last_field(&grid, row)->text = kernel_title(arena, shown.items[row], width);
+    }
+    return grid;
+}
+
+static size_t wrapped_lines(Arena *arena, const char *text, size_t width)
+{
+    const char *wrapped = text_wrap(arena, text, width, "\n");
+    return input_line_at(wrapped, wrapped + strlen(wrapped));
+}
+
+void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)
+{
+    Arena *arena = page->arena;
+    if (scan->kernels.count == 0) {
+        page_paragraph(page, no_lds_text(arena, scan));
+        return;
+    }
+    const char *heading = heading_text(arena, scan);
+    const Strings notes = caveats(arena, scan, baseline);
+    /* The table has a header, and an empty line on each side. */
+    size_t used = wrapped_lines(arena, heading, USUAL_PAGE_WIDTH) + 3;
+    LIST_EACH (text, &notes) {
+        used += wrapped_lines(arena, *text, USUAL_PAGE_WIDTH - strlen("- "));
+    }
+    const size_t left = used < SCREEN_LINES ? SCREEN_LINES - used : 0;
+    const size_t rows = left < MOST_TABLE_ROWS ? left : MOST_TABLE_ROWS;
+    const Grid grid = scan->kernels.count == 1 && baseline == NULL
+                          ? lines_table(arena, scan->kernels.items, rows)
+                          : kernels_table(arena, scan, baseline, rows);
+    page_paragraph(page, heading);
+    page_grid(page, &grid);
+    page_list(page, &notes);
+}

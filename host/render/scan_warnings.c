@@ -1,0 +1,161 @@
+#include "render/scan_warnings.h"
+
+#include "base/map.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_dearer_than_plain(const Site *site)
+{
+    return site->plain_cycles > 0 && site->plain_cycles < site->base_cycles + site->extra_cycles;
+}
+
+static bool deserves_warning(const ScanRow *row)
+{
+    return row->standing < STANDING_CLEAN || row->site.is_outside ||
+           is_dearer_than_plain(&row->site);
+}
+
+/* Without a line to tell accesses apart, their ways do. */
+static const char *fold_key(Arena *arena, const ScanRow *row)
+{
+    const Site *site = &row->site;
+    return arena_printf(
+        arena, "%d %d %d %d %u %s %s %s %s", row->standing, site->is_outside, site->is_uncertain,
+        is_dearer_than_plain(site), *row->location == '\0' ? site->ways : 0, site->text,
+        row->location, row->inlined_at, row->standing == STANDING_UNKNOWN ? site->reason.text : "");
+}
+
+int warning_compare(const void *left_item, const void *right_item)
+{
+    const Warning *left = left_item;
+    const Warning *right = right_item;
+    const int orders[] = {ORDER(right->worst->site.is_outside, left->worst->site.is_outside),
+                          ORDER(left->worst->standing, right->worst->standing),
+                          ORDER(right->extra_cycles, left->extra_cycles),
+                          ORDER(right->base_cycles, left->base_cycles),
+                          ORDER(left->kernel, right->kernel),
+                          ORDER(left->worst, right->worst)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
+{
+    Arena scratch = {0};
+    GROUPS(Warning) folded = {0};
+    LIST_EACH (row, &kernel->rows) {
+        if (!deserves_warning(row)) {
+            continue;
+        }
+        const Site *site = &row->site;
+        Warning *warning =
+            GROUP_FOR(&scratch, &folded, fold_key(&scratch, row), {.kernel = kernel, .worst = row});
+        warning->worst = site->ways > warning->worst->site.ways ? row : warning->worst;
+        warning->copies++;
+        warning->base_cycles += site->base_cycles;
+        warning->extra_cycles += site->extra_cycles;
+        warning->plain_cycles += is_dearer_than_plain(site) ? site->plain_cycles : 0;
+        warning->partial = site->is_partial ? site : warning->partial;
+    }
+    Warnings warnings = {0};
+    LIST_EACH (warning, &folded) {
+        LIST_PUSH(arena, &warnings, **warning);
+    }
+    arena_free(&scratch);
+    LIST_SORT(&warnings, warning_compare);
+    return warnings;
+}
+
+static int by_gravity(const void *left_item, const void *right_item)
+{
+    const ScannedKernel *left_kernel = *(const ScannedKernel *const *)left_item;
+    const ScannedKernel *right_kernel = *(const ScannedKernel *const *)right_item;
+    const ScanTally *left = &left_kernel->tally;
+    const ScanTally *right = &right_kernel->tally;
+    const int orders[] = {
+        ORDER(right->instructions[STANDING_MISALIGNED] > 0,
+              left->instructions[STANDING_MISALIGNED] > 0),
+        ORDER(right->extra_cycles, left->extra_cycles),
+        ORDER(right->outside, left->outside),
+        ORDER(right->instructions[STANDING_SERIAL], left->instructions[STANDING_SERIAL]),
+        ORDER(tally_unjudged(right), tally_unjudged(left)),
+        ORDER(left_kernel, right_kernel)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan)
+{
+    KernelRanking ranking = {0};
+    LIST_EACH (kernel, &scan->kernels) {
+        LIST_PUSH(arena, &ranking, kernel);
+    }
+    LIST_SORT(&ranking, by_gravity);
+    return ranking;
+}
+
+const char *warning_place(Arena *arena, const Warning *warning)
+{
+    const ScanRow *row = warning->worst;
+    return *row->location != '\0' ? row->location
+                                  : arena_printf(arena, "0x%" PRIx64, row->site.address);
+}
+
+const char *warning_instructions(Arena *arena, const Warning *warning)
+{
+    const char *name = warning->worst->site.text;
+    return warning->copies > 1 ? arena_printf(arena, "%s (%zu copies)", name, warning->copies)
+                               : name;
+}
+
+const char *text_elided(Arena *arena, const char *text, size_t width, size_t head)
+{
+    const size_t length = strlen(text);
+    return length <= width ? text
+                           : arena_printf(arena, "%.*s...%s", (int)head, text,
+                                          text + length - (width - head - strlen("...")));
+}
+
+/* They are in the brackets that close the name. */
+static const char *without_parameters(Arena *arena, const char *name)
+{
+    size_t length = strlen(name);
+    if (length == 0 || name[length - 1] != ')') {
+        return name;
+    }
+    int depth = 0;
+    do {
+        length--;
+        depth += (name[length] == ')') - (name[length] == '(');
+    } while (depth > 0 && length > 0);
+    return arena_copy(arena, name, length);
+}
+
+const char *kernel_title(Arena *arena, const ScannedKernel *kernel, size_t width)
+{
+    /* Only a template's name has its result, which is always this one. */
+    const char *title = kernel->title + (text_starts(kernel->title, "void ") ? strlen("void ") : 0);
+    return strlen(title) <= width
+               ? title
+               : text_elided(arena, without_parameters(arena, title), width, width * 2 / 3);
+}
+
+const char *kernel_launch_text(Arena *arena, const ScannedKernel *kernel)
+{
+    const BlockShape *block = &kernel->walk.block;
+    const char *shape = block->origin == BLOCK_UNKNOWN ? "unknown" : "";
+    for (size_t axis = 0; axis < 3 && block->origin != BLOCK_UNKNOWN; axis++) {
+        if (axis == 0 || block->size[axis] > 1 || block->size[2] > 1) {
+            shape = text_join(arena, shape, ",", arena_printf(arena, "%u", block->size[axis]));
+        }
+    }
+    const Machine *machine = &kernel->walk.machine;
+    return arena_printf(arena, "%s, wave%u, block %s%s", machine->target.name, machine->wave_size,
+                        shape, block->origin == BLOCK_ASSUMED ? " assumed" : "");
+}
+
+const char *cycles_text(Arena *arena, uint64_t extra_cycles, uint64_t base_cycles)
+{
+    return arena_printf(arena, "%" PRIu64 " extra cycle%s on a base of %" PRIu64, extra_cycles,
+                        text_plural(extra_cycles), base_cycles);
+}
