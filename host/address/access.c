@@ -7,14 +7,29 @@
 #include <inttypes.h>
 #include <string.h>
 
+WorkGroup work_group_of_one_wave(const Machine *machine)
+{
+    return (WorkGroup){*machine, {machine->wave_size, 1, 1}, machine->wave_size};
+}
+
+uint32_t work_group_threads(const WorkGroup *group)
+{
+    return group->block[0] * group->block[1] * group->block[2];
+}
+
+uint32_t work_group_waves(const WorkGroup *group)
+{
+    return (work_group_threads(group) + group->machine.wave_size - 1) / group->machine.wave_size;
+}
+
 bool access_has_expression(const char *text)
 {
-    return strchr(text, '@') != NULL;
+    return paste_address_sign(text) != NULL;
 }
 
 static bool parse(Arena *arena, const char *text, Access *access, Error *error)
 {
-    const char *sign = strrchr(text, '@');
+    const char *sign = paste_address_sign(text);
     if (sign == NULL) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "an access is SEQUENCE @ ADDRESS in one pair of quotes, such as "
@@ -35,65 +50,124 @@ bool access_parse(Arena *arena, const char *text, const Sweep *sweep, Access *ac
            FAIL_WITHIN(error, "'%.*s%s'", QUOTED, text, strlen(text) > QUOTED ? "..." : "");
 }
 
-void accesses_note_unused(const Accesses *accesses, const Sweep *sweep)
+void access_note_unused(const Sweep *sweep, NameSet used)
 {
     for (size_t name = 0; name < sweep->names.count; name++) {
-        bool used = false;
-        LIST_EACH (access, accesses) {
-            used |= expression_uses(&access->expression, name);
-        }
-        if (!used) {
-            note("no address uses '%s', so --vary changes nothing with it",
-                 sweep->names.items[name]);
+        if ((used >> name & 1) == 0) {
+            note("no address uses '%s', so %s", sweep->names.items[name],
+                 name < sweep->varied ? "--vary changes nothing with it"
+                                      : "--sum only repeats the same step");
         }
     }
+}
+
+static const char *varied_text(Arena *arena, const Access *access, const Combination *combination)
+{
+    return sweep_text(arena, access->sweep, combination,
+                      access->expression.names & sweep_varied_names(access->sweep));
 }
 
 const char *access_pattern_name(Arena *arena, const Access *access, const Combination *combination)
 {
-    return text_join(arena, access->expression.text, " ",
-                     sweep_text(arena, access->sweep, combination, &access->expression));
+    return text_join(arena, access->expression.text, " ", varied_text(arena, access, combination));
 }
 
-static bool place(const int64_t *values, uint32_t lanes, uint32_t extent, const Target *target,
-                  Addresses *addresses, Error *error)
+static bool place(const int64_t *values, const Sequence *sequence, const Machine *machine,
+                  Visit *visit, Error *error)
 {
-    const uint32_t size = target->family->lds_bytes;
-    uint32_t highest = 0;
-    for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
-        const int64_t address = values[lane < lanes ? lane : 0];
+    if (visit->active != 0 && visit->active != lanes_below(machine->wave_size) &&
+        sequence_needs_all_lanes(sequence)) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "a transposed read needs every lane, but --lanes, --block or 'if' leaves lane %u off",
+            lanes_first(~visit->active));
+    }
+    const uint32_t size = machine->target.family->lds_bytes;
+    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        const int64_t address = values[lane];
         if (address < 0) {
             return FAIL(error, EXIT_BAD_INPUT, "lane %u: the address %" PRId64 " is negative", lane,
                         address);
         }
-        if (address > (int64_t)size - extent) {
+        if (address > (int64_t)size - sequence->extent) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "lane %u: the access at %" PRId64 " ends past the %u bytes of LDS that a "
                         "work-group has on %s",
-                        lane, address, size, target->name);
+                        lane, address, size, machine->target.name);
         }
-        addresses->lanes[lane] = (uint32_t)address;
-        highest = address > highest ? (uint32_t)address : highest;
+        visit->addresses[lane] = (uint32_t)address;
     }
-    addresses->lds_bytes = highest + extent;
     return true;
 }
 
-bool access_addresses(Access *access, const Combination *combination, const Target *target,
-                      uint32_t lanes, Addresses *addresses, Error *error)
+bool access_visit(Access *access, const WorkGroup *group, const Combination *combination,
+                  uint32_t wave, Visit *visit, Error *error)
 {
+    const uint32_t *block = group->block;
+    const uint32_t wave_size = group->machine.wave_size;
+    const Bindings bindings = {*combination, {block[0], block[1], block[2]}, wave_size, wave};
+    const uint32_t threads_left = work_group_threads(group) - wave * wave_size;
+    *visit =
+        (Visit){.active = lanes_below(threads_left < group->lanes ? threads_left : group->lanes),
+                .count = 1};
     const int64_t *values =
-        expression_evaluate(&access->expression, combination->values, lanes, error);
-    if (values != NULL &&
-        place(values, lanes, access->sequence->extent, target, addresses, error)) {
+        expression_evaluate(&access->expression, &bindings, &visit->active, error);
+    if (values != NULL && place(values, access->sequence, &group->machine, visit, error)) {
         return true;
     }
     Arena arena = {0};
-    const char *with = sweep_text(&arena, access->sweep, combination, &access->expression);
+    const char *with =
+        text_join(&arena, sweep_text(&arena, access->sweep, combination, access->expression.names),
+                  " ", work_group_waves(group) > 1 ? arena_printf(&arena, "wave=%u", wave) : "");
     error_prefix(error, "%.100s @ %.100s%s%s", access->sequence->label, access->expression.text,
                  *with != '\0' ? " with " : "", with);
     arena_free(&arena);
     return false;
+}
+
+/* Every wave of a timed kernel has the same addresses, and its first lanes on. */
+static bool check_is_one_wave(const Access *access, uint32_t lanes, Error *error)
+{
+    const NameSet of_one_wave =
+        BUILT_IN_BIT(BUILT_IN_LANE) | BUILT_IN_BIT(BUILT_IN_TID) | BUILT_IN_BIT(BUILT_IN_THREAD_X);
+    for (BuiltIn built_in = 0; built_in_names[built_in] != NULL; built_in++) {
+        if ((access->expression.names & ~of_one_wave & BUILT_IN_BIT(built_in)) != 0) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "'%s' needs a work-group, which only 'dsbench conflicts' takes; to time "
+                        "one wave, write it in 'lane'",
+                        built_in_names[built_in]);
+        }
+    }
+    return access->expression.condition == NULL || lanes == 0 ||
+           FAIL(error, EXIT_BAD_INPUT, "'if' and --lanes both choose the lanes; leave one out");
+}
+
+static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group,
+                        const Combination *combination, Patterns *patterns, Error *error)
+{
+    Visit visit;
+    if (!access_visit(access, group, combination, 0, &visit, error)) {
+        return false;
+    }
+    const uint32_t lanes = lanes_count(visit.active);
+    if (lanes == 0 || visit.active != lanes_below(lanes)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%.100s: a timed 'if' must leave lanes 0 to N on, and no others; 'dsbench "
+                    "conflicts' takes any",
+                    access_pattern_name(arena, access, combination));
+    }
+    for (uint32_t lane = lanes; lane < MAX_WAVE_SIZE; lane++) {
+        visit.addresses[lane] = visit.addresses[0];
+    }
+    /* The condition becomes a count of lanes, which is an axis of its own. */
+    const char *text = access->expression.text;
+    const char *name = text_join(arena, arena_copy(arena, text, strcspn(text, " ")), " ",
+                                 varied_text(arena, access, combination));
+    Pattern *pattern = pattern_make(arena, name, visit.addresses, group->machine.wave_size);
+    pattern->lanes = lanes < group->lanes ? lanes : 0;
+    LIST_PUSH(arena, patterns, pattern);
+    return true;
 }
 
 bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint32_t lanes,
@@ -101,7 +175,7 @@ bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint3
 {
     Sweep used = *access->sweep;
     for (size_t name = 0; name < used.names.count; name++) {
-        if (!expression_uses(&access->expression, name)) {
+        if ((access->expression.names >> name & 1) == 0) {
             used.count /= used.values[name].count;
             used.values[name].count = 1;
         }
@@ -112,16 +186,12 @@ bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint3
                     "narrow them down",
                     used.count, LIMIT_CASES);
     }
-    for (size_t index = 0; index < used.count; index++) {
-        const Combination combination = sweep_combination(&used, index);
-        Addresses addresses;
-        if (!access_addresses(access, &combination, &machine->target,
-                              lanes != 0 ? lanes : machine->wave_size, &addresses, error)) {
-            return false;
-        }
-        LIST_PUSH(arena, patterns,
-                  pattern_make(arena, access_pattern_name(arena, access, &combination),
-                               addresses.lanes, machine->wave_size));
+    WorkGroup group = work_group_of_one_wave(machine);
+    group.lanes = lanes != 0 ? lanes : group.lanes;
+    bool added = check_is_one_wave(access, lanes, error);
+    for (size_t index = 0; added && index < used.count; index++) {
+        const Combination combination = sweep_combination(&used, index, 0);
+        added = add_pattern(arena, access, &group, &combination, patterns, error);
     }
-    return true;
+    return added;
 }

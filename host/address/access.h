@@ -1,10 +1,11 @@
-/* An access is `SEQUENCE @ EXPRESSION`: DS instructions, and each lane's address for them. */
+/* An access is `SEQUENCE @ ADDRESS [if CONDITION]`: DS instructions, each lane's address for them,
+ * and the lanes that are on. */
 #ifndef DSBENCH_ADDRESS_ACCESS_H
 #define DSBENCH_ADDRESS_ACCESS_H
 
 #include "address/pattern.h"
 #include "address/sweep.h"
-#include "isa/sequence.h"
+#include "banks/model.h"
 
 typedef struct {
     const Sequence *sequence;
@@ -12,12 +13,17 @@ typedef struct {
     const Sweep *sweep;
 } Access;
 
-typedef LIST(Access) Accesses;
-
+/* The threads that make the accesses. */
 typedef struct {
-    uint32_t lanes[MAX_WAVE_SIZE]; /* a lane that is off has lane 0's */
-    uint32_t lds_bytes;            /* up to the last byte touched */
-} Addresses;
+    Machine machine;
+    uint32_t block[3];
+    uint32_t lanes; /* of each wave, how many may be on */
+} WorkGroup;
+
+/* With all of its lanes. */
+WorkGroup work_group_of_one_wave(const Machine *machine);
+uint32_t work_group_threads(const WorkGroup *group);
+uint32_t work_group_waves(const WorkGroup *group);
 
 /* False for a sequence with no address. */
 bool access_has_expression(const char *text);
@@ -25,18 +31,19 @@ bool access_has_expression(const char *text);
 /* The sweep must outlive the access. Errors quote the text and give the column. */
 bool access_parse(Arena *arena, const char *text, const Sweep *sweep, Access *access, Error *error);
 
-/* Tells the user of each varied name that no access uses. */
-void accesses_note_unused(const Accesses *accesses, const Sweep *sweep);
+/* Tells the user of each name of the sweep that is not among those that the accesses use. */
+void access_note_unused(const Sweep *sweep, NameSet used);
 
-/* For lanes 0 to lanes - 1. Refuses an address outside the LDS that one work-group can have. */
-bool access_addresses(Access *access, const Combination *combination, const Target *target,
-                      uint32_t lanes, Addresses *addresses, Error *error);
+/* One wave's addresses; a lane that is off has 0. Refuses an address outside the LDS that one
+ * work-group can have. */
+bool access_visit(Access *access, const WorkGroup *group, const Combination *combination,
+                  uint32_t wave, Visit *visit, Error *error);
 
 /* "lane*(128+pad) pad=16". */
 const char *access_pattern_name(Arena *arena, const Access *access, const Combination *combination);
 
-/* Appends a pattern for each combination of the names that the access uses, in their order.
- * `lanes` is 0 for all. */
+/* Appends one wave's pattern for each combination of the names that the access uses, in their
+ * order. `lanes` is 0 for all. Refuses what a timed kernel cannot do. */
 bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint32_t lanes,
                      Patterns *patterns, Error *error);
 

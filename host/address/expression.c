@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+const char *const built_in_names[] = {"lane",        "tid",  "threadIdx.x", "threadIdx.y",
+                                      "threadIdx.z", "wave", "blockDim.x",  "blockDim.y",
+                                      "blockDim.z",  NULL};
+
 #define OVERFLOW "the result overflows 64 bits"
 
 static const char *shift(TermKind kind, int64_t left, int64_t right, int64_t *result)
@@ -59,12 +63,36 @@ static int64_t combine(TermKind kind, int64_t left, int64_t right)
     }
 }
 
+/* Whether two values that differ would be equal in 32 bits. */
+static bool differ_only_above_32_bits(int64_t left, int64_t right)
+{
+    return left != right && (uint32_t)left == (uint32_t)right;
+}
+
+static bool wraps_to_false(const Term *term, int64_t value)
+{
+    return term->is_unsigned && differ_only_above_32_bits(value, 0);
+}
+
 /* Whether C, working in 32 unsigned bits, could get another result than these 64 signed ones. */
 static bool would_wrap(const Term *term, int64_t left, int64_t right)
 {
-    const bool is_unsigned = term->operands[0]->is_unsigned ||
-                             (term->operands[1]->is_unsigned && term->kind != TERM_SHIFT_RIGHT);
-    return is_unsigned && term->kind >= TERM_SHIFT_RIGHT && (uint64_t)(left | right) > UINT32_MAX;
+    const Term *first = term->operands[0];
+    const Term *second = term->operands[1];
+    switch (term->kind) {
+    case TERM_CHOICE:
+        return wraps_to_false(first, left);
+    case TERM_OR:
+    case TERM_AND:
+        return wraps_to_false(first, left) || wraps_to_false(second, right);
+    case TERM_EQUAL:
+    case TERM_UNEQUAL:
+        return differ_only_above_32_bits(left, right);
+    case TERM_SHIFT_RIGHT:
+        return first->is_unsigned && (uint64_t)(left | right) > UINT32_MAX;
+    default:
+        return term->kind > TERM_SHIFT_RIGHT && (uint64_t)(left | right) > UINT32_MAX;
+    }
 }
 
 /* NULL, or why an operator has no value in this lane. */
@@ -72,8 +100,10 @@ static inline const char *apply(const Term *term, uint32_t lane, int64_t *result
 {
     const int64_t left = term->operands[0]->values[lane];
     const int64_t right = term->operands[1]->values[lane];
-    if (would_wrap(term, left, right)) {
-        return "a value outside 32 bits would wrap as unsigned; remove the 'u', or mask it first";
+    if ((term->operands[0]->is_unsigned || term->operands[1]->is_unsigned) &&
+        would_wrap(term, left, right)) {
+        return "a value outside 32 bits would wrap as unsigned, which a 'u' suffix and threadIdx "
+               "are; mask it first";
     }
     switch (term->kind) {
     case TERM_CHOICE:
@@ -126,16 +156,41 @@ static void evaluate_operator(Term *term, uint32_t lanes)
     term->faults = faults;
 }
 
-static void evaluate(Term *term, const uint32_t *name_values, uint32_t lanes)
+/* Threads fill the waves in the order of their numbers, in which x changes fastest. */
+static uint32_t built_in_value(BuiltIn built_in, const Bindings *bindings, uint32_t lane)
 {
-    if (term->kind == TERM_LANE) {
+    const uint32_t *block = bindings->block;
+    const uint32_t tid = bindings->wave * bindings->wave_size + lane;
+    switch (built_in) {
+    case BUILT_IN_LANE:
+        return lane;
+    case BUILT_IN_TID:
+        return tid;
+    case BUILT_IN_THREAD_X:
+        return tid % block[0];
+    case BUILT_IN_THREAD_Y:
+        return tid / block[0] % block[1];
+    case BUILT_IN_THREAD_Z:
+        return tid / block[0] / block[1];
+    case BUILT_IN_WAVE:
+        return bindings->wave;
+    default:
+        return block[built_in - BUILT_IN_BLOCK_X];
+    }
+}
+
+static void evaluate(Term *term, const Bindings *bindings)
+{
+    const uint32_t lanes = bindings->wave_size;
+    if (term->kind == TERM_BUILT_IN) {
         for (uint32_t lane = 0; lane < lanes; lane++) {
-            term->values[lane] = lane;
+            term->values[lane] = built_in_value((BuiltIn)term->number, bindings, lane);
         }
     } else if (term->kind >= TERM_CHOICE) {
         evaluate_operator(term, term->depends_on_lane ? lanes : 1);
     } else {
-        term->values[0] = term->kind == TERM_NAME ? name_values[term->number] : term->number;
+        term->values[0] =
+            term->kind == TERM_NAME ? bindings->given.values[term->number] : term->number;
     }
     if (!term->depends_on_lane) {
         term->faults = term->faults != 0 ? lanes_below(lanes) : 0;
@@ -145,40 +200,51 @@ static void evaluate(Term *term, const uint32_t *name_values, uint32_t lanes)
     }
 }
 
-static const Term *whole(const Expression *expression)
+/* Works out the terms that the new bindings change. */
+static void update_terms(Expression *expression, const Bindings *bindings)
 {
-    return expression->terms.items[expression->terms.count - 1];
-}
-
-bool expression_uses(const Expression *expression, size_t name)
-{
-    return (whole(expression)->names >> name & 1) != 0;
-}
-
-const int64_t *expression_evaluate(Expression *expression, const uint32_t *name_values,
-                                   uint32_t lanes, Error *error)
-{
-    uint32_t changed = 0;
+    const Bindings *last = &expression->last;
+    const bool other_group = bindings->wave_size != last->wave_size ||
+                             memcmp(bindings->block, last->block, sizeof last->block) != 0;
+    /* Every built-in name after `lane` may change with the wave. */
+    NameSet changed = bindings->wave != last->wave ? ~(BUILT_IN_BIT(BUILT_IN_TID) - 1) : 0;
     for (uint32_t name = 0; name < LIMIT_VARIED_NAMES; name++) {
-        changed |= (uint32_t)(name_values[name] != expression->name_values[name]) << name;
+        changed |= (NameSet)(bindings->given.values[name] != last->given.values[name]) << name;
     }
     LIST_EACH (term, &expression->terms) {
-        if (lanes != expression->lanes || ((*term)->names & changed) != 0) {
-            evaluate(*term, name_values, lanes);
+        if (other_group || ((*term)->names & changed) != 0) {
+            evaluate(*term, bindings);
         }
     }
-    expression->lanes = lanes;
-    memcpy(expression->name_values, name_values, sizeof expression->name_values);
-    const Term *term = whole(expression);
-    if (term->faults == 0) {
-        return term->values;
+    expression->last = *bindings;
+}
+
+static bool has_values(const Term *term, LaneSet lanes, Error *error)
+{
+    if ((term->faults & lanes) == 0) {
+        return true;
     }
-    const uint32_t lane = lanes_first(term->faults);
+    const uint32_t lane = lanes_first(term->faults & lanes);
     while (faulty_operand(term, lane) != NULL) {
         term = faulty_operand(term, lane);
     }
     int64_t ignored = 0;
-    error_set(error, EXIT_BAD_INPUT, "lane %u, column %zu: %s", lane, term->column,
-              apply(term, lane, &ignored));
-    return NULL;
+    return FAIL(error, EXIT_BAD_INPUT, "lane %u, column %zu: %s", lane, term->column,
+                apply(term, lane, &ignored));
+}
+
+const int64_t *expression_evaluate(Expression *expression, const Bindings *bindings,
+                                   LaneSet *active, Error *error)
+{
+    update_terms(expression, bindings);
+    const Term *condition = expression->condition;
+    if (condition != NULL) {
+        if (!has_values(condition, *active, error)) {
+            return NULL;
+        }
+        for (uint32_t lane = 0; lane < bindings->wave_size; lane++) {
+            *active &= ~((LaneSet)(condition->values[lane] == 0) << lane);
+        }
+    }
+    return has_values(expression->address, *active, error) ? expression->address->values : NULL;
 }

@@ -1,4 +1,13 @@
-/* C's expression grammar, by precedence climbing. The limit on nesting bounds the recursion. */
+/* A part of C's grammar, read by precedence climbing:
+ *
+ *     whole   = choice ("if" choice)?
+ *     choice  = binary ("?" choice ":" choice)?
+ *     binary  = operand (OPERATOR operand)*
+ *     operand = ("+" | "-" | "~" | "!") operand | "(" choice ")" | NUMBER | NAME
+ *             | "swizzle" "(" choice "," choice "," choice "," choice ")"
+ *
+ * As it goes, the parser copies the text without its white space, to name the pattern by. The limit
+ * on nesting bounds the recursion. */
 #include "address/expression.h"
 
 #include "base/text.h"
@@ -6,6 +15,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     const char *symbol;
@@ -44,13 +54,10 @@ typedef struct {
 static void advance(ExpressionParser *parser, size_t length)
 {
     parser->compact = mempcpy(parser->compact, parser->at, length);
-    const char *end = parser->at += length;
+    parser->at += length;
     do {
         parser->at += strspn(parser->at, TEXT_SPACE "\r");
     } while (text_skip_any_case(&parser->at, "\u00a0"));
-    if (length > 0 && parser->at > end && strchr("+-", end[-1]) != NULL && *parser->at == end[-1]) {
-        *parser->compact++ = ' '; /* or it would read back as ++ or -- */
-    }
 }
 
 static bool is_increment(const char *at)
@@ -86,6 +93,17 @@ static const Term *add_term(ExpressionParser *parser, const char *at, Term made)
     }
     LIST_PUSH(parser->arena, &parser->expression->terms, term);
     return term;
+}
+
+static const Term *add_number(ExpressionParser *parser, const char *at, int64_t number)
+{
+    return add_term(parser, at, (Term){.kind = TERM_NUMBER, .number = number});
+}
+
+static const Term *add_operator(ExpressionParser *parser, const char *at, const Term *left,
+                                TermKind kind, const Term *right)
+{
+    return add_term(parser, at, (Term){.kind = kind, .operands = {left, right}});
 }
 
 static const Term *expected(ExpressionParser *parser, const char *what)
@@ -133,29 +151,65 @@ static const Term *parse_number(ExpressionParser *parser)
         (Term){.kind = TERM_NUMBER, .number = number, .is_unsigned = strcspn(end, "uU") < suffix});
 }
 
+/* What to write in place of a name that a kernel's source would have. */
+static const char *name_advice(Arena *arena, const char *name, const char *after)
+{
+    if (strcasecmp(name, "swizzle") == 0) {
+        return "write Swizzle<B,M,S>(x) as swizzle(B, M, S, x)";
+    }
+    if (text_equal(name, "sizeof")) {
+        return "write the size in bytes, such as 4 for a float";
+    }
+    if (*after == '(') {
+        return "the only function is swizzle(B, M, S, x), and the lane's number is 'lane'";
+    }
+    if (strchr(name, '.') != NULL || text_equal(name, "threadIdx") ||
+        text_equal(name, "blockDim")) {
+        return "threadIdx and blockDim have .x, .y and .z; write a number for anything else";
+    }
+    return arena_printf(arena,
+                        "use lane, tid, wave or threadIdx.x, or give it values with --vary "
+                        "%.40s=LIST (the best wins) or --sum %.40s=LIST (a loop's steps)",
+                        name, name);
+}
+
+/* The user's names hide the built-in ones. */
 static const Term *parse_name(ExpressionParser *parser)
 {
     const char *start = parser->at;
-    const size_t length = expression_name_length(start);
+    size_t length = expression_name_length(start);
     if (length == 0) {
         return expected(parser, "a number, a name or '('");
     }
+    length += start[length] == '.' ? 1 + expression_name_length(start + length + 1) : 0;
     const char *name = arena_copy(parser->arena, start, length);
-    Term term = {.kind = TERM_LANE, .depends_on_lane = true};
+    Term term = {0};
+    for (BuiltIn built_in = 0; built_in_names[built_in] != NULL; built_in++) {
+        if (text_equal(name, built_in_names[built_in])) {
+            term = (Term){.kind = TERM_BUILT_IN,
+                          .number = built_in,
+                          .names = BUILT_IN_BIT(built_in),
+                          .depends_on_lane = built_in < BUILT_IN_WAVE,
+                          .is_unsigned = strchr(name, '.') != NULL};
+        }
+    }
     for (size_t index = 0; index < parser->names->count; index++) {
         if (text_equal(name, parser->names->items[index])) {
             term = (Term){.kind = TERM_NAME, .number = (int64_t)index, .names = 1U << index};
         }
     }
-    if (term.kind == TERM_LANE && !text_equal(name, LANE_NAME)) {
-        error_set(parser->error, EXIT_BAD_INPUT,
-                  "unknown name '%.40s'; use '" LANE_NAME
-                  "', or give it values with --vary %.40s=LIST",
-                  name, name);
+    if (term.names == 0) {
+        error_set(parser->error, EXIT_BAD_INPUT, "unknown name '%.40s'; %s", name,
+                  name_advice(parser->arena, name, start + length));
         return NULL;
     }
     advance(parser, length);
     return add_term(parser, start, term);
+}
+
+static bool is_word(const char *at, const char *word)
+{
+    return expression_name_length(at) == strlen(word) && text_starts(at, word);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): parse_nested bounds the depth. */
@@ -176,6 +230,48 @@ static const Term *parse_nested(ExpressionParser *parser, const Term *(*parse)(E
     return term;
 }
 
+/* x ^ (x >> S & ((1 << B) - 1) << M) */
+static const Term *parse_swizzle(ExpressionParser *parser)
+{
+    enum { BITS, BASE, SHIFT, VALUE, ARGUMENTS };
+    const char *at = parser->at;
+    advance(parser, strlen("swizzle"));
+    const Term *given[ARGUMENTS];
+    for (size_t index = 0; index < ARGUMENTS; index++) {
+        given[index] = parse_nested(parser, parse_choice);
+        if (given[index] == NULL) {
+            return NULL;
+        }
+        if (*parser->at != (index == VALUE ? ')' : ',')) {
+            return expected(parser, "the four arguments of swizzle(B, M, S, x)");
+        }
+    }
+    advance(parser, 1);
+    const Term *one = add_number(parser, at, 1);
+    const Term *mask = add_operator(parser, at, one, TERM_SHIFT_LEFT, given[BITS]);
+    mask = add_operator(parser, at, mask, TERM_SUBTRACT, one);
+    mask = add_operator(parser, at, mask, TERM_SHIFT_LEFT, given[BASE]);
+    const Term *shifted = add_operator(parser, at, given[VALUE], TERM_SHIFT_RIGHT, given[SHIFT]);
+    const Term *flips = add_operator(parser, at, shifted, TERM_BIT_AND, mask);
+    return add_operator(parser, at, given[VALUE], TERM_BIT_XOR, flips);
+}
+
+static const Term *parse_operand(ExpressionParser *parser);
+
+static const Term *parse_unary(ExpressionParser *parser, TermKind kind, int64_t constant)
+{
+    const char *start = parser->at;
+    /* Without white space, `4 - -4` would read back as a decrement. */
+    const bool needs_brackets = strchr("+-", *start) != NULL &&
+                                parser->compact > parser->expression->text &&
+                                parser->compact[-1] == *start;
+    parser->compact = stpcpy(parser->compact, needs_brackets ? "(" : "");
+    const Term *left = add_number(parser, start, constant);
+    const Term *right = parse_nested(parser, parse_operand);
+    parser->compact = stpcpy(parser->compact, needs_brackets ? ")" : "");
+    return right != NULL ? add_operator(parser, start, left, kind, right) : NULL;
+}
+
 static const Term *parse_operand(ExpressionParser *parser)
 {
     const char *start = parser->at;
@@ -184,13 +280,13 @@ static const Term *parse_operand(ExpressionParser *parser)
     }
     for (size_t index = 0; index < COUNT_OF(unary_operators); index++) {
         if (*start == unary_operators[index].symbol) {
-            const Term *left =
-                add_term(parser, start,
-                         (Term){.kind = TERM_NUMBER, .number = unary_operators[index].constant});
-            const Term *right = parse_nested(parser, parse_operand);
-            const Term term = {.kind = unary_operators[index].kind, .operands = {left, right}};
-            return right != NULL ? add_term(parser, start, term) : NULL;
+            return parse_unary(parser, unary_operators[index].kind,
+                               unary_operators[index].constant);
         }
+    }
+    const char *after_name = start + expression_name_length(start);
+    if (is_word(start, "swizzle") && after_name[strspn(after_name, TEXT_SPACE)] == '(') {
+        return parse_swizzle(parser);
     }
     if (*start != '(') {
         return isdigit((unsigned char)*start) ? parse_number(parser) : parse_name(parser);
@@ -230,8 +326,7 @@ static const Term *parse_binary(ExpressionParser *parser, int least_precedence)
         }
         advance(parser, strlen(found->symbol));
         const Term *right = parse_binary(parser, found->precedence + 1);
-        const Term term = {.kind = found->kind, .operands = {left, right}};
-        left = right != NULL ? add_term(parser, start, term) : NULL;
+        left = right != NULL ? add_operator(parser, start, left, found->kind, right) : NULL;
     }
     return left;
 }
@@ -253,6 +348,29 @@ static const Term *parse_choice(ExpressionParser *parser)
 }
 /* NOLINTEND(misc-no-recursion) */
 
+static bool parse_whole(ExpressionParser *parser, Expression *expression)
+{
+    expression->address = parse_choice(parser);
+    if (expression->address == NULL) {
+        return false;
+    }
+    expression->names = expression->address->names;
+    const char *start = parser->at;
+    if (is_word(start, "if")) {
+        *parser->compact++ = ' ';
+        advance(parser, strlen("if"));
+        *parser->compact++ = ' ';
+        const Term *value = parse_choice(parser);
+        if (value == NULL) {
+            return false;
+        }
+        expression->condition =
+            add_operator(parser, start, value, TERM_UNEQUAL, add_number(parser, start, 0));
+        expression->names |= value->names;
+    }
+    return *parser->at == '\0' || expected(parser, "an operator") != NULL;
+}
+
 bool expression_parse(Arena *arena, const char *text, size_t start, const Strings *names,
                       Expression *expression, Error *error)
 {
@@ -262,12 +380,10 @@ bool expression_parse(Arena *arena, const char *text, size_t start, const String
                     "column %zu: the expression is longer than the limit of %d bytes",
                     start + LIMIT_EXPRESSION_BYTES + 1, LIMIT_EXPRESSION_BYTES);
     }
-    parser.compact = NEW(arena, char, strlen(parser.at) + 1);
+    /* Each byte may gain a pair of brackets. */
+    parser.compact = NEW(arena, char, 3 * strlen(parser.at) + 1);
     *expression = (Expression){.text = parser.compact};
     advance(&parser, 0);
-    const Term *whole = parse_choice(&parser);
-    if (whole != NULL && *parser.at != '\0') {
-        whole = expected(&parser, "an operator");
-    }
-    return whole != NULL || FAIL_WITHIN(error, "column %td", parser.at - text + 1);
+    return parse_whole(&parser, expression) ||
+           FAIL_WITHIN(error, "column %td", parser.at - text + 1);
 }

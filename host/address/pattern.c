@@ -35,7 +35,7 @@ typedef struct {
     bool in_mapping; /* since a ':' */
 } NumberList;
 
-const Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
+Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
 {
     Pattern *pattern = NEW(arena, Pattern, 1);
     char text[MAX_WAVE_SIZE * sizeof " 4294967295"] = " ";

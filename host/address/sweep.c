@@ -5,9 +5,10 @@
 
 #include <string.h>
 
-static bool too_many(Error *error)
+static bool too_many(bool is_summed, Error *error)
 {
-    return FAIL(error, EXIT_BAD_INPUT, "more candidates than the limit of %d", LIMIT_CANDIDATES);
+    return FAIL(error, EXIT_BAD_INPUT, "more %s than the limit of %d",
+                is_summed ? "steps" : "candidates", LIMIT_CANDIDATES);
 }
 
 static int ascending(const void *left, const void *right)
@@ -34,7 +35,19 @@ static void drop_repeats(Arena *arena, Numbers *values)
     values->count = kept;
 }
 
-static bool parse_values(Arena *arena, char *list, Numbers *values, Error *error)
+/* 010 is 10 in a list, and would be 8 in the address beside it. */
+static bool has_octal_look(const char *item)
+{
+    for (; *item != '\0'; item += strspn(item, "-:")) {
+        if (*item == '0' && strtoul(item, NULL, 10) >= 10) {
+            return true;
+        }
+        item += strcspn(item, "-:");
+    }
+    return false;
+}
+
+static bool parse_values(Arena *arena, char *list, bool is_summed, Numbers *values, Error *error)
 {
     while (list != NULL) {
         const char *item = text_trim(strsep(&list, ","));
@@ -43,25 +56,29 @@ static bool parse_values(Arena *arena, char *list, Numbers *values, Error *error
             return FAIL(error, EXIT_BAD_INPUT,
                         "'%.40s' is not a number of 0 or more, or a range such as 0-64:16", item);
         }
+        if (has_octal_look(item)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "write '%.40s' without a leading 0, which means octal in an address", item);
+        }
         if (values->count + (range.last - range.first) / range.step >= LIMIT_CANDIDATES) {
-            return too_many(error);
+            return too_many(is_summed, error);
         }
         for (uint64_t value = range.first; value <= range.last; value += range.step) {
             LIST_PUSH(arena, values, (uint32_t)value);
         }
     }
-    drop_repeats(arena, values);
     return true;
 }
 
-static bool parse_option(Arena *arena, const char *option, Sweep *sweep, Error *error)
+static bool parse_option(Arena *arena, const char *option, bool is_summed, Sweep *sweep,
+                         Error *error)
 {
     char *list = arena_string(arena, option);
     const char *name = text_trim(strsep(&list, "="));
     if (list == NULL || *name == '\0' || name[expression_name_length(name)] != '\0') {
         return FAIL(error, EXIT_BAD_INPUT, "expected NAME=LIST, such as pad=0-64:16");
     }
-    if (text_equal(name, LANE_NAME)) {
+    if (text_equal(name, built_in_names[BUILT_IN_LANE])) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is the lane's number; choose another name", name);
     }
     if (strlen(name) > LIMIT_NAME_BYTES || sweep->names.count == LIMIT_VARIED_NAMES) {
@@ -74,44 +91,61 @@ static bool parse_option(Arena *arena, const char *option, Sweep *sweep, Error *
     }
     Numbers *values = &sweep->values[sweep->names.count];
     LIST_PUSH(arena, &sweep->names, name);
-    if (!parse_values(arena, list, values, error)) {
+    if (!parse_values(arena, list, is_summed, values, error)) {
         return false;
     }
-    sweep->count *= values->count;
-    return sweep->count <= LIMIT_CANDIDATES || too_many(error);
+    /* A loop may come back to a value, but a candidate is scored once. */
+    if (!is_summed) {
+        drop_repeats(arena, values);
+    }
+    size_t *count = is_summed ? &sweep->steps : &sweep->count;
+    *count *= values->count;
+    return *count <= LIMIT_CANDIDATES || too_many(is_summed, error);
 }
 
-bool sweep_parse(Arena *arena, const Strings *options, Sweep *sweep, Error *error)
+bool sweep_parse(Arena *arena, const Strings *varied, const Strings *summed, Sweep *sweep,
+                 Error *error)
 {
-    *sweep = (Sweep){.count = 1};
-    LIST_EACH (option, options) {
-        if (!parse_option(arena, *option, sweep, error)) {
+    *sweep = (Sweep){.varied = varied->count, .count = 1, .steps = 1};
+    LIST_EACH (option, varied) {
+        if (!parse_option(arena, *option, false, sweep, error)) {
             return FAIL_WITHIN(error, "--vary %.60s", *option);
+        }
+    }
+    LIST_EACH (option, summed) {
+        if (!parse_option(arena, *option, true, sweep, error)) {
+            return FAIL_WITHIN(error, "--sum %.60s", *option);
         }
     }
     return true;
 }
 
-Combination sweep_combination(const Sweep *sweep, size_t index)
+Combination sweep_combination(const Sweep *sweep, size_t index, size_t step)
 {
     Combination combination = {0};
+    size_t rest = index * sweep->steps + step;
     for (size_t name = sweep->names.count; name-- > 0;) {
         const Numbers *values = &sweep->values[name];
-        combination.values[name] = values->items[index % values->count];
-        index /= values->count;
+        combination.values[name] = values->items[rest % values->count];
+        rest /= values->count;
     }
     return combination;
 }
 
 const char *sweep_text(Arena *arena, const Sweep *sweep, const Combination *combination,
-                       const Expression *expression)
+                       NameSet names)
 {
     const char *text = "";
     for (size_t name = 0; name < sweep->names.count; name++) {
-        if (expression == NULL || expression_uses(expression, name)) {
+        if ((names >> name & 1) != 0) {
             text = arena_printf(arena, "%s%s%s=%u", text, *text != '\0' ? " " : "",
                                 sweep->names.items[name], combination->values[name]);
         }
     }
     return text;
+}
+
+NameSet sweep_varied_names(const Sweep *sweep)
+{
+    return ((NameSet)1 << sweep->varied) - 1;
 }

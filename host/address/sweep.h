@@ -1,28 +1,28 @@
-/* The names of --vary NAME=LIST, and every combination of their values. */
+/* The names of --vary and --sum, each NAME=LIST, and every combination of their values. */
 #ifndef DSBENCH_ADDRESS_SWEEP_H
 #define DSBENCH_ADDRESS_SWEEP_H
 
 #include "address/expression.h"
 
 typedef struct {
-    Strings names;
+    Strings names; /* those of --vary, and then those of --sum */
+    size_t varied; /* how many are of --vary */
     Numbers values[LIMIT_VARIED_NAMES];
-    size_t count; /* of combinations; 1 with no names */
+    size_t count; /* of the varied names' combinations; 1 with no names */
+    size_t steps; /* likewise, of the summed ones */
 } Sweep;
 
-/* A value for each name. */
-typedef struct {
-    uint32_t values[LIMIT_VARIED_NAMES];
-} Combination;
+/* The lists hold the text of each option. */
+bool sweep_parse(Arena *arena, const Strings *varied, const Strings *summed, Sweep *sweep,
+                 Error *error);
 
-/* `options` holds the text of each --vary. */
-bool sweep_parse(Arena *arena, const Strings *options, Sweep *sweep, Error *error);
+/* The last name of each kind changes fastest. */
+Combination sweep_combination(const Sweep *sweep, size_t index, size_t step);
 
-/* The last name changes fastest. */
-Combination sweep_combination(const Sweep *sweep, size_t index);
-
-/* "pad=16 shift=2", for the names that `expression` uses, or for all if that is NULL. */
+/* "pad=16 shift=2", for the names whose bits are set. */
 const char *sweep_text(Arena *arena, const Sweep *sweep, const Combination *combination,
-                       const Expression *expression);
+                       NameSet names);
+
+NameSet sweep_varied_names(const Sweep *sweep);
 
 #endif

@@ -20,6 +20,15 @@ typedef struct {
     Evidence evidence;     /* the weakest of the layouts used */
 } BankCost;
 
+/* One wave's addresses, and how often the group's waves came with just these. */
+typedef struct {
+    uint32_t addresses[MAX_WAVE_SIZE]; /* the register, without the instruction's offsets */
+    LaneSet active;
+    uint64_t count;
+} Visit;
+
+typedef LIST(Visit) Visits;
+
 /* The lanes of one group whose addresses start in one bank. */
 typedef struct {
     uint32_t ways;

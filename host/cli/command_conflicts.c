@@ -2,30 +2,66 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "render/conflicts_page.h"
+#include "render/fixes_page.h"
 
-static bool read_machine(const Arguments *arguments, Forecast *forecast, Error *error)
+#include <string.h>
+
+static bool read_block(const Arguments *arguments, WorkGroup *group, Error *error)
+{
+    const uint32_t *block = group->block;
+    return arguments_dimensions(arguments, OPTION_BLOCK, 1, group->block, error) &&
+           ((double)block[0] * block[1] * block[2] <= LIMIT_BLOCK_THREADS ||
+            FAIL(error, EXIT_BAD_INPUT, "--block: a work-group has at most %d threads",
+                 LIMIT_BLOCK_THREADS));
+}
+
+static bool read_group(const Arguments *arguments, WorkGroup *group, Error *error)
 {
     const char *name = arguments_text(arguments, OPTION_ONE_TARGET, NULL);
     if (name == NULL) {
         return FAIL(error, EXIT_BAD_INPUT, "name the chip with --target, such as --target gfx942");
     }
     Target target;
-    if (!target_find(target_processor(arguments->arena, name), &target)) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "--target: '%s' is not one of those that 'dsbench list --targets' shows", name);
-    }
+    Machine machine;
     uint32_t choice = 0;
     uint32_t wave_size = 0;
-    if (!arguments_choice(arguments, OPTION_WAVE, &choice, error) ||
+    if (!target_named(arguments->arena, name, &target, error) ||
+        !arguments_choice(arguments, OPTION_WAVE, &choice, error) ||
         !arguments_number(arguments, OPTION_WAVE, &wave_size, error) ||
-        !machine_make(&target, wave_size, MODE_UNKNOWN, &forecast->machine, error)) {
+        !machine_make(&target, wave_size, MODE_UNKNOWN, &machine, error)) {
         return false;
     }
-    forecast->lanes = forecast->machine.wave_size;
-    return arguments_number(arguments, OPTION_LANES, &forecast->lanes, error) &&
-           ((forecast->lanes >= 1 && forecast->lanes <= forecast->machine.wave_size) ||
+    *group = work_group_of_one_wave(&machine);
+    return read_block(arguments, group, error) &&
+           arguments_number(arguments, OPTION_LANES, &group->lanes, error) &&
+           ((group->lanes >= 1 && group->lanes <= machine.wave_size) ||
             FAIL(error, EXIT_BAD_INPUT, "--lanes must be from 1 to the wave's %u",
-                 forecast->machine.wave_size));
+                 machine.wave_size));
+}
+
+static bool read_sweep(const Arguments *arguments, Sweep *sweep, Error *error)
+{
+    if (!sweep_parse(arguments->arena, &arguments->values[OPTION_VARY],
+                     &arguments->values[OPTION_SUM], sweep, error)) {
+        return false;
+    }
+    for (size_t index = 0; index < sweep->varied; index++) {
+        const char *name = sweep->names.items[index];
+        if (conflicts_has_column(name)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "--vary: '%s' is a column of the output; choose another name", name);
+        }
+        if (text_equal(name, built_in_names[BUILT_IN_TID]) ||
+            text_equal(name, built_in_names[BUILT_IN_WAVE])) {
+            note("--vary %s hides the built-in name, and picks its best value; to add up all "
+                 "threads, leave it out and give --block",
+                 name);
+        }
+    }
+    return sweep->count == 1 || !arguments_has(arguments, OPTION_SUGGEST_FIX) ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "--suggest mends one layout, so give each --vary one value; a loop's steps go in "
+                "--sum");
 }
 
 static bool read_accesses(const Arguments *arguments, Forecast *forecast, Error *error)
@@ -34,47 +70,62 @@ static bool read_accesses(const Arguments *arguments, Forecast *forecast, Error 
     if (arguments->files.count == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "give an access, such as 'ds_read_b32 @ lane*4'");
     }
-    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], &forecast->sweep, error)) {
+    if (!read_sweep(arguments, &forecast->sweep, error)) {
         return false;
     }
-    LIST_EACH (name, &forecast->sweep.names) {
-        if (conflicts_has_column(*name)) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "--vary: '%s' is a column of the output; choose another name", *name);
-        }
-    }
+    NameSet used = 0;
     LIST_EACH (text, &arguments->files) {
         Access access;
         if (!access_parse(arena, *text, &forecast->sweep, &access, error) ||
-            !sequence_check_target(arena, access.sequence, &forecast->machine.target, error)) {
+            !sequence_check_target(arena, access.sequence, &forecast->group.machine.target,
+                                   error)) {
             return false;
         }
-        if (sequence_needs_all_lanes(access.sequence) &&
-            forecast->lanes < forecast->machine.wave_size) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "a transposed read needs every lane, so it does not go with --lanes");
-        }
-        if (!sequence_uses_addresses(access.sequence)) {
-            note("%s takes no address, so the expression is ignored", access.sequence->label);
-        }
-        LIST_PUSH(arena, &forecast->accesses, access);
+        used |= access.expression.names;
+        LIST_PUSH(arena, &forecast->accesses, (ForecastAccess){.access = access});
     }
-    accesses_note_unused(&forecast->accesses, &forecast->sweep);
+    access_note_unused(&forecast->sweep, used);
+    const NameSet of_group = BUILT_IN_BIT(BUILT_IN_WAVE) | BUILT_IN_BIT(BUILT_IN_THREAD_Y) |
+                             BUILT_IN_BIT(BUILT_IN_THREAD_Z);
+    if ((used & of_group) != 0 && !arguments_has(arguments, OPTION_BLOCK)) {
+        note("with no --block there is one wave, in which wave, threadIdx.y and threadIdx.z are 0");
+    }
     return true;
+}
+
+/* Each of these would otherwise pass for a result. */
+static void note_doubts(const ForecastAccess *item)
+{
+    const Sequence *sequence = item->access.sequence;
+    const char *text = item->access.expression.text;
+    if (!sequence_uses_addresses(sequence)) {
+        note("%s takes no address, so the expression is ignored", sequence->label);
+    } else if (item->most_lanes == 0) {
+        note("'%.100s' leaves no lane on", text);
+    } else if (!item->lanes_differ && item->most_lanes > 1) {
+        note("'%.100s' gives every lane the same address; unless that is meant, write it in lane, "
+             "tid or threadIdx.x",
+             text);
+    } else if (item->looks_like_elements) {
+        const uint32_t size = sequence->instructions->bytes < 4 ? 2 : 4;
+        note("addresses are in bytes, but this looks like an index of elements; if it is, multiply "
+             "by their size, such as '(%.*s)*%u' for %u-byte ones",
+             (int)strcspn(text, " "), text, size, size);
+    }
 }
 
 /* A bank file for another chip would otherwise be ignored without a word. */
 static void note_unused_file(const Forecast *forecast, const char *path)
 {
     bool used = path == NULL;
-    for (size_t access = 0; access < forecast->accesses.count; access++) {
-        for (size_t index = 0; index < forecast->accesses.items[access].sequence->count; index++) {
-            used |= forecast->layouts.items[access][index].is_users;
+    LIST_EACH (item, &forecast->accesses) {
+        for (size_t index = 0; index < item->whole.sequence->count; index++) {
+            used |= item->whole.layouts[index].is_users;
         }
     }
     if (!used) {
         note("%s has no row for these instructions on %s", input_name(path),
-             forecast->machine.target.name);
+             forecast->group.machine.target.name);
     }
 }
 
@@ -84,7 +135,7 @@ static bool check(const Forecast *forecast, Error *error)
     bool unknown = false;
     LIST_EACH (candidate, &forecast->candidates) {
         for (size_t access = 0; access < forecast->accesses.count; access++) {
-            const BankCost cost = candidate->scores[access].cost;
+            const BankTotal cost = candidate->scores[access].total;
             faulty += cost.extra_cycles > 0 || cost.verdict == BANK_MISALIGNED;
             unknown |= cost.verdict == BANK_UNKNOWN;
         }
@@ -112,13 +163,24 @@ static bool execute(const Arguments *arguments, Error *error)
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         (plot_path != NULL &&
          (!image_format_of(plot_path, &format, error) || !output_check(plot_path, error))) ||
-        !read_machine(arguments, &forecast, error) || !read_accesses(arguments, &forecast, error) ||
+        !read_group(arguments, &forecast.group, error) ||
+        !read_accesses(arguments, &forecast, error) ||
         !bank_file_load(arena, bank_path, &file, error) ||
         !forecast_rank(arena, &file, &forecast, error)) {
         return false;
     }
     note_unused_file(&forecast, bank_path);
-    render_conflicts(&page, &forecast, arguments_has(arguments, OPTION_BRIEF));
+    LIST_EACH (item, &forecast.accesses) {
+        note_doubts(item);
+    }
+    const bool brief = arguments_has(arguments, OPTION_BRIEF);
+    if (arguments_has(arguments, OPTION_SUGGEST_FIX)) {
+        const Workload workload = forecast_workload(arena, &file, &forecast);
+        Remedies remedies = fixes_search(arena, &workload);
+        render_fixes(&page, &(RemediesList){&remedies, 1}, false, brief);
+    } else {
+        render_conflicts(&page, &forecast, brief);
+    }
     Chart chart;
     return (plot_path == NULL || (forecast_chart(arena, &forecast, &chart, error) &&
                                   chart_draw(&chart, plot_path, format, error))) &&
@@ -129,9 +191,12 @@ const Command command_conflicts = {
     "conflicts",
     "ACCESS...",
     "Predict the bank conflicts of 'SEQUENCE @ ADDRESS', with no GPU",
-    ACCEPTS(OPTION_ONE_TARGET, OPTION_WAVE, OPTION_LANES, OPTION_VARY, OPTION_BANKS, OPTION_PLOT,
-            OPTION_CHECK, OPTION_BRIEF, OPTION_PAGE_FORMAT),
+    ACCEPTS(OPTION_ONE_TARGET, OPTION_WAVE, OPTION_BLOCK, OPTION_LANES, OPTION_SUM, OPTION_VARY,
+            OPTION_SUGGEST_FIX, OPTION_BANKS, OPTION_PLOT, OPTION_CHECK, OPTION_BRIEF,
+            OPTION_PAGE_FORMAT),
     EXAMPLES("dsbench conflicts --target gfx950 'ds_write_b32 @ lane*128'",
+             "dsbench conflicts --target MI300X --block 32,32 --suggest "
+             "'ds_read_b32 @ (threadIdx.x*32 + threadIdx.y)*4'",
              "dsbench conflicts --target gfx942 --vary pad=0-64:16 "
              "'ds_read_b128 @ (lane%16)*(128+pad) + lane/16*16'",
              "dsbench conflicts --target gfx1100 'ds_load_b128 @ (lane%16)*80' --check"),

@@ -41,8 +41,8 @@ static bool read_accesses(const Arguments *arguments, Selection *selection, Erro
 {
     Arena *arena = arguments->arena;
     Sweep *sweep = NEW(arena, Sweep, 1);
-    Accesses accesses = {0};
-    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], sweep, error)) {
+    NameSet used = 0;
+    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], &(Strings){0}, sweep, error)) {
         return false;
     }
     LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
@@ -58,15 +58,15 @@ static bool read_accesses(const Arguments *arguments, Selection *selection, Erro
                         "%s takes no address from its lanes; leave out the '@'",
                         access.sequence->label);
         }
-        LIST_PUSH(arena, &accesses, access);
+        used |= access.expression.names;
         LIST_PUSH(arena, &selection->addressed, (AddressedSequence){.access = access});
     }
-    if (accesses.count == 0 && arguments_has(arguments, OPTION_VARY)) {
+    if (selection->addressed.count == 0 && arguments_has(arguments, OPTION_VARY)) {
         return FAIL(
             error, EXIT_BAD_INPUT,
             "--vary needs an address to vary, such as --sequence 'ds_read_b32 @ lane*(128+pad)'");
     }
-    accesses_note_unused(&accesses, sweep);
+    access_note_unused(sweep, used);
     return true;
 }
 
@@ -215,9 +215,10 @@ bool selection_plan(const Arguments *arguments, Selection *selection, const Mach
         return false;
     }
     note_unused_sequences(selection, plan);
-    if (plan->misaligned_atomics > 0) {
-        note("%zu misaligned case%s left out: such an atomic can hang a GPU",
-             plan->misaligned_atomics, text_plural(plan->misaligned_atomics));
+    if (plan->misaligned > 0) {
+        note("%zu misaligned case%s left out: %s", plan->misaligned, text_plural(plan->misaligned),
+             plan->misaligned_atomic ? "such an atomic can hang a GPU"
+                                     : "only plain reads and writes are timed misaligned");
     }
     return true;
 }

@@ -8,7 +8,7 @@
 enum {
     SAMPLED_STREAMS = 24,
     SAMPLED_VISITS = 3, /* of each */
-    STRIDES_TRIED = 12,
+    MOST_OWN_ROWS = 4,
     /* Past so many scored visits, the candidates left are those that did worst on the sample. */
     MOST_SCORED_VISITS = 600000,
     LARGEST_PAIRED_OFFSET = 255,
@@ -31,7 +31,8 @@ typedef struct {
     Streams streams;
     uint32_t spare_bytes;    /* of the LDS, for the region to grow into */
     uint32_t bank_row_bytes; /* after which the banks repeat */
-    uint32_t likeliest_row;
+    uint32_t align;          /* of the widest access, and at least a dword */
+    Numbers own_rows;        /* what the lengths of the tile's rows seem to be */
     uint64_t scored_visits;
 } FixSearch;
 
@@ -193,11 +194,21 @@ static bool score_sample(FixSearch *search, Fix *fix)
     return true;
 }
 
+static bool holds(const Numbers *numbers, uint32_t number)
+{
+    LIST_EACH (held, numbers) {
+        if (*held == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Whether the fix is as easy to take as one of its kind can be: it splits no instruction, and a
  * padding is of the tile's own rows. */
 static bool is_handy(const FixSearch *search, const Fix *fix)
 {
-    return fix->splits == 0 && (fix->kind == FIX_SWIZZLE || fix->row == search->likeliest_row);
+    return fix->splits == 0 && (fix->kind == FIX_SWIZZLE || holds(&search->own_rows, fix->row));
 }
 
 /* Of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
@@ -266,73 +277,94 @@ static void propose_swizzles(Arena *scratch, FixSearch *search, Fixes *candidate
     }
 }
 
-typedef struct {
-    uint32_t bytes;
-    uint32_t seen;
-} Stride;
-
-static int commonest_first(const void *left_item, const void *right_item)
+static int ascending(const void *left, const void *right)
 {
-    const Stride *left = left_item;
-    const Stride *right = right_item;
-    return left->seen != right->seen ? ORDER(right->seen, left->seen)
-                                     : ORDER(left->bytes, right->bytes);
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-/* Lanes that walk down a tile lie a power of two apart in the wave, and rows apart in the LDS. */
-static void count_strides(const Stream *stream, const Visit *visit, uint32_t *seen)
+/* Of those that share an address, only the first. */
+static LaneSet distinct_lanes(const Visit *visit)
 {
-    for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart *= 2) {
-        for (LaneSet rest = visit->active & visit->active >> apart; rest != 0; rest &= rest - 1) {
-            const uint32_t lane = lanes_first(rest);
-            const int64_t stride = llabs((int64_t)stream_address(stream, visit, lane + apart) -
-                                         stream_address(stream, visit, lane));
-            seen[stride] += stride > stream->bytes;
+    LaneSet distinct = visit->active;
+    for (LaneSet rest = distinct; rest != 0; rest &= rest - 1) {
+        const uint32_t first = lanes_first(rest);
+        for (uint32_t lane = first + 1; lane < MAX_WAVE_SIZE; lane++) {
+            distinct &= ~((LaneSet)(visit->addresses[lane] == visit->addresses[first]) << lane);
         }
+    }
+    return distinct;
+}
+
+/* The commonest distance between two lanes that are more than `step` bytes a lane apart; 0 if few
+ * pairs share one. Where lanes go along a tile's row by `step`, this is the length of the row. */
+static uint32_t commonest_stride(const Stream *stream, const Visit *visit, uint32_t step)
+{
+    uint32_t strides[MAX_WAVE_SIZE * MAX_WAVE_SIZE / 2];
+    size_t count = 0;
+    const LaneSet lanes = distinct_lanes(visit);
+    for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart++) {
+        for (LaneSet rest = lanes & lanes >> apart; rest != 0; rest &= rest - 1) {
+            const uint32_t one = stream_address(stream, visit, lanes_first(rest));
+            const uint32_t other = stream_address(stream, visit, lanes_first(rest) + apart);
+            strides[count] = one < other ? other - one : one - other;
+            count += strides[count] > step * apart;
+        }
+    }
+    list_sort(strides, count, sizeof *strides, ascending);
+    uint32_t commonest = 0;
+    size_t most = (lanes_count(lanes) - 1) / 2;
+    for (size_t index = 0, run_start = 0; index < count; index++) {
+        run_start = strides[index] == strides[run_start] ? run_start : index;
+        if (index - run_start + 1 > most) {
+            most = index - run_start + 1;
+            commonest = strides[index];
+        }
+    }
+    return commonest;
+}
+
+static void add_row(Arena *scratch, Numbers *rows, uint32_t row)
+{
+    if (row > 0 && !holds(rows, row)) {
+        LIST_PUSH(scratch, rows, row);
     }
 }
 
-/* The commonest strides between the lanes of faulty visits, and then the powers of two. */
-static Numbers row_lengths(Arena *scratch, const FixSearch *search)
+/* From the first faulty visit of each stream. Lanes may skip along a row, so a second stride is
+ * looked for beyond the first. */
+static void find_own_rows(Arena *scratch, FixSearch *search)
 {
-    const uint32_t size = search->region->bytes;
-    uint32_t *seen = NEW(scratch, uint32_t, size);
     LIST_EACH (stream, &search->streams) {
         LIST_EACH (visit, &stream->traffic->visits) {
-            const BankCost cost = stream_cost(stream, visit);
-            if (cost.verdict == BANK_CONFLICT || cost.verdict == BANK_MISALIGNED) {
-                count_strides(stream, visit, seen);
+            const BankVerdict verdict = stream_cost(stream, visit).verdict;
+            if ((verdict == BANK_CONFLICT || verdict == BANK_MISALIGNED) &&
+                search->own_rows.count < MOST_OWN_ROWS) {
+                const uint32_t stride = commonest_stride(stream, visit, stream->bytes);
+                add_row(scratch, &search->own_rows, stride);
+                add_row(scratch, &search->own_rows,
+                        stride > 0 ? commonest_stride(stream, visit, stride) : 0);
+                break;
             }
         }
     }
-    LIST(Stride) strides = {0};
-    for (uint32_t bytes = 0; bytes < size; bytes++) {
-        if (seen[bytes] > 0) {
-            LIST_PUSH(scratch, &strides, (Stride){bytes, seen[bytes]});
-        }
-    }
-    LIST_SORT(&strides, commonest_first);
-    Numbers rows = {0};
-    for (size_t index = 0; index < strides.count && index < STRIDES_TRIED; index++) {
-        LIST_PUSH(scratch, &rows, strides.items[index].bytes);
-        seen[strides.items[index].bytes] = UINT32_MAX;
-    }
-    for (uint32_t bytes = 4 * BANK_BYTES; bytes < size; bytes *= 2) {
-        if (seen[bytes] != UINT32_MAX) {
-            LIST_PUSH(scratch, &rows, bytes);
-        }
-    }
-    return rows;
 }
 
+/* A padding may follow each row, each run of 2, 4 or more rows, or each power of two of bytes. */
 static void propose_pads(Arena *scratch, FixSearch *search, Fixes *candidates)
 {
-    const Numbers rows = row_lengths(scratch, search);
-    search->likeliest_row = rows.count > 0 ? rows.items[0] : 0;
-    /* Less than a dword changes no bank, but may restore an alignment. */
-    const uint32_t step = search->region->misaligned > 0 ? 1 : BANK_BYTES;
+    find_own_rows(scratch, search);
+    const Region *region = search->region;
+    Numbers rows = {0};
+    for (uint32_t times = 1; times < region->bytes; times *= 2) {
+        add_row(scratch, &rows, times >= 4 * BANK_BYTES ? times : 0);
+        LIST_EACH (row, &search->own_rows) {
+            add_row(scratch, &rows, times <= (region->bytes - 1) / *row ? *row * times : 0);
+        }
+    }
     LIST_EACH (row, &rows) {
-        for (uint32_t pad = step; pad < search->bank_row_bytes; pad += step) {
+        /* The smallest padding that leaves the next row aligned, which mends a misaligned one. */
+        const uint32_t least = search->align - *row % search->align;
+        for (uint32_t pad = least; pad < search->bank_row_bytes; pad += search->align) {
             propose(scratch, search, (Fix){FIX_PAD, .row = *row, .pad = pad}, candidates);
         }
     }
@@ -451,15 +483,14 @@ static Streams overlapping(Stream *first, const Stream *limit, uint32_t *end)
     return streams;
 }
 
-/* Offsets count from a byte that is as aligned as the accesses are, unless that byte is taken. */
-static uint32_t aligned_start(const Streams *streams, uint32_t taken_bytes)
+static uint32_t widest_alignment(const Streams *streams)
 {
-    uint32_t start = streams->items[0].start;
+    uint32_t widest = BANK_BYTES;
     LIST_EACH (stream, streams) {
-        const uint32_t aligned = start - start % bank_alignment(stream->traffic->instruction);
-        start = aligned >= taken_bytes ? aligned : start;
+        const uint32_t align = bank_alignment(stream->traffic->instruction);
+        widest = align > widest ? align : widest;
     }
-    return start;
+    return widest;
 }
 
 static void add_stream(FixSearch *search, const Stream *stream)
@@ -520,7 +551,11 @@ Remedies fixes_search(Arena *arena, const Workload *workload)
             &region, overlapping(streams.items + done, streams.items + streams.count, &end),
             .spare_bytes = remedies.lds_bytes < limit ? limit - remedies.lds_bytes : 0};
         done += search.streams.count;
-        region.first_byte = aligned_start(&search.streams, taken_bytes);
+        /* Offsets count from a byte that is as aligned as the accesses are, unless it is taken. */
+        search.align = widest_alignment(&search.streams);
+        const uint32_t start = search.streams.items->start;
+        const uint32_t aligned_start = start - start % search.align;
+        region.first_byte = aligned_start >= taken_bytes ? aligned_start : start;
         region.bytes = end - region.first_byte;
         LIST_EACH (stream, &search.streams) {
             add_stream(&search, stream);

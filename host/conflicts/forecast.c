@@ -1,6 +1,7 @@
 #include "conflicts/forecast.h"
 
-#include <string.h>
+#include "base/text.h"
+#include "conflicts/pieces.h"
 
 static int best_first(const void *left_item, const void *right_item)
 {
@@ -12,47 +13,182 @@ static int best_first(const void *left_item, const void *right_item)
     return first_order(orders, COUNT_OF(orders));
 }
 
-static bool score(const Forecast *forecast, LayoutCandidate *candidate, AccessScore *scores,
-                  Error *error)
+static Combination combination_at(const Forecast *forecast, size_t combination, size_t visit)
 {
-    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
-    for (size_t index = 0; index < forecast->accesses.count; index++) {
-        Access *access = &forecast->accesses.items[index];
-        Addresses addresses;
-        if (!access_addresses(access, &combination, &forecast->machine.target, forecast->lanes,
-                              &addresses, error)) {
+    return sweep_combination(&forecast->sweep, combination,
+                             visit / work_group_waves(&forecast->group));
+}
+
+size_t forecast_visits(const Forecast *forecast)
+{
+    return forecast->sweep.steps * work_group_waves(&forecast->group);
+}
+
+/* The waves change fastest. */
+static bool make_visit(const Forecast *forecast, ForecastAccess *item, size_t combination,
+                       size_t number, Visit *visit, Error *error)
+{
+    const Combination values = combination_at(forecast, combination, number);
+    return access_visit(&item->access, &forecast->group, &values,
+                        (uint32_t)(number % work_group_waves(&forecast->group)), visit, error);
+}
+
+/* Of a candidate that has been scored, so that it cannot fail. */
+static Visit repeat_visit(const Forecast *forecast, ForecastAccess *item, size_t combination,
+                          size_t number)
+{
+    Visit visit = {0};
+    Error never;
+    make_visit(forecast, item, combination, number, &visit, &never);
+    return visit;
+}
+
+/* A wave with no lane on skips the access. */
+static void add_visit(BankTotal *total, const Served *served, const Visit *visit)
+{
+    const BankCost cost =
+        bank_sequence_cost(served->layouts, served->sequence, visit->addresses, visit->active);
+    total->verdict = cost.verdict > total->verdict ? cost.verdict : total->verdict;
+    total->evidence = cost.evidence;
+    total->ways = cost.ways > total->ways ? cost.ways : total->ways;
+    total->base_cycles += visit->active != 0 ? cost.base_cycles : 0;
+    total->extra_cycles += cost.extra_cycles;
+}
+
+/* Bytes would not have neighbouring lanes overlap in part, or lie part of a dword apart. */
+static bool looks_like_elements(const Sequence *sequence, const Visit *visit)
+{
+    const uint32_t size = sequence->instructions->bytes;
+    const uint32_t grain = size < BANK_BYTES ? size : BANK_BYTES;
+    for (LaneSet rest = visit->active & visit->active >> 1; rest != 0; rest &= rest - 1) {
+        const uint32_t *pair = &visit->addresses[lanes_first(rest)];
+        const uint32_t apart = pair[0] < pair[1] ? pair[1] - pair[0] : pair[0] - pair[1];
+        if (apart % grain != 0 || (apart > 0 && apart < size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Looks at the addresses for what their cost does not tell. Returns the bits that are set in any
+ * lane's first byte. */
+static uint32_t survey(ForecastAccess *item, const Visit *visit, AccessScore *score)
+{
+    const Sequence *sequence = item->access.sequence;
+    uint32_t bits = 0;
+    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
+        const uint32_t address = visit->addresses[lanes_first(rest)];
+        const uint32_t end = address + sequence->extent;
+        score->lds_bytes = end > score->lds_bytes ? end : score->lds_bytes;
+        item->lanes_differ |= address != visit->addresses[lanes_first(visit->active)];
+        bits |= address + sequence->start;
+    }
+    const uint32_t lanes = lanes_count(visit->active);
+    item->most_lanes = lanes > item->most_lanes ? lanes : item->most_lanes;
+    if (score->total.verdict == BANK_MISALIGNED) {
+        item->looks_like_elements |= looks_like_elements(sequence, visit);
+    }
+    return bits;
+}
+
+static void score_pieces(const Forecast *forecast, ForecastAccess *item, size_t combination,
+                         const Served *pieces, AccessScore *score)
+{
+    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+        Visit visit = repeat_visit(forecast, item, combination, number);
+        for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
+            visit.addresses[lane] += item->access.sequence->start;
+        }
+        add_visit(&score->pieces_total, pieces, &visit);
+    }
+    score->pieces = score->pieces_total.verdict <= BANK_CONFLICT ? pieces : NULL;
+}
+
+static bool score_access(const Forecast *forecast, ForecastAccess *item, size_t combination,
+                         AccessScore *score, Error *error)
+{
+    uint32_t address_bits = 0;
+    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+        Visit visit;
+        if (!make_visit(forecast, item, combination, number, &visit, error)) {
             return false;
         }
-        const BankCost cost = bank_sequence_cost(forecast->layouts.items[index], access->sequence,
-                                                 addresses.lanes, lanes_below(forecast->lanes));
-        scores[index] = (AccessScore){cost, addresses.lds_bytes};
-        candidate->cycles += cost.base_cycles + cost.extra_cycles;
-        candidate->misaligned += cost.verdict == BANK_MISALIGNED;
-        candidate->conflicts |= cost.extra_cycles > 0;
-        if (addresses.lds_bytes > candidate->lds_bytes) {
-            candidate->lds_bytes = addresses.lds_bytes;
+        add_visit(&score->total, &item->whole, &visit);
+        address_bits |= survey(item, &visit, score);
+    }
+    /* The source declares one alignment, which has to hold for every visit. */
+    for (size_t index = 0; index < COUNT_OF(item->pieces); index++) {
+        const Served *pieces = &item->pieces[index];
+        if (score->total.verdict == BANK_MISALIGNED && pieces->sequence != NULL &&
+            pieces->align == alignment_of(address_bits, LARGEST_NATURAL_ALIGNMENT)) {
+            score_pieces(forecast, item, combination, pieces, score);
         }
     }
     return true;
 }
 
-bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)
+static void add_score(LayoutCandidate *candidate, const AccessScore *score)
+{
+    const BankTotal *counted = score->pieces != NULL ? &score->pieces_total : &score->total;
+    candidate->cycles += counted->base_cycles + counted->extra_cycles;
+    candidate->misaligned += counted->verdict == BANK_MISALIGNED;
+    candidate->is_faulty |=
+        score->total.extra_cycles > 0 || score->total.verdict == BANK_MISALIGNED;
+    if (score->lds_bytes > candidate->lds_bytes) {
+        candidate->lds_bytes = score->lds_bytes;
+    }
+}
+
+static bool check_size(const Forecast *forecast, Error *error)
 {
     const size_t accesses = forecast->accesses.count;
-    if (accesses * forecast->sweep.count > LIMIT_CANDIDATES) {
+    const size_t count = forecast->sweep.count;
+    if (accesses * count > LIMIT_CANDIDATES) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "%zu accesses with %zu combinations are more candidates than the limit of %d",
-                    accesses, forecast->sweep.count, LIMIT_CANDIDATES);
+                    accesses, count, LIMIT_CANDIDATES);
     }
-    LIST_EACH (access, &forecast->accesses) {
-        LIST_PUSH(arena, &forecast->layouts,
-                  bank_layouts(arena, file, &forecast->machine, access->sequence));
+    const size_t visits = accesses * forecast_visits(forecast);
+    if (visits > LIMIT_GROUP_VISITS) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "accesses times waves times steps make %zu, more than the limit of %d", visits,
+                    LIMIT_GROUP_VISITS);
     }
-    AccessScore *scores = NEW(arena, AccessScore, accesses * forecast->sweep.count);
-    for (size_t index = 0; index < forecast->sweep.count; index++, scores += accesses) {
-        LayoutCandidate candidate = {.combination = index, .scores = scores};
-        if (!score(forecast, &candidate, scores, error)) {
-            return false;
+    return visits * count <= LIMIT_SCORED_VISITS ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "accesses times waves times steps times combinations make %zu, more than the "
+                "limit of %d",
+                visits * count, LIMIT_SCORED_VISITS);
+}
+
+static Served serve(Arena *arena, const BankFile *file, const Machine *machine,
+                    const Sequence *sequence, uint32_t align)
+{
+    return (Served){sequence,
+                    sequence != NULL ? bank_layouts(arena, file, machine, sequence) : NULL, align};
+}
+
+bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)
+{
+    RankTable ranks;
+    if (!check_size(forecast, error) || !rank_table_load(arena, NULL, &ranks, error)) {
+        return false;
+    }
+    const Machine *machine = &forecast->group.machine;
+    LIST_EACH (item, &forecast->accesses) {
+        const Sequence *sequence = item->access.sequence;
+        item->whole = serve(arena, file, machine, sequence, 0);
+        item->pieces[0] = serve(arena, file, machine, pieces_of(arena, &ranks, sequence, 4), 4);
+        item->pieces[1] = serve(arena, file, machine, pieces_of(arena, &ranks, sequence, 8), 8);
+    }
+    AccessScore *score = NEW(arena, AccessScore, forecast->accesses.count * forecast->sweep.count);
+    for (size_t index = 0; index < forecast->sweep.count; index++) {
+        LayoutCandidate candidate = {.combination = index, .scores = score};
+        LIST_EACH (item, &forecast->accesses) {
+            if (!score_access(forecast, item, index, score, error)) {
+                return false;
+            }
+            add_score(&candidate, score++);
         }
         LIST_PUSH(arena, &forecast->candidates, candidate);
     }
@@ -64,7 +200,7 @@ const LayoutCandidate *forecast_first_faulty(const Forecast *forecast)
 {
     const LayoutCandidate *first = NULL;
     LIST_EACH (candidate, &forecast->candidates) {
-        if ((candidate->conflicts || candidate->misaligned > 0) &&
+        if (candidate->is_faulty &&
             (first == NULL || candidate->combination < first->combination)) {
             first = candidate;
         }
@@ -72,21 +208,50 @@ const LayoutCandidate *forecast_first_faulty(const Forecast *forecast)
     return first != forecast->candidates.items ? first : NULL;
 }
 
-WorstPart forecast_worst_part(const Forecast *forecast, const LayoutCandidate *candidate,
-                              size_t access)
+WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
+                              const LayoutCandidate *candidate, size_t access, const char **where)
 {
-    const Sequence *sequence = forecast->accesses.items[access].sequence;
-    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
-    Addresses addresses;
-    Error never; /* these addresses were worked out once before */
-    access_addresses(&forecast->accesses.items[access], &combination, &forecast->machine.target,
-                     forecast->lanes, &addresses, &never);
-    Visit visit = {.active = lanes_below(forecast->lanes)};
-    memcpy(visit.addresses, addresses.lanes, sizeof visit.addresses);
+    ForecastAccess *item = &forecast->accesses.items[access];
+    const Sequence *sequence = item->whole.sequence;
     WorstPart worst = {0};
-    for (size_t index = 0; index < sequence->count; index++) {
-        worst_part_update(&worst, &sequence->instructions[index],
-                          &forecast->layouts.items[access][index], &visit);
+    size_t found_at = 0;
+    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+        const Visit visit = repeat_visit(forecast, item, candidate->combination, number);
+        for (size_t index = 0; index < sequence->count; index++) {
+            if (worst_part_update(&worst, &sequence->instructions[index],
+                                  &item->whole.layouts[index], &visit)) {
+                found_at = number;
+            }
+        }
     }
+    const uint32_t waves = work_group_waves(&forecast->group);
+    const Combination values = combination_at(forecast, candidate->combination, found_at);
+    *where = text_join(
+        arena, waves > 1 ? arena_printf(arena, "wave=%zu", found_at % waves) : "", " ",
+        sweep_text(arena, &forecast->sweep, &values, ~sweep_varied_names(&forecast->sweep)));
     return worst;
+}
+
+Workload forecast_workload(Arena *arena, const BankFile *file, const Forecast *forecast)
+{
+    Workload workload = {forecast->group.machine, file,
+                         .threads = work_group_threads(&forecast->group)};
+    LIST_EACH (item, &forecast->accesses) {
+        Visits visits = {0};
+        for (size_t number = 0; number < forecast_visits(forecast); number++) {
+            const Visit visit =
+                repeat_visit(forecast, item, forecast->candidates.items->combination, number);
+            if (visit.active != 0) {
+                LIST_PUSH(arena, &visits, visit);
+            }
+        }
+        const Sequence *sequence = item->whole.sequence;
+        for (size_t index = 0; index < sequence->count; index++) {
+            const bool leads = index == 0 && sequence->count > 1 && sequence->is_packed;
+            LIST_PUSH(arena, &workload.traffics,
+                      (Traffic){&sequence->instructions[index], &item->whole.layouts[index], visits,
+                                .access_bytes = leads ? sequence->bytes : 0});
+        }
+    }
+    return workload;
 }

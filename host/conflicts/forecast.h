@@ -1,43 +1,79 @@
-/* Several accesses scored together for every combination of the varied names, and ranked. */
+/* Written accesses, scored together for every combination of the varied names, and ranked. A score
+ * is the sum over an access's visits: one for each wave of the group at each step of --sum. */
 #ifndef DSBENCH_CONFLICTS_FORECAST_H
 #define DSBENCH_CONFLICTS_FORECAST_H
 
 #include "address/access.h"
-#include "conflicts/traffic.h"
+#include "conflicts/fixes.h"
+
+/* Instructions, with a layout for each. */
+typedef struct {
+    const Sequence *sequence;
+    const Layout *layouts;
+    uint32_t align; /* if they are the pieces of a misaligned access, its alignment */
+} Served;
+
+/* A BankCost with room for a sum over very many visits. */
+typedef struct {
+    BankVerdict verdict;
+    Evidence evidence;
+    uint32_t ways;
+    uint64_t base_cycles;
+    uint64_t extra_cycles;
+} BankTotal;
 
 /* Of one access, with one combination. */
 typedef struct {
-    BankCost cost;
-    uint32_t lds_bytes;
+    BankTotal total;
+    uint32_t lds_bytes;   /* up to the last byte touched */
+    const Served *pieces; /* what LLVM splits it into; NULL unless that mends a misalignment */
+    BankTotal pieces_total;
 } AccessScore;
 
 /* One combination, over all accesses. */
 typedef struct {
     size_t combination;        /* its index in the sweep */
     const AccessScore *scores; /* one for each access */
-    uint64_t cycles;
+    uint64_t cycles;           /* those of its pieces, where an access has them */
     uint32_t lds_bytes;
-    uint32_t misaligned; /* accesses */
-    bool conflicts;
+    uint32_t misaligned; /* accesses that would stay so */
+    bool is_faulty;      /* some access conflicts or is misaligned */
 } LayoutCandidate;
 
 typedef struct {
-    Machine machine;
-    uint32_t lanes; /* those that are on */
+    Access access;
+    /* forecast_rank works out the rest. */
+    Served whole;
+    Served pieces[2]; /* at alignments 4 and 8; they may have no sequence */
+    /* Signs of a mistake, over all visits of all combinations. */
+    uint32_t most_lanes;
+    bool lanes_differ;
+    bool looks_like_elements;
+} ForecastAccess;
+
+typedef struct {
+    WorkGroup group;
     Sweep sweep;
-    Accesses accesses;
-    /* forecast_rank works these out. */
-    LIST(const Layout *) layouts;     /* for each access, one for each instruction */
+    LIST(ForecastAccess) accesses;
     LIST(LayoutCandidate) candidates; /* nothing misaligned, then fewest cycles, then least LDS */
 } Forecast;
 
+/* Works out the candidates. */
 bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error);
 
 /* The first in the sweep's order with a conflict or a misalignment, which is usually the layout as
  * it stands. NULL if there is none, or if that is also the best. */
 const LayoutCandidate *forecast_first_faulty(const Forecast *forecast);
 
-WorstPart forecast_worst_part(const Forecast *forecast, const LayoutCandidate *candidate,
-                              size_t access);
+/* How many visits each access makes. */
+size_t forecast_visits(const Forecast *forecast);
+
+/* `where` becomes the wave and the step of the worst visit, as in "wave=1 k=3"; it is empty if
+ * there is only one. */
+WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
+                              const LayoutCandidate *candidate, size_t access, const char **where);
+
+/* The best candidate's visits, for the search for fixes. */
+Workload forecast_workload(Arena *arena, const BankFile *file, const Forecast *forecast);
 
 #endif

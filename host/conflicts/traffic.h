@@ -5,15 +5,6 @@
 
 #include "banks/model.h"
 
-/* One wave's addresses, and how often the group's waves came with just these. */
-typedef struct {
-    uint32_t addresses[MAX_WAVE_SIZE]; /* the register, without the instruction's offsets */
-    LaneSet active;
-    uint64_t count;
-} Visit;
-
-typedef LIST(Visit) Visits;
-
 typedef struct {
     const Instruction *instruction;
     const Layout *layout;

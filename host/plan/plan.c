@@ -111,9 +111,11 @@ static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t off
     SequenceFate *fate = MAP_ITEM(arena, &planner->fates, sequence->text, SequenceFate);
     if (!is_safe_to_launch(planner, &item, error)) {
         fate->refusal = fate->refusal != NULL ? fate->refusal : arena_string(arena, error->message);
-        planner->plan->misaligned_atomics +=
-            selection->aligns.count + selection->offsets.count > 0 ||
-            selection_gives_addresses(selection);
+        if (selection->aligns.count + selection->offsets.count > 0 ||
+            selection_gives_addresses(selection)) {
+            planner->plan->misaligned++;
+            planner->plan->misaligned_atomic |= sequence_has_atomic(sequence);
+        }
         return true;
     }
     fate->has_case |= !planner->baseline;
@@ -181,6 +183,25 @@ static PatternChoice chosen_patterns(const Selection *selection)
     return selection->pattern_choice != PATTERNS_DEFAULT ? selection->pattern_choice : otherwise;
 }
 
+/* A pattern that turns lanes off is compared with the dense one on as many lanes. */
+static bool add_own_pattern(Planner *planner, const TimedSubjects *group, const Pattern *pattern,
+                            Error *error)
+{
+    const Case settings = planner->next;
+    bool added = true;
+    if (pattern->lanes != 0) {
+        planner->next.axes.lanes = pattern->lanes;
+        planner->next.pattern = NULL;
+        planner->dense = planner->baseline = true;
+        added = add_offsets(planner, group, error);
+        planner->dense = planner->baseline = false;
+    }
+    planner->next.pattern = pattern;
+    added = added && add_offsets(planner, group, error);
+    planner->next = settings;
+    return added;
+}
+
 /* A sequence and its rivals stand together among the peers, and have one list of patterns. */
 static bool add_own_patterns(Planner *planner, Error *error)
 {
@@ -193,8 +214,7 @@ static bool add_own_patterns(Planner *planner, Error *error)
             continue;
         }
         LIST_EACH (pattern, &patterns) {
-            planner->next.pattern = *pattern;
-            if (!add_offsets(planner, &group, error)) {
+            if (!add_own_pattern(planner, &group, *pattern, error)) {
                 return false;
             }
         }

@@ -39,7 +39,8 @@ typedef struct {
 
 typedef struct {
     Cases cases;
-    size_t misaligned_atomics; /* cases of the user's own sweep that were left out */
+    size_t misaligned;      /* cases of the user's own sweep that were left out */
+    bool misaligned_atomic; /* some of them has an atomic */
 } Plan;
 
 /* Refuses choices that leave no case, or more than the limit. */

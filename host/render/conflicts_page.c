@@ -1,6 +1,11 @@
+/* For people: a table of the best candidates, the best and the first faulty one explained, and the
+ * bank layouts that the answer rests on. For programs: a row for each candidate and access. */
 #include "render/conflicts_page.h"
 
 #include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
 
 enum { MOST_SHOWN = 100, MOST_ADDRESSES_SHOWN = 4 };
 
@@ -8,21 +13,44 @@ enum { MOST_SHOWN = 100, MOST_ADDRESSES_SHOWN = 4 };
 static const char *const columns[] = {"target",   "label",       "pattern",      "verdict",
                                       "ways",     "base_cycles", "extra_cycles", "lds_bytes",
                                       "evidence", NULL};
-static const char *const last_columns[] = {"source", "wave_size", "lanes", NULL};
+static const char *const last_columns[] = {"source",      "wave_size",          "lanes",
+                                           "llvm_pieces", "llvm_pieces_cycles", NULL};
 
 bool conflicts_has_column(const char *name)
 {
     return text_choice(name, columns) >= 0 || text_choice(name, last_columns) >= 0;
 }
 
-static Value if_counted(BankCost cost, uint32_t number)
+static Value if_counted(BankTotal total, uint64_t number)
 {
-    return bank_cost_is_counted(cost) ? value_whole(number) : value_unknown();
+    return total.verdict <= BANK_CONFLICT ? value_whole(number) : value_unknown();
 }
 
-static Value base_cycles(BankCost cost)
+static Value base_cycles(BankTotal total)
 {
-    return cost.evidence != EVIDENCE_NONE ? value_whole(cost.base_cycles) : value_unknown();
+    return total.evidence != EVIDENCE_NONE ? value_whole(total.base_cycles) : value_unknown();
+}
+
+static uint64_t all_cycles(BankTotal total)
+{
+    return total.base_cycles + total.extra_cycles;
+}
+
+static Value pieces_cycles(const AccessScore *score)
+{
+    return score->pieces != NULL ? value_whole(all_cycles(score->pieces_total)) : value_unknown();
+}
+
+static const char *label_on(Arena *arena, const Forecast *forecast, const Served *served)
+{
+    return served != NULL
+               ? sequence_label_on(arena, served->sequence, &forecast->group.machine.target)
+               : "";
+}
+
+static Combination values_of(const Forecast *forecast, const LayoutCandidate *candidate)
+{
+    return sweep_combination(&forecast->sweep, candidate->combination, 0);
 }
 
 static void append(Arena *arena, Strings *header, const char *const *names)
@@ -37,8 +65,8 @@ static Grid start_grid(Arena *arena, const char *const *before, const Sweep *swe
 {
     Strings header = {0};
     append(arena, &header, before);
-    LIST_EACH (name, &sweep->names) {
-        LIST_PUSH(arena, &header, *name);
+    for (size_t name = 0; name < sweep->varied; name++) {
+        LIST_PUSH(arena, &header, sweep->names.items[name]);
     }
     append(arena, &header, after);
     LIST_PUSH(arena, &header, NULL);
@@ -47,7 +75,7 @@ static Grid start_grid(Arena *arena, const char *const *before, const Sweep *swe
 
 static void add_values(Arena *arena, Grid *grid, const Sweep *sweep, const Combination *combination)
 {
-    for (size_t name = 0; name < sweep->names.count; name++) {
+    for (size_t name = 0; name < sweep->varied; name++) {
         GRID_ADD(arena, grid, combination->values[name]);
     }
 }
@@ -61,18 +89,21 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
     for (size_t row = 0; row < shown * forecast->accesses.count; row++) {
         const LayoutCandidate *candidate =
             &forecast->candidates.items[row / forecast->accesses.count];
-        const Access *access = &forecast->accesses.items[row % forecast->accesses.count];
-        const AccessScore score = candidate->scores[row % forecast->accesses.count];
-        const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+        const Access *access = &forecast->accesses.items[row % forecast->accesses.count].access;
+        const AccessScore *score = &candidate->scores[row % forecast->accesses.count];
+        const Combination combination = values_of(forecast, candidate);
         Arena arena = {0};
         Grid line = {0};
-        GRID_ADD(&arena, &line, forecast->machine.target.name, access->sequence->label,
+        GRID_ADD(&arena, &line, forecast->group.machine.target.name, access->sequence->label,
                  access_pattern_name(&arena, access, &combination),
-                 bank_verdict_names[score.cost.verdict], if_counted(score.cost, score.cost.ways),
-                 base_cycles(score.cost), if_counted(score.cost, score.cost.extra_cycles),
-                 score.lds_bytes, evidence_names[score.cost.evidence]);
+                 bank_verdict_names[score->total.verdict],
+                 if_counted(score->total, score->total.ways), base_cycles(score->total),
+                 if_counted(score->total, score->total.extra_cycles), score->lds_bytes,
+                 evidence_names[score->total.evidence]);
         add_values(&arena, &line, &forecast->sweep, &combination);
-        GRID_ADD(&arena, &line, "predicted", forecast->machine.wave_size, forecast->lanes);
+        GRID_ADD(&arena, &line, "predicted", forecast->group.machine.wave_size,
+                 forecast->group.lanes, score->pieces != NULL ? score->pieces->sequence->label : "",
+                 pieces_cycles(score));
         records_write(&records, line.fields.items);
         arena_free(&arena);
     }
@@ -81,28 +112,28 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
 
 static const char *access_text(Arena *arena, const Forecast *forecast, size_t index)
 {
-    const Access *access = &forecast->accesses.items[index];
-    return arena_printf(arena, "%s @ %s",
-                        sequence_label_on(arena, access->sequence, &forecast->machine.target),
-                        access->expression.text);
+    const ForecastAccess *item = &forecast->accesses.items[index];
+    return arena_printf(arena, "%s @ %s", label_on(arena, forecast, &item->whole),
+                        item->access.expression.text);
 }
 
 static void write_grid(Page *page, const Forecast *forecast, size_t shown)
 {
     Arena *arena = page->arena;
-    Grid grid = start_grid(
-        arena, (const char *[]){NULL}, &forecast->sweep,
-        (const char *[]){"verdict", "ways", "cycles", "base", "LDS bytes", "access", NULL});
+    Grid grid = start_grid(arena, (const char *[]){NULL}, &forecast->sweep,
+                           (const char *[]){"verdict", "ways", "cycles", "base", "LDS bytes",
+                                            "LLVM's pieces", "their cycles", "access", NULL});
     for (const LayoutCandidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
-        const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+        const Combination combination = values_of(forecast, candidate);
         for (size_t index = 0; index < forecast->accesses.count; index++) {
-            const BankCost cost = candidate->scores[index].cost;
+            const AccessScore *score = &candidate->scores[index];
+            const BankTotal total = score->total;
             add_values(arena, &grid, &forecast->sweep, &combination);
-            GRID_ADD(arena, &grid, bank_verdict_names[cost.verdict], if_counted(cost, cost.ways),
-                     cost.verdict <= BANK_SERIAL ? value_whole(cost.base_cycles + cost.extra_cycles)
-                                                 : value_unknown(),
-                     base_cycles(cost), candidate->scores[index].lds_bytes,
-                     access_text(arena, forecast, index));
+            GRID_ADD(arena, &grid, bank_verdict_names[total.verdict], if_counted(total, total.ways),
+                     total.verdict <= BANK_SERIAL ? value_whole(all_cycles(total))
+                                                  : value_unknown(),
+                     base_cycles(total), score->lds_bytes, label_on(arena, forecast, score->pieces),
+                     pieces_cycles(score), access_text(arena, forecast, index));
         }
     }
     page_grid(page, &grid);
@@ -126,61 +157,90 @@ static const char *collision_text(Arena *arena, const WorstPart *part)
                         addresses, rest != 0 ? ", ..." : "");
 }
 
+static const char *misalignment_text(Arena *arena, const WorstPart *part)
+{
+    const uint32_t lane = lanes_first(part->misaligned);
+    return arena_printf(arena, "lane %u's address %u is no multiple of %u", lane,
+                        worst_part_address(part, lane), bank_alignment(part->instruction));
+}
+
 const char *worst_part_text(Arena *arena, const WorstPart *part)
 {
     if (part->misaligned != 0) {
-        const uint32_t lane = lanes_first(part->misaligned);
-        return arena_printf(arena, "Lane %u's address %u is no multiple of %u.", lane,
-                            worst_part_address(part, lane), bank_alignment(part->instruction));
+        char *sentence = arena_printf(arena, "%s.", misalignment_text(arena, part));
+        *sentence = (char)toupper(*sentence);
+        return sentence;
     }
     return part->collision.ways > 1 ? collision_text(arena, part) : "";
 }
 
-static const char *verdict_text(Arena *arena, BankCost cost, const WorstPart *part)
+static const char *verdict_text(Arena *arena, BankTotal total)
 {
-    const uint32_t cycles = cost.base_cycles + cost.extra_cycles;
-    switch (cost.verdict) {
+    const uint64_t cycles = all_cycles(total);
+    switch (total.verdict) {
     case BANK_CLEAN:
-        return arena_printf(arena, "clean, at its base of %u cycle%s.", cycles,
+        return arena_printf(arena, "clean, at its base of %" PRIu64 " cycle%s.", cycles,
                             text_plural(cycles));
     case BANK_CONFLICT:
-        return arena_printf(arena, "%u ways, %u cycles against a base of %u.", cost.ways, cycles,
-                            cost.base_cycles);
+        return arena_printf(arena, "%u ways, %" PRIu64 " cycles against a base of %" PRIu64 ".",
+                            total.ways, cycles, total.base_cycles);
     case BANK_SERIAL:
         return arena_printf(
-            arena, "serial, %u cycles: the lanes take turns, whatever their addresses.", cycles);
-    case BANK_UNKNOWN:
-        return "unknown, for want of a layout.";
+            arena, "serial, %" PRIu64 " cycles: the lanes take turns, whatever their addresses.",
+            cycles);
     default:
-        return arena_printf(
-            arena,
-            "misaligned: lane %u's address %u is no multiple of %u. That is slow by "
-            "an amount that the model cannot tell, though the counter reads 0.",
-            lanes_first(part->misaligned), worst_part_address(part, lanes_first(part->misaligned)),
-            bank_alignment(part->instruction));
+        return "unknown, for want of a layout.";
     }
+}
+
+static Point access_point(Arena *arena, const Forecast *forecast, const LayoutCandidate *candidate,
+                          size_t index)
+{
+    const AccessScore *score = &candidate->scores[index];
+    const char *where = "";
+    const WorstPart part = forecast_worst_part(arena, forecast, candidate, index, &where);
+    Point point = {.text = access_text(arena, forecast, index)};
+    if (part.misaligned == 0) {
+        point.text = text_join(arena, point.text, ": ", verdict_text(arena, score->total));
+        if (part.collision.ways > 1) {
+            LIST_PUSH(arena, &point.details,
+                      text_join(arena,
+                                *where != '\0' ? arena_printf(arena, "Worst at %s.", where) : "",
+                                " ", collision_text(arena, &part)));
+        }
+        return point;
+    }
+    point.text =
+        arena_printf(arena,
+                     "%s: misaligned: %s. That is slow by an amount that the model cannot tell, "
+                     "though the counter reads 0.",
+                     point.text, text_join(arena, misalignment_text(arena, &part), ", at ", where));
+    if (score->pieces != NULL) {
+        LIST_PUSH(arena, &point.details,
+                  arena_printf(arena,
+                               "Its alignment must be declared as %u. LLVM then splits it into %s, "
+                               "which is what is ranked: %s",
+                               score->pieces->align, label_on(arena, forecast, score->pieces),
+                               verdict_text(arena, score->pieces_total)));
+    }
+    return point;
 }
 
 static void explain(Page *page, const Forecast *forecast, const LayoutCandidate *candidate,
                     const char *title)
 {
     Arena *arena = page->arena;
-    if (forecast->sweep.names.count > 0) {
-        const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
-        page_paragraph(page, arena_printf(arena, "%s %s, in %u bytes of LDS:", title,
-                                          sweep_text(arena, &forecast->sweep, &combination, NULL),
-                                          candidate->lds_bytes));
+    const Sweep *sweep = &forecast->sweep;
+    if (sweep->varied > 0) {
+        const Combination combination = values_of(forecast, candidate);
+        page_paragraph(
+            page, arena_printf(arena, "%s %s, in %u bytes of LDS:", title,
+                               sweep_text(arena, sweep, &combination, sweep_varied_names(sweep)),
+                               candidate->lds_bytes));
     }
     Points points = {0};
     for (size_t index = 0; index < forecast->accesses.count; index++) {
-        const WorstPart part = forecast_worst_part(forecast, candidate, index);
-        Point point = {.text =
-                           arena_printf(arena, "%s: %s", access_text(arena, forecast, index),
-                                        verdict_text(arena, candidate->scores[index].cost, &part))};
-        if (part.collision.ways > 1) {
-            LIST_PUSH(arena, &point.details, collision_text(arena, &part));
-        }
-        LIST_PUSH(arena, &points, point);
+        LIST_PUSH(arena, &points, access_point(arena, forecast, candidate, index));
     }
     page_outline(page, &points);
 }
@@ -243,25 +303,40 @@ static void advise_measuring(Page *page, const Target *target, const char *names
     }
 }
 
+typedef LIST(Served) ServedList;
+
+static ServedList served_in_best(Arena *arena, const Forecast *forecast)
+{
+    ServedList list = {0};
+    const AccessScore *scores = forecast->candidates.items->scores;
+    for (size_t index = 0; index < forecast->accesses.count; index++) {
+        LIST_PUSH(arena, &list, forecast->accesses.items[index].whole);
+        if (scores[index].pieces != NULL) {
+            LIST_PUSH(arena, &list, *scores[index].pieces);
+        }
+    }
+    return list;
+}
+
 /* Data has no prose, so there the missing layouts go to standard error. */
 static void write_layouts(Page *page, const Forecast *forecast, bool brief)
 {
     Arena *arena = page->arena;
     Points points = {0};
     Map seen = {0};
-    const Target *target = &forecast->machine.target;
+    const Target *target = &forecast->group.machine.target;
     const char *unmeasured = "";
     bool any_missing = false;
-    for (size_t access = 0; access < forecast->accesses.count; access++) {
-        const Sequence *sequence = forecast->accesses.items[access].sequence;
-        for (size_t index = 0; index < sequence->count; index++) {
-            const Instruction *instruction = &sequence->instructions[index];
-            const Layout *layout = &forecast->layouts.items[access][index];
+    const ServedList used = served_in_best(arena, forecast);
+    LIST_EACH (served, &used) {
+        for (size_t index = 0; index < served->sequence->count; index++) {
+            const Instruction *instruction = &served->sequence->instructions[index];
+            const Layout *layout = &served->layouts[index];
             if ((brief && layout->evidence <= EVIDENCE_TIMING) ||
                 !map_add(arena, &seen, operation_name(instruction->operation))) {
                 continue;
             }
-            const Point point = layout_point(arena, instruction, layout, &forecast->machine);
+            const Point point = layout_point(arena, instruction, layout, &forecast->group.machine);
             LIST_PUSH(arena, &points, point);
             if (page_is_data(page) && layout->evidence == EVIDENCE_NONE) {
                 note("%s", point.text);
@@ -280,19 +355,30 @@ static void write_layouts(Page *page, const Forecast *forecast, bool brief)
     }
 }
 
+/* Empty for one wave and one step. */
+static const char *summed_text(Arena *arena, const Forecast *forecast)
+{
+    const uint32_t waves = work_group_waves(&forecast->group);
+    const size_t steps = forecast->sweep.steps;
+    const char *over = text_join(arena, waves > 1 ? arena_printf(arena, "%u waves", waves) : "",
+                                 " and ", steps > 1 ? arena_printf(arena, "%zu steps", steps) : "");
+    return *over != '\0' ? arena_printf(arena, ", summed over %s", over) : "";
+}
+
 static void write_prose(Page *page, const Forecast *forecast, bool brief)
 {
     Arena *arena = page->arena;
-    const Machine *machine = &forecast->machine;
+    const Machine *machine = &forecast->group.machine;
     const size_t count = forecast->candidates.count;
     const LayoutCandidate *best = &forecast->candidates.items[0];
     page_heading(page, 2,
-                 arena_printf(arena, "Bank conflicts on %s, wave%u%s: predicted, not measured",
+                 arena_printf(arena, "Bank conflicts on %s, wave%u%s%s: predicted, not measured",
                               machine->target.name, machine->wave_size,
-                              forecast->lanes < machine->wave_size
-                                  ? arena_printf(arena, " with %u lane%s on", forecast->lanes,
-                                                 text_plural(forecast->lanes))
-                                  : ""));
+                              forecast->group.lanes < machine->wave_size
+                                  ? arena_printf(arena, " with %u lane%s on", forecast->group.lanes,
+                                                 text_plural(forecast->group.lanes))
+                                  : "",
+                              summed_text(arena, forecast)));
     if (!brief) {
         write_grid(page, forecast, count < MOST_SHOWN ? count : MOST_SHOWN);
     }
@@ -323,16 +409,18 @@ void render_conflicts(Page *page, const Forecast *forecast, bool brief)
 static void add_panels(Arena *arena, const Forecast *forecast, const LayoutCandidate *candidate,
                        BankPanels *panels)
 {
-    const Combination combination = sweep_combination(&forecast->sweep, candidate->combination);
+    const Combination combination = values_of(forecast, candidate);
     for (size_t index = 0; index < forecast->accesses.count; index++) {
-        const Access *access = &forecast->accesses.items[index];
-        const WorstPart part = forecast_worst_part(forecast, candidate, index);
+        const Access *access = &forecast->accesses.items[index].access;
+        const char *where = "";
+        const WorstPart part = forecast_worst_part(arena, forecast, candidate, index, &where);
         const bool has_parts =
             access->sequence->count > 1 || instruction_addresses(part.instruction) > 1;
         const char *title = arena_printf(
-            arena, "%s: %s @ %s%s", bank_verdict_names[candidate->scores[index].cost.verdict],
-            sequence_label_on(arena, access->sequence, &forecast->machine.target),
-            access_pattern_name(arena, access, &combination),
+            arena, "%s: %s @ %s%s", bank_verdict_names[candidate->scores[index].total.verdict],
+            sequence_label_on(arena, access->sequence, &forecast->group.machine.target),
+            text_join(arena, access_pattern_name(arena, access, &combination), ", worst at ",
+                      where),
             has_parts ? arena_printf(arena, " (its worst part, at offset %u)",
                                      part.instruction->offsets[part.slot])
                       : "");
@@ -348,7 +436,7 @@ bool forecast_chart(Arena *arena, const Forecast *forecast, Chart *chart, Error 
     if (faulty != NULL) {
         add_panels(arena, forecast, faulty, &panels);
     }
-    const Machine *machine = &forecast->machine;
+    const Machine *machine = &forecast->group.machine;
     return conflicts_chart(
         arena, arena_printf(arena, "%s, wave%u", machine->target.name, machine->wave_size), &panels,
         chart, error);

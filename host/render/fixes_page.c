@@ -134,13 +134,13 @@ static const char *price_text(Arena *arena, const Remedies *remedies, const Regi
     const char *unit = mode_unit_name(remedies->machine.mode);
     const uint32_t before = remedies_groups_per_unit(remedies, remedies->lds_bytes);
     const uint32_t after = groups_after(remedies, region, fix);
-    return after == before
-               ? arena_printf(arena, "Adds %s of LDS; as many groups fit on a %s as before (%u).",
-                              added, unit, before)
-               : arena_printf(
-                     arena,
-                     "Adds %s of LDS, which lowers the groups that fit on a %s from %u to %u.",
-                     added, unit, before, after);
+    if (after == before) {
+        return arena_printf(arena, "Adds %s of LDS; as many groups fit on a %s as before.", added,
+                            unit);
+    }
+    return arena_printf(arena,
+                        "Adds %s of LDS, which lowers the groups that fit on a %s from %u to %u.",
+                        added, unit, before, after);
 }
 
 static Point fix_point(Arena *arena, const Remedies *remedies, const Region *region, const Fix *fix)

@@ -10,7 +10,11 @@ TILE = "ds_read_b128 @ (lane%16)*(128+pad) + lane/16*16"
 HEADER = "target,instruction,banks,groups,evidence,credit\n"
 
 
-class ConflictsTest(CommandTest):
+def cycles(row):
+    return int(row["llvm_pieces_cycles"] or int(row["base_cycles"]) + int(row["extra_cycles"]))
+
+
+class PredictingTest(CommandTest):
     def predict(self, target, *arguments, **options):
         return self.rows("conflicts", "--target", target, *arguments, **options)
 
@@ -22,6 +26,8 @@ class ConflictsTest(CommandTest):
     def text(self, target, *arguments, **options):
         return self.dsbench("conflicts", "--target", target, *arguments, **options).stdout
 
+
+class ConflictsTest(PredictingTest):
     def test_counter_readings(self):
         readings = parse_csv((ROOT / "tests/fixtures/bank-counters.csv").read_text())
         self.assertGreater(len(readings), 36)
@@ -105,6 +111,8 @@ class ConflictsTest(CommandTest):
             ("gfx942:xnack-", "ds_read_b128", "timing", "Found by timing on gfx942"),
             ("gfx942", "ds_write_b128", "stated", "Only stated"),
             ("gfx942", "ds_read_b96", "assumed", "Only assumed"),
+            ("gfx906", "ds_read_b128", "timing", "kzwrime/gpu_shm_microbench"),
+            ("gfx906", "ds_write_b128", "assumed", "Only assumed"),
             ("gfx900", "ds_read_b32", "assumed", "dsbench banks --sequence ds_read_b32"),
             ("gfx1030", "ds_xor_b32", "assumed", "Only assumed"),
             ("gfx1250", "ds_read_b32", "", "dsbench banks --sequence ds_load_b32"),
@@ -141,16 +149,15 @@ class ConflictsTest(CommandTest):
         self.assertEqual(len(rows), 2 * 8 * 2)
         self.assertEqual(rows[0]["pattern"], f"(lane%16)*(128+pad)+lane/16*16 pad={rows[0]['pad']}")
         keys = [
-            (any(row["verdict"] == "misaligned" for row in pair),
-             sum(int(row["base_cycles"]) + int(row["extra_cycles"] or 0) for row in pair),
-             max(int(row["lds_bytes"]) for row in pair))
+            (sum(map(cycles, pair)), max(int(row["lds_bytes"]) for row in pair))
             for pair in zip(rows[::2], rows[1::2])
         ]
         self.assertEqual(keys, sorted(keys))
         self.assertEqual(self.predict("gfx942", TILE, write, *varied, "--brief"), rows[:2])
-        last = json.loads(self.text("gfx942", TILE, write, *varied, "--format", "json"))[-2]
-        self.assertEqual((last["extra_cycles"], last["base_cycles"]), (None, 8))
-        self.assertEqual(last["source"], "predicted")
+        data = json.loads(self.text("gfx942", TILE, write, *varied, "--format", "json"))
+        split = only(data, label="ds_read_b128", pad=8, mask=0)
+        self.assertEqual((split["extra_cycles"], split["base_cycles"]), (None, 8))
+        self.assertEqual(split["source"], "predicted")
 
     def test_check(self):
         for target, access, status in (
@@ -180,6 +187,15 @@ class ConflictsTest(CommandTest):
             ("the lane's number", word + "0", "--vary", "lane=1"),
             ("a column of the output", word + "ways", "--vary", "ways=4"),
             ("'8-4' is not a number", word + "a", "--vary", "a=8-4"),
+            ("without a leading 0", word + "a", "--vary", "a=0-010"),
+            ("--sum a=4: 'a' is given twice", word + "a", "--vary", "a=0", "--sum", "a=4"),
+            ("at most 1024 threads", word + "0", "--block", "65536,65536,1"),
+            ("--block", word + "0", "--block", "0"),
+            ("with k=9 wave=1: lane 0", word + "wave*k*8000", "--block", 128, "--sum", "k=1,9"),
+            ("times steps make 1600000", word + "k", "--block", 1024, "--sum", "k=1-100000"),
+            ("times combinations", word + "0", "--sum", "k=0-9999", "--vary", "a=0-9999"),
+            ("give each --vary one value", word + "a", "--vary", "a=0,4", "--suggest"),
+            ("did you mean ds_read_b64_tr_b16", "ds_read_tr16_b64 @ 0"),
             ("--lanes must be from 1", word + "0", "--lanes", 65),
             ("gfx950", "ds_read_b64_tr_b16 @ 0"),
             ("--wave", word + "0", "--wave", 32),
@@ -218,7 +234,7 @@ class ConflictsTest(CommandTest):
             ("line 2: groups: lane 9 is listed twice", HEADER + good.replace("0-31", "0-31|9")),
             ("line 2: banks: '24' is not a power", HEADER + good.replace(",32,", ",24,")),
             ("line 2: evidence: 'guess'", HEADER + good.replace("timing", "guess")),
-            ("line 2: target: 'mi300'", HEADER + good.replace("gfx942", "MI300")),
+            ("line 2: target: 'mi999'", HEADER + good.replace("gfx942", "MI999")),
             ("line 2: instruction: 'ds_read_b33'", HEADER + good.replace("b32", "b33")),
             ("line 2: instruction: 'ds_raed*'", HEADER + good.replace("read_b32", "raed*")),
             ("line 3: line 2 gives", HEADER + good + good.replace(",32,", ",64,")),
@@ -232,8 +248,152 @@ class ConflictsTest(CommandTest):
         image = (self.dir / "tile.svg").read_text()
         self.assertEqual((image.count(">4 ways<"), image.count(">clean<")), (8, 8))
         self.assertIn("not measured", image)
+        self.text("gfx1100", "ds_write_b32 @ tid*wave*4", "--block", 96, "--plot", "waves.svg")
+        image = (self.dir / "waves.svg").read_text()
+        self.assertIn("ds_store_b32 @ tid*wave*4, worst at wave=2", image)
         unknown = ("--target", "gfx1250", "ds_load_b32 @ 0")
         self.refused("nothing to draw", "conflicts", *unknown, "--plot", "none.svg")
+
+
+class AuthorsTermsTest(PredictingTest):
+    def test_waves_steps_and_conditions_are_summed(self):
+        """For b32 reads, which go 32 lanes at a time. The last wave is not full."""
+        address = "(threadIdx.x*k + threadIdx.y*7 + threadIdx.z*blockDim.y + wave*lane) * 4"
+        for target, size in (("gfx942", 64), ("gfx1100", 32)):
+            base = extra = top = 0
+            for step in (2, 8, 8, 3):
+                for wave in range((180 + size - 1) // size):
+                    dwords = {
+                        tid: tid % 12 * step + tid // 12 % 5 * 7 + tid // 60 * 5
+                        + wave * (tid % size)
+                        for tid in range(wave * size, min(180, wave * size + size))
+                        if tid % 5 and wave != 1
+                    }
+                    base += size // 32 if dwords else 0
+                    top = max([top, *dwords.values()])
+                    for group in {tid // 32 for tid in dwords}:
+                        served = {dword for tid, dword in dwords.items() if tid // 32 == group}
+                        extra += max(Counter(dword % 32 for dword in served).values()) - 1
+            (row,) = self.predict(target, f"ds_read_b32 @ {address} if tid % 5 && wave != 1",
+                                  "--block", "12,5,3", "--sum", "k=2,8,8,3")
+            found = [int(row[name]) for name in ("base_cycles", "extra_cycles", "lds_bytes")]
+            self.assertEqual(found, [base, extra, top * 4 + 4])
+
+    def test_known_answers(self):
+        """AMDResearch/intellikit counted 992 for each group of this kernel on an MI300X."""
+        column = "ds_read_b32 @ (threadIdx.x*32 + threadIdx.y)*4"
+        self.assertEqual(self.cost("MI300X", column, "--block", "32,32"), "conflict 32 32 992")
+        self.assertEqual(self.cost("gfx942", "ds_read_b32 @ tid*128"), "conflict 32 2 62")
+        swizzled = "ds_read_b32 @ swizzle(5, 2, 5, tid*128)"
+        self.assertEqual(self.cost("gfx942", swizzled), "clean 1 2 0")
+        guarded = "ds_read_b32 @ 128/lane*128 - 128 if lane && lane < 4"
+        self.assertEqual(self.cost("gfx942", guarded), "conflict 3 2 2")
+
+    def test_a_varied_name_keeps_its_meaning(self):
+        names = ("--vary", "wave=8", "--vary", "swizzle=2", "--vary", "if=1", "--block", 128)
+        self.assertEqual(self.cost("gfx942", "ds_read_b32 @ lane*wave*swizzle*if", *names),
+                         "conflict 4 4 12")
+
+    def test_the_worst_wave_and_step_are_named(self):
+        text = self.text("gfx942", "ds_read_b32 @ lane*(wave==2 ? k : 4)", "--block", 256,
+                         "--sum", "k=4,32,8")
+        self.assertIn("summed over 4 waves and 3 steps", text)
+        self.assertIn("Worst at wave=2 k=32. In the group of lanes 0-31, lanes 0 4 8", text)
+
+    def test_warnings(self):
+        for words, access, *options in (
+            ("every lane the same address", "ds_read_b32 @ tid*128", "--vary", "tid=0-63"),
+            ("leave it out and give --block", "ds_read_b32 @ lane*4+wave*4", "--vary", "wave=0-3"),
+            ("'(lane*(32+pad))*4'", "ds_read_b32 @ lane*(32+pad)", "--vary", "pad=0-2", "--brief"),
+            ("index of elements", "ds_read_b128 @ lane*4"),
+            ("leaves no lane on", "ds_read_b32 @ tid*128 if tid > 64"),
+            ("with no --block", "ds_read_b32 @ threadIdx.y*128 + lane*4"),
+            ("only repeats", "ds_read_b32 @ lane*4", "--sum", "k=0-3"),
+            ("", "ds_read_b128 @ lane*132 + 2"),
+            ("", "ds_read_u8 @ lane"),
+            ("", "ds_write_b32 @ wave*4 if lane == 0", "--block", 256),
+        ):
+            said = self.dsbench("conflicts", "--target", "gfx942", access, *options).stderr
+            self.assertIn(words, said)
+            self.assertEqual(bool(words), bool(said), said)
+
+    def test_a_transposed_read_needs_whole_waves(self):
+        read = ("conflicts", "--target", "gfx950", "--block", 128)
+        self.refused("needs every lane", *read, "ds_read_b64_tr_b16 @ tid*8 if tid < 96")
+        self.dsbench(*read, "ds_read_b64_tr_b16 @ tid*8 if wave == 0")
+
+    def test_run_takes_one_wave(self):
+        accesses = ("lane*8 - -4", "tid*8", "threadIdx.x*16", "swizzle(2,2,5,tid*128) if tid < 8")
+        sequences = [word for at in accesses for word in ("--sequence", "ds_read_b32 @ " + at)]
+        printed = self.dsbench("run", "--simulate", "gfx1030", *sequences, "-o", "a.csv").stdout
+        rows = parse_csv((self.dir / "a.csv").read_text())
+        swizzled = only(rows, pattern="swizzle(2,2,5,tid*128)", lanes=8)
+        self.assertEqual(swizzled["addresses"].split()[:5], ["0", "132", "264", "396", "512"])
+        only(rows, pattern="", lanes=8)
+        self.write("a.txt", printed)
+        self.assertEqual({row["pattern"] for row in self.rows("table", "a.txt")},
+                         {"", "lane*8-(-4)", "tid*8", "threadIdx.x*16", swizzled["pattern"]})
+
+    def test_run_refuses_the_rest_by_name(self):
+        for message, address, *options in (
+            ("'wave' needs a work-group", "lane*4 + wave*256"),
+            ("'threadIdx.y' needs a work-group", "threadIdx.y*4"),
+            ("a timed 'if' must leave lanes 0 to N on", "lane*4 if lane % 2"),
+            ("'if' and --lanes", "lane*4 if lane < 2", "--lanes", 4),
+            ("--block", "tid*4", "--block", 256),
+            ("--sum", "lane*k", "--sum", "k=4,8"),
+        ):
+            self.refused(message, "run", "--simulate", "gfx1030", "--dry-run",
+                         "--sequence", "ds_read_b32 @ " + address, *options)
+
+    def test_run_reads_a_listing_and_knows_a_permute_from_an_atomic(self):
+        run = ("run", "--simulate", "gfx1030", "--dry-run", "--sequence")
+        listing = "f:                 ; @f\n; %bb.0:\n\tds_read_b64 v[0:1], v0\n\ts_endpgm\n"
+        self.assertIn("ds_read_b64", self.dsbench(*run, listing).stdout)
+        for name, is_atomic in (("ds_bpermute_b32", False), ("ds_add_u32", True)):
+            said = self.dsbench(*run, name, "--offset", "0-3").stderr
+            self.assertIn("3 misaligned cases left out", said)
+            self.assertEqual("atomic" in said, is_atomic, said)
+
+
+class PiecesTest(PredictingTest):
+    def test_a_padding_that_llvm_splits_can_be_best(self):
+        """Kaden-Schutt/hipfire saw stalls with 32 on an MI50, and none with 33."""
+        arguments = ("ds_read_b128 @ lane*s*4", "--vary", "s=32,33")
+        best = self.predict("gfx906", *arguments)[0]
+        self.assertEqual((best["s"], best["verdict"], best["llvm_pieces"], cycles(best)),
+                         ("33", "misaligned", "ds_read2_b32 * 2", 8))
+        text = self.text("gfx906", *arguments, "--brief")
+        self.assertIn("Best is s=33", text)
+        self.assertIn("alignment must be declared as 4", text)
+
+    def test_the_alignment_holds_for_every_wave_and_step(self):
+        access = "ds_read_b128 offset:4 @ lane*136 + 4 + k"
+        for steps, pieces in (("0,8", "ds_read2_b64"), ("0,4", "ds_read2_b32 * 2"), ("0,2", "")):
+            (row,) = self.predict("gfx942", access, "--sum", "k=" + steps)
+            self.assertEqual(row["llvm_pieces"], pieces)
+        rows = self.predict("gfx942", "ds_read_b64 @ lane*row", "--vary", "row=66,128")
+        self.assertEqual([row["row"] for row in rows], ["128", "66"])
+        self.assertEqual(self.predict("gfx942", "ds_add_u64 @ lane*12")[0]["llvm_pieces"], "")
+
+    def test_the_pieces_are_those_of_llc(self):
+        cases = [(way, bits, align) for way in ("read", "write") for bits in (64, 96, 128)
+                 for align in (4, 8) if align * 8 < bits]
+        bodies = {"read": "%r = load {0}, ptr addrspace(3) %p, align {1}\nret {0} %r",
+                  "write": "store {0} %v, ptr addrspace(3) %p, align {1}\nret {0} %v"}
+        module = "".join(
+            f"define {{0}} @f{number}(ptr addrspace(3) %p, {{0}} %v) {{{{\n{bodies[way]}\n}}}}\n"
+            .format(f"<{bits // 32} x i32>", align)
+            for number, (way, bits, align) in enumerate(cases))
+        for target in ("gfx906", "gfx950", "gfx1201"):
+            listing = self.execute("llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + target,
+                                   input=module).stdout
+            emitted = ["; ".join(re.findall(r"ds_.*", text)) for text in listing.split("; @f")[1:]]
+            wholes = self.predict(target, *(f"ds_{w}_b{b} @ lane*{64 + a}" for w, b, a in cases))
+            parts = self.predict(target, *(f"{text} @ lane*{64 + case[2]}"
+                                           for text, case in zip(emitted, cases)))
+            self.assertEqual([(row["llvm_pieces"], cycles(row)) for row in wholes],
+                             [(row["label"], cycles(row)) for row in parts])
 
 
 class AddressFileTest(CommandTest):

@@ -1,4 +1,4 @@
-/* An access on the first line, and a --vary on each further one. */
+/* An access on the first line, and on each further one a --vary, or a + and a --sum. */
 #include "fuzz.h"
 
 #include "base/text.h"
@@ -13,19 +13,36 @@ static void check_spelling(Arena *arena, Access *access)
 {
     Error error;
     Expression again;
-    REQUIRE(
-        expression_parse(arena, access->expression.text, 0, &access->sweep->names, &again, &error));
+    if (!expression_parse(arena, access->expression.text, 0, &access->sweep->names, &again,
+                          &error)) {
+        REQUIRE(strstr(error.message, "limit") != NULL); /* brackets were added */
+        return;
+    }
     REQUIRE(text_equal(again.text, access->expression.text));
-    for (size_t index = 0; index < access->sweep->count; index++) {
-        const Combination combination = sweep_combination(access->sweep, index);
-        again.lanes = 0; /* so that it keeps no term from the last combination */
+    for (uint32_t index = 0; index < access->sweep->count; index++) {
+        const Bindings bindings = {
+            sweep_combination(access->sweep, index, 0), {24, 2, 2}, MAX_WAVE_SIZE, index % 2};
+        again.last = (Bindings){0}; /* so that it keeps no term from the last combination */
+        LaneSet active[2] = {UINT64_MAX, UINT64_MAX};
         const int64_t *first =
-            expression_evaluate(&access->expression, combination.values, MAX_WAVE_SIZE, &error);
-        const int64_t *second =
-            expression_evaluate(&again, combination.values, MAX_WAVE_SIZE, &error);
-        REQUIRE(first == NULL
-                    ? second == NULL
-                    : second != NULL && memcmp(first, second, MAX_WAVE_SIZE * sizeof *first) == 0);
+            expression_evaluate(&access->expression, &bindings, &active[0], &error);
+        const int64_t *second = expression_evaluate(&again, &bindings, &active[1], &error);
+        REQUIRE((first == NULL) == (second == NULL) && active[0] == active[1]);
+        for (LaneSet rest = first != NULL ? active[0] : 0; rest != 0; rest &= rest - 1) {
+            REQUIRE(first[lanes_first(rest)] == second[lanes_first(rest)]);
+        }
+    }
+}
+
+static void check_fixes(Arena *arena, const BankFile *file, const Forecast *forecast)
+{
+    const Workload workload = forecast_workload(arena, file, forecast);
+    const Remedies remedies = fixes_search(arena, &workload);
+    LIST_EACH (region, &remedies.regions) {
+        LIST_EACH (fix, &region->fixes) {
+            REQUIRE(fix->bytes >= region->bytes);
+            REQUIRE(fix->extra_cycles < region->extra_cycles || region->misaligned > 0);
+        }
     }
 }
 
@@ -33,28 +50,34 @@ void fuzz_text(Arena *arena, Bytes text)
 {
     char *rest = text.data;
     const char *first_line = strsep(&rest, "\n");
-    Strings options = {0};
+    Strings varied = {0};
+    Strings summed = {0};
     while (rest != NULL && *rest != '\0') {
-        LIST_PUSH(arena, &options, strsep(&rest, "\n"));
+        const char *line = strsep(&rest, "\n");
+        Strings *options = text_skip_any_case(&line, "+") ? &summed : &varied;
+        LIST_PUSH(arena, options, line);
     }
     Error error;
     Target target;
     REQUIRE(target_find("gfx950", &target));
-    Forecast forecast = {.machine = machine_default(&target), .lanes = MAX_WAVE_SIZE};
+    Forecast forecast = {.group = {machine_default(&target), {24, 2, 2}, MAX_WAVE_SIZE}};
     Access access;
-    if (!sweep_parse(arena, &options, &forecast.sweep, &error) ||
-        forecast.sweep.count > MOST_COMBINATIONS ||
+    if (!sweep_parse(arena, &varied, &summed, &forecast.sweep, &error) ||
+        forecast.sweep.count * forecast.sweep.steps > MOST_COMBINATIONS ||
         !access_parse(arena, first_line, &forecast.sweep, &access, &error)) {
         return;
     }
     check_spelling(arena, &access);
-    LIST_PUSH(arena, &forecast.accesses, access);
+    LIST_PUSH(arena, &forecast.accesses, (ForecastAccess){.access = access});
     BankFile file;
     REQUIRE(bank_file_load(arena, NULL, &file, &error));
     if (forecast_rank(arena, &file, &forecast, &error)) {
         const LayoutCandidate *best = &forecast.candidates.items[0];
-        const WorstPart part = forecast_worst_part(&forecast, best, 0);
-        REQUIRE(best->misaligned > 0 ? part.misaligned != 0
-                                     : part.collision.ways == best->scores[0].cost.ways);
+        const char *where = NULL;
+        const WorstPart part = forecast_worst_part(arena, &forecast, best, 0, &where);
+        const BankTotal total = best->scores[0].total;
+        REQUIRE(total.verdict == BANK_MISALIGNED ? part.misaligned != 0
+                                                 : part.collision.ways == total.ways);
+        check_fixes(arena, &file, &forecast);
     }
 }

@@ -21,6 +21,23 @@ static Expression parsed(Arena *arena, const char *text)
     return expression;
 }
 
+static const int64_t *evaluated(Expression *expression, uint32_t pad, Error *error)
+{
+    const Bindings bindings = {{{pad}}, {MAX_WAVE_SIZE, 1, 1}, MAX_WAVE_SIZE, .wave = 0};
+    LaneSet active = lanes_below(MAX_WAVE_SIZE);
+    return expression_evaluate(expression, &bindings, &active, error);
+}
+
+/* CuTe's Swizzle<B,M,S>, a bit at a time. */
+static int64_t swizzle(int64_t bits, int64_t base, int64_t shift, int64_t value)
+{
+    int64_t result = value;
+    for (int64_t bit = base; bit < base + bits; bit++) {
+        result ^= (value >> (bit + shift)) % 2 << bit;
+    }
+    return result;
+}
+
 enum { PADS = 3 };
 
 static void assert_values(Arena *arena, const char *text, int64_t expected[PADS][MAX_WAVE_SIZE])
@@ -28,10 +45,8 @@ static void assert_values(Arena *arena, const char *text, int64_t expected[PADS]
     Expression forms[2] = {parsed(arena, text)};
     forms[1] = parsed(arena, forms[0].text);
     for (uint32_t index = 0; index < 2 * PADS; index++) {
-        const uint32_t values[LIMIT_VARIED_NAMES] = {index / 2};
         Error error;
-        const int64_t *found =
-            expression_evaluate(&forms[index % 2], values, MAX_WAVE_SIZE, &error);
+        const int64_t *found = evaluated(&forms[index % 2], index / 2, &error);
         if (found == NULL || memcmp(found, expected[index / 2], sizeof expected[0]) != 0) {
             fail_msg("%s differs from C", forms[index % 2].text);
         }
@@ -54,6 +69,7 @@ static void assert_values(Arena *arena, const char *text, int64_t expected[PADS]
     X(lane ? 64 / lane : 0) \
     X(lane == 0 || 64 % lane) \
     X(pad && lane / pad) \
+    X(swizzle(3, 4 - pad, 3, lane * 136) + swizzle (pad, 0, 2, swizzle(1, 1, 1, lane))) \
     X(010 + 0x1F + 5L + (lane & 15U) * 4U)
 /* clang-format on */
 
@@ -104,13 +120,26 @@ static void faults_name_their_place(void **state)
         {"1 >> lane + 1", "lane 63, column 3: a shift must be by 0 to 63"},
         {"lane * 0x7fffffffffffffff", "lane 2, column 6: the result overflows"},
         {"(-0x7fffffffffffffff - 1) % -1", "overflows"},
+        {"(lane - 1u) == 4294967295 ? 4096 : 0", "lane 0, column 13: a value outside 32 bits"},
+        {"!(lane * 0x80000000u)", "lane 2, column 1: a value outside 32 bits"},
+        {"lane * 0x80000000u ? 4 : 0", "lane 2, column 20: a value outside 32 bits"},
+        {"1 && lane * 0x80000000u", "lane 2, column 3: a value outside 32 bits"},
+        {"(threadIdx.x - 1) % 32", "lane 0, column 19: a value outside 32 bits"},
+        {"64 / (lane - 5) if lane != 4", "lane 5, column 4: division by zero"},
+        {"lane if 1 / lane", "lane 0, column 11: division by zero"},
+        {"lane if", "column 8: expected a number"},
+        {"lane if 1 if 1", "column 11: expected an operator"},
+        {"swizzle(3, 4, lane)", "column 19: expected the four arguments"},
+        {"Swizzle<3,4,4>(lane)", "as swizzle(B, M, S, x)"},
+        {"lane * sizeof(float)", "write the size in bytes"},
+        {"min(lane, 4)", "the only function is swizzle"},
+        {"blockIdx.x", "unknown name 'blockIdx.x'; threadIdx and blockDim have .x"},
         {"(lane - 1u) % 32", "lane 0, column 13: a value outside 32 bits would wrap"}};
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
-        const uint32_t values[LIMIT_VARIED_NAMES] = {0};
         Expression expression;
         Error error;
         assert_false(expression_parse(*state, cases[index][0], 0, &names, &expression, &error) &&
-                     expression_evaluate(&expression, values, MAX_WAVE_SIZE, &error) != NULL);
+                     evaluated(&expression, 0, &error) != NULL);
         assert_contains(error.message, cases[index][1]);
     }
 }

@@ -1,0 +1,146 @@
+"""--suggest: each fix is applied, and must give what it promised."""
+import random
+
+from support import CommandTest
+
+WIDTHS = {"u16": 2, "b32": 4, "b64": 8, "b128": 16}
+TARGETS = ("gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201")
+
+
+def mover(fix):
+    """The expression as a function of the offset."""
+    return eval("lambda offset: " + fix["expression"].replace("/", "//"))
+
+
+class WrittenAccessesTest(CommandTest):
+    def suggest(self, target, *arguments):
+        return self.rows("conflicts", "--target", target, "--suggest", *arguments)
+
+    def page(self, target, *arguments):
+        return self.dsbench("conflicts", "--target", target, "--suggest", *arguments).stdout
+
+    def extra(self, target, *arguments):
+        """Fails on a misaligned access, which has no count."""
+        rows = self.rows("conflicts", "--target", target, *arguments)
+        return sum(int(row["extra_cycles"]) for row in rows)
+
+    def test_fixes_of_random_tiles_keep_their_promises(self):
+        generator = random.Random(17)
+        kinds = set()
+        for _ in range(25):
+            target, row = generator.choice(TARGETS), generator.choice((64, 96, 128, 192, 256, 384))
+            read, size = generator.choice(list(WIDTHS.items()))
+            write, unit = generator.choice(list(WIDTHS.items())[1:])
+            start, down = generator.choice((0, 48, 4096)), generator.choice((8, 16, 32))
+            accesses = {
+                f"ds_write_{write}": f"(tid + k*128) * {unit} % {32 * row}",
+                f"ds_read_{read}": f"tid%{down}*{row} + (tid/{down} + k) * {size} % {row}",
+            }
+            group = ("--block", 128, "--sum", "k=0-3")
+            before = [f"{name} @ {start} + {at}" for name, at in accesses.items()]
+            fixes = self.suggest(target, *before, *group)
+            extra = self.extra(target, *before, *group)
+            self.assertEqual(bool(fixes), extra > 0, before)
+            order = [(int(fix["extra_after"]), int(fix["bytes_after"])) for fix in fixes]
+            self.assertEqual(order, sorted(order))
+            for fix in fixes:
+                kinds.add(fix["fix"])
+                self.assertEqual((int(fix["first_byte"]), int(fix["extra_before"])), (start, extra))
+                after = [f"{name} @ {start} + ({fix['expression'].replace('offset', f'({at})')})"
+                         for name, at in accesses.items()]
+                self.assertEqual(self.extra(target, *after, *group), int(fix["extra_after"]), after)
+                moved = list(map(mover(fix), range(int(fix["last_byte"]) - start + 1)))
+                self.assertEqual((len(set(moved)), max(moved) + 1),
+                                 (int(fix["bytes_before"]), int(fix["bytes_after"])))
+                widest = max(size, unit)
+                self.assertTrue(all(to == moved[at - at % widest] + at % widest
+                                    for at, to in enumerate(moved)), fix)
+        self.assertEqual(kinds, {"swizzle", "pad"})
+
+    def test_no_swizzle_or_padding_of_the_rows_is_better(self):
+        """--vary tries them all, one by one."""
+        tile = {"ds_write_b64": "(tid*8 + k*1024)", "ds_read_b64": "(tid%8*256 + tid/8%4*64 + k*8)",
+                "ds_read_b32": "(tid%16*128 + tid/16*8)"}
+        group = ("--block", 128, "--sum", "k=0,1")
+        fixes = self.suggest("gfx942", *(f"{name} @ {at}" for name, at in tile.items()), *group)
+        for kind, form, *lists in (
+            ("swizzle", "swizzle(b, m, b + s, {0})", "b=1-5", "m=3-6", "s=0-6"),
+            ("pad", "{0} + ({0} >> r) * p", "r=5-10", "p=8-120:8"),
+        ):
+            varied = [word for values in lists for word in ("--vary", values)]
+            accesses = [f"{name} @ {form.format(at)}" for name, at in tile.items()]
+            best = next(fix for fix in fixes if fix["fix"] == kind)
+            self.assertEqual(int(best["extra_after"]),
+                             self.extra("gfx942", *accesses, *group, *varied, "--brief"))
+
+    def test_cases_from_public_reports(self):
+        """docs/banks.md names them. The last is misaligned; its thread found rows of 72 fastest."""
+        for target, wave, access, row, pad in (
+            ("gfx1151", 32, "ds_load_b128 @ lane%16*96", 96, 16),
+            ("gfx942", 64, "ds_read_b64 @ lane%16*272 + lane/16*8", 272, 8),
+            ("gfx950", 64, "ds_write_b32 @ lane*128", 128, 4),
+            ("gfx1151", 64, "ds_load_b64 @ lane%16*64", 64, 8),
+            ("gfx1151", 64, "ds_load_b64 @ lane%16*68", 68, 4),
+        ):
+            fixes = self.suggest(target, "--wave", wave, access)
+            self.assertEqual({fix["extra_after"] for fix in fixes}, {"0"})
+            self.assertIn(f"offset + offset / {row} * {pad}", [fix["expression"] for fix in fixes])
+
+    def test_rows_are_found_when_lanes_also_go_along_them(self):
+        for address in ("lane/12*384 + lane%12*4", "lane/16*384 + lane%16*8"):
+            text = self.page("gfx942", "ds_read_b32 @ " + address)
+            self.assertIn("Pad each row of 384 bytes", text)
+
+    def test_each_region_gets_its_own_fix(self):
+        fixes = self.suggest("gfx1100", "ds_load_b64 @ lane*64", "ds_load_b32 @ 4096 + lane*4",
+                             "ds_load_b32 @ 8192 + lane*128", "ds_store_b32 @ 8192 + lane*4",
+                             "--brief")
+        self.assertEqual(
+            [(fix["first_byte"], fix["last_byte"], fix["expression"]) for fix in fixes],
+            [("8192", "12163", "offset ^ ((offset >> 5) & 0x7c)"),
+             ("0", "1991", "offset ^ ((offset >> 4) & 0x38)")])
+
+    def test_the_page(self):
+        text = self.page("MI300X", "--block", 256, "--sum", "k=0-7",
+                         "ds_write_b128 @ tid*16 + k*4096", "ds_read_b128 @ tid*128 + k*16")
+        for words in (
+            "predicted, not measured",
+            "Bytes 0 to 32767 (1 write, 1 read): 1792 extra cycles on a base of 512.",
+            "Swizzle<3,4,3> on bytes: saves 1792 cycles and leaves no conflict.",
+            "On 2-byte elements it is Swizzle<3,3,3>",
+            "Adds no LDS.",
+            "Pad each row of 128 bytes by 16",
+            "Adds 4080 bytes of LDS, which lowers the groups that fit on a CU from 2 to 1.",
+        ):
+            self.assertIn(words, text)
+
+    def test_caveats(self):
+        for words, target, *accesses in (
+            ("1 two-address instruction would have to be split", "gfx942",
+             "ds_read2_b32 offset1:1 @ lane*128"),
+            ("padding that fits in the LDS helps", "gfx942", "ds_add_u32 @ lane/32*4"),
+            ("aligns them all", "gfx942", "ds_read_b64 @ lane*8 + lane%3"),
+            ("1 access was not judged", "gfx1100", "ds_load_b32 @ lane*8",
+             "ds_load_addtid_b32 @ 0"),
+            ("1 instruction could not be judged", "gfx1250", "ds_load_b32 @ lane*128"),
+            ("Nothing to fix", "gfx942", "ds_read_b32 @ lane*4"),
+        ):
+            self.assertIn(words, self.page(target, *accesses))
+
+    def test_a_pair_is_split_only_if_its_distance_varies_or_is_too_far(self):
+        for second, splits in ((1, ["1", "0"]), (32, ["1", "0"])):
+            fixes = self.suggest("gfx942", f"ds_read2_b32 offset1:{second} @ lane*128")
+            self.assertEqual([fix["splits"] for fix in fixes][:2], splits)
+        fixes = self.suggest("gfx942", "ds_read2st64_b32 offset1:4 @ lane*128")
+        pads = {fix["expression"].split()[-1]: fix["splits"] for fix in fixes[1:]}
+        self.assertEqual((pads["4"], pads["32"]), ("1", "0"))  # 264 dwords apart, and 5 times 64
+
+    def test_an_access_of_several_instructions_stays_together(self):
+        for fix in self.suggest("gfx942", "ds_read_b64 * 2 @ lane*128"):
+            move = mover(fix)
+            self.assertEqual({move(at + 15) - move(at) for at in range(0, 8192, 128)}, {15})
+
+    def test_a_fix_must_fit_in_the_lds(self):
+        (fix,) = self.suggest("gfx942", "--block", 512, "ds_read_b32 @ tid*128 + k",
+                              "--sum", "k=0,124")
+        self.assertEqual((fix["fix"], fix["bytes_after"]), ("swizzle", "65536"))
