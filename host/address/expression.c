@@ -9,6 +9,9 @@ const char *const built_in_names[] = {"lane",        "tid",  "threadIdx.x", "thr
                                       "blockDim.z",  NULL};
 
 #define OVERFLOW "the result overflows 64 bits"
+#define WRAP                                                                                       \
+    "a value outside 32 bits would wrap as unsigned, which a 'u' suffix and threadIdx are; mask "  \
+    "it first"
 
 static const char *shift(TermKind kind, int64_t left, int64_t right, int64_t *result)
 {
@@ -74,11 +77,19 @@ static bool wraps_to_false(const Term *term, int64_t value)
     return term->is_unsigned && differ_only_above_32_bits(value, 0);
 }
 
-/* Whether C, working in 32 unsigned bits, could get another result than these 64 signed ones. */
-static bool would_wrap(const Term *term, int64_t left, int64_t right)
+static bool has_unsigned_operand(const Term *term)
+{
+    return term->operands[0]->is_unsigned || term->operands[1]->is_unsigned;
+}
+
+/* For such a term: whether C, working in 32 unsigned bits, could get another result than these 64
+ * signed ones. */
+static bool would_wrap(const Term *term, uint32_t lane)
 {
     const Term *first = term->operands[0];
     const Term *second = term->operands[1];
+    const int64_t left = first->values[lane];
+    const int64_t right = second->values[lane];
     switch (term->kind) {
     case TERM_CHOICE:
         return wraps_to_false(first, left);
@@ -100,11 +111,6 @@ static inline const char *apply(const Term *term, uint32_t lane, int64_t *result
 {
     const int64_t left = term->operands[0]->values[lane];
     const int64_t right = term->operands[1]->values[lane];
-    if ((term->operands[0]->is_unsigned || term->operands[1]->is_unsigned) &&
-        would_wrap(term, left, right)) {
-        return "a value outside 32 bits would wrap as unsigned, which a 'u' suffix and threadIdx "
-               "are; mask it first";
-    }
     switch (term->kind) {
     case TERM_CHOICE:
         *result = left != 0 ? right : term->operands[2]->values[lane];
@@ -149,6 +155,9 @@ static void evaluate_operator(Term *term, uint32_t lanes)
     LaneSet faults = 0;
     for (uint32_t lane = 0; lane < lanes; lane++) {
         faults |= (LaneSet)(apply(term, lane, &term->values[lane]) != NULL) << lane;
+    }
+    for (uint32_t lane = 0; has_unsigned_operand(term) && lane < lanes; lane++) {
+        faults |= (LaneSet)would_wrap(term, lane) << lane;
     }
     for (; suspects != 0; suspects &= suspects - 1) {
         faults |= faulty_operand(term, lanes_first(suspects)) != NULL ? suspects & -suspects : 0;
@@ -230,7 +239,8 @@ static bool has_values(const Term *term, LaneSet lanes, Error *error)
     }
     int64_t ignored = 0;
     return FAIL(error, EXIT_BAD_INPUT, "lane %u, column %zu: %s", lane, term->column,
-                apply(term, lane, &ignored));
+                has_unsigned_operand(term) && would_wrap(term, lane) ? WRAP
+                                                                     : apply(term, lane, &ignored));
 }
 
 const int64_t *expression_evaluate(Expression *expression, const Bindings *bindings,

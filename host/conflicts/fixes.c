@@ -9,8 +9,8 @@ enum {
     SAMPLED_STREAMS = 24,
     SAMPLED_VISITS = 3, /* of each */
     MOST_OWN_ROWS = 4,
-    /* Past so many scored visits, the candidates left are those that did worst on the sample. */
-    MOST_SCORED_VISITS = 600000,
+    /* Past so many for one kind, the candidates left are those that did worst on the sample. */
+    MOST_SCORED_VISITS = 250000,
     LARGEST_PAIRED_OFFSET = 255,
     STRIDE64_ELEMENTS = 64
 };
@@ -33,7 +33,6 @@ typedef struct {
     uint32_t bank_row_bytes; /* after which the banks repeat */
     uint32_t align;          /* of the widest access, and at least a dword */
     Numbers own_rows;        /* what the lengths of the tile's rows seem to be */
-    uint64_t scored_visits;
 } FixSearch;
 
 typedef LIST(Fix) Fixes;
@@ -152,8 +151,8 @@ static int best_first(const void *left_item, const void *right_item)
 }
 
 /* Adds the cycles of every `step`th visit. False if the fix parts or misaligns an access. */
-static bool add_cycles(FixSearch *search, const Stream *stream, const Layout *layout, size_t step,
-                       Fix *fix)
+static bool add_cycles(const FixSearch *search, const Stream *stream, const Layout *layout,
+                       size_t step, Fix *fix)
 {
     Instruction instruction = *stream->traffic->instruction;
     instruction.offsets[0] = 0;
@@ -161,7 +160,6 @@ static bool add_cycles(FixSearch *search, const Stream *stream, const Layout *la
     for (size_t index = 0; index < visits->count; index += step) {
         const Visit *visit = &visits->items[index];
         uint32_t addresses[MAX_WAVE_SIZE];
-        search->scored_visits++;
         if (!move_visit(search->region, fix, stream, visit, addresses)) {
             return false;
         }
@@ -180,7 +178,7 @@ static size_t sampling_step(size_t count, size_t wanted)
     return count / wanted | 1;
 }
 
-static bool score_sample(FixSearch *search, Fix *fix)
+static bool score_sample(const FixSearch *search, Fix *fix)
 {
     const Streams *streams = &search->streams;
     for (size_t index = 0; index < streams->count;
@@ -215,6 +213,7 @@ static bool is_handy(const FixSearch *search, const Fix *fix)
 typedef struct {
     Fix best;
     Fix best_handy;
+    size_t scored_visits;
 } Leaders;
 
 static bool can_lead(const FixSearch *search, const Fix *fix, const Leaders *leaders)
@@ -235,7 +234,7 @@ static bool is_first_in_region(const Region *region, const Stream *stream)
                                               lanes_first(visit->active)));
 }
 
-static bool score_in_full(FixSearch *search, const Leaders *leaders, Fix *fix)
+static bool score_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
 {
     fix->extra_cycles = 0;
     LIST_EACH (stream, &search->streams) {
@@ -245,6 +244,7 @@ static bool score_in_full(FixSearch *search, const Leaders *leaders, Fix *fix)
         }
         const bool splits = instruction_addresses(traffic->instruction) == 2 &&
                             must_split(search->region, fix, traffic);
+        leaders->scored_visits += traffic->visits.count;
         fix->splits += splits && is_first_in_region(search->region, stream);
         if (!add_cycles(search, stream, splits ? stream->split_layout : traffic->layout, 1, fix)) {
             return false;
@@ -255,7 +255,7 @@ static bool score_in_full(FixSearch *search, const Leaders *leaders, Fix *fix)
 
 /* ---- Candidates ---- */
 
-static void propose(Arena *scratch, FixSearch *search, Fix fix, Fixes *candidates)
+static void propose(Arena *scratch, const FixSearch *search, Fix fix, Fixes *candidates)
 {
     fix.bytes = moved_size(&fix, search->region->bytes);
     if (fix.bytes - search->region->bytes <= search->spare_bytes && score_sample(search, &fix)) {
@@ -264,7 +264,7 @@ static void propose(Arena *scratch, FixSearch *search, Fix fix, Fixes *candidate
 }
 
 /* CuTe wants the bits that are read to lie above those that change. */
-static void propose_swizzles(Arena *scratch, FixSearch *search, Fixes *candidates)
+static void propose_swizzles(Arena *scratch, const FixSearch *search, Fixes *candidates)
 {
     const uint32_t last_offset = search->region->bytes - 1;
     for (uint32_t base = 2; 1U << base < search->bank_row_bytes; base++) {
@@ -380,11 +380,10 @@ static void find_fixes(Arena *arena, FixSearch *search)
     propose_pads(&scratch, search, &candidates);
     LIST_SORT(&candidates, best_first);
     const Fix none = {.extra_cycles = region->misaligned > 0 ? UINT64_MAX : region->extra_cycles};
-    Leaders leaders[FIX_KINDS] = {{none, none}, {none, none}};
-    search->scored_visits = 0;
+    Leaders leaders[FIX_KINDS] = {{none, none, 0}, {none, none, 0}};
     LIST_EACH (fix, &candidates) {
         Leaders *rivals = &leaders[fix->kind];
-        if (search->scored_visits < MOST_SCORED_VISITS && score_in_full(search, rivals, fix)) {
+        if (rivals->scored_visits < MOST_SCORED_VISITS && score_in_full(search, rivals, fix)) {
             rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
             rivals->best_handy = is_handy(search, fix) ? *fix : rivals->best_handy;
         }

@@ -54,9 +54,8 @@ static const char *region_text(Arena *arena, const Remedies *remedies, const Reg
 
 static const char *no_fix_text(const Region *region)
 {
-    return region->misaligned > 0 ? "No swizzle or padding that fits in the LDS aligns them all."
-                                  : "No swizzle or padding that fits in the LDS helps, if each "
-                                    "access is to stay whole.";
+    return region->misaligned > 0 ? "No fix was found: no padding that was tried aligns them all."
+                                  : "No fix helps, of the swizzles and paddings that were tried.";
 }
 
 static void add_row(Arena *arena, Grid *grid, const Remedies *remedies, const Region *region,

@@ -118,7 +118,7 @@ class WrittenAccessesTest(CommandTest):
         for words, target, *accesses in (
             ("1 two-address instruction would have to be split", "gfx942",
              "ds_read2_b32 offset1:1 @ lane*128"),
-            ("padding that fits in the LDS helps", "gfx942", "ds_add_u32 @ lane/32*4"),
+            ("No fix helps", "gfx942", "ds_add_u32 @ lane/32*4"),
             ("aligns them all", "gfx942", "ds_read_b64 @ lane*8 + lane%3"),
             ("1 access was not judged", "gfx1100", "ds_load_b32 @ lane*8",
              "ds_load_addtid_b32 @ 0"),
