@@ -2,6 +2,7 @@
 #ifndef DSBENCH_SCAN_LAUNCH_H
 #define DSBENCH_SCAN_LAUNCH_H
 
+#include "interpreter/wave.h"
 #include "object/code_object.h"
 
 typedef struct {
@@ -27,5 +28,52 @@ typedef struct {
     BlockOrigin origin;
     uint32_t size[3]; /* 0 if unknown */
 } BlockShape;
+
+/* The runtime chooses where these lie, and no LDS address depends on its choice. So each gets a
+ * made-up high dword, by which a pointer into it is recognised. The code object's is 0. */
+enum {
+    PLACE_ARGUMENTS = 0x7a00,
+    PLACE_DISPATCH_PACKET = 0x7b00,
+    PLACE_GIVEN_BUFFER = 0x7c00,
+    PLACE_LDS = 0x10000,
+    PLACE_SCRATCH = 0x20000 /* also the last dword of the buffer resource for scratch */
+};
+
+enum { UNKNOWN_BYTE = -1 };
+
+typedef struct {
+    const CodeObject *object;
+    const CompiledKernel *kernel;
+    const LaunchOptions *options;
+    Machine machine;
+    BlockShape block;
+    uint32_t waves;
+    uint32_t lds_bytes;      /* 0 if the launch decides it */
+    LIST(int16_t) arguments; /* each a byte or UNKNOWN_BYTE */
+} KernelLaunch;
+
+/* Adds a sentence to `misfits` for each option that does not suit the kernel. */
+KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledKernel *kernel,
+                         const Machine *machine, const LaunchOptions *options, Strings *misfits);
+
+/* Sets the registers that the hardware does, in a new wave of the group. */
+void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave);
+
+/* Up to 4 bytes of the arguments, the dispatch packet or the code object's constants. What lies
+ * elsewhere is CAUSE_LOADED. The detail of a CAUSE_ARGUMENT is its byte offset. */
+Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes);
+
+/* False if launch_read() is sure to know nothing there. */
+static inline bool launch_may_know(uint64_t address)
+{
+    const uint64_t place = address >> 32;
+    return place == 0 || place == PLACE_ARGUMENTS || place == PLACE_DISPATCH_PACKET;
+}
+
+/* The argument that holds this byte; NULL if the metadata names none. */
+const KernelArgument *launch_argument_at(const KernelLaunch *launch, uint32_t offset);
+
+/* Such as "argument 2 (give --arg 2=VALUE)". */
+const char *launch_argument_text(Arena *arena, const KernelLaunch *launch, uint32_t offset);
 
 #endif

@@ -1,0 +1,579 @@
+/* One wave runs at a time, block by block in the order of its function's flow. At a branch that is
+ * not known it forks, and both paths wait at their blocks. Paths that meet are merged, so what they
+ * differ in becomes unknown; they stay apart only while that would cost a later address or branch.
+ * Every way that the hardware could take is thus covered by some path.
+ *
+ * A loop's trip ends when all of its paths are back at the head or have left. As long as they agree
+ * on staying, the loop just runs. Once one leaves while another stays, the number of trips is not
+ * known. A path that comes back with the addresses of an earlier trip is then merged with that
+ * trip's, and is dropped when that changes nothing. If the addresses keep changing, or the wave has
+ * used up its steps, they are merged too, and so become unknown. */
+#include "scan/explore.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "scan/memory.h"
+#include "scan/path.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_PATHS_AT_BLOCK = 4,
+    /* Of LLVM's calling convention. A callee's results are among these registers. */
+    RESULT_VGPRS = 32,
+    RESULT_SGPRS = 30,
+    RETURN_ADDRESS_SGPR = 30,
+    /* Where firmware that preloads arguments starts a kernel, before gfx12. */
+    PRELOAD_PROLOGUE_BYTES = 256
+};
+
+typedef struct {
+    Program program;
+    SiteAccount **accounts;
+} DecodedFunction;
+
+/* Code that is entered at one address. */
+typedef struct {
+    const DecodedFunction *code;
+    Flow flow;     /* empty if it is too tangled */
+    bool *is_open; /* for a loop's head: its addresses were once still changing at the limit */
+} Routine;
+
+typedef struct {
+    Arena *arena;
+    const KernelLaunch *launch;
+    const FunctionIndex *functions;
+    const Decoder *decoder;
+    DecodedFunction *kernel;
+    Map callees;  /* by their first address */
+    Map routines; /* by their entry */
+    WaveMemory memory;
+    Hooks hooks;
+    PathPool pool;
+    uint64_t steps;
+    uint64_t step_limit; /* of the wave: past it loops are cut short, and past twice it all is */
+    uint32_t call_depth;
+    uint32_t uncounted_loops; /* around the running block */
+    Exploration result;
+} Explorer;
+
+typedef struct RunningLoop {
+    struct RunningLoop *outer;
+    uint32_t head;
+    bool was_left; /* in this trip */
+    Cause cause;   /* of the branch that made its trips unknown */
+    uint32_t unknown_trips;
+    Bits exec[2];      /* at the start of this trip */
+    WavePath *earlier; /* at the start of earlier trips, the latest first */
+} RunningLoop;
+
+/* One call of a routine. */
+typedef struct {
+    const Routine *routine;
+    uint64_t return_address;
+    WavePath **waiting; /* for each block */
+    WavePath *returned;
+    RunningLoop *loop; /* the innermost */
+} CallFrame;
+
+static uint64_t first_address(const Function *function)
+{
+    return function->statements.items[0].address;
+}
+
+static int by_first_address(const void *left, const void *right)
+{
+    return ORDER(first_address(*(const Function *const *)left),
+                 first_address(*(const Function *const *)right));
+}
+
+FunctionIndex function_index_make(Arena *arena, const Listing *listing)
+{
+    FunctionIndex index = {0};
+    LIST_EACH (function, listing) {
+        if (function->statements.count > 0) {
+            LIST_PUSH(arena, &index, function);
+        }
+    }
+    LIST_SORT(&index, by_first_address);
+    return index;
+}
+
+/* How many functions start at the address or before it. */
+static size_t functions_up_to(const FunctionIndex *functions, uint64_t address)
+{
+    size_t low = 0;
+    size_t high = functions->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (first_address(functions->items[middle]) <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static DecodedFunction *decode(Explorer *explorer, const Function *function)
+{
+    DecodedFunction *code = NEW(explorer->arena, DecodedFunction, 1);
+    code->program = program_decode(explorer->arena, explorer->decoder, function);
+    code->accounts = ledger_open(explorer->memory.ledger, &code->program);
+    memory_admit(&explorer->memory, &code->program);
+    return code;
+}
+
+static uint64_t kernel_end(const KernelLaunch *launch)
+{
+    const CompiledKernel *kernel = launch->kernel;
+    if (kernel->code.size > 0) {
+        return kernel->entry + kernel->code.size;
+    }
+    LIST_EACH (other, &launch->object->kernels) {
+        if (other->entry > kernel->entry) {
+            return other->entry;
+        }
+    }
+    return UINT64_MAX;
+}
+
+/* The labels of hand-written assembly cut a kernel into several functions of the listing. */
+static DecodedFunction *decode_kernel(Explorer *explorer)
+{
+    const FunctionIndex *functions = explorer->functions;
+    const uint64_t entry = explorer->launch->kernel->entry;
+    const size_t first = functions_up_to(functions, entry);
+    const size_t end = functions_up_to(functions, kernel_end(explorer->launch) - 1);
+    if (first == 0 || first_address(functions->items[first - 1]) != entry) {
+        return NULL;
+    }
+    if (end <= first) {
+        return decode(explorer, functions->items[first - 1]);
+    }
+    Function whole = {0};
+    for (size_t index = first - 1; index < end; index++) {
+        LIST_EACH (statement, &functions->items[index]->statements) {
+            LIST_PUSH(explorer->arena, &whole.statements, *statement);
+        }
+    }
+    return decode(explorer, &whole);
+}
+
+static void **slot_at(Arena *arena, Map *map, uint64_t address)
+{
+    char key[2 * sizeof address + 1];
+    snprintf(key, sizeof key, "%" PRIx64, address);
+    return map_slot(arena, map, key);
+}
+
+static const DecodedFunction *find_code(Explorer *explorer, uint64_t address, size_t *index)
+{
+    if (program_find(&explorer->kernel->program, address, index)) {
+        return explorer->kernel;
+    }
+    const size_t count = functions_up_to(explorer->functions, address);
+    const Function *function = count > 0 ? explorer->functions->items[count - 1] : NULL;
+    if (function == NULL ||
+        address > function->statements.items[function->statements.count - 1].address) {
+        return NULL;
+    }
+    void **slot = slot_at(explorer->arena, &explorer->callees, first_address(function));
+    const DecodedFunction *code = *slot = *slot != NULL ? *slot : decode(explorer, function);
+    return program_find(&code->program, address, index) ? code : NULL;
+}
+
+/* NULL if the listing has no instruction there. */
+static const Routine *find_routine(Explorer *explorer, uint64_t address)
+{
+    void **slot = slot_at(explorer->arena, &explorer->routines, address);
+    size_t index = 0;
+    const DecodedFunction *code = *slot == NULL ? find_code(explorer, address, &index) : NULL;
+    if (code != NULL) {
+        Routine *routine = *slot = NEW(explorer->arena, Routine, 1);
+        routine->code = code;
+        flow_make(explorer->arena, &code->program, index, &routine->flow);
+        routine->is_open = NEW(explorer->arena, bool, routine->flow.count);
+        explorer->steps += code->program.ops.count;
+    }
+    return *slot;
+}
+
+static void abandon(Explorer *explorer, WavePath *path, Cause cause)
+{
+    explorer->result.abandoned = cause_worse(explorer->result.abandoned, cause);
+    explorer->result.hit_limit |= cause == cause_of_limit();
+    paths_release(&explorer->pool, path);
+}
+
+/* Adds a path to those at the start of a block. */
+static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const BasicBlock *block)
+{
+    WavePath *alike = paths_find_alike(*paths, path, block, true);
+    if (alike == NULL && paths_count(*paths) >= MOST_PATHS_AT_BLOCK) {
+        alike = paths_find_alike(*paths, path, block, false);
+        alike = alike != NULL ? alike : *paths;
+    }
+    if (alike == NULL) {
+        paths_push(paths, path);
+        return;
+    }
+    path_merge(alike, path, cause_worse(alike->latest_fork, path->latest_fork));
+    explorer->steps += path->wave.vector_count;
+    paths_release(&explorer->pool, path);
+}
+
+static bool is_in_loop(const CallFrame *frame, const RunningLoop *loop, uint32_t block)
+{
+    return block >= loop->head && block < frame->routine->flow.items[loop->head].loop_end;
+}
+
+/* To NO_BLOCK if it runs off the end of its function, as after a call that does not return. */
+static void send(Explorer *explorer, CallFrame *frame, WavePath *path, uint32_t to)
+{
+    for (RunningLoop *loop = frame->loop; loop != NULL && !is_in_loop(frame, loop, to);
+         loop = loop->outer) {
+        loop->was_left = true;
+        loop->cause = cause_worse(loop->cause, path->latest_fork);
+    }
+    if (to != NO_BLOCK && frame->routine->flow.items[to].matters) {
+        gather(explorer, &frame->waiting[to], path, &frame->routine->flow.items[to]);
+    } else {
+        paths_release(&explorer->pool, path);
+    }
+}
+
+static void take_side(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block,
+                      bool taken)
+{
+    const Op *branch = &path->wave.program->ops.items[block->end_op - 1];
+    if (taken && block->taken == NO_BLOCK) {
+        abandon(explorer, path, cause_make(CAUSE_OPCODE, branch->address));
+    } else {
+        send(explorer, frame, path, taken ? block->taken : block->following);
+    }
+}
+
+static bool has_exec(const Wave *wave, const Bits exec[2])
+{
+    bool is_same = true;
+    for (uint32_t word = 0; word < wave->size / 32; word++) {
+        const Bits bits = wave->scalars[SGPR_EXEC + word].bits;
+        is_same &= bits.formula == exec[word].formula && bits.value == exec[word].value &&
+                   (bits.formula != 0 || bits.known == UINT32_MAX);
+    }
+    return is_same;
+}
+
+/* For a branch on an unknown EXEC. Code does nothing while no lane is on, so the side for that case
+ * needs no path of its own if the other side leads there anyway. Nor can a trip be a loop's last if
+ * it turned no lane off. */
+static bool skips_nothing(const Explorer *explorer, const CallFrame *frame, const WavePath *path,
+                          const BasicBlock *block, uint32_t side_with_none)
+{
+    if (side_with_none == NO_BLOCK) {
+        return false;
+    }
+    if (frame->loop != NULL && !is_in_loop(frame, frame->loop, side_with_none)) {
+        const uint32_t other = side_with_none == block->taken ? block->following : block->taken;
+        return other == frame->loop->head && has_exec(&path->wave, frame->loop->exec) &&
+               frame->loop->unknown_trips == 0 && explorer->steps <= explorer->step_limit;
+    }
+    const BasicBlock *side = &frame->routine->flow.items[side_with_none];
+    const bool only_branches = side->end_op - side->first_op == 1 && side->following == NO_BLOCK;
+    return block->join != NO_BLOCK &&
+           (block->join == side_with_none || (only_branches && block->join == side->taken));
+}
+
+static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block,
+                      Step step)
+{
+    const Op *branch = step.op;
+    path->latest_fork = step.cause != 0 ? step.cause : cause_make(CAUSE_UNINITIALISED, 0);
+    path->doubt = cause_worse(path->doubt, path->latest_fork);
+    if (branch->sources[0].first == SGPR_EXEC &&
+        skips_nothing(explorer, frame, path, block,
+                      branch->wants_zero ? block->taken : block->following)) {
+        take_side(explorer, frame, path, block, !branch->wants_zero);
+        return;
+    }
+    WavePath *other = path_copy(&explorer->pool, path);
+    if (other == NULL) {
+        abandon(explorer, path, cause_of_limit());
+        return;
+    }
+    interpreter_decide(&path->wave, branch, false);
+    interpreter_decide(&other->wave, branch, true);
+    take_side(explorer, frame, path, block, false);
+    take_side(explorer, frame, other, block, true);
+}
+
+static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePath *path,
+                             uint64_t return_address);
+
+/* The callee is taken to keep to the calling convention, and to return. */
+static WavePath *pass_over_call(Explorer *explorer, SiteAccount *account, WavePath *path,
+                                Cause cause)
+{
+    ledger_lose_track(account, cause);
+    cause = cause != 0 ? cause : cause_make(CAUSE_LOADED, 0);
+    wave_forget(&path->wave, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS), cause);
+    wave_forget(&path->wave, operand_registers(OPERAND_SCALAR, 4, RESULT_SGPRS - 4), cause);
+    memory_forget_scratch(&explorer->memory, &path->wave, cause);
+    explorer->memory.has_flat_lds = true;
+    explorer->result.hit_limit |= cause == cause_of_limit();
+    path->doubt = cause_worse(path->doubt, cause);
+    return path;
+}
+
+/* Returns the paths that come back. A jump to another function is a call that returns for us. */
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
+static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path, Step step)
+{
+    const DecodedFunction *code = frame->routine->code;
+    SiteAccount *account = code->accounts[step.op - code->program.ops.items];
+    const bool is_call = op_is_call(step.op);
+    const Routine *callee = step.cause == 0 ? find_routine(explorer, step.destination) : NULL;
+    const bool may_go = explorer->call_depth < LIMIT_CALL_DEPTH;
+    if (callee != NULL && may_go) {
+        return run_routine(explorer, callee, path,
+                           is_call ? step.op->address + 4 : frame->return_address);
+    }
+    const Cause cause = callee != NULL ? cause_of_limit() : step.cause;
+    if (step.op->opcode != NULL && (is_call || frame->return_address != 0)) {
+        return pass_over_call(explorer, account, path, cause);
+    }
+    ledger_lose_track(account, cause);
+    abandon(explorer, path, cause != 0 ? cause : cause_make(CAUSE_OPCODE, step.op->address));
+    return NULL;
+}
+
+static bool is_return(const CallFrame *frame, Step step)
+{
+    if (frame->return_address == 0 || op_is_call(step.op) || step.op->opcode == NULL) {
+        return false;
+    }
+    return step.cause == 0 ? step.destination == frame->return_address
+                           : step.op->sources[0].first == RETURN_ADDRESS_SGPR;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
+static void jump(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block,
+                 Step step)
+{
+    if (block->taken != NO_BLOCK) {
+        send(explorer, frame, path, block->taken);
+        return;
+    }
+    const BasicBlock at_return = {.addressing.words[SCALAR_SET_WORDS] = UINT32_MAX};
+    WavePath *back = is_return(frame, step) ? path : call(explorer, frame, path, step);
+    while (back != NULL) {
+        if (op_is_call(step.op)) {
+            send(explorer, frame, paths_pop(&back), block->following);
+        } else {
+            gather(explorer, &frame->returned, paths_pop(&back), &at_return);
+        }
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
+static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block)
+{
+    explorer->steps += block->end_op - block->first_op;
+    if (explorer->steps > 2 * explorer->step_limit) {
+        abandon(explorer, path, cause_of_limit());
+        return;
+    }
+    explorer->memory.accounts = frame->routine->code->accounts;
+    explorer->memory.path = path->doubt;
+    explorer->memory.may_overrun = explorer->uncounted_loops > 0;
+    Wave *wave = &path->wave;
+    wave->program = &frame->routine->code->program;
+    wave->next = block->first_op;
+    while (wave->next + 1 < block->end_op) {
+        interpreter_step(wave, &explorer->hooks);
+    }
+    const Step step = interpreter_step(wave, &explorer->hooks);
+    if (step.kind == STEP_UNDECIDED) {
+        fork_path(explorer, frame, path, block, step);
+    } else if (step.kind == STEP_JUMP) {
+        jump(explorer, frame, path, block, step);
+    } else if (step.op->kind == OP_BRANCH) {
+        take_side(explorer, frame, path, block, wave->next == step.op->target);
+    } else {
+        send(explorer, frame, path, block->following);
+    }
+}
+
+static void remember(Explorer *explorer, RunningLoop *loop, const WavePath *path)
+{
+    WavePath *copy = path_copy(&explorer->pool, path);
+    if (copy != NULL) {
+        paths_push(&loop->earlier, copy);
+    }
+}
+
+/* False if an earlier trip has covered all that this path could do. */
+static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
+{
+    RunningLoop *loop = frame->loop;
+    const BasicBlock *head = &frame->routine->flow.items[loop->head];
+    bool *is_open = &frame->routine->is_open[loop->head];
+    const bool is_out_of_steps = explorer->steps > explorer->step_limit;
+    const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
+    path->doubt = cause_worse(path->doubt, cause);
+    explorer->result.hit_limit |= is_out_of_steps;
+    WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
+    if (alike == NULL &&
+        (is_out_of_steps || *is_open || paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
+        *is_open = true;
+        alike = paths_find_alike(loop->earlier, path, head, false);
+        const bool is_full =
+            paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS + MOST_PATHS_AT_BLOCK;
+        alike = alike == NULL && is_full ? loop->earlier : alike;
+    }
+    if (alike == NULL) {
+        remember(explorer, loop, path);
+        return true;
+    }
+    explorer->steps += path->wave.vector_count;
+    if (!path_merge(alike, path, cause)) {
+        return false;
+    }
+    wave_copy(&path->wave, &alike->wave);
+    return true;
+}
+
+/* Leaves at the head the paths that make another trip. */
+static void end_trip(Explorer *explorer, CallFrame *frame)
+{
+    RunningLoop *loop = frame->loop;
+    WavePath **waiting = &frame->waiting[loop->head];
+    if (*waiting != NULL && (loop->was_left || explorer->steps > explorer->step_limit)) {
+        explorer->uncounted_loops += loop->unknown_trips++ == 0;
+        WavePath *back = *waiting;
+        *waiting = NULL;
+        while (back != NULL) {
+            WavePath *path = paths_pop(&back);
+            if (needs_trip(explorer, frame, path)) {
+                paths_push(waiting, path);
+            } else {
+                paths_release(&explorer->pool, path);
+            }
+        }
+    }
+    loop->was_left = false;
+    loop->cause = 0;
+}
+
+static void run_blocks(Explorer *explorer, CallFrame *frame, uint32_t first, uint32_t end);
+
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_LOOP_NESTING bounds it */
+static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
+{
+    RunningLoop loop = {.outer = frame->loop, .head = head};
+    frame->loop = &loop;
+    for (const WavePath *path = frame->waiting[head]; path != NULL; path = path->next) {
+        remember(explorer, &loop, path);
+    }
+    do {
+        for (uint32_t word = 0; word < 2 && frame->waiting[head] != NULL; word++) {
+            loop.exec[word] = frame->waiting[head]->wave.scalars[SGPR_EXEC + word].bits;
+        }
+        run_blocks(explorer, frame, head, frame->routine->flow.items[head].loop_end);
+        end_trip(explorer, frame);
+    } while (frame->waiting[head] != NULL);
+    explorer->uncounted_loops -= loop.unknown_trips > 0;
+    paths_release(&explorer->pool, loop.earlier);
+    frame->loop = loop.outer;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_LOOP_NESTING bounds it */
+static void run_blocks(Explorer *explorer, CallFrame *frame, uint32_t first, uint32_t end)
+{
+    explorer->steps += (end - first) / 16; /* looking at a block costs about that much of a step */
+    for (uint32_t index = first; index < end;) {
+        const BasicBlock *block = &frame->routine->flow.items[index];
+        if (block->loop_end != 0 && (frame->loop == NULL || frame->loop->head != index)) {
+            run_loop(explorer, frame, index);
+            index = block->loop_end;
+            continue;
+        }
+        WavePath *paths = frame->waiting[index];
+        frame->waiting[index++] = NULL;
+        while (paths != NULL) {
+            run_block(explorer, frame, paths_pop(&paths), block);
+        }
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
+static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePath *path,
+                             uint64_t return_address)
+{
+    if (routine->flow.count == 0) {
+        abandon(explorer, path, cause_of_limit());
+        return NULL;
+    }
+    Arena arena = {0};
+    CallFrame frame = {routine, return_address,
+                       .waiting = NEW(&arena, WavePath *, routine->flow.count)};
+    frame.waiting[0] = path;
+    explorer->call_depth++;
+    run_blocks(explorer, &frame, 0, (uint32_t)routine->flow.count);
+    explorer->call_depth--;
+    arena_free(&arena);
+    return frame.returned;
+}
+
+/* The registers, and then scratch. A descriptor's size leaves out a stack that grows at run time.
+ */
+static uint32_t count_vectors(Explorer *explorer)
+{
+    const Program *program = &explorer->kernel->program;
+    uint32_t registers = program->vectors;
+    uint32_t dwords = explorer->launch->kernel->descriptor.scratch_bytes / 4;
+    LIST_EACH (op, &program->ops) {
+        if (op->kind == OP_JUMP && registers != VECTOR_COUNT) {
+            registers = VECTOR_COUNT;
+            dwords += LIMIT_SCRATCH_BYTES / 4 / 8;
+        }
+    }
+    explorer->memory.first_scratch_vector = registers;
+    return registers + (dwords < LIMIT_SCRATCH_BYTES / 4 ? dwords : LIMIT_SCRATCH_BYTES / 4);
+}
+
+Exploration explore_group(Ledger *ledger, const FunctionIndex *functions, const Decoder *decoder,
+                          Formulas *formulas)
+{
+    const KernelLaunch *launch = ledger->launch;
+    Explorer explorer = {ledger->arena,
+                         launch,
+                         functions,
+                         decoder,
+                         .memory.ledger = ledger,
+                         .pool.arena = ledger->arena};
+    explorer.hooks = memory_hooks(&explorer.memory);
+    explorer.kernel = decode_kernel(&explorer);
+    const bool skips_prologue = launch->kernel->descriptor.preloaded_dwords > 0 &&
+                                launch->machine.target.family->generation < 12;
+    const uint64_t entry = launch->kernel->entry + (skips_prologue ? PRELOAD_PROLOGUE_BYTES : 0);
+    const Routine *routine = explorer.kernel != NULL ? find_routine(&explorer, entry) : NULL;
+    if (routine == NULL) {
+        return explorer.result;
+    }
+    explorer.result.has_code = true;
+    WavePath blank = {.wave =
+                          wave_make(explorer.arena, &explorer.kernel->program,
+                                    launch->machine.wave_size, count_vectors(&explorer), formulas)};
+    blank.doubt = launch->block.origin == BLOCK_UNKNOWN ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0;
+    explorer.step_limit = LIMIT_GROUP_STEPS / launch->waves;
+    for (ledger->wave = 0; ledger->wave < launch->waves; ledger->wave++) {
+        WavePath *path = path_copy(&explorer.pool, &blank);
+        formulas_clear(formulas);
+        launch_start_wave(launch, ledger->wave, &path->wave);
+        explorer.steps = 0;
+        run_routine(&explorer, routine, path, 0);
+    }
+    return explorer.result;
+}

@@ -1,0 +1,386 @@
+/* Cuts a function into basic blocks, and orders them.
+ *
+ * A depth-first search gives the reverse postorder, in which only a loop's closing edges lead back.
+ * Walking backward from those finds each loop's blocks, which are then placed together. Two
+ * backward passes over the result find where the ways from a branch meet, and which registers later
+ * addresses and branches are made from. */
+#include "scan/flow.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "interpreter/interpreter.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_FAR_BRANCH = 8, /* instructions from s_getpc to s_setpc */
+    ARGUMENT_VGPRS = 32     /* in LLVM's calling convention */
+};
+
+typedef struct {
+    uint32_t first_op;
+    uint32_t end_op;
+    uint32_t successors[2]; /* following and taken */
+    Numbers predecessors;
+    uint32_t rank;    /* in reverse postorder, from 1; 0 if it cannot be reached */
+    uint32_t head;    /* of the innermost loop around it, its own aside */
+    uint32_t seen_by; /* the rank of the last head whose search came by */
+    uint32_t depth;
+    uint32_t members; /* of the loop that it heads, itself aside */
+    bool is_head;
+    uint32_t place;
+    uint32_t next_place; /* for a member */
+} Node;
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    LIST(Node) nodes;
+    Numbers order; /* the nodes that can be reached, by rank */
+} Graph;
+
+bool op_is_call(const Op *op)
+{
+    return op->kind == OP_JUMP && op->results[0].kind != OPERAND_NONE;
+}
+
+bool op_may_use_lds(const Op *op)
+{
+    if (op->kind == OP_MEMORY) {
+        return op->memory.uses_lds || op->memory.space == SPACE_FLAT;
+    }
+    if (op->kind != OP_DS && (op->kind != OP_UNKNOWN || !text_starts(op->text, "ds_"))) {
+        return false;
+    }
+    if (op->kind == OP_DS && op->ds.operation != NULL) {
+        return op->ds.direction != ACCESS_CROSSLANE;
+    }
+    return !text_starts(op->text, "ds_nop") && strstr(op->text, " gds") == NULL;
+}
+
+/* A branch too long for its 16 bits is s_getpc, some additions and s_setpc, which are run here. */
+static uint32_t far_target(const Program *program, size_t jump)
+{
+    size_t first = jump;
+    while (!text_starts(program->ops.items[first].text, "s_get")) {
+        if (first == 0 || jump - first == LONGEST_FAR_BRANCH) {
+            return NO_TARGET;
+        }
+        first--;
+    }
+    Arena arena = {0};
+    Wave wave = wave_make(&arena, program, MAX_WAVE_SIZE, 0, NULL);
+    wave.next = first;
+    Step step;
+    do {
+        step = interpreter_step(&wave, &(Hooks){0});
+    } while (step.kind == STEP_DONE && wave.next <= jump);
+    arena_free(&arena);
+    size_t target = 0;
+    const bool is_known = step.kind == STEP_JUMP && step.cause == 0;
+    return is_known && program_find(program, step.destination, &target) ? (uint32_t)target
+                                                                        : NO_TARGET;
+}
+
+static uint32_t branch_target(const Program *program, size_t index)
+{
+    const Op *op = &program->ops.items[index];
+    if (op->kind == OP_JUMP && !op_is_call(op)) {
+        return far_target(program, index);
+    }
+    return op->kind == OP_BRANCH ? op->target : NO_TARGET;
+}
+
+static bool falls_through(const Op *op)
+{
+    switch (op->kind) {
+    case OP_BRANCH:
+        return op->sources[0].kind != OPERAND_NONE;
+    case OP_JUMP:
+        return op_is_call(op);
+    default:
+        return op->kind != OP_END;
+    }
+}
+
+/* Returns the entry's node. */
+static uint32_t cut_into_nodes(Graph *graph, size_t entry)
+{
+    const Op *ops = graph->program->ops.items;
+    const size_t count = graph->program->ops.count;
+    bool *starts = NEW(graph->arena, bool, count + 1);
+    starts[0] = starts[entry] = true;
+    for (size_t index = 0; index < count; index++) {
+        const OpKind kind = ops[index].kind;
+        if (kind == OP_BRANCH || kind == OP_JUMP || kind == OP_END) {
+            const uint32_t target = branch_target(graph->program, index);
+            starts[index + 1] = starts[target != NO_TARGET ? target : 0] = true;
+        }
+    }
+    uint32_t *node_of = NEW(graph->arena, uint32_t, count);
+    for (size_t index = 1; index < count; index++) {
+        node_of[index] = node_of[index - 1] + starts[index];
+    }
+    graph->nodes.count = node_of[count - 1] + 1;
+    graph->nodes.items = NEW(graph->arena, Node, graph->nodes.count);
+    for (uint32_t index = 0; index < count; index++) {
+        Node *node = &graph->nodes.items[node_of[index]];
+        if (starts[index]) {
+            *node = (Node){.first_op = index, .head = NO_BLOCK};
+        }
+        node->end_op = index + 1;
+    }
+    LIST_EACH (node, &graph->nodes) {
+        const bool goes_on = node->end_op < count && falls_through(&ops[node->end_op - 1]);
+        const uint32_t target = branch_target(graph->program, node->end_op - 1);
+        node->successors[0] = goes_on ? node_of[node->end_op] : NO_BLOCK;
+        node->successors[1] = target != NO_TARGET ? node_of[target] : NO_BLOCK;
+    }
+    return node_of[entry];
+}
+
+static void rank_nodes(Graph *graph, uint32_t entry)
+{
+    Node *nodes = graph->nodes.items;
+    const size_t count = graph->nodes.count;
+    uint32_t *stack = NEW(graph->arena, uint32_t, count);
+    uint32_t *edges_tried = NEW(graph->arena, uint32_t, count);
+    uint32_t *finished = NEW(graph->arena, uint32_t, count) + count;
+    size_t depth = 0;
+    stack[depth++] = entry;
+    while (depth > 0) {
+        const uint32_t top = stack[depth - 1];
+        if (edges_tried[top] == 2) {
+            *--finished = top;
+            graph->order.count++;
+            depth--;
+            continue;
+        }
+        /* The taken side first, which ranks it after the side that falls through. */
+        const uint32_t next = nodes[top].successors[1 - edges_tried[top]++];
+        if (next != NO_BLOCK) {
+            LIST_PUSH(graph->arena, &nodes[next].predecessors, top);
+            if (edges_tried[next] == 0) {
+                stack[depth++] = next;
+            }
+        }
+    }
+    graph->order.items = finished;
+    for (uint32_t index = 0; index < graph->order.count; index++) {
+        nodes[finished[index]].rank = index + 1;
+    }
+}
+
+/* Its members are the later nodes that lead back to it. Inner loops must have been found. */
+static bool find_loop(Graph *graph, uint32_t head, uint32_t *stack)
+{
+    Node *nodes = graph->nodes.items;
+    const uint32_t rank = nodes[head].rank;
+    size_t waiting = 0;
+    stack[waiting++] = head;
+    while (waiting > 0) {
+        const Node *node = &nodes[stack[--waiting]];
+        LIST_EACH (index, &node->predecessors) {
+            Node *member = &nodes[*index];
+            nodes[head].is_head |= member->rank >= rank;
+            if (member->rank <= rank || member->seen_by == rank) {
+                continue;
+            }
+            if (++member->depth > LIMIT_LOOP_NESTING) {
+                return false;
+            }
+            member->seen_by = rank;
+            member->head = member->head == NO_BLOCK ? head : member->head;
+            nodes[head].members++;
+            stack[waiting++] = *index;
+        }
+    }
+    return true;
+}
+
+static uint32_t place_of(const Graph *graph, uint32_t node)
+{
+    return node != NO_BLOCK ? graph->nodes.items[node].place : NO_BLOCK;
+}
+
+static Flow place_nodes(Arena *arena, Graph *graph)
+{
+    Node *nodes = graph->nodes.items;
+    uint32_t next_outside_loops = 0;
+    LIST_EACH (index, &graph->order) {
+        Node *node = &nodes[*index];
+        uint32_t *next =
+            node->head != NO_BLOCK ? &nodes[node->head].next_place : &next_outside_loops;
+        node->place = *next;
+        node->next_place = *next + 1;
+        *next += 1 + node->members;
+    }
+    const Flow flow = {NEW(arena, BasicBlock, graph->order.count), graph->order.count};
+    LIST_EACH (index, &graph->order) {
+        const Node *node = &nodes[*index];
+        flow.items[node->place] =
+            (BasicBlock){.first_op = node->first_op,
+                         .end_op = node->end_op,
+                         .following = place_of(graph, node->successors[0]),
+                         .taken = place_of(graph, node->successors[1]),
+                         .loop_end = node->is_head ? node->place + 1 + node->members : 0};
+    }
+    return flow;
+}
+
+/* An edge that closes a loop counts as one to the block after that loop. */
+static uint32_t forward(const Flow *flow, uint32_t from, uint32_t to)
+{
+    const uint32_t ahead = to <= from ? flow->items[to].loop_end : to;
+    return ahead < flow->count ? ahead : NO_BLOCK;
+}
+
+static void find_joins(Flow *flow)
+{
+    for (uint32_t index = (uint32_t)flow->count; index-- > 0;) {
+        BasicBlock *block = &flow->items[index];
+        uint32_t one =
+            forward(flow, index, block->following != NO_BLOCK ? block->following : block->taken);
+        uint32_t other = block->taken != NO_BLOCK ? forward(flow, index, block->taken) : one;
+        while (one != other && one != NO_BLOCK && other != NO_BLOCK) {
+            if (one < other) {
+                one = flow->items[one].join;
+            } else {
+                other = flow->items[other].join;
+            }
+        }
+        block->join = one == other ? one : NO_BLOCK;
+    }
+}
+
+static uint32_t first_bit(Operand operand)
+{
+    return operand.first + (operand.kind == OPERAND_VECTOR ? 64U * SCALAR_SET_WORDS : 0);
+}
+
+static uint32_t register_count(Operand operand)
+{
+    return operand.kind == OPERAND_VECTOR || operand.kind == OPERAND_SCALAR ? operand.count : 0;
+}
+
+static void set_add(RegisterSet *set, Operand operand)
+{
+    const uint32_t first = first_bit(operand);
+    for (uint32_t bit = first; bit < first + register_count(operand); bit++) {
+        set->words[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+}
+
+/* True if any of its registers was there. */
+static bool set_remove(RegisterSet *set, Operand operand)
+{
+    const uint32_t first = first_bit(operand);
+    uint64_t found = 0;
+    for (uint32_t bit = first; bit < first + register_count(operand); bit++) {
+        found |= set->words[bit / 64] & UINT64_C(1) << bit % 64;
+        set->words[bit / 64] &= ~(UINT64_C(1) << bit % 64);
+    }
+    return found != 0;
+}
+
+static bool set_unite(RegisterSet *set, const RegisterSet *other)
+{
+    uint64_t added = 0;
+    for (size_t word = 0; word < COUNT_OF(set->words); word++) {
+        added |= other->words[word] & ~set->words[word];
+        set->words[word] |= other->words[word];
+    }
+    return added != 0;
+}
+
+/* Turns the registers that are wanted after the instruction into those wanted before it. */
+static void trace_back(RegisterSet *wanted, const Op *op)
+{
+    const Op *halves[] = {op, op->partner};
+    bool is_wanted[] = {false, false};
+    for (size_t half = 0; half < 2 && halves[half] != NULL; half++) {
+        for (size_t index = 0; index < MOST_RESULTS; index++) {
+            is_wanted[half] |= set_remove(wanted, halves[half]->results[index]);
+        }
+    }
+    for (size_t half = 0; half < 2 && op->kind == OP_ALU; half++) {
+        for (size_t index = 0; is_wanted[half] && index < MOST_SOURCES; index++) {
+            set_add(wanted, halves[half]->sources[index]);
+        }
+    }
+}
+
+/* True if the block learned anything. */
+static bool trace_block(const Program *program, const Flow *flow, BasicBlock *block)
+{
+    BasicBlock uses = {0};
+    const uint32_t successors[] = {block->following, block->taken};
+    for (size_t side = 0; side < 2; side++) {
+        if (successors[side] != NO_BLOCK) {
+            const BasicBlock *next = &flow->items[successors[side]];
+            uses.matters |= next->matters;
+            set_unite(&uses.addressing, &next->addressing);
+            set_unite(&uses.steering, &next->steering);
+        }
+    }
+    const Op *last = &program->ops.items[block->end_op - 1];
+    if ((last->kind == OP_JUMP || last->kind == OP_BRANCH) && block->taken == NO_BLOCK) {
+        uses.matters = true;
+        set_add(&uses.addressing, operand_registers(OPERAND_VECTOR, 0, ARGUMENT_VGPRS));
+    } else if (last->kind == OP_BRANCH && uses.matters) {
+        set_add(&uses.steering, last->sources[0]);
+    }
+    for (uint32_t index = block->end_op; index-- > block->first_op;) {
+        const Op *op = &program->ops.items[index];
+        if (uses.matters) {
+            trace_back(&uses.addressing, op);
+            trace_back(&uses.steering, op);
+        }
+        if (op_may_use_lds(op)) {
+            const bool is_direct = op->kind == OP_MEMORY && op->memory.uses_lds;
+            uses.matters = true;
+            set_add(&uses.addressing, is_direct ? operand_registers(OPERAND_SCALAR, SGPR_M0, 1)
+                                                : op->sources[SOURCE_ADDRESS]);
+        }
+    }
+    bool learned = uses.matters != block->matters;
+    block->matters = uses.matters;
+    learned |= set_unite(&block->addressing, &uses.addressing);
+    learned |= set_unite(&block->steering, &uses.steering);
+    return learned;
+}
+
+/* A pass carries what is known across one more closing edge, so only loops need another. */
+static void trace_uses(const Program *program, Flow *flow)
+{
+    size_t end = flow->count;
+    while (end > 0) {
+        size_t end_of_next_pass = 0;
+        for (size_t index = end; index-- > 0;) {
+            BasicBlock *block = &flow->items[index];
+            if (trace_block(program, flow, block) && block->loop_end > end_of_next_pass) {
+                end_of_next_pass = block->loop_end;
+            }
+        }
+        end = end_of_next_pass;
+    }
+}
+
+bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow)
+{
+    Arena temporary = {0};
+    Graph graph = {.arena = &temporary, .program = program};
+    rank_nodes(&graph, cut_into_nodes(&graph, entry));
+    uint32_t *stack = NEW(&temporary, uint32_t, graph.order.count);
+    bool is_shallow = true;
+    for (size_t index = graph.order.count; is_shallow && index-- > 0;) {
+        is_shallow = find_loop(&graph, graph.order.items[index], stack);
+    }
+    if (is_shallow) {
+        *flow = place_nodes(arena, &graph);
+        find_joins(flow);
+        trace_uses(program, flow);
+    }
+    arena_free(&temporary);
+    return is_shallow;
+}

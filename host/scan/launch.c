@@ -1,0 +1,327 @@
+/* The state in which a wave starts, and the memory that a launch fills, as "Initial Kernel
+ * Execution State" in LLVM's AMDGPUUsage gives them. What neither the user nor the code object
+ * says stays unknown. */
+#include "scan/launch.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    MOST_ARGUMENT_BYTES = 1 << 16, /* those past it stay unknown */
+    PACKET_BLOCK_OFFSET = 4,       /* three sizes of 16 bits */
+    PACKED_ID_BITS = 10,
+    TTMP_CLUSTER = SGPR_TTMP + 6,
+    TTMP_GROUP_YZ = SGPR_TTMP + 7,
+    TTMP_WAVE = SGPR_TTMP + 8,
+    TTMP_GROUP_X = SGPR_TTMP + 9,
+    WAVE_ID_SHIFT = 25,
+    WAVE_ID_MASK = 31
+};
+
+static uint64_t block_threads(const uint32_t size[3])
+{
+    return (uint64_t)size[0] * size[1] * size[2];
+}
+
+static bool is_block(const uint32_t size[3])
+{
+    const bool fits = size[0] <= LIMIT_BLOCK_THREADS && size[1] <= LIMIT_BLOCK_THREADS &&
+                      size[2] <= LIMIT_BLOCK_THREADS && block_threads(size) <= LIMIT_BLOCK_THREADS;
+    return fits && block_threads(size) > 0;
+}
+
+static BlockShape choose_block(const CompiledKernel *kernel, const uint32_t given[3])
+{
+    const uint32_t *required = kernel->metadata.required_block;
+    const uint32_t largest[] = {kernel->metadata.largest_group, 1, 1};
+    if (is_block(given)) {
+        return (BlockShape){BLOCK_GIVEN, {given[0], given[1], given[2]}};
+    }
+    if (is_block(required)) {
+        return (BlockShape){BLOCK_REQUIRED, {required[0], required[1], required[2]}};
+    }
+    if (kernel->descriptor.id_dimensions == 1 && is_block(largest)) {
+        return (BlockShape){BLOCK_ASSUMED, {largest[0], 1, 1}};
+    }
+    return (BlockShape){.origin = BLOCK_UNKNOWN};
+}
+
+static void check_block(Arena *arena, const KernelLaunch *launch, Strings *misfits)
+{
+    const KernelMetadata *metadata = &launch->kernel->metadata;
+    const uint32_t *required = metadata->required_block;
+    const uint32_t *size = launch->block.size;
+    if (is_block(required) && memcmp(size, required, sizeof launch->block.size) != 0) {
+        LIST_PUSH(arena, misfits,
+                  arena_printf(arena,
+                               "It was compiled for a block of %u,%u,%u, not that of --block.",
+                               required[0], required[1], required[2]));
+    } else if (metadata->largest_group > 0 && block_threads(size) > metadata->largest_group) {
+        LIST_PUSH(arena, misfits,
+                  arena_printf(arena,
+                               "It was compiled for at most %u threads, fewer than --block's.",
+                               metadata->largest_group));
+    }
+}
+
+static bool is_hidden(const KernelArgument *argument)
+{
+    return text_starts(argument->kind, "hidden_");
+}
+
+static void put_argument(KernelLaunch *launch, uint64_t offset, uint32_t bytes, uint64_t value)
+{
+    for (uint32_t byte = 0; byte < bytes && offset + byte < launch->arguments.count; byte++) {
+        launch->arguments.items[offset + byte] = (int16_t)(value >> 8 * byte & UINT8_MAX);
+    }
+}
+
+/* The remainder is the size of a grid's last group, which is the block's if that is the one run. */
+static void put_block(KernelLaunch *launch, const KernelArgument *argument)
+{
+    const char *axis = argument->kind;
+    if ((text_skip_any_case(&axis, "hidden_group_size_") ||
+         text_skip_any_case(&axis, "hidden_remainder_")) &&
+        *axis >= 'x' && *axis <= 'z') {
+        put_argument(launch, argument->offset, 2, launch->block.size[*axis - 'x']);
+    }
+}
+
+static bool fits_in(uint64_t value, uint32_t bytes)
+{
+    return bytes >= 8 || value >> 8 * bytes == 0 || (bytes > 0 && ~value >> (8 * bytes - 1) == 0);
+}
+
+/* Returns why not, or NULL. */
+static const char *put_given(KernelLaunch *launch, GivenArgument given)
+{
+    const KernelMetadata *metadata = &launch->kernel->metadata;
+    KernelArgument argument = {.kind = "", .offset = given.place, .size = 4};
+    if (!given.is_offset) {
+        if (given.place >= metadata->arguments.count ||
+            is_hidden(&metadata->arguments.items[given.place])) {
+            return "its metadata lists no such argument";
+        }
+        argument = metadata->arguments.items[given.place];
+    }
+    if (argument.offset >= launch->arguments.count) {
+        return "its arguments end before that";
+    }
+    if (argument.size > sizeof given.value) {
+        return "that argument is a structure, whose dwords take --arg +OFFSET=VALUE";
+    }
+    if (!fits_in(given.value, argument.size)) {
+        return "the value is too large for it";
+    }
+    /* A small pointer must not be taken for one into the code object. */
+    if (text_equal(argument.kind, "global_buffer") && given.value != 0 && given.value >> 32 == 0) {
+        given.value |= (uint64_t)PLACE_GIVEN_BUFFER << 32;
+    }
+    put_argument(launch, argument.offset, argument.size, given.value);
+    return NULL;
+}
+
+KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledKernel *kernel,
+                         const Machine *machine, const LaunchOptions *options, Strings *misfits)
+{
+    KernelLaunch launch = {
+        object, kernel, options, *machine, choose_block(kernel, options->block), .waves = 1};
+    launch.lds_bytes = kernel->metadata.has_dynamic_lds ? 0 : kernel->descriptor.static_lds_bytes;
+    /* A descriptor may leave the size at 0, so only a nonzero one ends the arguments. */
+    const uint32_t stated = kernel->descriptor.argument_bytes;
+    launch.arguments.count =
+        stated > 0 && stated < MOST_ARGUMENT_BYTES ? stated : MOST_ARGUMENT_BYTES;
+    launch.arguments.items = NEW(arena, int16_t, launch.arguments.count);
+    for (size_t byte = 0; byte < launch.arguments.count; byte++) {
+        launch.arguments.items[byte] = UNKNOWN_BYTE;
+    }
+    if (launch.block.origin != BLOCK_UNKNOWN) {
+        launch.waves = ((uint32_t)block_threads(launch.block.size) - 1) / machine->wave_size + 1;
+        check_block(arena, &launch, misfits);
+        LIST_EACH (argument, &kernel->metadata.arguments) {
+            put_block(&launch, argument);
+        }
+    }
+    LIST_EACH (given, &options->arguments) {
+        const char *fault = put_given(&launch, *given);
+        if (fault != NULL) {
+            LIST_PUSH(arena, misfits,
+                      arena_printf(arena, "--arg %s%u is not used: %s.",
+                                   given->is_offset ? "+" : "", given->place, fault));
+        }
+    }
+    return launch;
+}
+
+const KernelArgument *launch_argument_at(const KernelLaunch *launch, uint32_t offset)
+{
+    LIST_EACH (argument, &launch->kernel->metadata.arguments) {
+        if (offset - argument->offset < argument->size) {
+            return argument;
+        }
+    }
+    return NULL;
+}
+
+const char *launch_argument_text(Arena *arena, const KernelLaunch *launch, uint32_t offset)
+{
+    const KernelArgument *argument = launch_argument_at(launch, offset);
+    const char *by_offset = arena_printf(arena, "(give --arg +%u=VALUE)", offset / 4 * 4);
+    if (argument == NULL) {
+        return arena_printf(arena, "byte %u of the arguments %s", offset, by_offset);
+    }
+    if (is_hidden(argument)) {
+        return arena_printf(arena, "%s %s", argument->kind, by_offset);
+    }
+    const size_t index = (size_t)(argument - launch->kernel->metadata.arguments.items);
+    const char *name =
+        text_join(arena, arena_printf(arena, "argument %zu", index), ", ", argument->name);
+    if (argument->size > sizeof(uint64_t)) {
+        return arena_printf(arena, "byte %u of %s %s", offset - argument->offset, name, by_offset);
+    }
+    return arena_printf(arena, "%s (give --arg %zu=VALUE)", name, index);
+}
+
+static Scalar argument_byte(const KernelLaunch *launch, uint32_t offset)
+{
+    if (offset < launch->arguments.count && launch->arguments.items[offset] != UNKNOWN_BYTE) {
+        return scalar_known((uint32_t)launch->arguments.items[offset]);
+    }
+    if (launch->block.origin == BLOCK_UNKNOWN) {
+        const KernelArgument *argument = launch_argument_at(launch, offset);
+        if (argument != NULL && (text_starts(argument->kind, "hidden_group_size_") ||
+                                 text_starts(argument->kind, "hidden_remainder_"))) {
+            return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+        }
+    }
+    return scalar_unknown(cause_make(CAUSE_ARGUMENT, offset));
+}
+
+static Scalar packet_byte(const KernelLaunch *launch, uint32_t offset)
+{
+    const uint32_t axis = (offset - PACKET_BLOCK_OFFSET) / 2;
+    if (axis >= COUNT_OF(launch->block.size)) {
+        return scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+    }
+    if (launch->block.origin == BLOCK_UNKNOWN) {
+        return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+    }
+    return scalar_known(launch->block.size[axis] >> 8 * (offset % 2) & UINT8_MAX);
+}
+
+Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes)
+{
+    const uint64_t place = address >> 32;
+    if (place != PLACE_ARGUMENTS && place != PLACE_DISPATCH_PACKET) {
+        uint32_t value = 0;
+        return place == 0 && code_object_read(launch->object, address, bytes, &value)
+                   ? scalar_known(value)
+                   : scalar_unknown(cause_make(CAUSE_LOADED, 0));
+    }
+    Scalar whole = scalar_known(0);
+    /* Downward, so that the cause names the first unknown byte. */
+    for (uint32_t byte = bytes; byte-- > 0;) {
+        const uint32_t offset = (uint32_t)address + byte;
+        const Scalar part =
+            place == PLACE_ARGUMENTS ? argument_byte(launch, offset) : packet_byte(launch, offset);
+        whole.bits.value |= part.bits.value << 8 * byte;
+        if (!scalar_is_known(part)) {
+            whole.bits.known &= ~((uint32_t)UINT8_MAX << 8 * byte);
+            whole.cause = part.cause;
+        }
+    }
+    return whole;
+}
+
+static void set_sgpr(Wave *wave, uint32_t first, uint32_t word, Scalar value)
+{
+    if (first != NO_SGPR && first + word < SGPR_VCC) {
+        wave->scalars[first + word] = value;
+    }
+}
+
+static void set_pointer(Wave *wave, uint32_t first, uint32_t place)
+{
+    set_sgpr(wave, first, 0, scalar_known(0));
+    set_sgpr(wave, first, 1, scalar_known(place));
+}
+
+static void set_user_sgprs(const KernelLaunch *launch, Wave *wave)
+{
+    const KernelDescriptor *descriptor = &launch->kernel->descriptor;
+    const Scalar runtimes = scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+    set_sgpr(wave, descriptor->scratch_buffer_sgpr, 3, scalar_known(PLACE_SCRATCH));
+    set_sgpr(wave, descriptor->scratch_offset_sgpr, 0, scalar_known(0));
+    set_pointer(wave, descriptor->dispatch_sgpr, PLACE_DISPATCH_PACKET);
+    set_pointer(wave, descriptor->arguments_sgpr, PLACE_ARGUMENTS);
+    set_sgpr(wave, descriptor->queue_sgpr, 0, runtimes);
+    set_sgpr(wave, descriptor->queue_sgpr, 1, runtimes);
+    set_sgpr(wave, descriptor->group_info_sgpr, 0, runtimes);
+    for (uint32_t dword = 0; dword < descriptor->preloaded_dwords; dword++) {
+        const uint32_t offset = 4 * (descriptor->first_preloaded_dword + dword);
+        set_sgpr(wave, descriptor->preloaded_sgpr, dword,
+                 launch_read(launch, (uint64_t)PLACE_ARGUMENTS << 32 | offset, 4));
+    }
+}
+
+static void set_group_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
+{
+    const KernelDescriptor *descriptor = &launch->kernel->descriptor;
+    const uint32_t *group = launch->options->group;
+    set_sgpr(wave, descriptor->group_id_sgpr, 0, scalar_known(group[0]));
+    set_sgpr(wave, descriptor->group_id_y_sgpr, 0, scalar_known(group[1]));
+    set_sgpr(wave, descriptor->group_id_z_sgpr, 0, scalar_known(group[2]));
+    if (launch->machine.target.family->generation < 12) {
+        return;
+    }
+    wave->scalars[TTMP_GROUP_X] = scalar_known(group[0]);
+    wave->scalars[TTMP_GROUP_YZ] = scalar_known((group[1] & UINT16_MAX) | group[2] << 16);
+    /* A cluster of one group, whose id is then the group's. */
+    wave->scalars[TTMP_CLUSTER] = scalar_known(0);
+    wave->scalars[TTMP_WAVE] =
+        launch->block.origin == BLOCK_UNKNOWN
+            ? scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0))
+            : (Scalar){{index << WAVE_ID_SHIFT, WAVE_ID_MASK << WAVE_ID_SHIFT, 0},
+                       cause_make(CAUSE_LAUNCH, 0)};
+}
+
+static void set_item_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
+{
+    const Isa isa = launch->machine.target.family->isa;
+    const bool is_packed = isa != ISA_GFX9 && isa != ISA_GFX10;
+    const uint32_t axes = launch->kernel->descriptor.id_dimensions;
+    const uint32_t registers = is_packed ? 1 : axes;
+    for (uint32_t vgpr = 0; vgpr < registers && vgpr < wave->vector_count; vgpr++) {
+        if (launch->block.origin == BLOCK_UNKNOWN) {
+            vector_set_unknown(&wave->vectors[vgpr], cause_make(CAUSE_BLOCK_SHAPE, 0));
+            continue;
+        }
+        vector_set_varying(&wave->vectors[vgpr], UINT64_MAX, 0);
+        const uint32_t *size = launch->block.size;
+        for (uint32_t lane = 0; lane < wave->size; lane++) {
+            const uint32_t thread = index * wave->size + lane;
+            const uint32_t ids[] = {thread % size[0], axes > 1 ? thread / size[0] % size[1] : 0,
+                                    axes > 2 ? thread / size[0] / size[1] : 0};
+            wave->vectors[vgpr].lanes[lane] =
+                is_packed ? ids[0] | ids[1] << PACKED_ID_BITS | ids[2] << 2 * PACKED_ID_BITS
+                          : ids[vgpr % 3];
+        }
+    }
+}
+
+void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave)
+{
+    set_user_sgprs(launch, wave);
+    set_group_ids(launch, index, wave);
+    set_item_ids(launch, index, wave);
+    wave_set_number(wave, operand_registers(OPERAND_SCALAR, SGPR_SHARED_BASE, 2),
+                    (uint64_t)PLACE_LDS << 32);
+    wave_set_number(wave, operand_registers(OPERAND_SCALAR, SGPR_PRIVATE_BASE, 2),
+                    (uint64_t)PLACE_SCRATCH << 32);
+    if (launch->block.origin != BLOCK_UNKNOWN) {
+        const uint32_t left = (uint32_t)block_threads(launch->block.size) - index * wave->size;
+        wave_set_exec(wave, lanes_below(left < wave->size ? left : wave->size));
+    }
+}

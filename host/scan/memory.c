@@ -1,0 +1,373 @@
+/* Memory as one wave sees it. Every kind of access comes down to a 64-bit flat address for each
+ * lane, whose high dword tells the place: the LDS, scratch, or something that launch_read() may
+ * know. Lanes with one address are served together. What is read from the LDS is never known, so
+ * the waves of a group need not wait for each other. */
+#include "scan/memory.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct {
+    LaneSet known;
+    Cause cause; /* of the other lanes */
+    uint64_t lanes[MAX_WAVE_SIZE];
+} FlatAddresses;
+
+/* Before gfx11, LLVM finds the upper 16 bits of the LDS's and scratch's flat addresses here. */
+static const char apertures_register[] = "hwreg(HW_REG_SH_MEM_BASES, ";
+
+static bool reads_apertures(const Op *op)
+{
+    return op->kind == OP_STATE && strstr(op->text, "MEM_BASES") != NULL;
+}
+
+void memory_admit(WaveMemory *memory, const Program *program)
+{
+    LIST_EACH (op, &program->ops) {
+        if (reads_apertures(op)) {
+            memory->has_flat_lds |= strstr(op->text, ", 0, 16)") == NULL;
+            memory->has_flat_scratch |= strstr(op->text, ", 16, 16)") == NULL;
+        } else if (op->kind == OP_ALU || op->kind == OP_UNKNOWN) {
+            const char *special = strstr(op->text, "src_");
+            memory->has_flat_lds |= special != NULL && strstr(special, "src_shared_") != NULL;
+            memory->has_flat_scratch |=
+                special != NULL &&
+                (strstr(special, "src_private_") != NULL || strstr(special, "src_flat_") != NULL);
+        }
+    }
+}
+
+static HookAnswer read_apertures(void *context, Wave *wave, const Op *op)
+{
+    (void)context;
+    const char *field = op->kind == OP_STATE ? strstr(op->text, apertures_register) : NULL;
+    if (field == NULL) {
+        return HOOK_PASSED;
+    }
+    field += strlen(apertures_register);
+    const bool is_lds = text_equal(field, "16, 16)");
+    if (!is_lds && !text_equal(field, "0, 16)")) {
+        return HOOK_PASSED;
+    }
+    wave_set_number(wave, op->results[0], (is_lds ? PLACE_LDS : PLACE_SCRATCH) >> 16);
+    return HOOK_DONE;
+}
+
+static void arrive(const WaveMemory *memory, const Wave *wave, const Op *op, ActiveLanes lanes,
+                   const Vector *addresses)
+{
+    SiteAccount *account = memory->accounts[op - wave->program->ops.items];
+    if (account != NULL) {
+        ledger_visit(memory->ledger, account,
+                     &(Arrival){lanes, addresses, memory->path, memory->may_overrun});
+    }
+}
+
+static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
+{
+    Vector spare;
+    arrive(context, wave, op, wave_active(wave),
+           wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+    if (op->ds.operation == NULL || op->ds.direction != ACCESS_CROSSLANE) {
+        return HOOK_PASSED;
+    }
+    /* Most shuffles move loaded data, which is then the better reason. */
+    const Vector *data = wave_read(wave, op->sources[SOURCE_DATA], 0, &spare);
+    const bool is_known = (wave_active(wave).maybe & ~vector_known_lanes(data)) == 0;
+    wave_forget(wave, op->results[0],
+                is_known ? cause_make(CAUSE_OPCODE, op->address) : data->cause);
+    return HOOK_DONE;
+}
+
+/* Lanes lie side by side from M0 on, each in a dword or in four. */
+static void access_directly(const WaveMemory *memory, const Wave *wave, const Op *op)
+{
+    const Scalar start = wave->scalars[SGPR_M0];
+    const uint32_t stride = op->memory.bytes > 4 ? 16 : 4;
+    Vector addresses;
+    vector_set_varying(&addresses, scalar_is_known(start) ? UINT64_MAX : 0, start.cause);
+    for (uint32_t lane = 0; lane < wave->size; lane++) {
+        addresses.lanes[lane] = start.bits.value + (uint32_t)op->memory.offset + lane * stride;
+    }
+    arrive(memory, wave, op, wave_active(wave), &addresses);
+}
+
+static bool is_scratch_buffer(const Wave *wave, const Op *op)
+{
+    const Scalar last = wave_scalar(wave, op->sources[SOURCE_BASE], 3);
+    return op->memory.space == SPACE_BUFFER && scalar_is_known(last) &&
+           last.bits.value == PLACE_SCRATCH;
+}
+
+/* The part of the address that all lanes share. */
+static bool find_base(const Wave *wave, const Op *op, uint64_t *base, Cause *cause)
+{
+    const MemoryAccess *access = &op->memory;
+    if (access->has_other_modifier || access->is_indexed || access->bytes == 0) {
+        *cause = cause_make(CAUSE_OPCODE, op->address);
+        return false;
+    }
+    const Operand sgprs = op->sources[access->space == SPACE_BUFFER ? SOURCE_OFFSET : SOURCE_BASE];
+    if (!wave_number(wave, sgprs, base, cause)) {
+        return false;
+    }
+    if (access->space == SPACE_BUFFER) {
+        *base /= wave->size; /* the stack pointer counts the bytes of all lanes */
+    } else if (access->space == SPACE_SCALAR) {
+        const Scalar offset = wave_scalar(wave, op->sources[SOURCE_OFFSET], 0);
+        *base += (uint64_t)offset.bits.value * (access->scales_offset ? access->bytes : 1);
+        *cause = offset.cause;
+        if (!scalar_is_known(offset)) {
+            return false;
+        }
+    }
+    *base += (uint64_t)(int64_t)access->offset;
+    return true;
+}
+
+static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, LaneSet lanes,
+                           FlatAddresses *addresses)
+{
+    uint64_t base = 0;
+    addresses->known = 0;
+    if (!find_base(wave, op, &base, &addresses->cause)) {
+        return;
+    }
+    Vector spares[2];
+    const Vector *low = wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
+    const Vector *high = wave_read(wave, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
+    addresses->known = lanes & vector_known_lanes(low) & vector_known_lanes(high);
+    addresses->cause = cause_worse((lanes & ~vector_known_lanes(low)) != 0 ? low->cause : 0,
+                                   (lanes & ~vector_known_lanes(high)) != 0 ? high->cause : 0);
+    const uint32_t scale = op->memory.scales_offset ? op->memory.bytes : 1;
+    for (LaneSet rest = addresses->known; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        const uint64_t sum =
+            base + ((uint64_t)vector_lane(high, lane) << 32 | vector_lane(low, lane)) * scale;
+        addresses->lanes[lane] = is_scratch ? (uint64_t)PLACE_SCRATCH << 32 | (uint32_t)sum : sum;
+    }
+}
+
+static void forget_in_active_lanes(Wave *wave, uint32_t first, uint32_t end, Cause cause)
+{
+    end = end < wave->vector_count ? end : wave->vector_count;
+    if (first < end) {
+        wave_forget(wave, operand_registers(OPERAND_VECTOR, first, end - first), cause);
+    }
+}
+
+void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Cause cause)
+{
+    forget_in_active_lanes(wave, memory->first_scratch_vector, wave->vector_count, cause);
+}
+
+static void shift_down(Vector *vector, uint32_t bits, uint32_t wave_size)
+{
+    vector->known_bits >>= bits;
+    for (uint32_t lane = 0; lane < (vector->varies ? wave_size : 1); lane++) {
+        vector->lanes[lane] >>= bits;
+    }
+}
+
+/* Makes a dword of a value that is in the low `bytes`. */
+static void extend(Vector *vector, const MemoryAccess *access, uint32_t wave_size)
+{
+    if (access->bytes >= 4) {
+        return;
+    }
+    const uint32_t field = (1U << 8 * access->bytes) - 1;
+    const uint32_t sign = access->is_signed ? field / 2 + 1 : 0;
+    if ((vector->known_bits & field) != field) {
+        vector_set_unknown(vector, vector->cause);
+        return;
+    }
+    vector->known_bits = UINT32_MAX;
+    for (uint32_t lane = 0; lane < (vector->varies ? wave_size : 1); lane++) {
+        vector->lanes[lane] = ((vector->lanes[lane] & field) ^ sign) - sign;
+    }
+}
+
+static uint32_t dwords_of(const MemoryAccess *access)
+{
+    return (access->bytes + 3) / 4;
+}
+
+static void store_scratch(Wave *wave, const Op *op, Operand slots)
+{
+    const Operand data = op->sources[SOURCE_DATA];
+    for (uint32_t word = 0; word < slots.count; word++) {
+        Vector spare;
+        Vector value;
+        vector_copy(&value, wave_read(wave, data, word, &spare));
+        shift_down(&value, data.shift, wave->size);
+        wave_write(wave, slots, word, &value);
+    }
+}
+
+static void load_scratch(Wave *wave, const Op *op, Operand slots)
+{
+    for (uint32_t word = 0; word < slots.count; word++) {
+        Vector spare;
+        Vector value;
+        vector_copy(&value, wave_read(wave, slots, word, &spare));
+        shift_down(&value, slots.shift, wave->size);
+        extend(&value, &op->memory, wave->size);
+        wave_write(wave, op->results[0], word, &value);
+    }
+}
+
+static void access_scratch(const WaveMemory *memory, Wave *wave, const Op *op, uint32_t offset)
+{
+    const MemoryAccess *access = &op->memory;
+    const uint32_t first = memory->first_scratch_vector + offset / 4;
+    const uint32_t end = first + (offset % 4 + access->bytes + 3) / 4;
+    const bool is_kept = end <= wave->vector_count;
+    const bool is_whole = end - first == dwords_of(access);
+    if (!is_kept || !is_whole || access->direction == ACCESS_ATOMIC) {
+        const Cause cause = is_kept ? cause_make(CAUSE_OPCODE, op->address) : cause_of_limit();
+        wave_forget(wave, op->results[0], cause);
+        if (access->direction != ACCESS_READ) {
+            forget_in_active_lanes(wave, first, end, cause);
+        }
+        return;
+    }
+    Operand slots = operand_registers(OPERAND_VECTOR, first, end - first);
+    if (access->bytes < 4) {
+        slots.shift = (uint8_t)(offset % 4 * 8);
+        slots.width = (uint8_t)(access->bytes * 8);
+        slots.modifiers = MODIFIER_KEEP_REST;
+    }
+    if (access->direction == ACCESS_READ) {
+        load_scratch(wave, op, slots);
+    } else {
+        store_scratch(wave, op, slots);
+    }
+}
+
+static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, uint64_t address)
+{
+    const MemoryAccess *access = &op->memory;
+    for (uint32_t word = 0; word < dwords_of(access); word++) {
+        Vector value;
+        vector_set_scalar(&value, launch_read(memory->ledger->launch, address + UINT64_C(4) * word,
+                                              access->bytes < 4 ? access->bytes : 4));
+        extend(&value, access, wave->size);
+        if (access->space == SPACE_SCALAR) {
+            wave_set_scalar(wave, op->results[0], word,
+                            (Scalar){{value.lanes[0], value.known_bits, 0}, value.cause});
+        } else {
+            wave_write(wave, op->results[0], word, &value);
+        }
+    }
+}
+
+static void narrow_exec(Wave *wave, const Scalar exec[2], LaneSet lanes)
+{
+    for (uint32_t word = 0; word < 2; word++) {
+        wave->scalars[SGPR_EXEC + word].bits = bits_combine(
+            wave->formulas, TABLE_AND, exec[word].bits, bits_known((uint32_t)(lanes >> 32 * word)));
+    }
+}
+
+/* Serves the lanes of each address in turn, as if only they were on. */
+static void serve(const WaveMemory *memory, Wave *wave, const Op *op,
+                  const FlatAddresses *addresses, LaneSet lanes)
+{
+    const Scalar exec[] = {wave->scalars[SGPR_EXEC], wave->scalars[SGPR_EXEC + 1]};
+    const Cause loaded = cause_make(CAUSE_LOADED, op->address);
+    LaneSet unserved = lanes & ~addresses->known;
+    for (LaneSet rest = addresses->known; rest != 0;) {
+        const uint64_t address = addresses->lanes[lanes_first(rest)];
+        LaneSet alike = 0;
+        for (LaneSet others = rest; others != 0; others &= others - 1) {
+            alike |= addresses->lanes[lanes_first(others)] == address ? others & -others : 0;
+        }
+        rest &= ~alike;
+        narrow_exec(wave, exec, alike);
+        if (address >> 32 == PLACE_SCRATCH) {
+            access_scratch(memory, wave, op, (uint32_t)address);
+        } else if (op->memory.direction == ACCESS_READ && launch_may_know(address)) {
+            load_constant(memory, wave, op, address);
+        } else {
+            unserved |= alike;
+        }
+    }
+    if (unserved != 0) {
+        narrow_exec(wave, exec, unserved);
+        wave_forget(wave, op->results[0], loaded);
+    }
+    memcpy(&wave->scalars[SGPR_EXEC], exec, sizeof exec);
+}
+
+/* The host cannot point into the LDS or scratch, so neither does a pointer that it passed. */
+static bool is_from_host(const WaveMemory *memory, Cause cause)
+{
+    const KernelArgument *argument =
+        cause_kind(cause) == CAUSE_ARGUMENT
+            ? launch_argument_at(memory->ledger->launch, cause_detail(cause))
+            : NULL;
+    return argument != NULL && text_equal(argument->kind, "global_buffer");
+}
+
+static void access_flat_lds(const WaveMemory *memory, const Wave *wave, const Op *op,
+                            const FlatAddresses *addresses)
+{
+    ActiveLanes lanes = wave_active(wave);
+    const bool may_hide = memory->has_flat_lds && !is_from_host(memory, addresses->cause);
+    Vector offsets;
+    vector_set_varying(&offsets, 0, addresses->cause);
+    for (LaneSet rest = addresses->known; rest != 0; rest &= rest - 1) {
+        const uint32_t lane = lanes_first(rest);
+        offsets.lanes[lane] = (uint32_t)addresses->lanes[lane];
+        offsets.known |= addresses->lanes[lane] >> 32 == PLACE_LDS ? rest & -rest : 0;
+    }
+    lanes.maybe &= offsets.known | (may_hide ? ~addresses->known : 0);
+    lanes.surely &= lanes.maybe;
+    arrive(memory, wave, op, lanes, &offsets);
+}
+
+static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
+{
+    const WaveMemory *memory = context;
+    const MemoryAccess *access = &op->memory;
+    if (access->uses_lds) {
+        access_directly(memory, wave, op);
+        return HOOK_PASSED;
+    }
+    if (access->space == SPACE_SCALAR) {
+        uint64_t address = 0;
+        Cause cause = 0;
+        if (access->direction != ACCESS_READ || !find_base(wave, op, &address, &cause)) {
+            return HOOK_PASSED;
+        }
+        load_constant(memory, wave, op, address & ~(uint64_t)(access->bytes < 4 ? 0 : 3));
+        return HOOK_DONE;
+    }
+    const bool is_scratch = access->space == SPACE_SCRATCH || is_scratch_buffer(wave, op);
+    const bool is_flat = access->space == SPACE_FLAT;
+    if (!is_scratch && !is_flat &&
+        (access->space != SPACE_GLOBAL || access->direction != ACCESS_READ)) {
+        return HOOK_PASSED;
+    }
+    const LaneSet lanes = wave_active(wave).maybe;
+    FlatAddresses addresses;
+    find_addresses(wave, op, is_scratch, lanes, &addresses);
+    if (is_flat) {
+        access_flat_lds(memory, wave, op, &addresses);
+    }
+    if (addresses.known != lanes && access->direction != ACCESS_READ &&
+        (is_scratch || (memory->has_flat_scratch && !is_from_host(memory, addresses.cause)))) {
+        memory_forget_scratch(memory, wave, addresses.cause);
+    }
+    if (addresses.known == 0) {
+        return HOOK_PASSED;
+    }
+    serve(memory, wave, op, &addresses, lanes);
+    return HOOK_DONE;
+}
+
+Hooks memory_hooks(WaveMemory *memory)
+{
+    return (Hooks){memory, read_apertures, access_memory, access_lds};
+}

@@ -1,0 +1,125 @@
+#include "scan/path.h"
+
+#include "base/limits.h"
+
+WavePath *paths_pop(WavePath **paths)
+{
+    WavePath *path = *paths;
+    if (path != NULL) {
+        *paths = path->next;
+        path->next = NULL;
+    }
+    return path;
+}
+
+void paths_push(WavePath **paths, WavePath *path)
+{
+    path->next = *paths;
+    *paths = path;
+}
+
+size_t paths_count(const WavePath *paths)
+{
+    size_t count = 0;
+    for (; paths != NULL; paths = paths->next) {
+        count++;
+    }
+    return count;
+}
+
+WavePath *path_copy(PathPool *pool, const WavePath *path)
+{
+    WavePath *copy = paths_pop(&pool->unused);
+    if (copy != NULL) {
+        wave_copy(&copy->wave, &path->wave);
+    } else if (pool->made < LIMIT_WAVE_PATHS) {
+        pool->made++;
+        copy = NEW(pool->arena, WavePath, 1);
+        copy->wave = wave_clone(pool->arena, &path->wave);
+    } else {
+        return NULL;
+    }
+    copy->doubt = path->doubt;
+    copy->latest_fork = path->latest_fork;
+    return copy;
+}
+
+void paths_release(PathPool *pool, WavePath *paths)
+{
+    while (paths != NULL) {
+        paths_push(&pool->unused, paths_pop(&paths));
+    }
+}
+
+/* LLVM sets a mask to 0 or -1 to remember which way it came, and branches on that later. */
+static bool is_flag(Scalar scalar)
+{
+    return scalar_is_known(scalar) && (scalar.bits.value == 0 || scalar.bits.value == UINT32_MAX);
+}
+
+static bool scalars_alike(const Wave *one, const Wave *other, uint32_t index, bool is_addressing)
+{
+    const Scalar ours = one->scalars[index];
+    const Scalar theirs = other->scalars[index];
+    if (ours.bits.value == theirs.bits.value && scalar_is_known(ours) == scalar_is_known(theirs)) {
+        return true;
+    }
+    return is_addressing ? !scalar_is_known(ours) && !scalar_is_known(theirs)
+                         : !is_flag(ours) || !is_flag(theirs);
+}
+
+static bool vectors_alike(const Wave *one, const Wave *other, uint32_t index)
+{
+    if (index >= one->vector_count) {
+        return true;
+    }
+    Vector spares[2];
+    const Vector *ours = &one->vectors[index];
+    const Vector *theirs = &other->vectors[index];
+    if (vector_equal(ours, theirs, one->size)) {
+        return true;
+    }
+    const LaneSet useful =
+        (vector_known_lanes(wave_load(one, ours, &spares[0])) & wave_active(one).maybe) |
+        (vector_known_lanes(wave_load(other, theirs, &spares[1])) & wave_active(other).maybe);
+    return useful == 0;
+}
+
+static bool registers_alike(const Wave *one, const Wave *other, const RegisterSet *set,
+                            bool is_addressing)
+{
+    const size_t words = is_addressing ? COUNT_OF(set->words) : SCALAR_SET_WORDS;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint64_t rest = set->words[word]; rest != 0; rest &= rest - 1) {
+            const uint32_t bit = 64 * word + (uint32_t)__builtin_ctzll(rest);
+            const bool is_alike = word < SCALAR_SET_WORDS
+                                      ? scalars_alike(one, other, bit, is_addressing)
+                                      : vectors_alike(one, other, bit - 64 * SCALAR_SET_WORDS);
+            if (!is_alike) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BasicBlock *block,
+                           bool minds_addresses)
+{
+    for (; paths != NULL; paths = paths->next) {
+        if (registers_alike(&paths->wave, &path->wave, &block->steering, false) &&
+            (!minds_addresses ||
+             registers_alike(&paths->wave, &path->wave, &block->addressing, true))) {
+            return paths;
+        }
+    }
+    return NULL;
+}
+
+bool path_merge(WavePath *into, const WavePath *other, Cause cause)
+{
+    const bool was_exact = into->doubt == 0;
+    into->doubt = cause_worse(into->doubt, other->doubt);
+    into->latest_fork = cause;
+    return wave_merge(&into->wave, &other->wave, cause) || (was_exact && into->doubt != 0);
+}

@@ -1,0 +1,40 @@
+/* The states of one wave on the ways that unknown branches leave open. */
+#ifndef DSBENCH_SCAN_PATH_H
+#define DSBENCH_SCAN_PATH_H
+
+#include "interpreter/wave.h"
+#include "scan/flow.h"
+
+typedef struct WavePath {
+    Wave wave;
+    Cause doubt;       /* the worst cause of an unknown branch on its way; 0 if there was none */
+    Cause latest_fork; /* the cause of the last one */
+    struct WavePath *next;
+} WavePath;
+
+/* Paths with the same number of vectors, which are used again once released. */
+typedef struct {
+    Arena *arena;
+    size_t made;
+    WavePath *unused;
+} PathPool;
+
+/* NULL past LIMIT_WAVE_PATHS. */
+WavePath *path_copy(PathPool *pool, const WavePath *path);
+
+/* Takes a whole list. */
+void paths_release(PathPool *pool, WavePath *paths);
+
+WavePath *paths_pop(WavePath **paths);
+void paths_push(WavePath **paths, WavePath *path);
+size_t paths_count(const WavePath *paths);
+
+/* The first of `paths` that would lose nothing of importance in a merge with `path` at the start of
+ * this block; NULL if there is none. Unless `minds_addresses`, only branch flags are important. */
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BasicBlock *block,
+                           bool minds_addresses);
+
+/* True if `into` lost anything. `cause` is for what the two differ in. */
+bool path_merge(WavePath *into, const WavePath *other, Cause cause);
+
+#endif
