@@ -5,7 +5,10 @@
 #include "kernel/compile.h"
 #include "measure/meter.h"
 #include "object/code_object.h"
+#include "object/tools.h"
 #include "llvm/llc.h"
+
+#include <string.h>
 
 typedef struct {
     const Arguments *arguments;
@@ -117,18 +120,32 @@ static const char *check_llc(Doctor *doctor, Error *error)
                         codegen.target);
 }
 
+static const char *check_scan_tools(Doctor *doctor, Error *error)
+{
+    const char *found = "";
+    const char *missing = "";
+    for (Tool tool = 0; tool < TOOL_COUNT; tool++) {
+        const char *path = tool_find(doctor->arena, tool, error);
+        if (path != NULL) {
+            found = text_join(doctor->arena, found, ", ", basename(path));
+        } else {
+            missing = text_join(doctor->arena, missing, "; ",
+                                arena_string(doctor->arena, error->message));
+        }
+    }
+    error_set(error, EXIT_UNUSABLE, "%s", missing);
+    return *missing == '\0' ? found : NULL;
+}
+
 static bool execute(const Arguments *arguments, Error *error)
 {
     static const struct {
         const char *name;
         Check *run;
-    } checks[] = {{"runtime", check_runtime},
-                  {"permissions", check_permissions},
-                  {"device", check_device},
-                  {"code object", check_code_object},
-                  {"compiler", check_compiler},
-                  {"gnuplot", check_gnuplot},
-                  {"llc", check_llc}};
+    } checks[] = {{"runtime", check_runtime},   {"permissions", check_permissions},
+                  {"device", check_device},     {"code object", check_code_object},
+                  {"compiler", check_compiler}, {"gnuplot", check_gnuplot},
+                  {"llc", check_llc},           {"LLVM tools", check_scan_tools}};
     Arena *arena = arguments->arena;
     Doctor doctor = {.arguments = arguments, .arena = arena};
     Page page;
@@ -150,11 +167,11 @@ static bool execute(const Arguments *arguments, Error *error)
                  found != NULL ? found : arena_string(arena, error->message));
     }
     page_grid(&page, &grid);
-    return failures == 0 || FAIL(error, EXIT_UNUSABLE,
-                                 "%zu check%s failed. Measuring needs the first four, your own "
-                                 "sequences the compiler, "
-                                 "plots gnuplot, and audits llc",
-                                 failures, text_plural(failures));
+    return failures == 0 ||
+           FAIL(error, EXIT_UNUSABLE,
+                "%zu check%s failed. Measuring needs the first four, your own "
+                "sequences the compiler, plots gnuplot, audits llc, and scan the LLVM tools",
+                failures, text_plural(failures));
 }
 
 const Command command_doctor = {
