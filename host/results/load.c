@@ -2,7 +2,7 @@
 
 #include "base/embed.h"
 #include "base/text.h"
-#include "results/csv_read.h"
+#include "results/csv.h"
 #include "results/text_read.h"
 
 #include <string.h>

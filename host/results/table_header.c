@@ -1,7 +1,12 @@
+/* Writes and reads the header of a printed table, so that each wording has one home.
+ *
+ *   mark    = SOURCE_MARK ("published" | "measured" | "simulated") {"[" NAME ":" TEXT "]"}
+ *   unit    = UNIT_START AMOUNT UNIT_MIDDLE ("CU" | "WGP" | "CU or WGP")
+ *   pattern = PATTERN_START ("dense" | "shared") [gloss] | PATTERNS_BY_ROW */
 #include "results/table_header.h"
 
+#include "base/limits.h"
 #include "base/text.h"
-#include "results/source_mark.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,6 +32,41 @@ const char *table_unit(Arena *arena, const Table *table)
                                                mode_unit_name(table->mode));
 }
 
+static const char *count_text(Arena *arena, size_t count)
+{
+    return count != 0 ? arena_printf(arena, "%zu", count) : "";
+}
+
+/* Empty for a published table with no credit, which is thus printed as it came. */
+static const char *source_mark(Arena *arena, const Table *table)
+{
+    if (table->source == SOURCE_PUBLISHED && *table->credit == '\0') {
+        return "";
+    }
+    const char *const fields[][2] = {
+        {"table", table->name},
+        {"rows", count_text(arena, table->rows.count)},
+        {"device", table->device},
+        {"wave size", count_text(arena, table->wave_size)},
+        {"mode", mode_names[table->mode]},
+        {"waves", count_text(arena, table->waves)},
+        {"pattern", table->patterns_by_row ? "" : pattern_kind_names[table->pattern]},
+        {"suite", table->suite},
+        {"overrides", table->overrides},
+        {"credit", table->credit}};
+    const char *mark = arena_printf(arena, SOURCE_MARK " %s", source_names[table->source]);
+    for (size_t index = 0; index < COUNT_OF(fields); index++) {
+        char *value = arena_string(arena, fields[index][1]);
+        for (char *bracket = value; (bracket = strpbrk(bracket, "[]")) != NULL;) {
+            *bracket = *bracket == '[' ? '(' : ')';
+        }
+        if (*value != '\0') {
+            mark = arena_printf(arena, "%s [%s: %s]", mark, fields[index][0], value);
+        }
+    }
+    return mark;
+}
+
 static void add_line(Arena *arena, Strings *lines, const char *start, const char *text)
 {
     if (*text != '\0') {
@@ -39,7 +79,7 @@ Strings table_origin_lines(Arena *arena, const Table *table)
     Strings lines = {0};
     add_line(arena, &lines, "Using platform: ", table->platform);
     add_line(arena, &lines, "Using device: ", table->target_id);
-    add_line(arena, &lines, "", source_mark_format(arena, table));
+    add_line(arena, &lines, "", source_mark(arena, table));
     return lines;
 }
 
@@ -66,57 +106,99 @@ Strings table_header_lines(Arena *arena, const Table *table)
     return lines;
 }
 
-bool table_header_read_unit(const char **cursor, double *accesses, Mode *mode)
+/* The value in the last bracket that starts with `name`; empty if there is none. */
+static const char *mark_field(const Strings *brackets, const char *name)
 {
-    const char *at = *cursor;
-    if (!text_skip_phrase(&at, UNIT_START)) {
+    const char *value = "";
+    LIST_EACH (bracket, brackets) {
+        const char *rest = *bracket;
+        value = text_skip_phrase(&rest, name) ? rest : value;
+    }
+    return value;
+}
+
+bool table_header_take_mark(Arena *arena, TextCursor *cursor, Table *table, uint32_t *rows,
+                            Error *error)
+{
+    const int source = cursor_take_one_of(cursor, source_names);
+    if (source < 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "the source must be one of %s",
+                    text_list(arena, source_names));
+    }
+    Strings brackets = {0};
+    while (*cursor->at == '[') {
+        const char *close = memchr(cursor->at, ']', strnlen(cursor->at, LIMIT_FIELD_BYTES));
+        if (close == NULL) {
+            return FAIL(error, EXIT_BAD_INPUT, "the source line is cut short: a '[' has no ']'");
+        }
+        LIST_PUSH(arena, &brackets, text_squeeze(arena, cursor->at + 1, close));
+        cursor_move(cursor, close + 1);
+    }
+    const char *pattern_name = mark_field(&brackets, "pattern:");
+    const int pattern = text_choice(pattern_name, pattern_kind_names);
+    if (*pattern_name != '\0' && (pattern < 0 || pattern > ADDRESSES_UNSTATED)) {
+        return FAIL(error, EXIT_BAD_INPUT, "the pattern '%s' is not shared, dense or unstated",
+                    pattern_name);
+    }
+    const char *name = mark_field(&brackets, "table:");
+    const int mode = text_choice(mark_field(&brackets, "mode:"), mode_names);
+    table->source = (Source)source;
+    table->name = *name != '\0' ? name : table->name;
+    table->pattern = pattern >= 0 ? (PatternKind)pattern : table->pattern;
+    table->mode = mode > 0 ? (Mode)mode : MODE_UNKNOWN;
+    table->device = mark_field(&brackets, "device:");
+    table->suite = mark_field(&brackets, "suite:");
+    table->overrides = mark_field(&brackets, "overrides:");
+    table->credit = mark_field(&brackets, "credit:");
+    text_to_number(mark_field(&brackets, "wave size:"), &table->wave_size);
+    text_to_number(mark_field(&brackets, "waves:"), &table->waves);
+    *rows = 0;
+    text_to_number(mark_field(&brackets, "rows:"), rows);
+    return !table_is_instructions(table) ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "a printed instruction table has no times to read back; use the run's CSV file");
+}
+
+bool table_header_take_unit(TextCursor *cursor, double *accesses, Mode *mode)
+{
+    TextCursor ahead = *cursor;
+    if (!cursor_take(&ahead, UNIT_START)) {
         return false;
     }
     char *end = NULL;
-    const double count = strtod(at, &end) * 1e9;
-    at = end;
-    if (!isnormal(count) || count < 0 || !text_skip_phrase(&at, UNIT_MIDDLE)) {
+    *accesses = strtod(ahead.at, &end) * 1e9;
+    const char *unit = end;
+    if (!isnormal(*accesses) || *accesses < 0 || !text_skip_phrase(&unit, UNIT_MIDDLE)) {
         return false;
     }
-    for (*mode = MODE_UNKNOWN; !text_skip_phrase(&at, mode_unit_name(*mode)); ++*mode) {
-        if (*mode == MODE_WGP) {
-            return false;
-        }
-    }
-    *accesses = count;
-    *cursor = at;
-    return true;
-}
-
-bool table_header_read_pattern(const char **cursor, PatternKind *pattern)
-{
-    *pattern = ADDRESSES_UNSTATED;
-    if (text_skip_phrase(cursor, PATTERNS_BY_ROW)) {
-        return true;
-    }
-    const char *at = *cursor;
-    if (!text_skip_phrase(&at, PATTERN_START)) {
-        return false;
-    }
-    at += strspn(at, TEXT_SPACE);
-    for (PatternKind kind = 0; kind < COUNT_OF(pattern_glosses); kind++) {
-        if (text_skip_any_case(&at, pattern_kind_names[kind])) {
-            text_skip_phrase(&at, pattern_glosses[kind]);
-            *pattern = kind;
-            *cursor = at;
+    cursor_move(&ahead, unit);
+    for (*mode = MODE_UNKNOWN; *mode <= MODE_WGP; ++*mode) {
+        if (cursor_take(&ahead, mode_unit_name(*mode))) {
+            *cursor = ahead;
             return true;
         }
     }
     return false;
 }
 
-bool table_header_skip_heading(const char **cursor)
+bool table_header_take_pattern(TextCursor *cursor, PatternKind *pattern)
 {
-    for (const char *const *heading = markdown_headings; *heading != NULL; heading++) {
-        if (text_skip_phrase(cursor, *heading)) {
-            return true;
+    TextCursor ahead = *cursor;
+    if (cursor_take(&ahead, PATTERN_START)) {
+        for (*pattern = 0; *pattern < COUNT_OF(pattern_glosses); ++*pattern) {
+            if (cursor_take(&ahead, pattern_kind_names[*pattern])) {
+                cursor_take(&ahead, pattern_glosses[*pattern]);
+                *cursor = ahead;
+                return true;
+            }
         }
     }
-    return text_skip_phrase(cursor, "<details <summary All") ||
-           text_skip_phrase(cursor, "rows</summary");
+    *pattern = ADDRESSES_UNSTATED;
+    return cursor_take(cursor, PATTERNS_BY_ROW);
+}
+
+bool table_header_take_heading(TextCursor *cursor)
+{
+    return cursor_take_one_of(cursor, markdown_headings) >= 0 ||
+           cursor_take(cursor, "<details <summary All") || cursor_take(cursor, "rows</summary");
 }

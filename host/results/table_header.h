@@ -1,8 +1,12 @@
-/* The lines above a printed table, and reading its two sentences back. */
+/* The lines above a printed table, and reading them back. */
 #ifndef DSBENCH_RESULTS_TABLE_HEADER_H
 #define DSBENCH_RESULTS_TABLE_HEADER_H
 
 #include "results/results.h"
+#include "results/text_words.h"
+
+/* Opens the line that says where the numbers came from. Without it they count as published. */
+#define SOURCE_MARK "dsbench source:"
 
 /* The columns of a table in Markdown; NULL-ended. */
 extern const char *const markdown_headings[];
@@ -16,12 +20,17 @@ Strings table_origin_lines(Arena *arena, const Table *table);
 /* Those, then what a time counts and the address pattern. */
 Strings table_header_lines(Arena *arena, const Table *table);
 
-/* If the sentence is at the cursor, these take what it says and move past it. A sentence that
- * leaves the pattern to the rows gives ADDRESSES_UNSTATED. */
-bool table_header_read_unit(const char **cursor, double *accesses, Mode *mode);
-bool table_header_read_pattern(const char **cursor, PatternKind *pattern);
+/* Reads what follows SOURCE_MARK into the table. `rows` is how many the table had when it was
+ * printed, or 0 if the mark does not say. */
+bool table_header_take_mark(Arena *arena, TextCursor *cursor, Table *table, uint32_t *rows,
+                            Error *error);
 
-/* Moves past a heading of a Markdown table, or the HTML that folds one. */
-bool table_header_skip_heading(const char **cursor);
+/* These take their sentence if it is next. One that leaves the pattern to the rows gives
+ * ADDRESSES_UNSTATED. */
+bool table_header_take_unit(TextCursor *cursor, double *accesses, Mode *mode);
+bool table_header_take_pattern(TextCursor *cursor, PatternKind *pattern);
+
+/* Takes a heading of a Markdown table, or the HTML that folds one. */
+bool table_header_take_heading(TextCursor *cursor);
 
 #endif

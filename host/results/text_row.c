@@ -1,162 +1,203 @@
+/* The grammar of a row. A line break may stand wherever a space may.
+ *
+ *   row     = label case [":"] time          (a Markdown table has a bar for the colon)
+ *   label   = instruction {offset | "*" NUMBER | ("+" | ";") instruction}
+ *   case    = ("aligned" ["by" NUMBER] | "misaligned" "by" NUMBER) {"," axis}
+ *   axis    = "dense" | "shared" | "latency" | ("offset" | "stride") NUMBER
+ *           | NUMBER ("waves" | "lanes") | "pattern" (NAME | "{" expression "}")
+ *   time    = AMOUNT ("s" | "sec" | "secs" | "seconds") | AMOUNT "cycles" [","] AMOUNT "ns"
+ *           | "wrong-data" | "no-time"
+ *   remarks = remark | "(" (remark | figure) {WORD} ")"
+ *   remark  = "simulated" | "noisy" | "partial" | PLUS_MINUS AMOUNT ["%"] | "nominal" | FLAG
+ *
+ * isa/sequence.c parses the label, and axis_table gives the words of the axes. Text that fails
+ * before its case is complete is prose; after that it is a row, and a fault in it is an error. */
 #include "results/text_row.h"
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "results/text_remark.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_TIME = 40, LONGEST_WORD = 32 };
+enum { LONGEST_WORD = 40, LONGEST_BRACKET = 400, WORDS_BEFORE_SECOND_TIME = 3 };
 
+static const char *const second_units[] = {"sec", "s", "secs", "seconds", NULL};
+
+/* What a case says that the row's axes cannot hold until the label is known. */
 typedef struct {
-    const char *at;
     bool by_offset; /* "misaligned by N" */
     bool has_number;
     uint32_t number;
     AxisSet given;
-    bool dense; /* in so many words */
-} Scanner;
+    bool dense;
+    bool garbled; /* braces that hold no expression */
+} CaseWords;
 
-static const char *next_word(const char *at)
+/* The one of a NULL-ended array that the text starts with, or NULL. */
+static const char *prefix_of(const char *text, const char *const *prefixes)
 {
-    return at + strspn(at, TEXT_SPACE);
-}
-
-static bool take(Scanner *scanner, const char *word)
-{
-    const char *at = next_word(scanner->at);
-    if (!text_skip_any_case(&at, word) ||
-        (isalpha((unsigned char)*word) && isalpha((unsigned char)*at))) {
-        return false;
+    while (*prefixes != NULL && !text_starts(text, *prefixes)) {
+        prefixes++;
     }
-    scanner->at = at;
-    return true;
+    return *prefixes;
 }
 
-static bool take_number(Scanner *scanner, uint32_t *number)
+/* Not if it is only the start of a longer word. */
+static bool take_keyword(TextCursor *cursor, const char *keyword)
 {
-    const char *at = next_word(scanner->at);
-    if (!text_skip_number(&at, number)) {
-        return false;
+    const char *end = cursor->at;
+    return text_skip_any_case(&end, keyword) && !isalpha((unsigned char)*end) &&
+           cursor_take(cursor, keyword);
+}
+
+static bool take_unit(TextCursor *cursor, const char *const *units)
+{
+    while (*units != NULL && !take_keyword(cursor, *units)) {
+        units++;
     }
-    scanner->at = at;
-    return true;
+    return *units != NULL;
 }
 
-/* The label runs on through counts, offsets and joined instructions. */
-static const char *label_end(const char *start)
+static bool continues_label(char last, const char *word)
 {
+    if (text_skip_any_case(&word, "ds_")) {
+        return last == '+' || last == ';';
+    }
+    return prefix_of(word, (const char *[]){"*", "+", ";", "offset", NULL}) != NULL ||
+           (last == '*' && isdigit((unsigned char)*word));
+}
+
+/* Returns its length. */
+static size_t take_label(TextCursor *cursor)
+{
+    const char *start = cursor->at;
     const char *end = start;
-    for (char last = '+'; end - start <= LIMIT_FIELD_BYTES; last = end[-1]) {
-        const char *word = next_word(end);
-        const bool continues = strncasecmp(word, "ds_", 3) == 0
-                                   ? last == '+' || last == ';'
-                                   : *word == '*' || *word == '+' || *word == ';' ||
-                                         (last == '*' && isdigit((unsigned char)*word)) ||
-                                         (end > start && text_starts(word, "offset"));
-        if (!continues) {
-            break;
-        }
-        end = word + strcspn(word, TEXT_SPACE);
+    char last = '+'; /* so that an instruction may come first */
+    while (end - start <= LIMIT_FIELD_BYTES && continues_label(last, cursor->at)) {
+        end = cursor_take_word(cursor);
+        last = end[-1];
     }
-    return end;
+    return (size_t)(end - start);
 }
 
-static bool take_pattern_name(Arena *arena, Scanner *scanner, Axes *axes)
+static bool take_pattern_name(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *axes)
 {
-    const char *name = next_word(scanner->at);
-    if (*name == '{') {
-        const char *close = memchr(name, '}', strnlen(name, LIMIT_FIELD_BYTES + 2));
-        scanner->at = close != NULL ? close + 1 : name + strcspn(name, "\n");
-        axes->pattern = close != NULL ? text_squeeze(arena, name + 1, close) : "";
-        return pattern_is_expression(axes->pattern);
+    const char *name = cursor->at;
+    if (*name != '{') {
+        const size_t length = strcspn(name, TEXT_SPACE ",:");
+        cursor_move(cursor, name + length);
+        axes->pattern = arena_copy(arena, name, length);
+        return length > 0 && length <= LIMIT_FIELD_BYTES;
     }
-    scanner->at = name + strcspn(name, TEXT_SPACE ",:");
-    axes->pattern = arena_copy(arena, name, (size_t)(scanner->at - name));
-    return scanner->at > name && scanner->at - name <= LIMIT_FIELD_BYTES;
+    const char *close = memchr(name, '}', strnlen(name, LIMIT_FIELD_BYTES + 2));
+    cursor_move(cursor, close != NULL ? close + 1 : strchrnul(name, '\n'));
+    axes->pattern = close != NULL ? text_squeeze(arena, name + 1, close) : "";
+    words->garbled = *axes->pattern != '\0' && !pattern_is_expression(axes->pattern);
+    return *axes->pattern != '\0' && !words->garbled;
 }
 
-static bool take_plural(Scanner *scanner, const char *word)
+static bool take_axis_word(TextCursor *cursor, const AxisInfo *info, bool after_number)
 {
+    if (info->wording != WORDING_COUNTED) {
+        return !after_number && info->wording != WORDING_NONE && take_keyword(cursor, info->word);
+    }
     char plural[LONGEST_WORD];
-    snprintf(plural, sizeof plural, "%ss", word);
-    return take(scanner, plural) || take(scanner, word);
+    snprintf(plural, sizeof plural, "%ss", info->word);
+    return after_number && (take_keyword(cursor, plural) || take_keyword(cursor, info->word));
 }
 
-/* The opposite of words_axis. */
-static bool take_axis(Arena *arena, Scanner *scanner, Axes *axes)
+static bool take_axis(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *axes)
 {
     for (PatternKind kind = ADDRESSES_DENSE; kind <= ADDRESSES_SHARED; kind++) {
-        if (take(scanner, pattern_kind_names[kind])) {
-            scanner->given |= AXIS_BIT(AXIS_STRIDE);
-            scanner->dense = kind == ADDRESSES_DENSE;
+        if (take_keyword(cursor, pattern_kind_names[kind])) {
+            words->given |= AXIS_BIT(AXIS_STRIDE);
+            words->dense = kind == ADDRESSES_DENSE;
             return true;
         }
     }
     uint32_t value = 1;
-    const bool counted = take_number(scanner, &value);
+    const bool after_number = cursor_take_number(cursor, &value);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const AxisInfo *info = &axis_table[axis];
-        if (info->wording == WORDING_NONE || counted != (info->wording == WORDING_COUNTED) ||
-            !(counted ? take_plural : take)(scanner, info->word)) {
+        const Wording wording = axis_table[axis].wording;
+        if (!take_axis_word(cursor, &axis_table[axis], after_number)) {
             continue;
         }
-        scanner->given |= AXIS_BIT(axis);
-        if (info->wording == WORDING_NAMED) {
-            return take_pattern_name(arena, scanner, axes);
+        words->given |= AXIS_BIT(axis);
+        if (wording == WORDING_NAMED) {
+            return take_pattern_name(arena, cursor, words, axes);
         }
-        const bool complete = info->wording != WORDING_NUMBERED || take_number(scanner, &value);
+        const bool complete = wording != WORDING_NUMBERED || cursor_take_number(cursor, &value);
         axes_set(axes, axis, value);
         return complete;
     }
     return false;
 }
 
-/* From "aligned" up to the time. A Markdown table has a bar, by now a space, for the colon. */
-static bool take_case(Arena *arena, Scanner *scanner, Axes *axes)
+/* With its colon, or else up to where a time plainly starts. */
+static bool take_case(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *axes)
 {
-    scanner->by_offset = take(scanner, "misaligned");
-    if (!scanner->by_offset && !take(scanner, "aligned")) {
+    words->by_offset = take_keyword(cursor, "misaligned");
+    if (!words->by_offset && !take_keyword(cursor, "aligned")) {
         return false;
     }
-    scanner->has_number = take(scanner, "by");
-    if (scanner->has_number ? !take_number(scanner, &scanner->number) : scanner->by_offset) {
+    words->has_number = take_keyword(cursor, "by");
+    if (words->has_number ? !cursor_take_number(cursor, &words->number) : words->by_offset) {
         return false;
     }
-    while (take(scanner, ",")) {
-        if (!take_axis(arena, scanner, axes)) {
+    while (cursor_take(cursor, ",")) {
+        if (!take_axis(arena, cursor, words, axes)) {
             return false;
         }
     }
-    const char *time = next_word(scanner->at);
-    return take(scanner, ":") || (time > scanner->at && isdigit((unsigned char)*time)) ||
+    const char *time = cursor->at;
+    return cursor_take(cursor, ":") ||
+           (time == cursor->word->text && isdigit((unsigned char)*time)) ||
            text_starts(time, status_names[STATUS_WRONG_DATA]) || text_starts(time, NO_TIME);
 }
 
-static bool two_times(Error *error)
+/* Whether the line soon gives another time, as in "4.4 sec -> 2.2" or "4.4 sec (was 2.2 sec)". */
+static bool has_second_time(TextCursor cursor)
 {
-    return FAIL(error, EXIT_BAD_INPUT,
+    static const char *const not_times[] = {"ds_", PLUS_MINUS, "+/-", "+-", NULL};
+    static const char *const arrows[] = {"-", "=", "/", "\u2192", "\u21d2", "vs", NULL};
+    bool after_arrow = false;
+    for (int words = 0; words < WORDS_BEFORE_SECOND_TIME && !cursor_starts_line(&cursor); words++) {
+        if (strcspn(cursor.at, TEXT_SPACE) > LONGEST_WORD ||
+            prefix_of(cursor.at, not_times) != NULL) {
+            return false;
+        }
+        after_arrow |= prefix_of(cursor.at, arrows) != NULL;
+        const char *first = cursor.at + strcspn(cursor.at, TEXT_DIGITS TEXT_LETTERS TEXT_SPACE);
+        if (isdigit((unsigned char)*first)) {
+            cursor_move(&cursor, first + strspn(first, TEXT_DIGITS ".,"));
+            return cursor_starts_line(&cursor) ? after_arrow : take_unit(&cursor, second_units);
+        }
+        cursor_take_word(&cursor);
+    }
+    return false;
+}
+
+static bool check_one_time(const TextCursor *cursor, Error *error)
+{
+    return !has_second_time(*cursor) ||
+           FAIL(error, EXIT_BAD_INPUT,
                 "the row has two times; make a table of each, and give both to 'dsbench compare'");
 }
 
-/* A number and one of the units, which end with NULL. */
-static bool take_amount(Scanner *scanner, const char *const *units, Estimate *amount, Error *error)
+static bool take_amount(TextCursor *cursor, const char *const *units, Estimate *amount,
+                        Error *error)
 {
-    const char *start = next_word(scanner->at);
-    const size_t length = strcspn(start, TEXT_SPACE "sS");
-    char printed[LONGEST_TIME + 1] = "";
-    memcpy(printed, start, length < LONGEST_TIME ? length : LONGEST_TIME);
-    scanner->at = start + length;
-    for (const char *const *unit = units; !take(scanner, *unit);) {
-        if (*++unit == NULL) {
-            return text_has_second_time(scanner->at)
-                       ? two_times(error)
-                       : FAIL(error, EXIT_BAD_INPUT,
-                              "the row is cut short: it needs a time and '%s' at its end",
-                              units[0]);
-        }
+    const size_t length = strcspn(cursor->at, TEXT_SPACE "sS");
+    char printed[LONGEST_WORD + 1] = "";
+    memcpy(printed, cursor->at, length < LONGEST_WORD ? length : LONGEST_WORD);
+    cursor_move(cursor, cursor->at + length);
+    if (!take_unit(cursor, units)) {
+        return check_one_time(cursor, error) &&
+               FAIL(error, EXIT_BAD_INPUT,
+                    "the row is cut short: it needs a time and '%s' at its end", units[0]);
     }
     char *comma = strchr(printed, ',');
     if (comma != NULL && strlen(comma + 1) == 3) {
@@ -167,7 +208,7 @@ static bool take_amount(Scanner *scanner, const char *const *units, Estimate *am
         *comma = '.';
     }
     double value = 0;
-    if (length > LONGEST_TIME || !text_to_real(printed, &value) || value <= 0) {
+    if (length > LONGEST_WORD || !text_to_real(printed, &value) || value <= 0) {
         return FAIL(error, EXIT_BAD_INPUT, "the time '%s' is not a finite number above zero",
                     printed);
     }
@@ -175,33 +216,29 @@ static bool take_amount(Scanner *scanner, const char *const *units, Estimate *am
     return true;
 }
 
-/* "4.4 sec", or for a latency "72.0 cycles, 36.0 ns". */
-static bool take_time(Scanner *scanner, Row *row, Error *error)
+static bool take_time(TextCursor *cursor, Row *row, Error *error)
 {
-    if (take(scanner, status_names[STATUS_WRONG_DATA])) {
+    if (take_keyword(cursor, status_names[STATUS_WRONG_DATA])) {
         row->status = STATUS_WRONG_DATA;
         return true;
     }
-    if (take(scanner, NO_TIME)) {
+    if (take_keyword(cursor, NO_TIME)) {
         row->status = STATUS_PARTIAL;
         return true;
     }
-    Scanner ahead = *scanner;
+    TextCursor ahead = *cursor;
     Estimate cycles;
-    if (row->axes.metric == METRIC_LATENCY &&
-        take_amount(&ahead, (const char *[]){"cycles", NULL}, &cycles, &(Error){0})) {
-        *scanner = ahead;
-        take(scanner, ",");
-        row->cycles = cycles.value;
-        if (!take_amount(scanner, (const char *[]){"ns", NULL}, &row->seconds, error)) {
-            return false;
-        }
-        row->nanoseconds = row->seconds.value;
-    } else if (!take_amount(scanner, (const char *[]){"sec", "s", "secs", "seconds", NULL},
-                            &row->seconds, error)) {
-        return false;
+    if (row->axes.metric != METRIC_LATENCY ||
+        !take_amount(&ahead, (const char *[]){"cycles", NULL}, &cycles, &(Error){0})) {
+        return take_amount(cursor, second_units, &row->seconds, error) &&
+               check_one_time(cursor, error);
     }
-    return !text_has_second_time(scanner->at) || two_times(error);
+    *cursor = ahead;
+    cursor_take(cursor, ",");
+    const bool timed = take_amount(cursor, (const char *[]){"ns", NULL}, &row->seconds, error);
+    row->cycles = cycles.value;
+    row->nanoseconds = row->seconds.value;
+    return timed && check_one_time(cursor, error);
 }
 
 static bool name_row(Reading *reading, const char *start, size_t length, Row *row, Error *error)
@@ -214,7 +251,8 @@ static bool name_row(Reading *reading, const char *start, size_t length, Row *ro
                     LIMIT_FIELD_BYTES);
     }
     char label[LIMIT_FIELD_BYTES + 1];
-    *(char *)mempcpy(label, start, length) = '\0';
+    memcpy(label, start, length);
+    label[length] = '\0';
     text_blank_controls(label);
     row->sequence = reading_sequence(reading, label, false, error);
     if (row->sequence == NULL) {
@@ -226,66 +264,148 @@ static bool name_row(Reading *reading, const char *start, size_t length, Row *ro
     return true;
 }
 
-static void complete_axes(const Scanner *scanner, Row *row)
+static void complete_axes(const CaseWords *words, Row *row)
 {
     Axes *axes = &row->axes;
     const uint32_t dense = row_dense_stride(row);
-    row->states_stride = (scanner->given & ADDRESS_AXES) != 0;
-    axes->stride = row->states_stride && !scanner->dense ? axes->stride : dense;
+    row->states_stride = (words->given & ADDRESS_AXES) != 0;
+    axes->stride = row->states_stride && !words->dense ? axes->stride : dense;
     if (axes->metric == METRIC_LATENCY && axes->waves == 0) {
         axes->waves = 1;
     }
-    if (scanner->by_offset) {
-        axes->offset = scanner->number;
-        axes->align = alignment_of(scanner->number + row_start(row), dense);
+    if (words->by_offset) {
+        axes->offset = words->number;
+        axes->align = alignment_of(words->number + row_start(row), dense);
         return;
     }
-    axes->align = scanner->has_number ? scanner->number : natural_alignment(dense);
-    axes->offset =
-        (scanner->given & AXIS_BIT(AXIS_OFFSET)) != 0 ? axes->offset : row_plain_offset(row);
+    axes->align = words->has_number ? words->number : natural_alignment(dense);
+    if ((words->given & AXIS_BIT(AXIS_OFFSET)) == 0) {
+        axes->offset = row_plain_offset(row);
+    }
 }
 
-/* Whether the line holds nothing more, or only the start of a word that a row could go on with. */
-static bool ends_early(const char *at)
+/* Whether the line holds nothing more, or only the start of a word that a case could go on with. */
+static bool ends_early(TextCursor cursor)
 {
-    static const char *const words[] = {"aligned", "misaligned", "by",   "shared",
-                                        "dense",   "waves",      "lanes"};
-    at += strspn(at, " ");
-    const size_t length = strcspn(at, TEXT_SPACE);
-    const char after = at[length + strspn(at + length, " ")];
-    bool begins_word = false;
-    for (size_t index = 0; index < COUNT_OF(words); index++) {
-        begins_word |= strncasecmp(at, words[index], length) == 0;
+    static const char *const keywords[] = {"aligned", "misaligned", "by",   "shared",
+                                           "dense",   "waves",      "lanes"};
+    if (cursor_starts_line(&cursor)) {
+        return true;
+    }
+    const char *stump = cursor.at;
+    const size_t length = (size_t)(cursor_take_word(&cursor) - stump);
+    bool begins_keyword = false;
+    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
+        begins_keyword |= strncasecmp(stump, keywords[index], length) == 0;
     }
     for (const AxisInfo *info = axis_table; info < axis_table + AXIS_COUNT; info++) {
-        begins_word |= info->word != NULL && strncasecmp(at, info->word, length) == 0;
+        begins_keyword |= info->word != NULL && strncasecmp(stump, info->word, length) == 0;
     }
-    return begins_word && (after == '\n' || after == '\0');
+    return begins_keyword && cursor_starts_line(&cursor);
 }
 
-Scan text_scan_row(Reading *reading, const char **cursor, Row *row, Error *error)
+RowMatch text_take_row(Reading *reading, TextCursor *cursor, Row *row, Error *error)
 {
-    const char *start = *cursor;
-    Scanner scanner = {.at = label_end(start)};
-    const size_t label_length = (size_t)(scanner.at - start);
-    const bool has_case = take_case(reading->arena, &scanner, &row->axes);
-    *cursor = scanner.at;
-    if (!has_case && *row->axes.pattern != '\0' && scanner.at[-1] == '}' &&
-        !pattern_is_expression(row->axes.pattern)) {
+    const char *label = cursor->at;
+    const size_t label_length = take_label(cursor);
+    CaseWords words = {0};
+    const bool has_case = take_case(reading->arena, cursor, &words, &row->axes);
+    if (words.garbled) {
         error_set(error, EXIT_BAD_INPUT, "the pattern in braces is garbled; was its line broken?");
-        return SCAN_FAILED;
+        return ROW_REFUSED;
     }
     if (!has_case && label_length <= LIMIT_FIELD_BYTES) {
-        return ends_early(scanner.at) ? SCAN_UNFINISHED : SCAN_PROSE;
+        return ends_early(*cursor) ? ROW_UNFINISHED : ROW_IS_PROSE;
     }
-    const bool timed = take_time(&scanner, row, error);
+    const bool timed = take_time(cursor, row, error);
     if (!timed && label_length == 0) {
-        return SCAN_PROSE;
+        return ROW_IS_PROSE;
     }
-    if (!name_row(reading, start, label_length, row, error) || !timed) {
-        return SCAN_FAILED;
+    /* A fault in the label is the one to report. */
+    if (!name_row(reading, label, label_length, row, error) || !timed) {
+        return ROW_REFUSED;
     }
-    complete_axes(&scanner, row);
-    *cursor = scanner.at;
-    return SCAN_ROW;
+    complete_axes(&words, row);
+    return ROW_FOUND;
+}
+
+/* A noisy row is less certain than its printed digits suggest. */
+static void widen(Estimate *seconds, double spread)
+{
+    seconds->low = fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
+    seconds->high = fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
+}
+
+/* False if the word is no remark. */
+static bool apply_remark(Arena *arena, const char *word, Row *row, bool *simulated)
+{
+    const char *flag = prefix_of(word, flag_names);
+    if (flag != NULL) {
+        row->flags = text_join(arena, row->flags, " ", row_has_flag(row, flag) ? "" : flag);
+    } else if (text_starts(word, source_names[SOURCE_SIMULATED])) {
+        *simulated = true;
+    } else if (text_starts(word, status_names[STATUS_NOISY]) && !row_is_wrong(row)) {
+        row->status = STATUS_NOISY;
+    } else if (text_starts(word, status_names[STATUS_PARTIAL]) && !row_is_wrong(row)) {
+        row->status = STATUS_PARTIAL;
+    } else if (text_starts(word, CLOCK_NOMINAL)) {
+        row->clock_source = row->cycles != 0 ? CLOCK_NOMINAL : "";
+    } else if (text_skip_any_case(&word, PLUS_MINUS)) {
+        char *end = NULL;
+        const double amount = strtod(word, &end);
+        const bool in_percent = *end == '%' || !row_has_time(row);
+        widen(&row->seconds, amount / (in_percent ? 100 : row->seconds.value));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* "2.00x dense", "8.0 cycles" or a prediction: dsbench's own, but nothing that a row keeps. */
+static bool starts_figure(const char *word)
+{
+    const char *unit = word + strspn(word, TEXT_DIGITS ".");
+    return text_skip_phrase(&unit, "x dense") || text_skip_phrase(&unit, " cycles") ||
+           text_starts(word, "dense") || text_starts(word, PREDICTED);
+}
+
+/* Mail may have wrapped the bracket. One that is never closed ends with its line. */
+static const char *bracket_end(const char *start)
+{
+    const char *line_end = NULL;
+    const char *at = start;
+    for (; *at != '\0' && at - start < LONGEST_BRACKET && !text_starts(at, "ds_"); at++) {
+        if (*at == ')') {
+            return at + 1;
+        }
+        line_end = line_end == NULL && *at == '\n' ? at : line_end;
+    }
+    return line_end != NULL ? line_end : at;
+}
+
+bool text_take_remarks(Arena *arena, TextCursor *cursor, Row *row, bool *simulated)
+{
+    if (cursor_take(cursor, TOO_FEW_SAMPLES)) {
+        return true;
+    }
+    if (*cursor->at != '(') {
+        const bool known = apply_remark(arena, cursor->at, row, simulated);
+        if (known) {
+            cursor_take_word(cursor);
+        }
+        return known;
+    }
+    const char *first = cursor->at + 1;
+    if (!apply_remark(arena, first, row, simulated) && !starts_figure(first)) {
+        return false;
+    }
+    const char *end = bracket_end(first);
+    TextCursor inside = *cursor;
+    /* The words of a prediction are not about the time. */
+    for (cursor_move(&inside, first); inside.at < end && !text_starts(inside.at, PREDICTED);
+         cursor_take_word(&inside)) {
+        apply_remark(arena, inside.at, row, simulated);
+    }
+    cursor_move(cursor, end);
+    return true;
 }

@@ -106,6 +106,8 @@ class PastedTest(CommandTest):
         for lines, cause in (
             ("2 x ds_read_b32 aligned by 4: 3.2 sec", "line 10: the label is unclear"),
             ("ds_read_b32 and ds_read_b64 aligned by 8: 3.2 sec", "line 10: the label is unclear"),
+            ("`ds_read_b32` and `ds_read_b64` aligned by 8: 3.2 sec", "the label is unclear"),
+            ("**2** x ds_read_b32 aligned by 4: 3.2 sec", "the label is unclear"),
             ("And on gfx1030:\nds_read_b32 aligned by 4: 3.2 sec", "target named on line 10"),
             ("[...]\nds_read_b32 aligned by", "line 11: the row is cut short"),
         ):
@@ -170,6 +172,10 @@ class PastedTest(CommandTest):
         ):
             rows = self.rows("table", "-", input=text)
             self.assertEqual([row["source"] for row in rows], sources)
+
+    def test_a_flag_after_the_time_is_kept_once(self):
+        text = HEAD.replace("4.9 sec", "4.9 sec (few-waves, drift) drift")
+        self.assertEqual(self.rows("table", "-", input=text)[0]["flags"], "few-waves drift")
 
     def test_a_row_with_two_times_is_refused(self):
         for times in (
