@@ -202,11 +202,11 @@ static bool holds(const Numbers *numbers, uint32_t number)
     return false;
 }
 
-/* Whether the fix is as easy to take as one of its kind can be: it splits no instruction, and a
- * padding is of the tile's own rows. */
+/* Whether the fix is as easy to take as one of its kind can be: a padding of the tile's own rows,
+ * or a swizzle that splits no instruction. */
 static bool is_handy(const FixSearch *search, const Fix *fix)
 {
-    return fix->splits == 0 && (fix->kind == FIX_SWIZZLE || holds(&search->own_rows, fix->row));
+    return fix->kind == FIX_PAD ? holds(&search->own_rows, fix->row) : fix->splits == 0;
 }
 
 /* Of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */

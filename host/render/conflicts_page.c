@@ -394,6 +394,9 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
     if (!brief && faulty != NULL) {
         explain(page, forecast, faulty, "With");
     }
+    if (!brief && count == 1 && best->is_faulty) {
+        page_paragraph(page, "Add --suggest to look for a swizzle or a padding.");
+    }
 }
 
 void render_conflicts(Page *page, const Forecast *forecast, bool brief)
