@@ -3,9 +3,9 @@
 #define DSBENCH_OBJECT_CODE_OBJECT_H
 
 #include "base/input.h"
+#include "isa/target.h"
 #include "object/elf.h"
 #include "object/metadata.h"
-#include "object/tools.h"
 
 enum { NO_SGPR = 255 };
 
@@ -93,11 +93,5 @@ bool code_object_descriptor(Bytes object, const Target *target, const char *kern
 
 /* Such as "Debian clang version 15.0.6"; empty if the object does not say. */
 const char *code_object_compiler(Bytes object);
-
-static inline bool code_object_disassemble(Arena *arena, Bytes object, const Target *target,
-                                           Listing *listing, Error *error)
-{
-    return tool_disassemble(arena, object, target, 0, listing, error);
-}
 
 #endif
