@@ -30,6 +30,6 @@ extern const Command *const commands[];
 /* Each is defined in the file of its name. */
 extern const Command command_doctor, command_devices, command_list, command_verify, command_run,
     command_table, command_plot, command_ranks, command_audit, command_choices, command_compare,
-    command_report, command_conflicts, command_banks;
+    command_report, command_conflicts, command_banks, command_scan;
 
 #endif
