@@ -12,13 +12,21 @@ enum {
     LAUNCH_WORDS_PER_LANE = 64
 };
 
+/* What a group reports of its window, which is the timed loop between two barriers. */
+typedef struct {
+    __UINT32_TYPE__ cycles; /* where the counter is narrower, only its bits are valid */
+    __UINT32_TYPE__ opened; /* by the real-time counter, which all units share */
+    __UINT32_TYPE__ closed;
+    __UINT32_TYPE__ hardware_id; /* where it ran: HW_ID, or from gfx10 on HW_ID1 */
+    __UINT32_TYPE__ engine_id;   /* what that leaves out: gfx942's die, gfx12's shader engine */
+} GroupRecord;
+
 /* Device addresses are integers here because the host never follows them. */
 typedef struct {
-    __UINT64_TYPE__ addresses; /* in: one 32-bit LDS address per lane of a group */
-    __UINT64_TYPE__ registers; /* in and out: LAUNCH_WORDS_PER_LANE words per lane */
-    __UINT64_TYPE__ image;     /* in and out: the contents of the LDS */
-    /* out: one 32-bit count per group. Where the counter is narrower, only its bits are valid. */
-    __UINT64_TYPE__ cycles;
+    __UINT64_TYPE__ addresses;   /* in: one 32-bit LDS address per lane of a group */
+    __UINT64_TYPE__ registers;   /* in and out: LAUNCH_WORDS_PER_LANE words per lane */
+    __UINT64_TYPE__ image;       /* in and out: the contents of the LDS */
+    __UINT64_TYPE__ records;     /* out: a GroupRecord for each group */
     __UINT64_TYPE__ lane_mask;   /* the lanes of each wave that run the sequence */
     __UINT32_TYPE__ image_bytes; /* the group's LDS, all of which is filled; a multiple of 4 */
     __UINT32_TYPE__ group_bytes; /* four times the group size, which is whole waves */

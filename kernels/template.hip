@@ -9,6 +9,10 @@ using Word = __UINT32_TYPE__;
 using Wide = __UINT64_TYPE__;
 using Quad = Word __attribute__((ext_vector_type(4)));
 
+// Operands of s_getreg and s_sendmsg_rtn, from the ISA manuals.
+enum { HW_ID = 4, XCC_ID = 20, HW_ID1 = 23, WHOLE_REGISTER = 31 << 11 };
+enum { MESSAGE_GET_REALTIME = 0x83, MESSAGE_GET_SE_HW_ID = 0x87 };
+
 // The only LDS variable, so it starts at address 0 and the host's addresses point into it.
 extern __attribute__((shared)) Word lds[];
 
@@ -71,11 +75,33 @@ DEVICE Word read_cycles()
 #endif
 }
 
-// The gfx9 manuals clamp LDS addresses to M0, which LLVM sets only before gfx9.
-DEVICE void unclamp_lds()
+// It ticks at a fixed rate, which the host need not know.
+DEVICE Word read_real_time()
 {
-#if DSBENCH_GENERATION == 9
-    asm volatile("" : : "{m0}"(-1) : "memory");
+#if DSBENCH_GENERATION >= 12
+    return static_cast<Word>(__builtin_amdgcn_s_sendmsg_rtnl(MESSAGE_GET_REALTIME));
+#elif DSBENCH_GENERATION == 11
+    Wide ticks;                                             // clang 15 has no builtin for it
+    asm volatile("s_sendmsg_rtn_b64 %0, sendmsg(MSG_RTN_GET_REALTIME)\n" DS_WAIT : "=s"(ticks));
+    return static_cast<Word>(ticks);
+#else
+    return static_cast<Word>(__builtin_amdgcn_s_memrealtime());
+#endif
+}
+
+DEVICE Word read_hardware_id()
+{
+    return __builtin_amdgcn_s_getreg(WHOLE_REGISTER | (DSBENCH_GENERATION == 9 ? HW_ID : HW_ID1));
+}
+
+DEVICE Word read_engine_id()
+{
+#if DSBENCH_GENERATION >= 12
+    return __builtin_amdgcn_s_sendmsg_rtn(MESSAGE_GET_SE_HW_ID);
+#elif defined(__gfx942__) || defined(__gfx950__)
+    return __builtin_amdgcn_s_getreg(WHOLE_REGISTER | XCC_ID);
+#else
+    return 0;
 #endif
 }
 
@@ -94,7 +120,8 @@ template <typename Copy> DEVICE void each_word(const LaunchArguments &launch, Wo
 
 template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &launch, Loop loop)
 {
-    unclamp_lds();
+    // Older waves issue first, so another group's loop could keep this one from ever starting.
+    __builtin_amdgcn_s_setprio(3);
     Word lane = __builtin_amdgcn_workitem_id_x();
     const Word address = *global_at<Word>(launch.addresses, lane * 4);
     Quad data[QUADS];
@@ -104,17 +131,35 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
     }
     each_word(launch, lane, [&](Word at) { lds_at(at) = *global_at<Word>(launch.image, at); });
 
-    // Waves finish the loop at different times; between barriers the count covers them all.
+    // Only the first wave keeps time, since reads of the real-time counter delay one another.
+    const bool keeps_time = __builtin_amdgcn_readfirstlane(lane) == 0;
+    Word opened = 0;
+    Word start = 0;
     group_barrier();
-    const Word start = read_cycles();
+    if (keeps_time) {
+        opened = read_real_time();
+        start = read_cycles();
+    }
+    // Waves begin and end the loop at different times; between barriers the count covers them all.
+    group_barrier();
+    __builtin_amdgcn_s_setprio(0);
     loop(data, address, launch.iterations, static_cast<LaneMask>(launch.lane_mask));
     group_barrier();
-    *global_at<Word>(launch.cycles, __builtin_amdgcn_workgroup_id_x() * 4) = read_cycles() - start;
+    if (keeps_time) {
+        const Word cycles = read_cycles() - start;
+        const Word closed = read_real_time();
+        GLOBAL GroupRecord *record = global_at<GroupRecord>(
+            launch.records, __builtin_amdgcn_workgroup_id_x() * sizeof(GroupRecord));
+        record->cycles = cycles;
+        record->opened = opened;
+        record->closed = closed;
+        record->hardware_id = read_hardware_id();
+        record->engine_id = read_engine_id();
+    }
 
     if (launch.saves == 0) {
         return;
     }
-    unclamp_lds();
     FORGET("+v", lane);
 #pragma unroll
     for (int quad = 0; quad < QUADS; ++quad) {
@@ -124,11 +169,11 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
 }
 
 // The variable arguments pin data[] to the registers that `sequence` names. They are early
-// clobbers, or the address could share one. `m0_value` is what M0 holds in the loop.
+// clobbers, or the address could share one. addtid adds M0 to its address, so that is 0.
 // s_sub_u32 sets SCC when it borrows, which ends the loop without a compare. Every wave is full,
 // so EXEC is all ones before and after.
 // clang-format off
-#define DSBENCH_KERNEL(name, quads, repeats, m0_value, sequence, ...)                              \
+#define DSBENCH_KERNEL(name, quads, repeats, sequence, ...)                                        \
     extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, LAUNCH_MAX_GROUP_SIZE)))     \
     void name(const LaunchArguments launch)                                                        \
     {                                                                                              \
@@ -149,7 +194,7 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
                          SET_EXEC "-1\n"                                                           \
                          COUNTER_GUARD                                                             \
                          : [remaining] "+&s"(remaining), __VA_ARGS__                               \
-                         : [address] "v"(address), [lanes] "s"(lanes), "{m0}"(m0_value)            \
+                         : [address] "v"(address), [lanes] "s"(lanes), "{m0}"(0)                   \
                          : "scc", "memory");                                                       \
         });                                                                                        \
     }

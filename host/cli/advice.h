@@ -4,6 +4,8 @@
 
 #include "measure/meter.h"
 
-void advise_on_run(const Meter *meter, const Trials *trials, const Table *table);
+/* `peak_was_explained` if the table has already said WGP_PEAK_REMARK. */
+void advise_on_run(const Meter *meter, const Trials *trials, const Table *table,
+                   bool peak_was_explained);
 
 #endif

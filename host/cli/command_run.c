@@ -105,7 +105,7 @@ static void between_launches(void *context, const char *stage, double done)
 
 /* The file comes first, so that a closed pipe cannot cost the results, and the table is printed
  * whatever became of the file. */
-static bool deliver(Run *run, Table *table, Error *error)
+static bool deliver(Run *run, Table *table, bool unfinished, Error *error)
 {
     const bool to_stdout = saves_to_stdout(run);
     const bool saved = to_stdout || save(run, table, error);
@@ -114,9 +114,15 @@ static bool deliver(Run *run, Table *table, Error *error)
              text_plural(table->rows.count), run->path);
     }
     run->page.format = to_stdout && !page_is_data(&run->page) ? FORMAT_CSV : run->page.format;
-    render_results(&run->page, &(Results){&table, 1}, arguments_has(run->arguments, OPTION_CYCLES));
+    const bool with_cycles = arguments_has(run->arguments, OPTION_CYCLES);
+    render_results(&run->page, &(Results){&table, 1}, with_cycles);
     fflush(stdout);
-    advise_on_run(&run->job.meter, &run->job.trials, table);
+    /* Otherwise the run's error gives the one cause that matters. */
+    if (unfinished || meter_check_times(&run->job.meter, &run->job.trials, &(Error){0})) {
+        const bool shows_peak =
+            run->page.format == FORMAT_MARKDOWN || (with_cycles && !page_is_data(&run->page));
+        advise_on_run(&run->job.meter, &run->job.trials, table, shows_peak);
+    }
     return saved;
 }
 
@@ -128,7 +134,7 @@ static void deliver_unfinished(void *context)
     progress_clear(&run->job.progress);
     Table *table =
         summary_table(run->arguments->arena, &run->start, &run->job.meter, &run->job.trials, true);
-    if (table->rows.count > 0 && !deliver(run, table, &unsaved)) {
+    if (table->rows.count > 0 && !deliver(run, table, true, &unsaved)) {
         note("%s", unsaved.message);
     }
 }
@@ -152,11 +158,11 @@ static bool measure(Run *run, Error *error)
     }
     progress_clear(&job->progress);
     Table *table = summary_table(meter->arena, &run->start, meter, &job->trials, false);
-    const bool delivered = deliver(run, table, error);
+    const bool delivered = deliver(run, table, false, error);
     note("%.2f s of %sdevice time, %.3f s of host work", meter->launcher.device_seconds,
          runtime->simulated ? "simulated " : "",
          clock_seconds() - runtime->seconds_inside - started_outside);
-    return delivered;
+    return delivered && meter_check_times(meter, &job->trials, error);
 }
 
 static void print_plan(const Job *job)

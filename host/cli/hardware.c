@@ -54,8 +54,15 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
              override, hardware->device.processor);
     }
     Target target;
-    return device_target(&hardware->device, &target, error) &&
-           machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
+    if (!device_target(&hardware->device, &target, error)) {
+        return false;
+    }
+    if (runtime_may_rewrite_code(&target)) {
+        note("warning: HotSwap is on, so on A0 silicon ROCr rewrites two-address and addtid "
+             "instructions, "
+             "and their rows time other code; set HSA_HOTSWAP_DISABLE=1");
+    }
+    return machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
 }
 
 bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error)

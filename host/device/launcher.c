@@ -1,10 +1,11 @@
+/* Every call that may wait for the device is made under the watchdog. Event times are not taken on
+ * trust: the launcher learns the timer's step from them, and repeats a launch whose time is
+ * negative, or is 0 on a timer too fine for that. */
 #include "device/launcher.h"
-
-#include "launch.h"
 
 #include <math.h>
 
-enum { TIMING_ATTEMPTS = 4, MOST_GROUPS_PER_CU = 32 };
+enum { MOST_NEGATIVE_TIMES = 4, MOST_ZERO_TIMES = 200, MOST_GROUPS_PER_CU = 32 };
 
 /* Event times are floats, so equal ones may differ by this fraction. */
 #define FLOAT_ROUNDING 1e-6
@@ -38,18 +39,15 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
                    Launcher *launcher, Error *error)
 {
     const size_t most_groups = (size_t)device->cus * MOST_GROUPS_PER_CU;
-    *launcher = (Launcher){.runtime = runtime, .group_cycles = NEW(arena, uint32_t, most_groups)};
-    Target target;
-    if (!device_target(device, &target, error)) {
-        return false;
-    }
-    const uint32_t counter_bits = target.family->counter_bits;
-    launcher->counter_mask = counter_bits < 32 ? (1U << counter_bits) - 1 : UINT32_MAX;
+    *launcher = (Launcher){.runtime = runtime,
+                           .records = NEW(arena, GroupRecord, most_groups),
+                           .shortest_time = INFINITY,
+                           .timer_step = INFINITY};
     const size_t sizes[BUFFER_COUNT] = {
         [BUFFER_ADDRESSES] = LAUNCH_MAX_GROUP_SIZE * sizeof(uint32_t),
         [BUFFER_REGISTERS] = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE,
         [BUFFER_IMAGE] = device->lds_per_group,
-        [BUFFER_CYCLES] = most_groups * sizeof(uint32_t),
+        [BUFFER_RECORDS] = most_groups * sizeof(GroupRecord),
     };
     launcher->patience_seconds = PATIENCE_SECONDS_AT_FIRST;
     if (!watchdog_start(&launcher->watchdog, error) ||
@@ -117,7 +115,7 @@ static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
         .addresses = (uintptr_t)launcher->buffers[BUFFER_ADDRESSES],
         .registers = (uintptr_t)launcher->buffers[BUFFER_REGISTERS],
         .image = (uintptr_t)launcher->buffers[BUFFER_IMAGE],
-        .cycles = (uintptr_t)launcher->buffers[BUFFER_CYCLES],
+        .records = (uintptr_t)launcher->buffers[BUFFER_RECORDS],
         .lane_mask = launch.lanes % 64 == 0 ? UINT64_MAX : (UINT64_C(1) << launch.lanes) - 1,
         .image_bytes = launch.skips_fill ? BANK_BYTES : launch.shape.lds_bytes,
         .group_bytes = launch.shape.group_size * 4,
@@ -153,49 +151,55 @@ static bool time_once(Launcher *launcher, Launch launch, float *milliseconds, Er
                         launcher->stop);
 }
 
-static bool read_cycles(Launcher *launcher, uint32_t groups, double *cycles, Error *error)
-{
-    if (!launcher_download(launcher, BUFFER_CYCLES, launcher->group_cycles,
-                           groups * sizeof(uint32_t), error)) {
-        return false;
-    }
-    *cycles = 0;
-    for (uint32_t group = 0; group < groups; group++) {
-        *cycles = fmax(*cycles, launcher->group_cycles[group] & launcher->counter_mask);
-    }
-    return true;
-}
-
 static void note_time(Launcher *launcher, double seconds)
 {
+    if (seconds == 0) {
+        return;
+    }
     launcher->device_seconds += seconds;
+    launcher->shortest_time = fmin(launcher->shortest_time, seconds);
+    launcher->timer_step = fmin(launcher->timer_step, seconds);
     for (size_t index = 0; index < RECENT_TIMES; index++) {
         const double difference = fabs(seconds - launcher->recent_times[index]);
-        if (difference > seconds * FLOAT_ROUNDING &&
-            (launcher->timer_step == 0 || difference < launcher->timer_step)) {
-            launcher->timer_step = difference;
+        if (difference > seconds * FLOAT_ROUNDING) {
+            launcher->timer_step = fmin(launcher->timer_step, difference);
         }
     }
     launcher->recent_times[launcher->times_taken++ % RECENT_TIMES] = seconds;
 }
 
-bool launcher_time(Launcher *launcher, Launch launch, Elapsed *elapsed, Error *error)
+/* Only a timer whose step is as long as a launch can miss one. */
+static bool may_read_zero(const Launcher *launcher)
 {
-    float milliseconds = 0;
-    for (int attempt = 0; attempt < TIMING_ATTEMPTS; attempt++) {
+    return 2 * launcher->timer_step >= launcher->shortest_time;
+}
+
+bool launcher_time(Launcher *launcher, Launch launch, double *seconds, Error *error)
+{
+    int negatives = 0;
+    int zeros = 0;
+    while (negatives < MOST_NEGATIVE_TIMES && zeros < MOST_ZERO_TIMES) {
+        float milliseconds = 0;
         if (!time_once(launcher, launch, &milliseconds, error)) {
             return false;
         }
+        *seconds = (double)milliseconds / 1e3;
         /* Runtimes have been seen to return a negative time and success. */
-        if (isfinite(milliseconds) && milliseconds >= 0) {
-            elapsed->seconds = (double)milliseconds / 1e3;
-            note_time(launcher, elapsed->seconds);
-            return read_cycles(launcher, launch.shape.groups, &elapsed->cycles, error);
+        if (!isfinite(*seconds) || *seconds < 0) {
+            negatives++;
+            launcher->negative_times++;
+        } else if (*seconds == 0 && !may_read_zero(launcher)) {
+            zeros++;
+            launcher->zero_times++;
+        } else {
+            note_time(launcher, *seconds);
+            return launcher_download(launcher, BUFFER_RECORDS, launcher->records,
+                                     launch.shape.groups * sizeof(GroupRecord), error);
         }
-        launcher->rejected_times++;
     }
     return FAIL(error, EXIT_UNUSABLE,
-                "hipEventElapsedTime gave a negative time %d times running (last %g ms); "
+                "hipEventElapsedTime gave a %s time %d times running (last %g ms); "
                 "this runtime's timer cannot be trusted, so try another ROCm release",
-                TIMING_ATTEMPTS, (double)milliseconds);
+                *seconds == 0 ? "zero" : "negative", *seconds == 0 ? zeros : negatives,
+                *seconds * 1e3);
 }

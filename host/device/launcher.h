@@ -5,12 +5,13 @@
 #include "base/input.h"
 #include "device/device.h"
 #include "device/watchdog.h"
+#include "launch.h"
 
 typedef enum {
     BUFFER_ADDRESSES,
     BUFFER_REGISTERS,
     BUFFER_IMAGE,
-    BUFFER_CYCLES,
+    BUFFER_RECORDS,
     BUFFER_COUNT
 } Buffer;
 
@@ -25,12 +26,13 @@ typedef struct {
     void *buffers[BUFFER_COUNT];
     HipEvent start;
     HipEvent stop;
-    uint32_t *group_cycles;
-    uint32_t counter_mask;
+    GroupRecord *records;  /* of the last timed launch */
     double device_seconds; /* in timed launches so far */
-    size_t rejected_times; /* event times that were negative */
+    size_t negative_times; /* event times that were taken again */
+    size_t zero_times;
+    double shortest_time; /* but for 0 */
     /* The least difference seen between two event times, which the timer's step cannot exceed;
-     * 0 until two have differed. */
+     * infinite until one has been over 0. */
     double timer_step;
     double recent_times[RECENT_TIMES];
     size_t times_taken;
@@ -51,11 +53,6 @@ typedef struct {
     bool skips_fill; /* fills only the first word of the LDS */
 } Launch;
 
-typedef struct {
-    double seconds;
-    double cycles; /* of the slowest group; a narrow counter may have wrapped */
-} Elapsed;
-
 /* The object must outlive the launcher. Call launcher_close whether or not this succeeds. */
 bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes object,
                    Launcher *launcher, Error *error);
@@ -71,7 +68,8 @@ bool launcher_download(Launcher *launcher, Buffer buffer, void *data, size_t siz
 /* Runs with the LDS filled from the image buffer, and saves LDS and registers. Uses no timer. */
 bool launcher_run(Launcher *launcher, Launch launch, Error *error);
 
-/* Runs between two events. A negative time is taken again, a few times at most. */
-bool launcher_time(Launcher *launcher, Launch launch, Elapsed *elapsed, Error *error);
+/* Runs between two events, and fetches the groups' records. A time that cannot be true is taken
+ * again, some times at most. */
+bool launcher_time(Launcher *launcher, Launch launch, double *seconds, Error *error);
 
 #endif

@@ -8,6 +8,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#define HOTSWAP_OFF "HSA_HOTSWAP_DISABLE"
+#define HOTSWAP_ON "HSA_HOTSWAP_ENABLE"
+
 /* ISO C has no cast from dlsym's result to a function pointer. */
 static bool bind(void *library, const char *name, void *function_pointer)
 {
@@ -75,9 +78,25 @@ static void *open_installed(Arena *arena, Runtime *runtime, Error *error)
     return NULL;
 }
 
+/* As ROCr reads its switches. */
+static bool is_switched_on(const char *variable)
+{
+    static const char *const off[] = {"0", "off", "false", "no", "n", "f", NULL};
+    return text_choice(locate_setting(variable, "0"), off) < 0;
+}
+
+bool runtime_may_rewrite_code(const Target *target)
+{
+    return target->family->isa == ISA_GFX1250 && !is_switched_on(HOTSWAP_OFF);
+}
+
 bool runtime_open(Arena *arena, RuntimeChoice choice, Runtime *runtime, Error *error)
 {
     *runtime = (Runtime){0};
+    /* ROCr reads this as it starts, before anyone knows the chip. Only gfx1250 is affected. */
+    if (locate_setting(HOTSWAP_OFF, NULL) == NULL && !is_switched_on(HOTSWAP_ON)) {
+        runtime->stopped_hotswap = setenv(HOTSWAP_OFF, "1", true) == 0;
+    }
     const char *path =
         choice.simulate != NULL ? locate_own_file(arena, "libdsbench-sim.so") : choice.library;
     void *library = path != NULL ? open_library(arena, path, runtime, error)
@@ -110,7 +129,7 @@ bool runtime_version(Arena *arena, Runtime *runtime, const char **version, Error
     return true;
 }
 
-const char *runtime_overrides(Arena *arena)
+const char *runtime_overrides(Arena *arena, const Runtime *runtime, const Target *target)
 {
     static const char *const variables[] = {"HSA_OVERRIDE_GFX_VERSION",
                                             "HIP_VISIBLE_DEVICES",
@@ -120,7 +139,11 @@ const char *runtime_overrides(Arena *arena)
                                             "GPU_ENABLE_WGP_MODE",
                                             "HSA_CU_MASK",
                                             "ROC_GLOBAL_CU_MASK",
+                                            "HSA_COOP_CU_COUNT",
                                             "HSA_XNACK",
+                                            HOTSWAP_OFF,
+                                            HOTSWAP_ON,
+                                            "HSA_DISABLE_GFX12_STRICT",
                                             "AMD_SERIALIZE_KERNEL",
                                             "HIP_LAUNCH_BLOCKING",
                                             "DSBENCH_KERNELS",
@@ -128,7 +151,9 @@ const char *runtime_overrides(Arena *arena)
     const char *overrides = "";
     for (size_t index = 0; index < COUNT_OF(variables); index++) {
         const char *value = getenv(variables[index]);
-        if (value != NULL) {
+        const bool has_no_effect = runtime->stopped_hotswap && target->family->isa != ISA_GFX1250 &&
+                                   text_equal(variables[index], HOTSWAP_OFF);
+        if (value != NULL && !has_no_effect) {
             overrides = text_join(arena, overrides, " ",
                                   arena_printf(arena, "%s=%.200s", variables[index], value));
         }

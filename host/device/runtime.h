@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "device/hip_abi.h"
+#include "isa/target.h"
 
 typedef struct {
     const char *library;  /* NULL: ROCm's, then the system's */
@@ -18,6 +19,7 @@ typedef struct {
     HipPropertiesLayout layout; /* the one that hipGetDeviceProperties above fills */
     const char *path;
     bool simulated;
+    bool stopped_hotswap; /* dsbench did, and not the user */
     double entered_at;
     double seconds_inside; /* in HIP calls; the rest of a run is the host's own work */
 } Runtime;
@@ -29,7 +31,11 @@ bool runtime_open(Arena *arena, RuntimeChoice choice, Runtime *runtime, Error *e
 bool runtime_version(Arena *arena, Runtime *runtime, const char **version, Error *error);
 
 /* The variables in the environment that change what the runtime reports or runs. */
-const char *runtime_overrides(Arena *arena);
+const char *runtime_overrides(Arena *arena, const Runtime *runtime, const Target *target);
+
+/* Whether ROCr's HotSwap may rewrite this target's code as it loads it. runtime_open turns that
+ * off, unless the user has chosen. */
+bool runtime_may_rewrite_code(const Target *target);
 
 void runtime_enter(Runtime *runtime);
 bool runtime_leave(Runtime *runtime, const char *call, HipStatus status, Error *error);

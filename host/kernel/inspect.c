@@ -148,6 +148,17 @@ static bool inspect_loop(Arena *arena, const Function *function, Kernel kernel,
                 LEAST_DS_PERCENT);
 }
 
+/* Kernels of release 0.2 have the same names and arguments, but report only a count. */
+static bool inspect_stamps(const Function *function, Error *error)
+{
+    LIST_EACH (statement, &function->statements) {
+        if (strcasestr(statement->text, "realtime") != NULL) {
+            return true;
+        }
+    }
+    return FAIL(error, EXIT_UNUSABLE, "it never reads the real-time counter");
+}
+
 static bool inspect_descriptor(const KernelDescriptor *descriptor, const Machine *machine,
                                Error *error)
 {
@@ -176,6 +187,7 @@ bool kernel_inspect_listing(Arena *arena, Bytes object, const Listing *listing,
                         kernel->sequence->label);
         }
         if (!inspect_descriptor(&descriptor, &set->machine, error) ||
+            !inspect_stamps(function, error) ||
             !inspect_loop(arena, function, *kernel, &set->machine, error)) {
             return FAIL_WITHIN(error, "the %s kernel for %s fails inspection", target->name,
                                kernel->sequence->label);

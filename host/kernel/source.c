@@ -89,10 +89,8 @@ static void write_kernel(Arena *arena, FILE *out, Kernel kernel, const Target *t
 {
     const Sequence *sequence = kernel.sequence;
     const uint32_t quads = (sequence->words + 3) / 4;
-    /* addtid adds M0 to its address. Otherwise it is all ones, as the gfx9 manuals ask. */
-    const int m0 = sequence_has_addtid(sequence) ? 0 : -1;
-    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u, %d,\n", kernel_name(arena, kernel), quads,
-            kernel_repeats(sequence), m0);
+    fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u,\n", kernel_name(arena, kernel), quads,
+            kernel_repeats(sequence));
     for (size_t index = 0; index < sequence->count; index++) {
         write_instruction(arena, out, sequence, index, target);
     }

@@ -26,10 +26,13 @@ static bool time_pattern(void *context, const LaneAddresses *addresses, double *
         return false;
     }
     *time = meter_cost(meter, &trials.items[0]).cycles.value;
-    return !meter_budget_is_spent(meter) ||
-           FAIL(error, EXIT_UNUSABLE,
-                "the budget of %g s ran out during %s; raise --budget, or try when the GPU is idle",
-                meter->method.budget_seconds, timer->sequence->label);
+    if (meter_budget_is_spent(meter)) {
+        return FAIL(
+            error, EXIT_UNUSABLE,
+            "the budget of %g s ran out during %s; raise --budget, or try when the GPU is idle",
+            meter->method.budget_seconds, timer->sequence->label);
+    }
+    return meter_check_times(meter, &trials, error);
 }
 
 bool meter_load_for_discovery(Meter *meter, const Sequences *sequences, Error *error)

@@ -1,11 +1,19 @@
+/* Whatever disturbs a window adds to it, so each length of window is reduced to its lowest cluster.
+ * The long one's median less the short one's is then the cost of the passes between them. The rest
+ * of the file asks whether that can be believed: whether a count may have wrapped, whether the
+ * groups ran together, and whether the windows agree with each other. The clock comes from the same
+ * samples. */
 #include "measure/estimator.h"
 
 #include <math.h>
 
-/* What a window costs besides its passes, as a fraction of the long one. The barriers add a little,
- * and groups that start one after another hide a little. A pause adds or hides far more. */
+/* What a window costs besides its passes, as a fraction of the long one, and beyond what a window
+ * of one pass shows. A pause adds or hides far more. */
 #define LEAST_FIXED_PART (-0.03)
 #define MOST_FIXED_PART 0.10
+
+/* A pass may seem to cost this many times a whole window of one pass, which is a rough measure. */
+#define MOST_OVER_ONE_PASS 1.25
 
 #define MOST_CLOCK_ERROR 0.025
 
@@ -34,14 +42,20 @@ static Cluster counted(const Clocks *clocks, const Series *series, Window window
     const double launch_seconds = least_launch_seconds(series);
     Arena scratch = {0};
     Samples counts = {0};
+    Samples staggers = {0};
     LIST_EACH (sample, &series->samples) {
         if (window_count_is_valid(clocks, sample->windows[window], launch_seconds)) {
             LIST_PUSH(&scratch, &counts, sample->windows[window].cycles);
+            LIST_PUSH(&scratch, &staggers, sample->windows[window].stagger);
         }
     }
-    const Cluster cluster = counts.count * VALID_SHARE >= series->samples.count
-                                ? statistics_lowest_cluster(counts.items, counts.count, 0)
-                                : (Cluster){0};
+    Cluster cluster = {0};
+    if (counts.count * VALID_SHARE >= series->samples.count) {
+        /* Counts that differ by a stagger belong together, or the lowest cluster would hold more of
+         * the long windows than of the short. */
+        const double stagger = statistics_quantile(staggers.items, staggers.count, 0.5);
+        cluster = statistics_lowest_cluster(counts.items, counts.count, stagger);
+    }
     arena_free(&scratch);
     return cluster;
 }
@@ -70,16 +84,39 @@ static LoopCost cost_between(const Series *series, const Cluster windows[WINDOW_
     const double value = (many.value - few.value) / passes;
     const double below = (hypot(many.value - many.low, few.high - few.value) + blur) / passes;
     const double above = (hypot(many.high - many.value, few.value - few.low) + blur) / passes;
-    const double empty = windows[WINDOW_EMPTY].median.value;
-    const double fixed_part =
-        (few.value - empty - value * series->passes[WINDOW_SHORT]) / (many.value - empty);
     const size_t samples = windows[WINDOW_SHORT].count < windows[WINDOW_LONG].count
                                ? windows[WINDOW_SHORT].count
                                : windows[WINDOW_LONG].count;
-    return (LoopCost){
-        .cycles = value > 0 ? (Estimate){value, value - below, value + above} : (Estimate){0},
-        .samples = (uint32_t)samples,
-        .inconsistent = !(fixed_part >= LEAST_FIXED_PART && fixed_part <= MOST_FIXED_PART)};
+    return (LoopCost){.cycles = value > 0 ? (Estimate){value, value - below, value + above}
+                                          : (Estimate){0},
+                      .samples = (uint32_t)samples};
+}
+
+/* `once` is the count of a window of one pass, or 0. Pauses so frequent that every other window has
+ * its share look like a slower loop, except beside that one. */
+static bool is_in_step(const Series *series, const Cluster windows[WINDOW_COUNT], double once,
+                       double per_pass)
+{
+    const double empty = windows[WINDOW_EMPTY].median.value;
+    const double whole = windows[WINDOW_LONG].median.value - empty;
+    const double fixed =
+        windows[WINDOW_SHORT].median.value - empty - per_pass * series->passes[WINDOW_SHORT];
+    return fixed >= LEAST_FIXED_PART * whole &&
+           fixed <= MOST_FIXED_PART * whole + fmax(once - per_pass, 0) &&
+           (once == 0 || per_pass <= MOST_OVER_ONE_PASS * once);
+}
+
+/* In most samples. A group that can keep the LDS busy by itself may have it first, so long as the
+ * others are waiting for it. */
+static bool ran_together(const Series *series)
+{
+    size_t together = 0;
+    LIST_EACH (sample, &series->samples) {
+        const Elapsed *windows = sample->windows;
+        together += windows[WINDOW_SHORT].overlap > 0.5 && windows[WINDOW_LONG].overlap > 0.5 &&
+                    windows[WINDOW_LONG].even_pace > 0.5;
+    }
+    return 2 * together > series->samples.count;
 }
 
 LoopCost estimate_cost(const Clocks *clocks, const Series *series)
@@ -87,24 +124,27 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     Cluster windows[WINDOW_COUNT] = {[WINDOW_SHORT] = counted(clocks, series, WINDOW_SHORT),
                                      [WINDOW_LONG] = counted(clocks, series, WINDOW_LONG)};
     const bool event_timed = windows[WINDOW_SHORT].count == 0 || windows[WINDOW_LONG].count == 0;
-    for (Window window = 0; event_timed && window < WINDOW_COUNT; window++) {
+    for (Window window = WINDOW_EMPTY; event_timed && window < WINDOW_COUNT; window++) {
         windows[window] = timed(clocks, series, window, clocks->hertz);
     }
     LoopCost cost =
         cost_between(series, windows, event_timed ? clocks->timer_step * clocks->hertz : 0);
     cost.event_timed = event_timed;
-    /* Pauses so frequent that every window has its share look like a slower loop, except in the
-     * shortest window of all. */
-    cost.inconsistent |=
-        series->most_cycles_per_pass > 0 && cost.cycles.value > series->most_cycles_per_pass;
-    cost.cycles.low = cost.inconsistent ? 0 : cost.cycles.low; /* a pause only ever adds */
+    const double once = counted(clocks, series, WINDOW_ONCE).median.high;
+    if (cost.cycles.value <= 0) {
+        cost.doubt = DOUBT_NO_TIME;
+    } else if (!ran_together(series)) {
+        cost.doubt = DOUBT_IN_TURN;
+    } else if (!is_in_step(series, windows, once, cost.cycles.value)) {
+        cost.doubt = DOUBT_OUT_OF_STEP;
+        cost.cycles.low = 0; /* a pause only ever adds */
+    }
     return cost;
 }
 
 bool cost_is_precise(const LoopCost *cost, uint32_t samples, double spread)
 {
-    return cost->samples >= samples && !cost->inconsistent &&
-           estimate_spread(cost->cycles) <= spread;
+    return cost->samples >= samples && estimate_spread(cost->cycles) <= spread;
 }
 
 /* What makes a long window of one series a reading of the clock. */
@@ -113,7 +153,20 @@ typedef struct {
     Cluster counts;
     double least_launch_seconds;
     double usual_launch_seconds;
+    double usual_launch_ticks; /* for which its groups start one after another */
 } ClockSeries;
+
+static double mean_launch_ticks(const Series *series)
+{
+    Arena scratch = {0};
+    Samples ticks = {0};
+    LIST_EACH (sample, &series->samples) {
+        LIST_PUSH(&scratch, &ticks, sample->windows[WINDOW_EMPTY].ticks);
+    }
+    const double mean = statistics_lowest_cluster(ticks.items, ticks.count, 1).mean;
+    arena_free(&scratch);
+    return mean;
+}
 
 /* Seconds per cycle, so that a slow clock and a pause both lie above the truth; NAN for none. */
 static double read_period(const Clocks *clocks, const ClockSeries *source, size_t round)
@@ -125,7 +178,11 @@ static double read_period(const Clocks *clocks, const ClockSeries *source, size_
     const bool undisturbed = window_count_is_valid(clocks, window, source->least_launch_seconds) &&
                              window.cycles >= source->counts.least &&
                              window.cycles <= source->counts.most;
-    return undisturbed ? (window.seconds - source->usual_launch_seconds) / window.cycles : NAN;
+    /* Events wait for the slowest unit, so the cycles must be the whole launch's too. */
+    const double cycles = (window.ticks - source->usual_launch_ticks) * window.cycles_per_tick;
+    const bool possible =
+        cycles > 0 && (window.seconds + clocks->timer_step) * clocks->fastest_hertz > cycles;
+    return undisturbed && possible ? (window.seconds - source->usual_launch_seconds) / cycles : NAN;
 }
 
 ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
@@ -141,7 +198,8 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
         if (counts.count > 0) {
             LIST_PUSH(&scratch, &sources,
                       (ClockSeries){series, counts, least_launch_seconds(series),
-                                    timed(clocks, series, WINDOW_EMPTY, 1).mean});
+                                    timed(clocks, series, WINDOW_EMPTY, 1).mean,
+                                    mean_launch_ticks(series)});
             rounds = series->samples.count > rounds ? series->samples.count : rounds;
             least_cycles = fmin(least_cycles, counts.least);
         }

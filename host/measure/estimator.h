@@ -3,7 +3,7 @@
 #ifndef DSBENCH_MEASURE_ESTIMATOR_H
 #define DSBENCH_MEASURE_ESTIMATOR_H
 
-#include "device/launcher.h"
+#include "measure/records.h"
 #include "measure/statistics.h"
 
 /* A row is `ok` when its interval is within this fraction of its value. */
@@ -12,8 +12,8 @@
 /* The first count whose interval ignores an outlier at each end. */
 enum { FEWEST_SAMPLES = 9 };
 
-/* A window is one launch, with the loop run no, a few or many times. */
-typedef enum { WINDOW_EMPTY, WINDOW_SHORT, WINDOW_LONG, WINDOW_COUNT } Window;
+/* A window is one launch, with the loop run once, not at all, a few times or many. */
+typedef enum { WINDOW_ONCE, WINDOW_EMPTY, WINDOW_SHORT, WINDOW_LONG, WINDOW_COUNT } Window;
 
 typedef struct {
     Elapsed windows[WINDOW_COUNT];
@@ -22,7 +22,6 @@ typedef struct {
 /* All that has been timed of one case. */
 typedef struct {
     uint32_t passes[WINDOW_COUNT]; /* all 0 until it is calibrated */
-    double most_cycles_per_pass;   /* going by a window of one pass; 0 if unknown */
     LIST(Sample) samples;
 } Series;
 
@@ -37,11 +36,21 @@ typedef struct {
     double hertz;         /* the nominal clock, which turns event times into cycles */
 } Clocks;
 
+/* Why a cost is not to be believed. */
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_NO_TIME,     /* the long window took no longer than the short one */
+    DOUBT_IN_TURN,     /* the groups of a unit did not run together */
+    DOUBT_OUT_OF_STEP, /* the windows contradict each other, so all of one length were disturbed */
+    DOUBT_TOO_SLOW,    /* for any LDS; the meter finds this one */
+    DOUBT_COUNT
+} Doubt;
+
 typedef struct {
-    Estimate cycles;   /* for one pass; 0 if there is no telling */
-    uint32_t samples;  /* the undisturbed ones */
-    bool event_timed;  /* the counter could not be used */
-    bool inconsistent; /* the windows contradict each other, so all of one length were disturbed */
+    Estimate cycles;  /* for one pass; 0 if there is no telling */
+    uint32_t samples; /* the undisturbed ones */
+    bool event_timed; /* the counter could not be used */
+    Doubt doubt;
 } LoopCost;
 
 /* False if the window took so long that the counter may have wrapped. `launch_seconds` is the

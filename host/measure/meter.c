@@ -1,3 +1,6 @@
+/* The meter holds what all measurements on one device share: the launcher, the kernels loaded so
+ * far, and what the survey found out. It plans, loads and verifies trials, and says what their
+ * samples come to. Taking the samples is the work of rounds.c. */
 #include "measure/meter.h"
 
 #include "base/interrupt.h"
@@ -11,6 +14,17 @@ typedef struct {
     HipFunction function;
     uint32_t vgprs;
 } Loaded;
+
+const char *const doubt_words[DOUBT_COUNT] = {
+    [DOUBT_NO_TIME] =
+        "more work took no more time, so the timer cannot be trusted; try another ROCm release",
+    [DOUBT_IN_TURN] =
+        "the groups that share an LDS ran in turn, not together; try --mode cu, or fewer --waves",
+    [DOUBT_OUT_OF_STEP] = "times are not in step with the work, as when pauses fall into every "
+                          "launch; stop other GPU work",
+    [DOUBT_TOO_SLOW] =
+        "accesses took far longer than any LDS needs for their pattern; stop other GPU work",
+};
 
 Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Machine *machine,
                  Method method)
@@ -147,6 +161,17 @@ HipFunction meter_probe(Meter *meter)
     return loaded_kernel(meter, kernel_probe(meter->arena))->function;
 }
 
+bool meter_time(Meter *meter, Launch launch, Elapsed *elapsed, Error *error)
+{
+    double seconds = 0;
+    if (!launcher_time(&meter->launcher, launch, &seconds, error)) {
+        return false;
+    }
+    *elapsed = records_read(meter->launcher.records, launch.shape, &meter->machine);
+    elapsed->seconds = seconds;
+    return true;
+}
+
 Clocks meter_clocks(const Meter *meter)
 {
     Clocks clocks = meter->clocks;
@@ -157,14 +182,39 @@ Clocks meter_clocks(const Meter *meter)
 LoopCost meter_cost(const Meter *meter, const Trial *trial)
 {
     if (trial->series.samples.count == 0) {
-        return (LoopCost){0};
+        return (LoopCost){.doubt = DOUBT_NO_TIME};
     }
     const Clocks clocks = meter_clocks(meter);
     LoopCost cost = estimate_cost(&clocks, &trial->series);
     const double accesses = (double)kernel_repeats(trial->item.sequence) * trial->item.axes.waves;
     cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
                              cost.cycles.high / accesses};
+    const double most = trial->expectation.most_cycles;
+    if (cost.doubt == DOUBT_NONE && most > 0 && cost.cycles.low > most) {
+        cost.doubt = DOUBT_TOO_SLOW;
+    }
     return cost;
+}
+
+bool meter_check_times(const Meter *meter, const Trials *trials, Error *error)
+{
+    size_t counts[DOUBT_COUNT] = {0};
+    Doubt commonest = DOUBT_NONE;
+    LIST_EACH (trial, trials) {
+        if (trial->series.samples.count > 0) {
+            const Doubt doubt = meter_cost(meter, trial).doubt;
+            if (doubt == DOUBT_NONE) {
+                return true;
+            }
+            counts[doubt]++;
+            commonest = counts[doubt] > counts[commonest] ? doubt : commonest;
+        }
+    }
+    return trials_with_faults(trials) == trials->count ||
+           FAIL(error, EXIT_UNUSABLE, "no case has a usable time: %s",
+                commonest != DOUBT_NONE
+                    ? doubt_words[commonest]
+                    : "the budget ran out before the first sample; raise --budget");
 }
 
 ClockRate meter_clock_rate(const Meter *meter, const Trials *trials)

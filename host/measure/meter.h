@@ -32,7 +32,7 @@ typedef struct {
     Launch launch;
     const char *fault; /* NULL unless it moved wrong data */
     Series series;
-    Expectation expectation; /* for the summary; the meter leaves it alone */
+    Expectation expectation; /* all 0 if there is none */
 } Trial;
 
 typedef LIST(Trial) Trials;
@@ -74,8 +74,19 @@ bool meter_verify(Meter *meter, const Trials *trials, Error *error);
 /* The loaded kernel_probe. */
 HipFunction meter_probe(Meter *meter);
 
-/* In cycles for one access; all 0 for a trial with no sample. */
+/* One launch, by events and by its groups' records. */
+bool meter_time(Meter *meter, Launch launch, Elapsed *elapsed, Error *error);
+
+/* In cycles for one access. A trial with no sample has no time. */
 LoopCost meter_cost(const Meter *meter, const Trial *trial);
+
+/* Fails, with the commonest cause, if no trial has a time to believe. Wrong data is not its
+ * concern.
+ */
+bool meter_check_times(const Meter *meter, const Trials *trials, Error *error);
+
+/* What a doubt means, and what to do about it. */
+extern const char *const doubt_words[DOUBT_COUNT];
 
 /* The survey's, with what the launcher has since learnt of its timer. */
 Clocks meter_clocks(const Meter *meter);

@@ -1,3 +1,7 @@
+/* A round takes one sample of each case, in a new order each time, so that whatever changes slowly
+ * falls on all cases alike. After 9 rounds, and then at ever longer intervals, the results so far
+ * decide which cases need more. The run ends when none does, when the budget is spent, or when it
+ * is plain that no case will get a usable time. */
 #include "measure/rounds.h"
 
 #include "launch.h"
@@ -13,6 +17,11 @@ enum { FEWEST_CLOCK_SAMPLES = 160 };
 
 /* After so much device time, nothing is sampled for the clock's sake alone. */
 #define LAST_CLOCK_SAMPLE_SECONDS 3.0
+
+/* Undisturbed windows may be rare, so a run with no usable time goes on for so many rounds or so
+ * much device time. */
+enum { HOPELESS_ROUNDS = 200 };
+#define HOPELESS_SECONDS 2.0
 
 /* A launch on the simulator; a real one also fills the LDS. */
 #define TYPICAL_LAUNCH_SECONDS 10e-6
@@ -45,6 +54,20 @@ static bool clock_is_known(const Meter *meter, const Trials *trials)
     const ClockRate rate = meter_clock_rate(meter, trials);
     return rate.samples == 0 || rate.samples >= MOST_CLOCK_SAMPLES ||
            (rate.samples >= FEWEST_CLOCK_SAMPLES && rate.error <= WANTED_CLOCK_ERROR);
+}
+
+/* The waves of one group cannot help running together, so a trial whose groups took turns starts
+ * afresh as one. True if any did. */
+static bool join_groups_that_took_turns(const Meter *meter, const Trials *trials)
+{
+    bool joined = false;
+    LIST_EACH (trial, trials) {
+        if (meter_cost(meter, trial).doubt == DOUBT_IN_TURN && shape_join(&trial->launch.shape)) {
+            trial->series = (Series){0};
+            joined = true;
+        }
+    }
+    return joined;
 }
 
 /* Lists the trials that need more samples: none once all are precise. Until then only those that
@@ -85,10 +108,17 @@ static bool report_round(const Meter *meter, double rounds, Error *error)
 static bool sample_in_rounds(Meter *meter, const Trials *trials, Error *error)
 {
     Order order = {.items = NEW(meter->arena, Trial *, trials->count)};
+    const double patient_until = meter->launcher.device_seconds + HOPELESS_SECONDS;
     size_t next_look = 0;
     for (size_t round = 0; round < MOST_ROUNDS; round++) {
         /* Looking only now and then gives luck fewer chances to end the run. */
         if (round == next_look) {
+            const bool joined = join_groups_that_took_turns(meter, trials);
+            const bool patient =
+                round < HOPELESS_ROUNDS && meter->launcher.device_seconds < patient_until;
+            if (!joined && !patient && !meter_check_times(meter, trials, &(Error){0})) {
+                return true;
+            }
             choose_trials(meter, trials, &order);
             next_look = round == 0 ? meter->method.fewest_samples : round + round / 2;
         }

@@ -41,6 +41,21 @@ void shape_spread(Shape *shape, uint32_t units)
     shape->groups = shape->groups_per_unit > 0 ? shape->groups_per_unit * units : 1;
 }
 
+bool shape_needs_company(Shape shape, const Machine *machine)
+{
+    return shape.group_size < SATURATING_WAVES_PER_CU * machine->wave_size;
+}
+
+bool shape_join(Shape *shape)
+{
+    const uint32_t lanes = shape->groups_per_unit * shape->group_size;
+    if (shape->groups_per_unit < 2 || lanes > LAUNCH_MAX_GROUP_SIZE) {
+        return false;
+    }
+    *shape = (Shape){.groups = 1, .group_size = lanes, .lds_bytes = shape->lds_bytes};
+    return true;
+}
+
 Shape shape_of_probe(const Device *device, const Machine *machine)
 {
     const uint32_t groups = machine_cus_per_unit(machine);

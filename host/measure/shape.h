@@ -15,6 +15,12 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
 /* Fills so many units, unless the launch runs alone. */
 void shape_spread(Shape *shape, uint32_t units);
 
+/* Whether one group has too few waves to keep the LDS busy by itself. */
+bool shape_needs_company(Shape shape, const Machine *machine);
+
+/* Makes a unit's groups into one, which runs alone. False if they are too large for that. */
+bool shape_join(Shape *shape);
+
 /* Groups of one wave that take up one unit's LDS. */
 Shape shape_of_probe(const Device *device, const Machine *machine);
 

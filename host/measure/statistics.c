@@ -62,6 +62,13 @@ Estimate statistics_median(const double *samples, size_t count)
     return estimate;
 }
 
+double statistics_quantile(double *samples, size_t count, double share)
+{
+    list_sort(samples, count, sizeof *samples, ascending);
+    const double place = share * (double)(count - 1);
+    return (samples[(size_t)floor(place)] + samples[(size_t)ceil(place)]) / 2;
+}
+
 double statistics_trend(const double *samples, size_t count)
 {
     const size_t half = count / 2;

@@ -11,6 +11,9 @@ typedef LIST(double) Samples;
  * too few samples for that, between the extremes. */
 Estimate statistics_median(const double *samples, size_t count);
 
+/* The value that this share of the samples lies below. Sorts them. */
+double statistics_quantile(double *samples, size_t count, double share);
+
 /* The later half's median over the earlier half's, less 1; 0 if their intervals touch. */
 double statistics_trend(const double *samples, size_t count);
 

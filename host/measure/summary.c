@@ -1,3 +1,5 @@
+/* A trial's cycles become a row here. One clock is settled for the whole table and turns cycles
+ * into seconds; the status and the flags then say how far each row can be trusted. */
 #include "measure/summary.h"
 
 #include "base/text.h"
@@ -12,6 +14,9 @@
 #define DRIFT_LIMIT 0.01
 #define SAG_LIMIT 0.02
 #define PEAK_LIMIT 1.02
+
+/* With fewer, the LDS idles while the waves wait and branch at the end of a pass. */
+enum { FEWEST_BUSY_WAVES_PER_CU = 4 };
 
 static const char *format_time(Arena *arena, time_t moment, bool as_name)
 {
@@ -43,7 +48,7 @@ bool summary_start(const Meter *meter, time_t started, Table *table, Error *erro
     table->seed = arena_printf(arena, "%" PRIu32, meter->method.seed);
     table->date = format_time(arena, started, false);
     table->version = DSBENCH_VERSION;
-    table->overrides = runtime_overrides(arena);
+    table->overrides = runtime_overrides(arena, runtime, &meter->machine.target);
     return runtime_version(arena, runtime, &table->platform, error);
 }
 
@@ -60,8 +65,8 @@ typedef struct {
     const Meter *meter;
     bool unfinished;
     double hertz; /* one for the whole table, so that ratios of times are ratios of cycles */
-    const char *clock_source; /* empty if the device has no counter and states no clock */
-    const char *flags;        /* that every row has */
+    bool clock_is_measured;
+    const char *flags; /* that every row has */
 } Summary;
 
 static void add_flag(const Summary *summary, bool applies, const char *flag, Row *row)
@@ -101,12 +106,30 @@ static void add_cycles(const Summary *summary, double cycles, Row *row)
 {
     row->cycles = six_digits(cycles);
     row->clock_mhz = summary->hertz / 1e6;
-    row->clock_source = summary->clock_source;
     if (has_bandwidth(row)) {
         const double bytes_per_clock = bytes_per_access(summary, row) / cycles;
         row->bytes_per_clock = six_digits(bytes_per_clock);
         row->peak_share =
             six_digits(bytes_per_clock / machine_peak_bytes_per_clock(&summary->meter->machine));
+    }
+}
+
+static void add_flags(const Summary *summary, Shape shape, const LoopCost *cost, Row *row)
+{
+    const Machine *machine = &summary->meter->machine;
+    const bool throughput = row->axes.metric == METRIC_THROUGHPUT;
+    add_flag(summary, row->peak_share > PEAK_LIMIT && row->axes.direction <= ACCESS_READ,
+             FLAG_ABOVE_PEAK, row);
+    add_flag(summary, throughput && machine->mode == MODE_WGP && shape.groups_per_unit == 0,
+             FLAG_ONE_SIDED, row);
+    add_flag(summary,
+             throughput &&
+                 row->axes.waves < FEWEST_BUSY_WAVES_PER_CU * machine_cus_per_unit(machine),
+             FLAG_FEW_WAVES, row);
+    add_flag(summary, cost->event_timed, FLAG_EVENT_TIMED, row);
+    add_flag(summary, cost->doubt != DOUBT_NONE, FLAG_IMPLAUSIBLE, row);
+    if (cost->doubt != DOUBT_NONE && row->status == STATUS_OK) {
+        row->status = STATUS_NOISY;
     }
 }
 
@@ -133,35 +156,22 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     const Estimate cycles = {cost.cycles.value * scale, cost.cycles.low * scale,
                              cost.cycles.high * scale};
     add_seconds(summary, cycles, row);
-    if (*summary->clock_source != '\0') {
+    const bool counted = !cost.event_timed || summary->clock_is_measured;
+    if (counted || meter->device.nominal_mhz > 0) {
+        row->clock_source = counted ? CLOCK_COUNTER : CLOCK_NOMINAL;
         add_cycles(summary, cycles.value, row);
     }
-    /* A GPU may well run faster than its nominal clock, so only counted cycles can be too few. */
-    add_flag(summary,
-             !cost.event_timed && row->peak_share > PEAK_LIMIT &&
-                 row->axes.direction <= ACCESS_READ,
-             FLAG_ABOVE_PEAK, row);
-    add_flag(summary,
-             meter->machine.mode == MODE_WGP && row->axes.metric == METRIC_THROUGHPUT &&
-                 shape.groups_per_unit == 0,
-             FLAG_ONE_SIDED, row);
-    add_flag(summary, cost.event_timed, FLAG_EVENT_TIMED, row);
-    if (cost.inconsistent || cycles.low > trial->expectation.most_cycles) {
-        add_flag(summary, true, FLAG_IMPLAUSIBLE, row);
-        row->status = row->status == STATUS_OK ? STATUS_NOISY : row->status;
-    }
+    add_flags(summary, shape, &cost, row);
 }
 
 static void settle_clock(Summary *summary, const Trials *trials)
 {
     const Meter *meter = summary->meter;
     const ClockRate rate = meter_clock_rate(meter, trials);
-
-    summary->hertz =
-        fmax(round((clock_rate_is_usable(rate) ? rate.hertz : meter->clocks.hertz) / 1e6), 1) * 1e6;
-    const char *fallback = meter->device.nominal_mhz > 0 ? CLOCK_NOMINAL : "";
-    summary->clock_source = meter->clocks.counter_works ? CLOCK_COUNTER : fallback;
-    const double trend = clock_rate_is_usable(rate) ? rate.trend : 0;
+    summary->clock_is_measured = clock_rate_is_usable(rate);
+    const double hertz = summary->clock_is_measured ? rate.hertz : meter->clocks.hertz;
+    summary->hertz = fmax(round(hertz / 1e6), 1) * 1e6;
+    const double trend = summary->clock_is_measured ? rate.trend : 0;
     summary->flags = text_join(summary->arena, fabs(trend) > DRIFT_LIMIT ? FLAG_DRIFT : "", " ",
                                trend < -SAG_LIMIT ? FLAG_CLOCK_SAG : "");
 }

@@ -1,6 +1,10 @@
+/* The survey times a probe kernel, which has one wave in each group and waits after every access.
+ * It finds how long a pass of that takes, sees from the groups' records how many units run at once,
+ * and then keeps the device busy until its clock stops rising. Those launches also show how fast
+ * the cycle counter runs. Each answer is a quantile of many readings, so that no one of them
+ * decides. */
 #include "measure/survey.h"
 
-#include "launch.h"
 #include "measure/windows.h"
 
 #include <math.h>
@@ -12,46 +16,42 @@
 #define QUEUE_PROBE_SECONDS 400e-6
 #define QUEUE_PROBE_FACTOR 3
 
-/* Groups that run in two turns take at least 1.75 times as long, launch included. The launch is not
- * subtracted, since its cost changes with the clock. */
-#define QUEUED_FACTOR 1.5
-
-/* Warming up ends when a spell is no faster than the one before. */
-#define SPELL_SECONDS 0.04
+/* Warming up goes in steps of this length, and ends with one that is no faster than the last. */
+#define WARM_UP_STEP_SECONDS 0.04
 #define STILL_RISING 1.005
 #define LONGEST_WARM_UP_SECONDS 2.0
 #define WARM_UP_BUDGET_SHARE 0.25
 
-/* Only the RDNA3 and later manuals say which clock the counter follows. A rate outside these
- * multiples of the nominal clock is taken to be some other clock. */
+/* Only the RDNA3 and later manuals say which clock the counter follows. One that runs below this
+ * share of the nominal clock, or faster than any GPU does, is taken to follow some other. The
+ * nominal clock is no upper bound: cards run at 1.8 times theirs. */
 #define SLOWEST_COUNTER 0.12
-#define FASTEST_COUNTER 1.5
+#define FASTEST_COUNTER_HERTZ 4.5e9
 
-/* The nominal clock is no upper bound, and nor is the one seen while warming up. */
+/* A pause that wraps the counter lowers a reading of its rate, and so does a clock that is still
+ * rising. */
+#define COUNTER_RATE_QUANTILE 0.98
+
+/* The clock may yet rise above the one seen while warming up. */
 #define CLOCK_HEADROOM 1.25
 
 /* For a device that states no clock. It cancels out of every time that events give. */
 #define ASSUMED_HERTZ 2e9
 
 enum {
-    ATTEMPTS = 5,
-    CALIBRATION_ATTEMPTS =
-        16, /* a probe that seemed slow would be made too short to show a queue */
+    READINGS = 16, /* behind each answer */
     GROWTH = 4,
     MOST_PASSES = 1 << 14, /* 50 million cycles or more: a timer that misses these is broken */
-    /* Too few units would leave groups a WGP each, and wrong cycles; too many only spoil GB/s. So a
-     * queue takes more votes to believe. */
-    LEAD_FOR_AT_ONCE = 2,
-    LEAD_FOR_QUEUE = -6,
-    MOST_VOTES = 25,
-    FEWEST_SPELLS = 3
+    FEWEST_WARM_UP_STEPS = 3
 };
 
 typedef struct {
     Meter *meter;
-    Launch launch; /* on one unit */
+    Launch launch; /* of the probe, on one unit */
     double launch_seconds;
     double pass_seconds;
+    Samples counter_rates; /* in the launches of the warm-up, but for the impossible ones */
+    size_t impossible_rates;
 } Survey;
 
 static bool time_probe(const Survey *survey, uint32_t units, double passes, Elapsed *elapsed,
@@ -60,25 +60,26 @@ static bool time_probe(const Survey *survey, uint32_t units, double passes, Elap
     Launch launch = survey->launch;
     shape_spread(&launch.shape, units);
     launch.iterations = (uint32_t)ceil(passes);
-    return launcher_time(&survey->meter->launcher, launch, elapsed, error);
+    return meter_time(survey->meter, launch, elapsed, error);
 }
 
-/* The first try is made whatever the budget. */
-static bool may_try(const Meter *meter, int tries, int most)
+/* The first is taken whatever the budget. */
+static bool takes_reading(const Meter *meter, size_t taken)
 {
-    return tries == 0 || (tries < most && !meter_budget_is_spent(meter));
+    return taken == 0 || (taken < READINGS && !meter_budget_is_spent(meter));
 }
 
-static bool time_quickest(const Survey *survey, double passes, double *seconds, Error *error)
+/* One of the quickest times, which are the least paused. */
+static bool time_quick(const Survey *survey, double passes, double *seconds, Error *error)
 {
-    *seconds = INFINITY;
-    for (int attempt = 0; may_try(survey->meter, attempt, CALIBRATION_ATTEMPTS); attempt++) {
-        Elapsed elapsed;
+    double times[READINGS];
+    size_t taken = 0;
+    for (Elapsed elapsed; takes_reading(survey->meter, taken); times[taken++] = elapsed.seconds) {
         if (!time_probe(survey, 1, passes, &elapsed, error)) {
             return false;
         }
-        *seconds = fmin(*seconds, elapsed.seconds);
     }
+    *seconds = statistics_quantile(times, taken, 0.1);
     return true;
 }
 
@@ -90,12 +91,12 @@ static double queue_probe_seconds(const Survey *survey)
 
 static bool calibrate(Survey *survey, Error *error)
 {
-    if (!time_quickest(survey, 0, &survey->launch_seconds, error)) {
+    if (!time_quick(survey, 0, &survey->launch_seconds, error)) {
         return false;
     }
     for (uint32_t passes = 1; passes <= MOST_PASSES; passes *= GROWTH) {
         double seconds = 0;
-        if (!time_quickest(survey, passes, &seconds, error)) {
+        if (!time_quick(survey, passes, &seconds, error)) {
             return false;
         }
         if (seconds - survey->launch_seconds >= queue_probe_seconds(survey) / 2) {
@@ -103,73 +104,47 @@ static bool calibrate(Survey *survey, Error *error)
             return true;
         }
     }
-    return FAIL(error, EXIT_UNUSABLE,
-                "event times do not grow with the work; is the GPU busy with something else?");
+    return FAIL(
+        error, EXIT_UNUSABLE, "event times %s",
+        survey->meter->launcher.device_seconds == 0
+            ? "are all 0; this runtime's timer cannot be trusted, so try another ROCm release"
+            : "do not grow with the work; is the GPU busy with something else?");
 }
 
-/* A launch that fills `units` takes twice as long as one that fills one if some group must wait.
- * The two are timed side by side, so that they meet the same clock, and the quickest of each
- * counts, since it is the least paused. */
-static bool vote_at_once(const Survey *survey, uint32_t units, bool *at_once, Error *error)
-{
-    Meter *meter = survey->meter;
-    const double passes = queue_probe_seconds(survey) / survey->pass_seconds;
-    const uint32_t counts[] = {1, units};
-    double quickest[] = {INFINITY, INFINITY};
-    for (int attempt = 0; may_try(meter, attempt, ATTEMPTS); attempt++) {
-        /* In either order, or regular pauses could fall into step with it. */
-        const uint32_t first = random_below(&meter->random, 2);
-        for (uint32_t turn = 0; turn < 2; turn++) {
-            Elapsed elapsed;
-            if (!time_probe(survey, counts[turn ^ first], passes, &elapsed, error)) {
-                return false;
-            }
-            quickest[turn ^ first] = fmin(quickest[turn ^ first], elapsed.seconds);
-        }
-    }
-    *at_once = quickest[1] < QUEUED_FACTOR * quickest[0];
-    return meter_report(meter, "counting units", 0, error);
-}
-
-static bool run_at_once(const Survey *survey, uint32_t units, bool *at_once, Error *error)
-{
-    int lead = 0;
-    for (int vote = 0; lead > LEAD_FOR_QUEUE && lead < LEAD_FOR_AT_ONCE &&
-                       may_try(survey->meter, vote, MOST_VOTES);
-         vote++) {
-        if (!vote_at_once(survey, units, at_once, error)) {
-            return false;
-        }
-        lead += *at_once ? 1 : -1;
-    }
-    *at_once = lead > LEAD_FOR_QUEUE / 2;
-    return true;
-}
-
-/* The answer is 1, or a count that was seen to run at once. */
+/* A device may report units that it will not use. Some groups then start only when others end. */
 static bool count_units(const Survey *survey, uint32_t *units, Error *error)
 {
-    uint32_t too_many = shape_units(&survey->meter->device, &survey->meter->machine) + 1;
-    *units = 1;
-    for (uint32_t tried = too_many - 1; tried > *units; tried = (*units + too_many) / 2) {
-        bool at_once = false;
-        if (!run_at_once(survey, tried, &at_once, error)) {
+    const Meter *meter = survey->meter;
+    const uint32_t reported = shape_units(&meter->device, &meter->machine);
+    const double passes = queue_probe_seconds(survey) / survey->pass_seconds;
+    double groups[READINGS];
+    size_t taken = 0;
+    for (Elapsed elapsed; takes_reading(meter, taken); groups[taken++] = elapsed.at_once) {
+        if (!meter_report(meter, "counting units", 0, error) ||
+            !time_probe(survey, reported, passes, &elapsed, error)) {
             return false;
         }
-        *(at_once ? units : &too_many) = tried;
     }
+    /* A stall can make a group late, but nothing lets a queued one start early. */
+    *units = (uint32_t)fmax(
+        statistics_quantile(groups, taken, 0.8) / survey->launch.shape.groups_per_unit, 1);
     return true;
 }
 
-/* The counter's highest rate in any launch. A pause, a wrap or a late event only lowers it. */
-typedef struct {
-    double certain; /* over the whole event time */
-    double likely;  /* less what a launch costs */
-} CounterRate;
+static void note_counter_rate(Survey *survey, Elapsed elapsed)
+{
+    const double longest =
+        elapsed.seconds + survey->meter->launcher.timer_step - survey->launch_seconds;
+    if (elapsed.cycles < FASTEST_COUNTER_HERTZ * longest) {
+        LIST_PUSH(survey->meter->arena, &survey->counter_rates, elapsed.cycles / longest);
+    } else {
+        survey->impossible_rates++;
+    }
+}
 
-/* Gives the time of one undisturbed pass in this spell. */
-static bool run_spell(const Survey *survey, uint32_t units, double passes, double until,
-                      CounterRate *rate, double *pass_seconds, Error *error)
+/* Gives the time of one undisturbed pass in this step. */
+static bool run_warm_up_step(Survey *survey, uint32_t units, double passes, double until,
+                             double *pass_seconds, Error *error)
 {
     const Launcher *launcher = &survey->meter->launcher;
     Arena scratch = {0};
@@ -179,9 +154,7 @@ static bool run_spell(const Survey *survey, uint32_t units, double passes, doubl
         Elapsed elapsed = {0};
         ran = time_probe(survey, units, passes, &elapsed, error);
         LIST_PUSH(&scratch, &times, elapsed.seconds - survey->launch_seconds);
-        const double longest = elapsed.seconds + launcher->timer_step;
-        rate->certain = fmax(rate->certain, elapsed.cycles / longest);
-        rate->likely = fmax(rate->likely, elapsed.cycles / (longest - survey->launch_seconds));
+        note_counter_rate(survey, elapsed);
     } while (ran && launcher->device_seconds < until);
     *pass_seconds =
         statistics_lowest_cluster(times.items, times.count, launcher->timer_step).mean / passes;
@@ -189,7 +162,7 @@ static bool run_spell(const Survey *survey, uint32_t units, double passes, doubl
     return ran;
 }
 
-static bool warm_up(const Survey *survey, uint32_t units, CounterRate *rate, Error *error)
+static bool warm_up(Survey *survey, uint32_t units, Error *error)
 {
     const Meter *meter = survey->meter;
     const double *now = &meter->launcher.device_seconds;
@@ -197,16 +170,16 @@ static bool warm_up(const Survey *survey, uint32_t units, CounterRate *rate, Err
         fmin(*now + LONGEST_WARM_UP_SECONDS, WARM_UP_BUDGET_SHARE * meter->method.budget_seconds);
     double pass_seconds = survey->pass_seconds;
     bool rising = true;
-    for (int spells = 0; spells == 0 || (*now < end && (spells < FEWEST_SPELLS || rising));
-         spells++) {
+    for (int steps = 0; steps == 0 || (*now < end && (steps < FEWEST_WARM_UP_STEPS || rising));
+         steps++) {
         const double before = pass_seconds;
         const double passes =
             fmin(ceil(PROBE_SECONDS / fmax(before, survey->pass_seconds / (double)GROWTH)),
                  (double)MOST_PASSES);
-        if (!meter_report(meter, "warming up", fmin((double)spells / (double)FEWEST_SPELLS, 1),
-                          error) ||
-            !run_spell(survey, units, passes, fmin(*now + SPELL_SECONDS, end), rate, &pass_seconds,
-                       error)) {
+        if (!meter_report(meter, "warming up",
+                          fmin((double)steps / (double)FEWEST_WARM_UP_STEPS, 1), error) ||
+            !run_warm_up_step(survey, units, passes, fmin(*now + WARM_UP_STEP_SECONDS, end),
+                              &pass_seconds, error)) {
             return false;
         }
         rising = before > pass_seconds * STILL_RISING;
@@ -214,16 +187,21 @@ static bool warm_up(const Survey *survey, uint32_t units, CounterRate *rate, Err
     return true;
 }
 
-static Clocks judge_clocks(const Meter *meter, CounterRate rate)
+static Clocks judge_clocks(const Survey *survey)
 {
+    const Meter *meter = survey->meter;
+    const Samples *rates = &survey->counter_rates;
+    /* A group that is moved during a pause gives an impossible count, so it takes nearly all. */
+    const bool too_fast = survey->impossible_rates >= 9 * rates->count;
+    const double rate =
+        too_fast ? 0 : statistics_quantile(rates->items, rates->count, COUNTER_RATE_QUANTILE);
     const double nominal = meter->device.nominal_mhz * 1e6;
-    const bool follows_clock = rate.likely > SLOWEST_COUNTER * nominal &&
-                               (nominal == 0 || rate.certain < FASTEST_COUNTER * nominal);
+    const bool follows_clock = rate > SLOWEST_COUNTER * nominal;
     const double assumed = nominal > 0 ? nominal : ASSUMED_HERTZ;
-    const double period = meter->launcher.counter_mask + 1.0;
-    const double fastest = CLOCK_HEADROOM * fmax(assumed, rate.certain);
+    const double period = records_counter_period(&meter->machine);
+    const double fastest = CLOCK_HEADROOM * fmax(assumed, rate);
     /* On a slow clock, a window of the usual length would last long enough to hide a wrap. */
-    const double safe_cycles = follows_clock ? period / 2 * rate.likely / fastest : INFINITY;
+    const double safe_cycles = follows_clock ? period / 2 * rate / fastest : INFINITY;
     return (Clocks){.counter_works = follows_clock,
                     .counter_period = period,
                     .long_window_cycles = fmin(LONG_WINDOW_CYCLES, safe_cycles),
@@ -239,19 +217,18 @@ bool survey_device(Meter *meter, Error *error)
                                        .shape = shape_of_probe(&meter->device, &meter->machine),
                                        .skips_fill = true}};
     uint32_t units = 0;
-    CounterRate rate = {0};
     if (!launcher_upload(&meter->launcher, BUFFER_ADDRESSES, addresses, sizeof addresses, error) ||
         !calibrate(&survey, error) || !count_units(&survey, &units, error) ||
-        !warm_up(&survey, units, &rate, error)) {
+        !warm_up(&survey, units, error)) {
         return false;
     }
     meter->units = units;
-    meter->clocks = judge_clocks(meter, rate);
+    meter->clocks = judge_clocks(&survey);
     return true;
 }
 
 double survey_expected_seconds(void)
 {
-    const double counting_units = (double)(2 * LEAD_FOR_AT_ONCE * ATTEMPTS) * QUEUE_PROBE_SECONDS;
-    return counting_units + (double)FEWEST_SPELLS * SPELL_SECONDS;
+    return (double)READINGS * QUEUE_PROBE_SECONDS +
+           (double)FEWEST_WARM_UP_STEPS * WARM_UP_STEP_SECONDS;
 }

@@ -1,3 +1,6 @@
+/* A case is first calibrated: rough counts of ever more passes find how many fill a short and a
+ * long window. Each sample then uploads the case's addresses and launches one window of every
+ * length. */
 #include "measure/windows.h"
 
 #include "launch.h"
@@ -47,7 +50,7 @@ static bool time_window(Meter *meter, const Trial *trial, uint32_t passes, Elaps
 {
     Launch launch = trial->launch;
     launch.iterations = passes;
-    return launcher_time(&meter->launcher, launch, elapsed, error);
+    return meter_time(meter, launch, elapsed, error);
 }
 
 typedef struct {
@@ -87,6 +90,24 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Roug
     return true;
 }
 
+/* Groups start one after another, and the first must not be done before the last has begun. */
+static bool lengthen_short_window(Meter *meter, Trial *trial, Error *error)
+{
+    uint32_t *passes = trial->series.passes;
+    while (trial->launch.shape.groups_per_unit > 1 &&
+           4 * passes[WINDOW_SHORT] <= passes[WINDOW_LONG]) {
+        Elapsed window;
+        if (!time_window(meter, trial, passes[WINDOW_SHORT], &window, error)) {
+            return false;
+        }
+        if (window.overlap == 1) {
+            break;
+        }
+        passes[WINDOW_SHORT] *= 2;
+    }
+    return true;
+}
+
 /* Always starts from one pass, so that no case inherits a faster one's count. */
 static bool calibrate(Meter *meter, Trial *trial, Error *error)
 {
@@ -97,9 +118,6 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
     if (!read_roughly(meter, trial, 1, &reading, error)) {
         return false;
     }
-    /* A group that starts before the others of its unit has the LDS to itself for a while. */
-    const double sharers = fmax(trial->launch.shape.groups_per_unit, 1);
-    series->most_cycles_per_pass = reading.counted ? AGREEMENT * sharers * reading.cycles : 0;
     uint32_t passes = 1;
     while (reading.cycles < short_cycles / 2 && passes * FEWEST_CYCLES_PER_PASS < short_cycles) {
         passes *= GROWTH;
@@ -108,9 +126,20 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
         }
     }
     const double per_pass = fmax(reading.cycles / passes, FEWEST_CYCLES_PER_PASS);
+    series->passes[WINDOW_ONCE] = 1;
     series->passes[WINDOW_SHORT] = (uint32_t)fmax(round(short_cycles / per_pass), 1);
     series->passes[WINDOW_LONG] = (uint32_t)fmax(round(long_cycles / per_pass), 2);
-    return true;
+    return lengthen_short_window(meter, trial, error);
+}
+
+/* This window also brings the loop into the instruction caches. A group that runs alone may land on
+ * any unit, so here each unit gets one. */
+static bool time_first_window(Meter *meter, const Trial *trial, Elapsed *elapsed, Error *error)
+{
+    Launch launch = trial->launch;
+    launch.iterations = trial->series.passes[WINDOW_ONCE];
+    launch.shape.groups = launch.shape.groups_per_unit > 0 ? launch.shape.groups : meter->units;
+    return meter_time(meter, launch, elapsed, error);
 }
 
 bool windows_sample(Meter *meter, Trial *trial, Error *error)
@@ -120,11 +149,15 @@ bool windows_sample(Meter *meter, Trial *trial, Error *error)
         (series->passes[WINDOW_LONG] == 0 && !calibrate(meter, trial, error))) {
         return false;
     }
-    /* The order varies, or regular pauses could fall into step with it. */
-    const uint32_t first = random_below(&meter->random, WINDOW_COUNT);
     Sample sample;
-    for (uint32_t index = 0; index < WINDOW_COUNT; index++) {
-        const Window window = (first + index) % WINDOW_COUNT;
+    if (!time_first_window(meter, trial, &sample.windows[WINDOW_ONCE], error)) {
+        return false;
+    }
+    /* The order of the others varies, or regular pauses could fall into step with it. */
+    const uint32_t others = WINDOW_COUNT - WINDOW_EMPTY;
+    const uint32_t first = random_below(&meter->random, others);
+    for (uint32_t index = 0; index < others; index++) {
+        const Window window = WINDOW_EMPTY + (first + index) % others;
         if (!time_window(meter, trial, series->passes[window], &sample.windows[window], error)) {
             return false;
         }

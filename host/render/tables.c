@@ -83,6 +83,15 @@ static int widen(int width, const char *text)
     return length > (size_t)width && length <= WIDEST_LABEL ? (int)length : width;
 }
 
+static bool has_share_of_wgp(const Table *table)
+{
+    bool has_share = false;
+    LIST_EACH (row, &table->rows) {
+        has_share |= (*row)->peak_share != 0;
+    }
+    return has_share && table->mode == MODE_WGP;
+}
+
 static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
 {
     Arena scratch = {0};
@@ -108,6 +117,9 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
                 case_width, cases.items[index], time_text(&line, table, row, 4),
                 *said != '\0' ? "  " : "", said);
         arena_free(&line);
+    }
+    if (with_cycles && has_share_of_wgp(table)) {
+        fputs("\n" WGP_PEAK_REMARK "\n", out);
     }
     arena_free(&scratch);
 }
@@ -147,6 +159,9 @@ void render_markdown_table(Page *page, const Table *table)
                  in_brackets(arena, prediction_words(arena, &row->prediction)));
     }
     page_grid(page, &grid);
+    if (has_share_of_wgp(table)) {
+        page_paragraph(page, WGP_PEAK_REMARK);
+    }
 }
 
 void render_results(Page *page, const Results *results, bool with_cycles)

@@ -36,6 +36,9 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 #define FLAG_FEW_WAVES "few-waves"
 extern const char *const flag_names[];
 
+/* Goes with a share of a WGP's peak. Measured by j0nsh1n/rdna4-study. */
+#define WGP_PEAK_REMARK "An RX 9070 XT reaches only half of a WGP's peak."
+
 /* The suite of `run --instructions`. */
 #define SUITE_INSTRUCTIONS "instructions"
 

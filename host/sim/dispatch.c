@@ -29,14 +29,17 @@ static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, 
             if (!wave->ended) {
                 ran = execute_to_barrier(wave, error);
                 running -= wave->ended;
-                work->cycles = fmax(work->cycles, wave->cycles);
             }
         }
-        first_priority = barrier == 0 ? waves->priority : first_priority;
+        if (barrier == 0) {
+            first_priority = waves->priority;
+            work->fill_cycles = waves->cycles;
+        }
         if (!waves->ended) {
             work->fill_has_priority = first_priority > waves->priority;
         }
     }
+    work->cycles = waves->cycles - work->fill_cycles;
     arena_free(&arena);
     return ran;
 }

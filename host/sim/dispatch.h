@@ -11,8 +11,9 @@ enum { SIMULATED_CUS = 16 };
 typedef struct {
     uint32_t units;         /* that get work */
     uint32_t resident;      /* how many groups share one */
-    double cycles;          /* of a group that shares its unit so */
-    double cycles_alone;    /* of a group that has its unit to itself */
+    double fill_cycles;     /* up to the first barrier */
+    double cycles;          /* after that, for a group that shares its unit so */
+    double cycles_alone;    /* for a group that has its unit to itself */
     double ds_per_cycle;    /* on one unit */
     bool fill_has_priority; /* a wave's s_setprio is higher at its first barrier than at its last */
 } Work;

@@ -115,7 +115,7 @@ static void place_groups(const Dispatch *dispatch, const Work *work, GroupRun *r
     const double spread = dispatch->settings->start_microseconds * SIMULATED_MHZ;
     for (uint32_t group = 0; group < dispatch->groups; group++) {
         const uint32_t other = random_below(random, group + 1);
-        runs[group].opens = spread * group / fmax(dispatch->groups - 1, 1);
+        runs[group].opens = work->fill_cycles + spread * group / fmax(dispatch->groups - 1, 1);
         runs[group].unit = runs[other].unit;
         runs[other].unit = (first_unit + group) % work->units;
     }

@@ -7,6 +7,7 @@
 
 #define HERTZ 2e9
 #define PASS_CYCLES 3000.0
+#define BARRIER_CYCLES 500.0
 
 static const Clocks wide = {
     .counter_works = true, .counter_period = 0x1p32, .fastest_hertz = 1.25 * HERTZ, .hertz = HERTZ};
@@ -14,14 +15,16 @@ static const Clocks wide = {
 /* Each window is off by up to `noise`, and one in three has a pause of 1 ms if `pauses`. */
 static Series series_of(Arena *arena, Random *random, int samples, double noise, bool pauses)
 {
-    Series series = {.passes = {0, 16, 85}};
+    Series series = {.passes = {[WINDOW_ONCE] = 1, [WINDOW_SHORT] = 16, [WINDOW_LONG] = 85}};
     for (int index = 0; index < samples; index++) {
         Sample sample;
         for (Window window = 0; window < WINDOW_COUNT; window++) {
             const double error = noise * (random_fraction(random) - random_fraction(random));
             const double pause = pauses && random_below(random, 3) == 0 ? 2e6 : 0;
-            const double cycles = 100 + series.passes[window] * PASS_CYCLES * (1 + error) + pause;
-            sample.windows[window] = (Elapsed){10e-6 + cycles / HERTZ, cycles};
+            const double cycles =
+                BARRIER_CYCLES + series.passes[window] * PASS_CYCLES * (1 + error) + pause;
+            sample.windows[window] =
+                (Elapsed){10e-6 + cycles / HERTZ, cycles, .overlap = 1, .even_pace = 1};
         }
         LIST_PUSH(arena, &series.samples, sample);
     }
@@ -50,14 +53,53 @@ static void the_interval_covers_the_truth_under_noise_and_pauses(void **state)
     assert_in_range(covered, 940, 990);
 }
 
+static void what_every_window_costs_cancels(void **state)
+{
+    Random random = random_from_seed(1);
+    const Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
+    const LoopCost cost = estimate_cost(&wide, &series);
+    assert_true(cost.cycles.value == PASS_CYCLES && cost.doubt == DOUBT_NONE);
+}
+
 static void a_pass_cannot_cost_more_than_a_window_of_one(void **state)
 {
     Random random = random_from_seed(1);
-    Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
-    series.most_cycles_per_pass = 1.1 * PASS_CYCLES;
-    assert_false(estimate_cost(&wide, &series).inconsistent);
-    series.most_cycles_per_pass = 0.9 * PASS_CYCLES;
-    assert_true(estimate_cost(&wide, &series).inconsistent);
+    const Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
+    series.samples.items[0].windows[WINDOW_ONCE].cycles = 1;
+    assert_int_equal(estimate_cost(&wide, &series).doubt, DOUBT_NONE);
+    LIST_EACH (sample, &series.samples) {
+        sample->windows[WINDOW_ONCE].cycles = PASS_CYCLES / 2;
+    }
+    assert_int_equal(estimate_cost(&wide, &series).doubt, DOUBT_OUT_OF_STEP);
+}
+
+/* Two WGPs of a gfx1201 that differ only in their engine, with two groups of 16 waves each. The
+ * real-time counter wraps, and ticks once in 20 cycles. */
+static Elapsed read_two_units(uint32_t younger_opens, uint32_t group_size)
+{
+    enum { WGP = 0x10c00, WAVE_AND_SIMD = 0x31f };
+    const uint32_t start = UINT32_MAX - 100;
+    const uint32_t younger_cycles = 20 * (2000 - younger_opens);
+    const GroupRecord records[] = {
+        {20000, start, start + 1000, WGP, 0},
+        {20000, start, start + 1000, WGP, 1},
+        {younger_cycles, start + younger_opens, start + 2000, WGP | WAVE_AND_SIMD, 1},
+        {younger_cycles, start + younger_opens, start + 2000, WGP | WAVE_AND_SIMD, 0}};
+    Target target;
+    assert_true(target_find("gfx1201", &target));
+    const Machine machine = machine_default(&target);
+    return records_read(records, (Shape){4, group_size, .groups_per_unit = 2}, &machine);
+}
+
+static void a_unit_is_timed_from_its_first_start_to_its_last_end(void **state)
+{
+    (void)state;
+    const Elapsed waiting = read_two_units(300, 512);
+    assert_true(waiting.cycles == 40000 && waiting.ticks == 2000);
+    assert_true(waiting.overlap == 1 && waiting.even_pace == 1 && waiting.at_once == 4);
+    const Elapsed in_turn = read_two_units(1000, 512);
+    assert_true(in_turn.overlap == 0 && in_turn.at_once == 2);
+    assert_true(read_two_units(300, 64).even_pace == 0);
 }
 
 static void equal_event_times_are_no_finer_than_the_timer(void **state)
@@ -76,7 +118,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(stray_low_samples_are_no_cluster),
         TEST(the_interval_covers_the_truth_under_noise_and_pauses),
+        TEST(what_every_window_costs_cancels),
         TEST(a_pass_cannot_cost_more_than_a_window_of_one),
+        TEST(a_unit_is_timed_from_its_first_start_to_its_last_end),
         TEST(equal_event_times_are_no_finer_than_the_timer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
