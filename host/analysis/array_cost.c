@@ -51,6 +51,16 @@ uint32_t widest_unaligned_piece(const Sequence *sequence, uint32_t align)
     return widest;
 }
 
+uint32_t widest_piece(const Sequence *sequence)
+{
+    uint32_t widest = 0;
+    for (size_t index = 0; index < sequence->count; index++) {
+        const uint32_t bytes = sequence->instructions[index].bytes;
+        widest = bytes > widest ? bytes : widest;
+    }
+    return widest;
+}
+
 Evidence array_cost_evidence(const ArrayCost *one, const ArrayCost *other)
 {
     if (one->cycles == 0 || other->cycles == 0) {

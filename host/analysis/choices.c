@@ -1,6 +1,7 @@
 #include "analysis/choices.h"
 
 #include "isa/catalog.h"
+#include "llvm/rank_table.h"
 
 #include <string.h>
 
@@ -56,6 +57,17 @@ static ArrayCost cost_of(const Predictor *predictor, const Answer *answer, const
                       offset);
 }
 
+/* A read may fetch more than it needs, if the alignment keeps all of that within one block. */
+static bool is_aligned_rival(Probe probe, const Sequence *rival)
+{
+    Probe widened = probe;
+    widened.bits = power_of_two_at_least(probe.bits);
+    const bool may_widen =
+        probe.direction == ACCESS_READ && probe.align * 8 >= widened.bits && rival->count == 1;
+    return (probe_is_moved_by(probe, rival) || (may_widen && probe_is_moved_by(widened, rival))) &&
+           widest_unaligned_piece(rival, probe.align) == 0;
+}
+
 /* Of two with the same cycles, the shorter. */
 static const Sequence *best_rival(const Predictor *predictor, const Answer *answer)
 {
@@ -63,8 +75,7 @@ static const Sequence *best_rival(const Predictor *predictor, const Answer *answ
     uint32_t least = 0;
     LIST_EACH (item, &predictor->rivals) {
         const Sequence *rival = *item;
-        if (!probe_is_moved_by(answer->probe, rival) ||
-            widest_unaligned_piece(rival, answer->probe.align) != 0 ||
+        if (!is_aligned_rival(answer->probe, rival) ||
             strcmp(rival->text, answer->choice->sequence->text) == 0) {
             continue;
         }
@@ -73,6 +84,23 @@ static const Sequence *best_rival(const Predictor *predictor, const Answer *answ
             (best == NULL || cycles < least || (cycles == least && rival->count < best->count))) {
             best = rival;
             least = cycles;
+        }
+    }
+    return best;
+}
+
+/* It needs no bank layout, so that every target has one. */
+static const Sequence *aligned_rival(const Predictor *predictor, const Answer *answer)
+{
+    const Sequence *best = answer->other_selector->sequence;
+    if (best != NULL && is_aligned_rival(answer->probe, best)) {
+        return best;
+    }
+    best = NULL;
+    LIST_EACH (rival, &predictor->rivals) {
+        if (is_aligned_rival(answer->probe, *rival) &&
+            (best == NULL || (*rival)->count < best->count)) {
+            best = *rival;
         }
     }
     return best;
@@ -88,6 +116,7 @@ static Pick predict(const Predictor *predictor, const Answer *answer, const Choi
     }
     pick.rival_cost = cost_of(predictor, answer, pick.rival);
     if (pick.cost.misaligned) {
+        pick.rival = baseline != NULL ? pick.rival : aligned_rival(predictor, answer);
         pick.outlook = OUTLOOK_MISALIGNED;
     } else if (pick.cost.cycles != 0 && pick.rival_cost.cycles != 0) {
         static const Outlook by_order[] = {OUTLOOK_WINS, OUTLOOK_TIES, OUTLOOK_LOSES};
@@ -99,10 +128,12 @@ static Pick predict(const Predictor *predictor, const Answer *answer, const Choi
 }
 
 /* For each target, its answers. */
-static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey)
+static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey,
+                              Progress *progress)
 {
     const Answer **answers = NEW(arena, const Answer *, survey->targets.count);
     for (size_t target = 0; target < survey->targets.count; target++) {
+        progress_update(progress, llc->path, (double)target / (double)survey->targets.count);
         answers[target] = llc_ask(arena, llc, survey->targets.items[target], false, probes);
         for (size_t index = 0; index < probes->count * SELECTOR_COUNT; index++) {
             failures_add(&survey->failures, answers[target][index].choice);
@@ -111,14 +142,17 @@ static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, Choi
     return answers;
 }
 
-ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets)
+ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
+                            Progress *progress)
 {
     ChoiceSurvey survey = {llc, baseline, .targets = *targets};
     const Probes probes = every_probe(arena);
     const Predictor predictor = {array_layouts(arena), every_rival(arena, &probes),
                                  llc_wave_size(llc)};
-    const Answer **now = ask_all(arena, llc, &probes, &survey);
-    const Answer **before = baseline != NULL ? ask_all(arena, baseline, &probes, &survey) : NULL;
+    const Answer **now = ask_all(arena, llc, &probes, &survey, progress);
+    const Answer **before =
+        baseline != NULL ? ask_all(arena, baseline, &probes, &survey, progress) : NULL;
+    progress_clear(progress);
     for (size_t index = 0; index < probes.count * SELECTOR_COUNT; index++) {
         for (size_t target = 0; target < targets->count; target++) {
             const Answer *answer = &now[target][index];
@@ -129,4 +163,18 @@ ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings
         }
     }
     return survey;
+}
+
+bool pick_is_needlessly_misaligned(const Pick *pick)
+{
+    const Sequence *rival = pick->rival;
+    return pick->outlook == OUTLOOK_MISALIGNED && rival != NULL &&
+           widest_unaligned_piece(rival, pick->answer->probe.align) == 0 &&
+           (pick->baseline != NULL || rival == pick->answer->other_selector->sequence ||
+            widest_piece(rival) * 8 >= NARROWEST_LOWERED_BITS);
+}
+
+bool pick_is_finding(const Pick *pick)
+{
+    return pick->outlook == OUTLOOK_LOSES || pick_is_needlessly_misaligned(pick);
 }

@@ -4,6 +4,7 @@
 #define DSBENCH_ANALYSIS_CHOICES_H
 
 #include "analysis/array_cost.h"
+#include "base/progress.h"
 #include "llvm/llc.h"
 
 /* The emitted sequence against its rival, in bank cycles on a dense array. */
@@ -20,8 +21,9 @@ extern const char *const outlook_names[];
 typedef struct {
     const Answer *answer;
     const Choice *baseline; /* NULL without a second llc */
-    const Sequence
-        *rival; /* the baseline's if there is one, else the aligned one of fewest cycles */
+    /* The baseline's if there is one. Otherwise an aligned sequence: the one of fewest cycles, or
+     * for a misaligned choice, the other selector's or else the shortest. */
+    const Sequence *rival;
     ArrayCost cost;
     ArrayCost rival_cost;
     Outlook outlook;
@@ -38,6 +40,14 @@ typedef struct {
 } ChoiceSurvey;
 
 /* `baseline` may be NULL. */
-ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets);
+ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
+                            Progress *progress);
+
+/* Misaligned, although the rival is aligned and within llc's reach: a selector or the baseline
+ * emits it, or lowering could make its pieces. */
+bool pick_is_needlessly_misaligned(const Pick *pick);
+
+/* That, or predicted to lose. */
+bool pick_is_finding(const Pick *pick);
 
 #endif

@@ -117,8 +117,7 @@ static ArrayCost in_array(const Timings *timings, const Cell *cell, const Row *r
                       row != NULL ? row->sequence : NULL, cell->axes->offset);
 }
 
-static void add_wins_elsewhere(Arena *arena, Finding *loss, const CellList *alike, Rejudge *rejudge,
-                               double tolerance)
+static void add_wins_elsewhere(Arena *arena, Finding *loss, const CellList *alike, double tolerance)
 {
     const Cell *cell = loss->judgement.cell;
     Map won = {0};
@@ -128,14 +127,29 @@ static void add_wins_elsewhere(Arena *arena, Finding *loss, const CellList *alik
             cell_inferred_axes(*other).stride != cell_inferred_axes(cell).stride) {
             continue;
         }
-        Judgement there = rejudge(loss, *other, tolerance);
-        if (there.verdict != VERDICT_CONFIRMED) {
-            there = same_pair_in(*other, &loss->judgement, tolerance);
-        }
+        const Judgement there = same_pair_in(*other, &loss->judgement, tolerance);
         if (there.verdict == VERDICT_CONFIRMED && map_add(arena, &won, target)) {
             LIST_PUSH(arena, &loss->wins_elsewhere, there);
         }
     }
+}
+
+/* Against the best rival of the same kind, whole or split, that is aligned wherever llc would use
+ * it. */
+static Judgement judge_without_luck(const Finding *loss, double tolerance)
+{
+    const Judgement *judgement = &loss->judgement;
+    const Cell *cell = judgement->cell;
+    const Row *rival = NULL;
+    for (size_t index = 0; index < cell->count && loss->baseline == NULL; index++) {
+        const Row *row = cell->rows[index];
+        if (row != judgement->chosen && row_is_one_access(row) && row_competes(cell, row) &&
+            (row->sequence->count > 1) == (judgement->rival->sequence->count > 1) &&
+            widest_unaligned_piece(row->sequence, row->axes.align) == 0) {
+            rival = better_row(rival, row);
+        }
+    }
+    return judge(cell, judgement->chosen, rival, tolerance);
 }
 
 /* For a width with no built-in sequences: runs of the two widest scalars that divide it. */
@@ -197,19 +211,37 @@ void findings_add(Arena *arena, Findings *findings, const Timings *timings, Find
     if (verdict_is_loss(judgement->verdict)) {
         finding.chosen_in_array = in_array(timings, cell, judgement->chosen);
         finding.rival_in_array = in_array(timings, cell, judgement->rival);
-        add_wins_elsewhere(arena, &finding, alike, rejudge, timings->tolerance);
+        add_wins_elsewhere(arena, &finding, alike, timings->tolerance);
+        finding.without_luck = loss_rests_on_offset(&finding)
+                                   ? judge_without_luck(&finding, timings->tolerance)
+                                   : *judgement;
     }
-    if (judgement->verdict == VERDICT_UNMEASURED) {
+    if (judgement->verdict == VERDICT_UNMEASURED || verdict_is_loss(judgement->verdict)) {
         finding.to_time = contest_for(arena, &timings->catalog, &finding);
     }
     LIST_PUSH(arena, findings, finding);
 }
 
+static bool is_conflict_free(const Cell *cell)
+{
+    const PatternKind kind = cell_pattern(cell);
+    return kind == ADDRESSES_SHARED ||
+           (kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table));
+}
+
 bool loss_should_reverse(const Finding *loss)
 {
-    return loss->chosen_in_array.cycles != 0 &&
+    return loss->judgement.verdict == VERDICT_CONTRADICTED && loss->chosen_in_array.cycles != 0 &&
            loss->rival_in_array.cycles > loss->chosen_in_array.cycles &&
-           cell_inferred_axes(loss->judgement.cell).stride == 0 && loss->holds == HOLDS_UNKNOWN;
+           is_conflict_free(loss->judgement.cell) && loss->holds == HOLDS_UNKNOWN;
+}
+
+bool loss_is_firm(const Finding *loss)
+{
+    const bool reverses = loss->judgement.verdict == VERDICT_CONTRADICTED &&
+                          loss->holds == HOLDS_WINNER_CHANGES &&
+                          is_conflict_free(loss->judgement.cell);
+    return verdict_is_loss(loss->without_luck.verdict) && !reverses && !loss_should_reverse(loss);
 }
 
 bool loss_rests_on_offset(const Finding *loss)

@@ -56,15 +56,25 @@ typedef struct {
      * sequence that it lost to. No cell unless it wins. */
     Judgement reversal;
 
-    Contest to_time; /* if it is `unmeasured` */
+    Contest to_time; /* if it is `unmeasured`, or a loss */
 
     /* Only a loss has these. */
-    LIST(Judgement) wins_elsewhere; /* the same choice confirmed, once for each other target */
+    LIST(Judgement) wins_elsewhere; /* the same pair reversed, once for each other target */
     ArrayCost chosen_in_array;
     ArrayCost rival_in_array;
+    Judgement without_luck; /* against the best rival that needs no lucky offset */
 } Finding;
 
 typedef LIST(Finding) Findings;
+
+/* All the findings on one rank table, llc or patch. */
+typedef struct {
+    Findings findings;       /* settled */
+    const Results *results;  /* that they rest on */
+    const char *ranks_title; /* whose ranks were judged; or else: */
+    const Llc *llc;
+    const Llc *baseline; /* NULL unless the findings are on a patch */
+} Review;
 
 /* Judges the finding's choice in another cell. */
 typedef Judgement Rejudge(const Finding *finding, const Cell *cell, double tolerance);
@@ -78,6 +88,9 @@ bool loss_should_reverse(const Finding *loss);
 
 /* The rival is aligned at this offset, but not at every address with this alignment. */
 bool loss_rests_on_offset(const Finding *loss);
+
+/* A reason to change LLVM: it neither reverses in an array nor stands only by a lucky offset. */
+bool loss_is_firm(const Finding *loss);
 
 /* Drops each `unmeasured` finding whose question another cell has decided, and sorts the rest:
  * worst first, but a patch's gains by size. */

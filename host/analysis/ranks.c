@@ -94,11 +94,7 @@ static Finding rank_finding(Judgement judgement, const RankTable *ranks, Decisio
                             bool whole)
 {
     const Row *split = whole ? judgement.rival : judgement.chosen;
-    uint32_t piece_bits = 0;
-    for (size_t index = 0; split != NULL && index < split->sequence->count; index++) {
-        const uint32_t bits = split->sequence->instructions[index].bytes * 8;
-        piece_bits = bits > piece_bits ? bits : piece_bits;
-    }
+    const uint32_t piece_bits = split != NULL ? widest_piece(split->sequence) * 8 : 0;
     const Axes *axes = judgement.cell->axes;
     return (Finding){judgement,
                      .ranks = {ranks, decision, whole, rank_of(ranks, axes->bits, axes->align),

@@ -5,9 +5,6 @@
 
 #include "analysis/finding.h"
 
-/* Lowering splits an access into pieces of at least this many bits, whatever their rank. */
-enum { NARROWEST_LOWERED_BITS = 32 };
-
 extern const char *const decision_names[];
 
 /* Worst first. A cell is not `unmeasured` if its table has decided the same at another offset. */

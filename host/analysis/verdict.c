@@ -83,6 +83,17 @@ PatternKind cell_pattern(const Cell *cell)
     return row_pattern_kind(cell->table, cell->rows[0]);
 }
 
+bool table_is_inferred_conflict_free(const Table *table)
+{
+    static const char *const reviews[] = {"D123634", "D123524", "D123956"};
+    static const char *const chips[] = {"gfx900", "gfx1030", NULL};
+    bool named = false;
+    for (size_t index = 0; index < COUNT_OF(reviews); index++) {
+        named |= strncasecmp(table->name, reviews[index], strlen(reviews[index])) == 0;
+    }
+    return named && table->source == SOURCE_PUBLISHED && text_choice(table->target, chips) >= 0;
+}
+
 Axes cell_inferred_axes(const Cell *cell)
 {
     Axes axes = *cell->axes;

@@ -64,8 +64,11 @@ bool cell_is_judged(const Cell *cell);
 
 PatternKind cell_pattern(const Cell *cell);
 
-/* A published table does not state its addresses, but its times show that they did not conflict.
- * These axes give it a stride of 0, like a run with shared addresses. */
+/* True for the three tables of LLVM's commits. They state no addresses, but their times show that
+ * no banks conflicted. Nothing of the kind is known of another pasted table. */
+bool table_is_inferred_conflict_free(const Table *table);
+
+/* For pairing cells: unstated addresses get a stride of 0, like a run with shared addresses. */
 Axes cell_inferred_axes(const Cell *cell);
 
 /* gfx101x in WGP mode, which is the default and so counts where the mode is unknown. */

@@ -29,6 +29,7 @@ typedef struct {
     Strings data;
     const Row *sample; /* the first that was drawn with a time */
     size_t doubtful;
+    bool nominal;  /* some row's cycles were not counted */
     bool predicts; /* some series come from the bank model */
 } Sketch;
 
@@ -86,6 +87,7 @@ static void sketch_add_row(Sketch *sketch, size_t series, size_t x, const Row *r
     sketch->doubtful +=
         row->status == STATUS_NOISY || row->status == STATUS_PARTIAL || *row->flags != '\0';
     if (value.value != 0 || row_is_wrong(row)) {
+        sketch->nominal |= text_equal(row->clock_source, CLOCK_NOMINAL);
         sketch->sample = row_has_time(sketch->sample) ? sketch->sample : row;
         sketch_add_value(sketch, series, x, value);
     }
@@ -101,8 +103,8 @@ static const char *y_label(const Sketch *sketch)
                                          [QUANTITY_SLOWDOWN] = "time ÷ time of the dense pattern"};
     Arena *arena = sketch->arena;
     const Quantity quantity = sketch->quantity;
-    const bool nominal = (quantity == QUANTITY_CYCLES || quantity == QUANTITY_PEAK) &&
-                         text_equal(sketch->sample->clock_source, CLOCK_NOMINAL);
+    const bool nominal =
+        (quantity == QUANTITY_CYCLES || quantity == QUANTITY_PEAK) && sketch->nominal;
     const char *unit = quantity == QUANTITY_SECONDS ? table_unit(arena, sketch->table) : "";
     return text_join(arena, text_join(arena, labels[quantity], " for ", unit), ", ",
                      nominal ? "at the nominal clock" : "");
@@ -528,7 +530,8 @@ static AxisSet varied_axes(const Table *table)
     return varied;
 }
 
-void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts)
+static void add_table_charts(Arena *arena, const Table *table, Quantity quantity, bool may_repeat,
+                             Charts *charts)
 {
     if (table_is_instructions(table)) {
         add_instruction_charts(arena, table, quantity, charts);
@@ -549,9 +552,26 @@ void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts
     }
     view.few_strides = strides <= MOST_STRIDES_AS_BARS;
     add_view(&view, charts);
-    /* The stride chart shows slowdowns and the pattern chart times, so some tables get both. */
-    if (strides > 0 && (view.axis == AXIS_PATTERN || view.few_strides)) {
+    /* A few strides also stand as bars among the patterns, which shows times and not slowdowns. */
+    if (strides > 0 && (view.few_strides ? may_repeat : view.axis == AXIS_PATTERN)) {
         view.axis = view.axis == AXIS_PATTERN ? AXIS_STRIDE : AXIS_PATTERN;
         add_view(&view, charts);
+    }
+}
+
+void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts)
+{
+    add_table_charts(arena, table, quantity, true, charts);
+}
+
+void time_charts_add_sparingly(Arena *arena, const Table *table, Charts *charts)
+{
+    Charts all = {0};
+    add_table_charts(arena, table, QUANTITY_AUTO, false, &all);
+    LIST_EACH (chart, &all) {
+        const bool has_one_value = strchr(chart->data, '\n') == strrchr(chart->data, '\n');
+        if (!has_one_value) {
+            LIST_PUSH(arena, charts, *chart);
+        }
     }
 }

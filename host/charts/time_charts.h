@@ -20,4 +20,7 @@ extern const char *const quantity_names[];
  * instruction table, one for each class. Rows that lack the quantity make none. */
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts);
 
+/* For a report: the same, but for charts of one bar and those that show another's rows again. */
+void time_charts_add_sparingly(Arena *arena, const Table *table, Charts *charts);
+
 #endif

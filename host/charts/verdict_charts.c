@@ -8,6 +8,12 @@
 
 EMBED(verdict_map_script, "plots/verdicts.gp");
 
+#define RANKS_KEY                                                                                  \
+    "The fastest sequence on the side that the rank picks, whole or split, over the fastest on "   \
+    "the other side. GlobalISel may choose otherwise."
+#define AUDIT_KEY                                                                                  \
+    "What llc emits for a vector access, and its time over that of the fastest other sequence."
+
 enum { ROW_PIXELS = 62, MARGIN_PIXELS = 170 };
 
 typedef struct {
@@ -31,7 +37,8 @@ static void add_square(Arena *arena, Pictures *pictures, Square square)
     const Cell *cell = square.judgement->cell;
     const Table *table = cell->table;
     const char *origin =
-        arena_printf(arena, "%s %u %u %u %u %s %s", table->target, table->source, table->wave_size,
+        arena_printf(arena, "%s %d %u %u %u %u %s %s", table->target,
+                     table_is_inferred_conflict_free(table), table->source, table->wave_size,
                      table->mode, cell_pattern(cell), table->device, table->credit);
     Picture *picture = GROUP_FOR(arena, pictures, origin, {.first_cell = cell, .tables = ""});
     if (map_add(arena, &picture->seen,
@@ -83,13 +90,59 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
     chart->height = MARGIN_PIXELS + ROW_PIXELS * (uint32_t)(chart->ticks.count / 2);
 }
 
-/* `kind` ends the file's name. */
-static void add_charts(Arena *arena, const Pictures *pictures, const void *subject,
-                       const char *kind, const char *title, const char *key, Charts *charts)
+static const char *access_key(Arena *arena, const Answer *answer)
+{
+    return arena_printf(arena, "%s %d %u %u", answer->codegen.target, answer->codegen.cu_mode,
+                        answer->probe.direction, answer->probe.bits);
+}
+
+static Square square_of(Arena *arena, const Finding *finding, const Map *selectors_differ)
+{
+    const Answer *answer = finding->answer;
+    if (answer == NULL) {
+        const bool merges = finding->ranks.decision == DECISION_VECTORISER;
+        return (Square){&finding->judgement, words_label(finding->judgement.chosen),
+                        merges ? "as scalars" : "", merges};
+    }
+    const Selector selector = answer->codegen.selector;
+    const bool differ = map_find(selectors_differ, access_key(arena, answer)) != NULL;
+    return (Square){&finding->judgement, words_choice(answer->choice),
+                    differ ? selector_full_names[selector] : "both selectors",
+                    differ ? selector : 0};
+}
+
+static bool is_drawn(const Finding *finding)
+{
+    return finding->answer == NULL || finding->answer->probe.scalar_bits == PROBE_VECTOR;
+}
+
+static Pictures pictures_of(Arena *arena, const Findings *findings)
+{
+    Map selectors_differ = {0};
+    LIST_EACH (finding, findings) {
+        const Answer *answer = finding->answer;
+        if (answer != NULL && is_drawn(finding) &&
+            !choices_equal(answer->choice, answer->other_selector)) {
+            map_add(arena, &selectors_differ, access_key(arena, answer));
+        }
+    }
+    Pictures pictures = {0};
+    /* A square shows the first verdict that it is offered, so gaps come last. */
+    for (int gaps = 0; gaps <= 1; gaps++) {
+        LIST_EACH (finding, findings) {
+            if (is_drawn(finding) && verdict_is_decided(finding->judgement.verdict) != gaps) {
+                add_square(arena, &pictures, square_of(arena, finding, &selectors_differ));
+            }
+        }
+    }
+    return pictures;
+}
+
+void verdict_charts_add(Arena *arena, const Review *review, Charts *charts)
 {
     static const char *const captions[] = {[ADDRESSES_SHARED] = "shared addresses",
                                            [ADDRESSES_DENSE] = "dense addresses",
-                                           [ADDRESSES_UNSTATED] = INFERRED_PATTERN,
+                                           [ADDRESSES_UNSTATED] = "",
                                            [ADDRESSES_STRIDED] = "worst of the strides",
                                            [ADDRESSES_LISTED] = "worst of the listed addresses"};
     static const char *const infixes[] = {[ADDRESSES_SHARED] = "shared-",
@@ -97,80 +150,29 @@ static void add_charts(Arena *arena, const Pictures *pictures, const void *subje
                                           [ADDRESSES_UNSTATED] = "",
                                           [ADDRESSES_STRIDED] = "strided-",
                                           [ADDRESSES_LISTED] = "listed-"};
-    LIST_EACH (picture, pictures) {
+    const bool is_audit = review->llc != NULL;
+    const char *title = is_audit ? arena_printf(arena, "What llc %s emits", review->llc->version)
+                                 : review->ranks_title;
+    const Pictures pictures = pictures_of(arena, &review->findings);
+    LIST_EACH (picture, &pictures) {
         const PatternKind addresses = cell_pattern((*picture)->first_cell);
         Table merged = *(*picture)->first_cell->table;
         merged.name = (*picture)->tables;
-        merged.patterns_by_row = true; /* the title names the pattern */
+        merged.patterns_by_row =
+            addresses != ADDRESSES_UNSTATED; /* else the title names the pattern */
+        merged.pattern = addresses;
         const char *source = source_names[merged.source];
         Chart chart = {.script = verdict_map_script,
                        .name = arena_printf(arena, "%s-%s-%s%s", merged.target, source,
-                                            infixes[addresses], kind),
-                       .title = arena_printf(arena, "%s: %s, %s, %s", title, merged.target, source,
-                                             captions[addresses]),
+                                            infixes[addresses], is_audit ? "audit" : "verdicts"),
+                       .title = arena_printf(arena, "%s: %s, %s", title, merged.target,
+                                             text_join(arena, source, ", ", captions[addresses])),
                        .source = arena_printf(arena, "LDS throughput only. Times %s.",
                                               words_source(arena, &merged)),
-                       .x_label = key,
+                       .x_label = is_audit ? AUDIT_KEY : RANKS_KEY,
                        .y_label = "",
-                       .subject = subject};
+                       .subject = review};
         add_data(arena, *picture, &chart);
         LIST_PUSH(arena, charts, chart);
     }
-}
-
-void rank_charts_add(Arena *arena, const char *title, const Findings *findings, Charts *charts)
-{
-    Pictures pictures = {0};
-    /* A square shows the first verdict that it is offered, so gaps come last. */
-    for (int gaps = 0; gaps <= 1; gaps++) {
-        LIST_EACH (finding, findings) {
-            const Judgement *judgement = &finding->judgement;
-            const bool merges = finding->ranks.decision == DECISION_VECTORISER;
-            if (verdict_is_decided(judgement->verdict) != gaps) {
-                add_square(arena, &pictures,
-                           (Square){judgement, words_label(judgement->chosen),
-                                    merges ? "as scalars" : "", merges});
-            }
-        }
-    }
-    add_charts(arena, &pictures, findings, "verdicts", title,
-               "The fastest sequence on the side that the rank picks, whole or split, over the "
-               "fastest on the other side. GlobalISel may choose otherwise.",
-               charts);
-}
-
-static const char *access_key(Arena *arena, const Finding *finding)
-{
-    const Answer *answer = finding->answer;
-    return arena_printf(arena, "%s %d %u %u", answer->codegen.target, answer->codegen.cu_mode,
-                        answer->probe.direction, answer->probe.bits);
-}
-
-void audit_charts_add(Arena *arena, const Llc *llc, const Findings *findings, Charts *charts)
-{
-    Map selectors_differ = {0};
-    LIST_EACH (finding, findings) {
-        const Answer *answer = finding->answer;
-        if (answer->probe.scalar_bits == PROBE_VECTOR &&
-            !choices_equal(answer->choice, answer->other_selector)) {
-            map_add(arena, &selectors_differ, access_key(arena, finding));
-        }
-    }
-    Pictures pictures = {0};
-    LIST_EACH (finding, findings) {
-        const Answer *answer = finding->answer;
-        if (answer->probe.scalar_bits == PROBE_VECTOR) {
-            const Selector selector = answer->codegen.selector;
-            const bool differ = map_find(&selectors_differ, access_key(arena, finding)) != NULL;
-            add_square(arena, &pictures,
-                       (Square){&finding->judgement, words_choice(answer->choice),
-                                differ ? selector_full_names[selector] : "both selectors",
-                                differ ? selector : 0});
-        }
-    }
-    add_charts(arena, &pictures, findings, "audit",
-               arena_printf(arena, "What llc %s emits", llc->version),
-               "What llc emits for a vector access, and its time over that of the fastest other "
-               "sequence.",
-               charts);
 }

@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "render/review_page.h"
-#include "words/verdicts.h"
 
 static void warn_of_other_mode(const Llc *llc, const Results *results)
 {
@@ -53,17 +52,16 @@ static bool execute(const Arguments *arguments, Error *error)
         changes = audit_patch(arena, &timings, &before, &audit);
     }
     findings_settle(&audit.findings);
-    const Review review = {patch ? changes : audit.findings, .llc = &inputs.llc,
+    const Review review = {patch ? changes : audit.findings, results, .llc = &inputs.llc,
                            .baseline = inputs.baseline};
     if (!exports_take_output(inputs.exports)) {
         render_review(&page, &review, arguments_has(arguments, OPTION_BRIEF));
-        write_sources(&page, results);
     }
     const bool changes_nothing = review.findings.count == 0 && audit.findings.count > 0;
     /* An audit with holes in it must not pass for a clean one. */
     return export_findings(arena, inputs.exports, &inputs.llc, &review.findings, &audit, error) &&
            audit_check_complete(&audit, error) &&
-           (changes_nothing || inputs_check_verdicts(arguments, findings_tally(&review.findings),
+           (changes_nothing || inputs_check_verdicts(arguments, review_tally(arena, &review),
                                                      patch ? "regression" : "finding", error));
 }
 

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "render/choices_page.h"
+#include "words/findings.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -41,26 +42,38 @@ static bool read_target_names(const Arguments *arguments, Strings *names, Error 
                 "name the chips with --target, such as gfx942,gfx1201, or 'all' that llc knows");
 }
 
-/* "all" stands for the targets that both builds know. */
-static bool expand_targets(Arena *arena, const Strings *names, const Llc *llc, const Llc *baseline,
+/* "all" stands for the gfx chips that both builds know. A name that neither llc nor dsbench knows
+ * is a mistake; a chip that only this llc lacks fails later, and costs no other its answers. */
+static bool expand_targets(Arena *arena, const Strings *names, const LlcInputs *inputs,
                            Strings *targets, Error *error)
 {
+    Target listed;
+    bool must_ask = false;
+    LIST_EACH (name, names) {
+        must_ask |= !target_find(*name, &listed);
+    }
+    const bool all = strings_hold(names, "all");
     Strings known = {0};
     Strings known_before = {0};
-    if (strings_hold(names, "all") &&
-        (!llc_list_targets(arena, llc, &known, error) ||
-         !llc_list_targets(arena, baseline != NULL ? baseline : llc, &known_before, error))) {
+    if ((must_ask && !llc_list_processors(arena, &inputs->llc, &known, error)) ||
+        (all && inputs->baseline != NULL &&
+         !llc_list_processors(arena, inputs->baseline, &known_before, error))) {
         return false;
     }
     LIST_EACH (name, &known) {
-        if (strings_hold(&known_before, *name)) {
+        if (all && text_starts(*name, "gfx") && strstr(*name, "generic") == NULL &&
+            (inputs->baseline == NULL || strings_hold(&known_before, *name))) {
             LIST_PUSH(arena, targets, *name);
         }
     }
     LIST_EACH (name, names) {
-        if (!text_equal(*name, "all") && !strings_hold(targets, *name)) {
-            LIST_PUSH(arena, targets, *name);
+        if (text_equal(*name, "all")) {
+            continue;
         }
+        if (!strings_hold(&known, *name) && !target_named(arena, *name, &listed, error)) {
+            return false;
+        }
+        strings_add(arena, targets, *name);
     }
     return true;
 }
@@ -74,10 +87,12 @@ static bool execute(const Arguments *arguments, Error *error)
     LlcInputs inputs;
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         !read_target_names(arguments, &names, error) || !inputs_llcs(arguments, &inputs, error) ||
-        !expand_targets(arena, &names, &inputs.llc, inputs.baseline, &targets, error)) {
+        !expand_targets(arena, &names, &inputs, &targets, error)) {
         return false;
     }
-    const ChoiceSurvey survey = choices_survey(arena, &inputs.llc, inputs.baseline, &targets);
+    Progress progress = progress_start();
+    const ChoiceSurvey survey =
+        choices_survey(arena, &inputs.llc, inputs.baseline, &targets, &progress);
     if (!exports_take_output(inputs.exports)) {
         render_choices(&page, &survey, arguments_has(arguments, OPTION_BRIEF));
     }

@@ -120,8 +120,8 @@ static bool execute(const Arguments *arguments, Error *error)
     Arena *arena = arguments->arena;
     Page page;
     RankTable ranks;
-    Review review = {0};
     Timings timings;
+    Review review = {.results = &timings.judged};
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         !arguments_exclude(arguments, OPTION_SUGGEST, OPTION_CHECK, error) ||
         !inputs_rank_table(arguments, &ranks, &review.ranks_title, error) ||
@@ -134,8 +134,7 @@ static bool execute(const Arguments *arguments, Error *error)
     }
     review.findings = ranks_judge(arena, &timings, &ranks);
     render_review(&page, &review, arguments_has(arguments, OPTION_BRIEF));
-    write_sources(&page, &timings.judged);
-    return inputs_check_verdicts(arguments, findings_tally(&review.findings), "finding", error);
+    return inputs_check_verdicts(arguments, review_tally(arena, &review), "finding", error);
 }
 
 const Command command_ranks = {

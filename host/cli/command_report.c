@@ -23,11 +23,11 @@ static bool add_audit(const Arguments *arguments, const Timings *timings, Report
     if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
         Audit audit = audit_run(arena, timings, &report->llc);
         findings_settle(&audit.findings);
-        report->audit = (Review){audit.findings, .llc = &report->llc};
+        report->audit = (Review){audit.findings, report->results, .llc = &report->llc};
         const bool has_answer =
             findings_tally(&audit.findings).counts[VERDICT_FAILED] < audit.findings.count;
         if (has_answer) {
-            audit_charts_add(arena, &report->llc, &report->audit.findings, &report->charts);
+            verdict_charts_add(arena, &report->audit, &report->charts);
         }
         if (audit_check_complete(&audit, &failure)) {
             return true;
@@ -54,7 +54,7 @@ static bool execute(const Arguments *arguments, Error *error)
     ImageFormat format = IMAGE_SVG;
     RankTable ranks;
     Timings timings;
-    Report report = {.results = &timings.judged};
+    Report report = {&timings.judged, .ranks.results = &timings.judged};
     if (!inputs_directory(arguments, &directory, error) ||
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
         !inputs_rank_table(arguments, &ranks, &report.ranks.ranks_title, error) ||
@@ -69,15 +69,18 @@ static bool execute(const Arguments *arguments, Error *error)
     Error problem = {0};
     if (inputs_check_judgeable(arguments, report.results, audit_covers_row, error)) {
         report.ranks.findings = ranks_judge(arena, &timings, &ranks);
-        rank_charts_add(arena, report.ranks.ranks_title, &report.ranks.findings, &report.charts);
         if (!add_audit(arguments, &timings, &report, &problem, error)) {
             return false;
         }
+        /* The audit's pictures already show what LLVM's own ranks lead to. */
+        if (report.charts.count == 0 || arguments_has(arguments, OPTION_RANKS)) {
+            verdict_charts_add(arena, &report.ranks, &report.charts);
+        }
     } else {
-        report.no_ranks = report.no_audit = left_out(arena, "verdicts", error);
+        report.no_verdicts = left_out(arena, "verdicts", error);
     }
     LIST_EACH (table, report.results) {
-        time_charts_add(arena, *table, QUANTITY_AUTO, &report.charts);
+        time_charts_add_sparingly(arena, *table, &report.charts);
     }
     if (!charts_draw(arena, &report.charts, directory, format, &problem)) {
         report.no_plots = arena_printf(arena, "Plots are missing: %s.", problem.message);

@@ -95,7 +95,7 @@ static int oldest_first(const void *left_item, const void *right_item)
     return order != 0 ? order : strcmp(left, right);
 }
 
-bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error)
+bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Error *error)
 {
     const char *triple = arena_printf(arena, "-mtriple=%s", llc->triple);
     const Process process = {.arguments = (const char *[]){llc->path, triple, "-mcpu=help", NULL},
@@ -107,16 +107,13 @@ bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *err
     /* Features such as gfx9 follow the processors, in the same layout. */
     const char *features = strstr(result.messages.data, "Available features");
     for (const char *at = result.messages.data;
-         (at = strstr(at, "\n  gfx")) != NULL && (features == NULL || at < features);) {
+         (at = strstr(at, "\n  ")) != NULL && (features == NULL || at < features);) {
         at += strspn(at, TEXT_SPACE);
-        const char *name = arena_copy(arena, at, strcspn(at, TEXT_SPACE));
-        if (strstr(name, "generic") == NULL) {
-            LIST_PUSH(arena, targets, name);
-        }
+        LIST_PUSH(arena, processors, arena_copy(arena, at, strcspn(at, TEXT_SPACE)));
     }
-    LIST_SORT(targets, oldest_first);
-    return targets->count > 0 ||
-           FAIL(error, EXIT_UNUSABLE, "%s lists no gfx target for %s", llc->path, llc->triple);
+    LIST_SORT(processors, oldest_first);
+    return processors->count > 0 ||
+           FAIL(error, EXIT_UNUSABLE, "%s lists no target for %s", llc->path, llc->triple);
 }
 
 /* llc only warns of an unknown processor or feature, and goes on with the wrong one. */

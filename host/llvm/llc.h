@@ -57,8 +57,8 @@ Mode llc_mode(const Llc *llc);
 /* The options that reproduce a choice. */
 Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen);
 
-/* The processors named gfx... that llc knows, without the generic ones. */
-bool llc_list_targets(Arena *arena, const Llc *llc, Strings *targets, Error *error);
+/* Every processor that llc knows: tahiti, gfx900, gfx9-generic and so on, shortest name first. */
+bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Error *error);
 
 /* One choice for each probe. A probe that crashes or hangs llc costs only its own choice. */
 Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes);

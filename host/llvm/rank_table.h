@@ -8,6 +8,9 @@
 
 enum { RANK_ALIGNMENTS = 5 /* 1, 2, 4, 8 and 16 */ };
 
+/* Lowering splits an access into pieces of at least this many bits, whatever their rank. */
+enum { NARROWEST_LOWERED_BITS = 32 };
+
 typedef struct {
     uint32_t bits;
     uint32_t ranks[RANK_ALIGNMENTS];

@@ -1,11 +1,15 @@
+/* For programs, each pick is a record. For people, picks that say the same are folded into one row:
+ * first the probes of one target, and then whole targets. Each grid and list folds by its own key.
+ */
 #include "render/choices_page.h"
 
 #include "base/map.h"
 #include "base/text.h"
+#include "render/summary.h"
 #include "words/findings.h"
 #include "words/run_command.h"
+#include "words/words.h"
 
-/* Picks that say the same share a line: first the probes of one target, then whole targets. */
 typedef struct {
     const Pick *pick;
     const char *key;
@@ -16,10 +20,10 @@ typedef struct {
 
 typedef GROUPS(PickRow) PickRows;
 
-/* What must be equal for picks of one access to share a line; NULL leaves the pick out. */
-typedef const char *LineKey(Arena *arena, const Pick *pick);
+/* What must be equal for picks of one access to share a row; NULL leaves the pick out. */
+typedef const char *RowKey(Arena *arena, const Pick *pick);
 
-static PickRows fold(Arena *arena, const Picks *picks, LineKey *key_of)
+static PickRows fold(Arena *arena, const Picks *picks, RowKey *key_of)
 {
     PickRows single = {0};
     LIST_EACH (pick, picks) {
@@ -31,17 +35,17 @@ static PickRows fold(Arena *arena, const Picks *picks, LineKey *key_of)
         }
         key = arena_printf(arena, "%u %u %u %u %s", probe->direction, probe->bits, probe->align,
                            probe->distance, key);
-        PickRow *line = GROUP_FOR(
-            arena, &single, text_join(arena, answer->codegen.target, " ", key), {pick, .key = key});
-        probe_group_add(arena, &line->probes, answer);
-        line->selectors_disagree |= answer_selectors_disagree(answer);
+        PickRow *row = GROUP_FOR(arena, &single, text_join(arena, answer->codegen.target, " ", key),
+                                 {pick, .key = key});
+        LIST_PUSH(arena, &row->probes, answer);
+        row->selectors_disagree |= answer_selectors_disagree(answer);
     }
     PickRows folded = {0};
-    LIST_EACH (line, &single) {
-        const char *key = arena_printf(arena, "%s %d %s", (*line)->key, (*line)->selectors_disagree,
-                                       words_probe_group(arena, &(*line)->probes));
-        PickRow *shared = GROUP_FOR(arena, &folded, key, **line);
-        LIST_PUSH(arena, &shared->targets, (*line)->pick->answer->codegen.target);
+    LIST_EACH (row, &single) {
+        const char *key = arena_printf(arena, "%s %d %s", (*row)->key, (*row)->selectors_disagree,
+                                       words_probe_group(arena, &(*row)->probes));
+        PickRow *shared = GROUP_FOR(arena, &folded, key, **row);
+        LIST_PUSH(arena, &shared->targets, (*row)->pick->answer->codegen.target);
     }
     return folded;
 }
@@ -80,19 +84,19 @@ static const char *prediction_key(Arena *arena, const Pick *pick)
                               pick->rival_cost.cycles, layout_evidence(pick));
 }
 
-static const char *words_targets(Arena *arena, const Strings *targets)
+static const char *finding_key(Arena *arena, const Pick *pick)
 {
-    const char *words = "";
-    LIST_EACH (target, targets) {
-        words = text_join(arena, words, ", ", *target);
-    }
-    return words;
+    return pick_is_finding(pick)
+               ? text_join(arena, pick->rival->text, " ",
+                           pick->outlook == OUTLOOK_LOSES ? prediction_key(arena, pick)
+                                                          : emitted_key(arena, pick))
+               : NULL;
 }
 
-static const char *line_targets(Arena *arena, const ChoiceSurvey *survey, const PickRow *line)
+static const char *row_targets(Arena *arena, const ChoiceSurvey *survey, const PickRow *row)
 {
-    const bool all = line->targets.count == survey->targets.count && line->targets.count > 1;
-    return all ? "all" : words_targets(arena, &line->targets);
+    const bool all = row->targets.count == survey->targets.count && row->targets.count > 1;
+    return all ? "all" : words_list(arena, &row->targets, SIZE_MAX);
 }
 
 static const char *words_access(Arena *arena, Probe probe)
@@ -107,6 +111,11 @@ static const char *words_access(Arena *arena, Probe probe)
 
 const char *words_loss(Arena *arena, const Pick *pick)
 {
+    if (pick->outlook == OUTLOOK_MISALIGNED) {
+        return arena_printf(arena, "%s: '%s' is misaligned, and '%s' is not (not timed)",
+                            words_access(arena, pick->answer->probe),
+                            words_choice(pick->answer->choice), pick->rival->label);
+    }
     return arena_printf(arena,
                         "%s: '%s' takes %u bank cycles, %.2f times the %u of '%s' (predicted; "
                         "layout evidence: %s)",
@@ -127,6 +136,7 @@ static void write_data(Page *page, const ChoiceSurvey *survey)
     LIST_EACH (pick, &survey->picks) {
         const Answer *answer = pick->answer;
         const Sequence *emitted = answer->choice->sequence;
+        const bool has_rival = pick->rival != NULL && (baseline != NULL || !pick->cost.misaligned);
         const char *agree = answer_selectors_disagree(answer) ? "no" : "yes";
         GRID_ADD(arena, &grid, answer->codegen.target, direction_names[answer->probe.direction],
                  answer->probe.bits, answer->probe.align, selector_names[answer->codegen.selector],
@@ -135,7 +145,7 @@ static void write_data(Page *page, const ChoiceSurvey *survey)
                  emitted != NULL && answer->other_selector->sequence != NULL ? agree : "");
         GRID_ADD(
             arena, &grid, outlook_names[pick->outlook], value_known(pick->cost.cycles),
-            pick->rival != NULL ? pick->rival->label : "", value_known(pick->rival_cost.cycles),
+            has_rival ? pick->rival->label : "", value_known(pick->rival_cost.cycles),
             layout_evidence(pick), survey->llc->version,
             baseline != NULL ? words_choice(pick->baseline) : "",
             baseline != NULL ? baseline->version : "",
@@ -148,37 +158,38 @@ static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
 {
     Arena *arena = page->arena;
     Grid grid = GRID(arena, "Direction", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
-                     "Selectors", "Probes", "Targets");
-    const PickRows lines = fold(arena, &survey->picks, emitted_key);
-    LIST_EACH (item, &lines) {
-        const PickRow *line = *item;
-        const Answer *answer = line->pick->answer;
+                     "Aligned rival", "Selectors", "Probes", "Targets");
+    const PickRows rows = fold(arena, &survey->picks, emitted_key);
+    LIST_EACH (item, &rows) {
+        const PickRow *row = *item;
+        const Answer *answer = row->pick->answer;
+        const Sequence *aligned = !is_patch && row->pick->cost.misaligned ? row->pick->rival : NULL;
         GRID_ADD(arena, &grid, direction_names[answer->probe.direction], answer->probe.bits,
                  answer->probe.align, words_emitted(answer->choice),
-                 is_patch ? words_emitted(line->pick->baseline) : "",
-                 line->selectors_disagree ? "disagree" : "",
-                 words_probe_group(arena, &line->probes), line_targets(arena, survey, line));
+                 is_patch ? words_emitted(row->pick->baseline) : "",
+                 aligned != NULL ? aligned->label : "", row->selectors_disagree ? "disagree" : "",
+                 words_probe_group(arena, &row->probes), row_targets(arena, survey, row));
     }
     page_grid(page, &grid);
     page_paragraph(page,
-                   lines.count == 0
+                   rows.count == 0
                        ? ""
                        : "A probe is one vector access, a run of adjacent scalars such as i16, "
                          "or a pair of scalars from one base. sdag is SelectionDAG and gisel "
                          "GlobalISel. Instructions have their gfx9 names on every target.");
 }
 
-static void write_predictions(Page *page, const ChoiceSurvey *survey, const PickRows *lines,
-                              bool is_patch)
+static void write_predictions(Page *page, const ChoiceSurvey *survey, bool is_patch)
 {
     Arena *arena = page->arena;
+    const PickRows rows = fold(arena, &survey->picks, prediction_key);
     Grid grid = GRID(arena, "Predicted", "Direction", "Bits", "Align", "Emitted", "Cycles",
                      is_patch ? "Before" : "Best rival", "Cycles", "Layout", "Targets");
     Map shown = {0};
-    LIST_EACH (item, lines) {
+    LIST_EACH (item, &rows) {
         const Pick *pick = (*item)->pick;
         const Probe *probe = &pick->answer->probe;
-        const char *targets = line_targets(arena, survey, *item);
+        const char *targets = row_targets(arena, survey, *item);
         if (map_add(arena, &shown, text_join(arena, (*item)->key, " ", targets))) {
             GRID_ADD(arena, &grid, outlook_names[pick->outlook], direction_names[probe->direction],
                      probe->bits, probe->align, words_choice(pick->answer->choice),
@@ -186,43 +197,45 @@ static void write_predictions(Page *page, const ChoiceSurvey *survey, const Pick
                      value_known(pick->rival_cost.cycles), layout_evidence(pick), targets);
         }
     }
-    page_paragraph(page, lines->count > 0
+    page_paragraph(page, rows.count > 0
                              ? "Predicted bank cycles of the aligned choices, on a dense array:"
                              : "");
     page_grid(page, &grid);
 }
 
-static void write_losers(Page *page, const Llc *llc, const PickRows *lines)
+/* Predicted losses by size, then the misaligned choices, each in the order of the survey. */
+static int worst_first(const void *left_item, const void *right_item)
+{
+    const Pick *left = (*(const PickRow *const *)left_item)->pick;
+    const Pick *right = (*(const PickRow *const *)right_item)->pick;
+    const int orders[] = {ORDER(left->cost.misaligned, right->cost.misaligned),
+                          ORDER(right->cost.cycles * left->rival_cost.cycles,
+                                left->cost.cycles * right->rival_cost.cycles),
+                          ORDER(left, right)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static void write_findings(Page *page, const Llc *llc, const PickRows *findings)
 {
     Arena *arena = page->arena;
-    Strings losers = {0};
+    Strings sentences = {0};
     Strings commands = {0};
-    LIST_EACH (item, lines) {
-        const Pick *pick = (*item)->pick;
-        if (pick->outlook != OUTLOOK_LOSES) {
-            continue;
-        }
-        const char *targets = words_targets(arena, &(*item)->targets);
-        LIST_PUSH(arena, &losers,
-                  arena_printf(arena, "%s (%s), %s.", targets,
-                               words_probe_group(arena, &(*item)->probes),
-                               words_loss(arena, pick)));
-        strings_add(arena, &commands, words_pick_command(arena, llc, pick, NULL));
+    LIST_EACH (row, findings) {
+        LIST_PUSH(arena, &sentences,
+                  arena_printf(arena, "%s (%s), %s.", words_list(arena, &(*row)->targets, SIZE_MAX),
+                               words_probe_group(arena, &(*row)->probes),
+                               words_loss(arena, (*row)->pick)));
+        strings_add(arena, &commands, words_pick_command(arena, llc, (*row)->pick, NULL));
     }
-    if (lines->count > 0) {
-        page_paragraph(page, losers.count > 0 ? "Predicted to lose:"
-                                              : "No aligned choice is predicted to lose.");
-    }
-    page_list(page, &losers);
-    page_paragraph(page, lines->count > 0 ? PREDICTION_CAVEAT : "");
-    page_paragraph(page, losers.count > 0 ? "To confirm a prediction on the chip:" : "");
+    page_paragraph(page, sentences.count > 0 ? "Each finding, worst first:" : "");
+    page_list(page, &sentences);
+    page_paragraph(page, commands.count > 0 ? "To time them on the chip:" : "");
     page_code(page, &commands);
 }
 
 /* Targets where llc failed, or whose banks are not known. */
-static void write_gaps(Page *page, const ChoiceSurvey *survey)
+static Strings gaps_of(Arena *arena, const ChoiceSurvey *survey)
 {
-    Arena *arena = page->arena;
     Strings gaps = {0};
     Strings unknown = {0};
     LIST_EACH (pick, &survey->picks) {
@@ -238,38 +251,85 @@ static void write_gaps(Page *page, const ChoiceSurvey *survey)
     if (unknown.count > 0) {
         LIST_PUSH(arena, &gaps,
                   arena_printf(arena, "%s: no prediction, since no bank layout is known.",
-                               words_targets(arena, &unknown)));
+                               words_list(arena, &unknown, MOST_NAMED_TARGETS)));
     }
-    page_list(page, &gaps);
+    return gaps;
+}
+
+static Loss loss_of(Arena *arena, const PickRow *row)
+{
+    const Pick *pick = row->pick;
+    const Answer *witness = probe_group_witness(&row->probes, pick->rival);
+    const Probe probe = witness->probe;
+    const char *chosen = words_choice(witness->choice);
+    const char *place = text_join(arena, witness->codegen.target, ", ", words_access(arena, probe));
+    const char *evidence =
+        pick->cost.misaligned
+            ? arena_printf(arena, "%s: %s instead of %s (not timed).", place, chosen,
+                           pick->rival->label)
+            : arena_printf(arena, "%s: %s takes %u bank cycles, against %u for %s (predicted).",
+                           place, chosen, pick->cost.cycles, pick->rival_cost.cycles,
+                           pick->rival->label);
+    return (Loss){
+        words_cause(arena, witness, pick->rival), row->targets, probe.bits, probe.align, evidence,
+        .test = words_test_file(arena, witness)};
+}
+
+static Summary summarise(Arena *arena, const ChoiceSurvey *survey, const PickRows *findings)
+{
+    Summary summary = {.remainder = "", .gaps = gaps_of(arena, survey)};
+    const char *targets = words_list(arena, &survey->targets, MOST_NAMED_TARGETS);
+    size_t misaligned = 0;
+    LIST_EACH (row, findings) {
+        summary_add(arena, &summary, loss_of(arena, *row));
+        misaligned += (*row)->pick->cost.misaligned;
+    }
+    size_t narrowly = 0; /* misaligned, where only pieces below a dword would be aligned */
+    bool predicts = false;
+    const PickRows rows = fold(arena, &survey->picks, emitted_key);
+    LIST_EACH (row, &rows) {
+        narrowly += survey->baseline == NULL && (*row)->pick->cost.misaligned &&
+                    !pick_is_finding((*row)->pick);
+        predicts |= (*row)->pick->cost.cycles != 0;
+    }
+    const char *counts =
+        arena_printf(arena, "%zu %schoice%s; %zu predicted to lose, and %zu needlessly misaligned",
+                     rows.count, survey->baseline != NULL ? "changed " : "",
+                     text_plural(rows.count), findings->count - misaligned, misaligned);
+    summary.headline =
+        arena_printf(arena, "%s on %s: %s.", words_subject(arena, survey->llc, survey->baseline),
+                     targets, survey->picks.count == 0 ? "no choice changed" : counts);
+    if (narrowly > 0) {
+        summary.remainder = arena_printf(arena,
+                                         "The full output shows %zu more that are misaligned, "
+                                         "where only 8- or 16-bit pieces would not be.",
+                                         narrowly);
+    }
+    summary.remainder =
+        text_join(arena, summary.remainder, " ",
+                  findings->count > 0 ? "'choices --emit-tests DIR' writes the reproducers." : "");
+    if (misaligned > 0) {
+        summary.remainder =
+            text_join(arena, summary.remainder, " ",
+                      arena_printf(arena, "Misaligned choices are not timed on %s here.", targets));
+    }
+    summary.remainder = text_join(arena, summary.remainder, " ", predicts ? PREDICTION_CAVEAT : "");
+    return summary;
 }
 
 void render_choices(Page *page, const ChoiceSurvey *survey, bool brief)
 {
-    const Llc *llc = survey->llc;
-    const Llc *baseline = survey->baseline;
     if (page_is_data(page)) {
         write_data(page, survey);
         return;
     }
-    Arena *arena = page->arena;
-    const char *scope = arena_printf(arena, "for %s on %s", words_llc_options(arena, llc),
-                                     words_targets(arena, &survey->targets));
-    if (baseline == NULL) {
-        page_paragraph(page,
-                       arena_printf(arena, "What %s emits %s:", words_llc(arena, llc), scope));
-    } else {
-        page_paragraph(page, arena_printf(arena, "From %s to %s, %s:%s", words_llc(arena, baseline),
-                                          words_llc(arena, llc), scope,
-                                          survey->picks.count == 0 ? " no choice changed." : ""));
-    }
-    const PickRows predictions = fold(arena, &survey->picks, prediction_key);
-    /* The changes are the point of a patch, however brief the page. */
-    if (!brief || baseline != NULL) {
-        write_emitted(page, survey, baseline != NULL);
-    }
+    PickRows findings = fold(page->arena, &survey->picks, finding_key);
+    LIST_SORT(&findings, worst_first);
     if (!brief) {
-        write_predictions(page, survey, &predictions, baseline != NULL);
+        write_emitted(page, survey, survey->baseline != NULL);
+        write_predictions(page, survey, survey->baseline != NULL);
+        write_findings(page, survey->llc, &findings);
     }
-    write_losers(page, llc, &predictions);
-    write_gaps(page, survey);
+    const Summary summary = summarise(page->arena, survey, &findings);
+    summary_write(page, &summary);
 }

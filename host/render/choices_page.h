@@ -6,14 +6,14 @@
 #include "page/page.h"
 
 #define PREDICTION_CAVEAT                                                                          \
-    "Bank cycles are predicted for a dense array, not measured. They count only the time that "    \
-    "the "                                                                                         \
-    "banks are busy: moving the data or issuing more instructions can hide a difference."
+    "Bank cycles are predicted for a dense array, not measured; moving the data or issuing more "  \
+    "instructions can hide a difference."
 
-/* `brief` keeps to the choices that are predicted to lose. */
+/* Every choice and then the summary, or with `brief` the summary alone. */
 void render_choices(Page *page, const ChoiceSurvey *survey, bool brief);
 
-/* "two 64-bit reads 576 bytes apart: A takes 8 bank cycles, and B 4", for a pick that loses. */
+/* For a finding: "two 64-bit reads 576 bytes apart: A takes 8 bank cycles, 2.00 times the 4 of B",
+ * or that A is misaligned and was not timed. */
 const char *words_loss(Arena *arena, const Pick *pick);
 
 #endif

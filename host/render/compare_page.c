@@ -146,7 +146,7 @@ static const char *leftover_words(Arena *arena, const Leftover *leftover)
         arena, "%s: %zu row%s of %s, %s (%s bits; %s)", change_names[leftover->first->change],
         leftover->rows, text_plural(leftover->rows), table->target, words_origin(arena, table),
         leftover->bits,
-        words_pattern_kind(arena, row_pattern_kind(table, difference_row(leftover->first))));
+        words_pattern_kind(arena, table, row_pattern_kind(table, difference_row(leftover->first))));
     return leftover->wrong == 0
                ? words
                : arena_printf(arena, "%s; %zu with wrong data", words, leftover->wrong);

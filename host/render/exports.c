@@ -17,7 +17,7 @@ enum { COMMENT_WIDTH = 78 };
 typedef struct {
     const Answer *answer;
     Strings reasons;
-    const char *command; /* holds no text of a user's; may be NULL */
+    const char *command; /* holds no text of a user's; may be empty */
 } LlvmTest;
 
 typedef struct {
@@ -92,7 +92,7 @@ static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *
     LIST_EACH (reason, &test->reasons) {
         write_comment(arena, out, *reason);
     }
-    if (test->command != NULL) {
+    if (*test->command != '\0') {
         fprintf(out, ";\n; To time both:\n;   %s\n", test->command);
     }
     fputc('\n', out);
@@ -186,7 +186,7 @@ static void add_finding_test(Arena *arena, Exports *exports, const Finding *loss
     add_reach(arena, &reasons, loss, true);
     LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
     GROUP_FOR(arena, &exports->tests, words_test_file(arena, loss->answer),
-              {loss->answer, reasons, NULL});
+              {loss->answer, reasons, ""});
 }
 
 /* What llc emits at other alignments is listed too, since the run times them all. */
@@ -238,15 +238,16 @@ static void add_pick_test(Arena *arena, Exports *exports, const Llc *llc, const 
     LIST_PUSH(
         arena, &reasons,
         arena_printf(arena, "%s, %s.", pick->answer->codegen.target, words_loss(arena, pick)));
-    LIST_PUSH(arena, &reasons, PREDICTION_CAVEAT);
+    strings_add(arena, &reasons, pick->outlook == OUTLOOK_LOSES ? PREDICTION_CAVEAT : "");
     GROUP_FOR(arena, &exports->tests, words_test_file(arena, pick->answer),
               {pick->answer, reasons, words_pick_command(arena, llc, pick, NULL)});
 }
 
 bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error)
 {
-    Exports exports = {.headings = {"Choices that are predicted to lose, and their rivals.",
-                                    "The other choices, and their rivals."}};
+    Exports exports = {
+        .headings = {"Choices that are predicted to lose or are misaligned, and their rivals.",
+                     "The other choices, and their rivals."}};
     const Catalog builtin = catalog_builtin(arena);
     LIST_EACH (pick, &survey->picks) {
         const Answer *answer = pick->answer;
@@ -255,7 +256,7 @@ bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, E
             continue;
         }
         Sequences *part = &exports.others;
-        if (pick->outlook == OUTLOOK_LOSES) {
+        if (pick_is_finding(pick)) {
             add_pick_test(arena, &exports, survey->llc, pick);
             part = &exports.leading;
         }

@@ -22,7 +22,7 @@ bool exports_take_output(ExportPaths paths);
 bool export_findings(Arena *arena, ExportPaths paths, const Llc *llc, const Findings *findings,
                      const Audit *audit, Error *error);
 
-/* Tests for the picks that lose, and a list that puts every pick to the test. */
+/* Tests for the picks that are findings, and a list that puts every pick to the test. */
 bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error);
 
 #endif

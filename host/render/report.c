@@ -50,7 +50,10 @@ static void write_disagreements(Page *page, const Table *table, const Agreement 
         GRID_ADD(arena, &grid, row->label,
                  text_join(arena, words_case(arena, table, row, 0), ", ",
                            table->patterns_by_row ? "" : row_pattern_name(arena, table, row)),
-                 row->prediction.verdict, row->prediction.cycles, value_known_fixed(row->cycles, 1),
+                 row->prediction.verdict, row->prediction.cycles,
+                 text_equal(row->clock_source, CLOCK_NOMINAL) && row->cycles != 0
+                     ? value_text(arena_printf(arena, "%.1f (nominal clock)", row->cycles))
+                     : value_known_fixed(row->cycles, 1),
                  value_fixed(item->ratio, 2), row->prediction.evidence);
     }
     page_grid(page, &grid);
@@ -87,31 +90,45 @@ static void write_images(Page *page, const Charts *charts, const void *subject)
     }
 }
 
+static void write_details(Page *page, const char *heading, const char *about, const Review *review)
+{
+    if (review->findings.count > 0) {
+        page_heading(page, 2, heading);
+        page_paragraph(page, about);
+        review_write_details(page, review);
+    }
+}
+
+/* Without the caveats and credits, which the page gives once for both reviews. */
+static void write_findings(Page *page, const Report *report, const Review *review,
+                           const char *why_none)
+{
+    if (why_none != NULL) {
+        page_paragraph(page, why_none);
+        return;
+    }
+    Summary summary = review_summary(page->arena, review);
+    summary.caveats = NULL;
+    summary_write(page, &summary);
+    write_images(page, &report->charts, review);
+}
+
 void render_report(Arena *arena, FILE *out, const Report *report)
 {
     Page page = {.arena = arena, .out = out, .format = FORMAT_MARKDOWN, .folds = true};
     page_heading(&page, 1, "LDS timings, and LLVM's choices against them");
-    write_sources(&page, report->results);
+    page_heading(&page, 2, "Findings");
+    if (report->no_verdicts != NULL) {
+        page_paragraph(&page, report->no_verdicts);
+    } else {
+        write_findings(&page, report, &report->audit, report->no_audit);
+        write_findings(&page, report, &report->ranks, NULL);
+    }
+    page_paragraph(&page, text_join(arena, words_times_from(arena, report->results), " ",
+                                    report->no_verdicts == NULL ? THROUGHPUT_CAVEAT : ""));
     page_paragraph(&page, report->no_plots != NULL ? report->no_plots : "");
-
-    page_heading(&page, 2, "Speed ranks");
-    if (report->no_ranks != NULL) {
-        page_paragraph(&page, report->no_ranks);
-    } else {
-        page_paragraph(&page, ABOUT_RANKS);
-        render_review(&page, &report->ranks, false);
-        write_images(&page, &report->charts, &report->ranks.findings);
-    }
-
-    page_heading(&page, 2, "Audit of llc");
-    if (report->no_audit != NULL) {
-        page_paragraph(&page, report->no_audit);
-    } else {
-        page_paragraph(&page, ABOUT_AUDIT);
-        render_review(&page, &report->audit, false);
-        write_images(&page, &report->charts, &report->audit.findings);
-    }
-
+    write_details(&page, "Audit of llc", ABOUT_AUDIT, &report->audit);
+    write_details(&page, "Speed ranks", ABOUT_RANKS, &report->ranks);
     write_agreement(&page, report->results);
 
     page_heading(&page, 2, "Timings");

@@ -1,4 +1,4 @@
-/* One Markdown page: verdicts first, then the tables and plots behind them. */
+/* One Markdown page: findings first, then the tables and plots behind them. */
 #ifndef DSBENCH_RENDER_REPORT_H
 #define DSBENCH_RENDER_REPORT_H
 
@@ -7,8 +7,8 @@
 
 typedef struct {
     const Results *results;
+    const char *no_verdicts; /* why there are none, or NULL; likewise the others */
     Review ranks;
-    const char *no_ranks; /* why the section is empty, or NULL */
     Llc llc;
     Review audit;
     const char *no_audit;

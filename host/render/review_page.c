@@ -153,22 +153,46 @@ static Entries entries_of(Arena *arena, const Findings *findings)
                          rival_label(finding));
         Entry *entry = GROUP_FOR(arena, &entries, key, {.finding = finding});
         if (finding->answer != NULL) {
-            probe_group_add(arena, &entry->probes, finding->answer);
+            LIST_PUSH(arena, &entry->probes, finding->answer);
         }
     }
     return entries;
+}
+
+Tally review_tally(Arena *arena, const Review *review)
+{
+    const Entries entries = entries_of(arena, &review->findings);
+    Tally tally = {0};
+    LIST_EACH (entry, &entries) {
+        tally.counts[(*entry)->finding->judgement.verdict]++;
+    }
+    return tally;
+}
+
+/* True if the summary's line on the times names the one pattern that they all have. */
+static bool has_one_pattern(Arena *arena, const Results *results)
+{
+    Strings patterns = {0};
+    LIST_EACH (table, results) {
+        if ((*table)->patterns_by_row) {
+            return false;
+        }
+        strings_add(arena, &patterns, words_pattern_kind(arena, *table, (*table)->pattern));
+    }
+    return patterns.count == 1;
 }
 
 static void write_grid(Page *page, const Review *review, const Entries *entries)
 {
     Arena *arena = page->arena;
     const bool patch = review->baseline != NULL;
+    const bool one_pattern = has_one_pattern(arena, review->results);
     const char *chosen = review->llc != NULL ? "Emitted" : "Chosen";
     const char *(*name)(Verdict) = patch ? change_name : verdict_name;
     Grid grid = GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align",
                      "Pattern", "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
                      patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Other pattern",
-                     "Probes", "Table");
+                     "Flags", "Probes", "Table");
     LIST_EACH (entry, entries) {
         const Finding *finding = (*entry)->finding;
         const Judgement *judgement = &finding->judgement;
@@ -178,15 +202,15 @@ static void write_grid(Page *page, const Review *review, const Entries *entries)
             finding->other_pattern.cell != NULL ? name(finding->other_pattern.verdict) : "";
         GRID_ADD(arena, &grid, name(judgement->verdict));
         add_cell_fields(arena, &grid, cell);
-        GRID_ADD(arena, &grid, words_pattern(arena, cell), words_other_axes(arena, cell),
-                 value_rank(finding), side_name(finding),
+        GRID_ADD(arena, &grid, one_pattern ? "" : words_pattern(arena, cell),
+                 words_other_axes(arena, cell), value_rank(finding), side_name(finding),
                  decision != DECISION_BOTH ? decision_names[decision] : "", chosen_label(finding),
                  words_time(arena, judgement->chosen), rival_label(finding),
                  words_time(arena, judgement->rival),
                  value_known_fixed(patch ? gain_of(finding) : judgement->ratio, 2),
                  text_join(arena, other, ": ",
                            finding->holds == HOLDS_WINNER_CHANGES ? "winner changes" : ""),
-                 review->llc != NULL ? words_probe_group(arena, &(*entry)->probes) : "",
+                 words_flags(arena, judgement), words_probe_group(arena, &(*entry)->probes),
                  words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
@@ -216,6 +240,7 @@ static void write_probe_counts(Page *page, const Findings *findings)
                                    words_tally(arena, tallies[kind][selector], verdict_name)));
         }
     }
+    page_paragraph(page, lines.count > 0 ? "Counted by probe:" : "");
     page_list(page, &lines);
 }
 
@@ -284,24 +309,6 @@ static Points list_losses(Arena *arena, const Entries *entries, size_t holds[HOL
     return points;
 }
 
-static const char *explain_patterns(Arena *arena, const bool *has_addresses)
-{
-    static const char *const explanations[] = {
-        [ADDRESSES_SHARED] =
-            "With shared addresses, every lane has the same one, so no banks conflict.",
-        [ADDRESSES_DENSE] = "Dense addresses are those of an array, where narrow pieces conflict.",
-        [ADDRESSES_UNSTATED] =
-            ("The published tables do not state their addresses. Their times show no bank "
-             "conflicts, so verdicts on them hold for conflict-free access only.")};
-    const char *words = "";
-    for (size_t kind = 0; kind < COUNT_OF(explanations); kind++) {
-        words = text_join(arena, words, " ", has_addresses[kind] ? explanations[kind] : "");
-    }
-    const bool has_one = has_addresses[ADDRESSES_SHARED] != has_addresses[ADDRESSES_DENSE];
-    return text_join(arena, words, " ",
-                     has_one ? "'dsbench run --pattern both' also times the other pattern." : "");
-}
-
 static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT], size_t losses)
 {
     static const char *const phrases[HOLDS_COUNT] = {
@@ -322,24 +329,6 @@ static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT], s
     return arena_printf(arena, "Findings: %s.", words);
 }
 
-static void write_losses(Page *page, const Entries *entries, const char *lead_in)
-{
-    Arena *arena = page->arena;
-    size_t holds[HOLDS_COUNT] = {0};
-    const Points losses = list_losses(arena, entries, holds);
-    bool has_addresses[ADDRESSES_LISTED + 1] = {0};
-    bool confirms = false;
-    LIST_EACH (entry, entries) {
-        has_addresses[cell_pattern((*entry)->finding->judgement.cell)] = true;
-        confirms |= (*entry)->finding->judgement.verdict == VERDICT_CONFIRMED;
-    }
-    page_paragraph(page, count_holds(arena, holds, losses.count));
-    page_paragraph(page, losses.count > 0 ? lead_in : "");
-    page_outline(page, &losses);
-    page_paragraph(page, explain_patterns(arena, has_addresses));
-    page_paragraph(page, losses.count > 0 || confirms ? THROUGHPUT_CAVEAT : "");
-}
-
 static void write_gaps(Page *page, const Findings *findings)
 {
     Strings commands = {0};
@@ -357,46 +346,168 @@ static void write_gaps(Page *page, const Findings *findings)
     page_code(page, &commands);
 }
 
+void review_write_details(Page *page, const Review *review)
+{
+    Arena *arena = page->arena;
+    const Entries entries = entries_of(arena, &review->findings);
+    write_grid(page, review, &entries);
+    if (review->baseline != NULL) {
+        page_paragraph(page, entries.count > 0 ? "Gain is the time before over the time now." : "");
+    } else if (review->llc != NULL) {
+        write_probe_counts(page, &review->findings);
+    }
+    write_gaps(page, &review->findings);
+    size_t holds[HOLDS_COUNT] = {0};
+    const Points losses = list_losses(arena, &entries, holds);
+    page_paragraph(page, text_join(arena, count_holds(arena, holds, losses.count), " ",
+                                   losses.count > 0 ? "Each finding, worst first:" : ""));
+    page_outline(page, &losses);
+}
+
+static const char *rank_cause(Arena *arena, const Finding *loss)
+{
+    const RankChoice *ranks = &loss->ranks;
+    if (rank_is_ignored(loss)) {
+        return arena_printf(arena, "%s, whatever the rank", rank_effect(arena, loss));
+    }
+    const char *effect = ranks->whole ? "keeps the access whole" : "splits the access";
+    if (rank_helps_only_scalars(loss)) {
+        effect = "lets the vectoriser merge scalars that are narrower than a dword";
+    } else if (ranks->decision == DECISION_VECTORISER) {
+        effect = "keeps the vectoriser from merging scalars";
+    }
+    return arena_printf(arena, "Rank %u for %u bits %s", ranks->rank,
+                        loss->judgement.cell->axes->bits, effect);
+}
+
+/* Where the rows have several sources, it names its own. */
+static const char *short_evidence(Arena *arena, const Review *review, const Judgement *judgement)
+{
+    const Source source = judgement->cell->table->source;
+    const char *place = words_judged_cell(arena, judgement->cell);
+    LIST_EACH (table, review->results) {
+        if ((*table)->source != source) {
+            place = arena_printf(arena, "%s (%s)", place, source_names[source]);
+            break;
+        }
+    }
+    const char *flags = words_flags(arena, judgement);
+    return arena_printf(arena, "%s: %s%s.", place,
+                        judgement->ratio == 0
+                            ? words_evidence(arena, judgement)
+                            : arena_printf(arena, "%s takes %.2fx as long as %s",
+                                           judgement->chosen->label, judgement->ratio,
+                                           judgement->rival->label),
+                        *flags != '\0' ? arena_printf(arena, " (flagged: %s)", flags) : "");
+}
+
+static Loss loss_of(Arena *arena, const Review *review, const Entry *entry)
+{
+    const Finding *finding = entry->finding;
+    const Judgement *judgement = &finding->without_luck;
+    const Cell *cell = judgement->cell;
+    Loss loss = {.bits = cell->axes->bits,
+                 .align = cell->axes->align,
+                 .evidence = short_evidence(arena, review, judgement),
+                 .flagged = *words_flags(arena, judgement) != '\0'};
+    LIST_PUSH(arena, &loss.targets, cell->table->target);
+    if (finding->wins_elsewhere.count > 0) {
+        const Table *there = finding->wins_elsewhere.items[0].cell->table;
+        loss.exception =
+            arena_printf(arena, "For a %u-bit %s aligned by %u, the same choice wins on %s (%s).",
+                         loss.bits, direction_names[cell->axes->direction], loss.align,
+                         there->target, source_names[there->source]);
+    }
+    if (finding->answer == NULL) {
+        loss.cause = rank_cause(arena, finding);
+        loss.command = words_run_command(arena, cell, finding->to_time, NULL);
+        return loss;
+    }
+    const Sequence *rival =
+        judgement->verdict == VERDICT_CONTRADICTED ? judgement->rival->sequence : NULL;
+    const Answer *witness = probe_group_witness(&entry->probes, rival);
+    loss.cause = words_cause(arena, witness, rival);
+    loss.test = words_test_file(arena, witness);
+    return loss;
+}
+
+static const char *headline(Arena *arena, const Review *review)
+{
+    const Tally tally = review_tally(arena, review);
+    const Llc *llc = review->llc;
+    if (llc == NULL) {
+        return arena_printf(arena, "%s: %s.", review->ranks_title,
+                            words_tally(arena, tally, verdict_name));
+    }
+    const char *counts =
+        words_tally(arena, tally, review->baseline != NULL ? change_name : verdict_name);
+    return arena_printf(
+        arena, "%s: %s.", words_subject(arena, llc, review->baseline),
+        review->baseline != NULL && review->findings.count == 0 ? "no choice changed" : counts);
+}
+
+/* The losses that are no reason to change LLVM. */
+static const char *count_doubtful(Arena *arena, const Entries *entries)
+{
+    size_t reversing = 0;
+    size_t lucky = 0;
+    LIST_EACH (entry, entries) {
+        const Finding *finding = (*entry)->finding;
+        if (verdict_is_loss(finding->judgement.verdict) && !loss_is_firm(finding)) {
+            reversing += verdict_is_loss(finding->without_luck.verdict);
+            lucky += !verdict_is_loss(finding->without_luck.verdict);
+        }
+    }
+    const char *counts = text_join(
+        arena,
+        reversing > 0 ? arena_printf(arena, "%zu that should reverse in an array", reversing) : "",
+        ", ", lucky > 0 ? arena_printf(arena, "%zu resting on a lucky offset", lucky) : "");
+    return *counts != '\0' ? arena_printf(arena, "Findings left to the full output: %s.", counts)
+                           : "";
+}
+
+static const char *best_gain(Arena *arena, const Findings *findings)
+{
+    LIST_EACH (change, findings) {
+        if (change->baseline != NULL && change->judgement.verdict == VERDICT_CONFIRMED &&
+            change->judgement.ratio != 0) {
+            return arena_printf(arena, "The best gain is %.2fx (%s).", gain_of(change),
+                                words_judged_cell(arena, change->judgement.cell));
+        }
+    }
+    return "";
+}
+
+Summary review_summary(Arena *arena, const Review *review)
+{
+    Summary summary = {headline(arena, review), .gaps = words_unjudged(arena, &review->findings)};
+    const Entries entries = entries_of(arena, &review->findings);
+    LIST_EACH (entry, &entries) {
+        if (verdict_is_loss((*entry)->finding->judgement.verdict) &&
+            loss_is_firm((*entry)->finding)) {
+            summary_add(arena, &summary, loss_of(arena, review, *entry));
+        }
+    }
+    summary.remainder =
+        text_join(arena, best_gain(arena, &review->findings), " ", count_doubtful(arena, &entries));
+    if (review->llc != NULL && summary.causes.count > 0) {
+        summary.remainder = text_join(arena, summary.remainder, " ",
+                                      "'audit --emit-tests DIR' writes the reproducers.");
+    }
+    summary.caveats =
+        text_join(arena, words_times_from(arena, review->results), " ", THROUGHPUT_CAVEAT);
+    return summary;
+}
+
 void render_review(Page *page, const Review *review, bool brief)
 {
     if (page_is_data(page)) {
         write_records(page, review);
         return;
     }
-    Arena *arena = page->arena;
-    const Findings *findings = &review->findings;
-    const Entries entries = entries_of(arena, findings);
-    const Llc *llc = review->llc;
-    if (llc == NULL) {
-        page_paragraph(page,
-                       arena_printf(arena, "%s: %s.", review->ranks_title,
-                                    words_tally(arena, findings_tally(findings), verdict_name)));
-        write_losses(page, &entries, "");
-    } else if (review->baseline == NULL) {
-        page_paragraph(page, arena_printf(arena, "What %s selects for %s:%s", words_llc(arena, llc),
-                                          words_llc_options(arena, llc),
-                                          findings->count == 0 ? " nothing to judge." : ""));
-        write_probe_counts(page, findings);
-        write_losses(page, &entries, "Where its choice loses:");
-    } else {
-        page_paragraph(
-            page,
-            arena_printf(arena, "From %s to %s, for %s: %s.", words_llc(arena, review->baseline),
-                         words_llc(arena, llc), words_llc_options(arena, llc),
-                         findings->count == 0
-                             ? "no choice changed"
-                             : words_tally(arena, findings_tally(findings), change_name)));
-        write_grid(page, review, &entries);
-        page_paragraph(page,
-                       findings->count > 0 ? "Gain is the time before over the time now." : "");
-        write_losses(page, &entries, "Where the patch loses:");
+    if (!brief) {
+        review_write_details(page, review);
     }
-    const Strings reasons = words_unjudged(arena, findings);
-    page_list(page, &reasons);
-    if (!brief && review->baseline == NULL) {
-        write_grid(page, review, &entries);
-    }
-    if (!brief || review->baseline != NULL) {
-        write_gaps(page, findings);
-    }
+    const Summary summary = review_summary(page->arena, review);
+    summary_write(page, &summary);
 }

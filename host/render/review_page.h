@@ -3,16 +3,18 @@
 #define DSBENCH_RENDER_REVIEW_PAGE_H
 
 #include "analysis/ranks.h"
-#include "page/page.h"
+#include "render/summary.h"
 
-typedef struct {
-    Findings findings;       /* settled */
-    const char *ranks_title; /* whose ranks were judged; or else: */
-    const Llc *llc;
-    const Llc *baseline; /* NULL unless the findings are on a patch */
-} Review;
+/* Counts the rows of the page, on which the probes that got one answer in one cell stand together.
+ */
+Tally review_tally(Arena *arena, const Review *review);
 
-/* `brief` leaves out the grid of every cell. */
+/* Every verdict, what is left to measure, and each loss with how far it reaches. */
+void review_write_details(Page *page, const Review *review);
+
+Summary review_summary(Arena *arena, const Review *review);
+
+/* The details and then the summary, or with `brief` the summary alone. */
 void render_review(Page *page, const Review *review, bool brief);
 
 #endif

@@ -1,17 +1,18 @@
+/* A cause is worded from the data alone: which selectors made the choice, the kind of probe, and
+ * how the chosen sequence differs from its rival. Losses that get the same words have one cause. */
 #include "words/findings.h"
 
 #include "base/text.h"
 #include "words/verdicts.h"
 #include "words/words.h"
 
-const char *words_llc(Arena *arena, const Llc *llc)
+const char *words_subject(Arena *arena, const Llc *llc, const Llc *baseline)
 {
-    return arena_printf(arena, "LLVM %s (%s)", llc->version, llc->path);
-}
-
-const char *words_llc_options(Arena *arena, const Llc *llc)
-{
-    return text_join(arena, llc->triple, " with ", llc->mattr);
+    const char *from = baseline != NULL ? arena_printf(arena, "From LLVM %s (%s) to ",
+                                                       baseline->version, baseline->path)
+                                        : "";
+    return arena_printf(arena, "%sLLVM %s (%s), for %s", from, llc->version, llc->path,
+                        text_join(arena, llc->triple, " with ", llc->mattr));
 }
 
 const char *words_choice(const Choice *choice)
@@ -34,32 +35,105 @@ const char *words_test_file(Arena *arena, const Answer *answer)
                         selector_names[codegen->selector], probe_name(arena, answer->probe));
 }
 
-static const char *kinds_of(const ProbeGroup *group, Selector selector)
-{
-    return group->kinds[selector] != NULL ? group->kinds[selector] : "";
-}
-
-void probe_group_add(Arena *arena, ProbeGroup *group, const Answer *answer)
-{
-    const Selector selector = answer->codegen.selector;
-    group->kinds[selector] =
-        text_join(arena, kinds_of(group, selector), ", ", probe_kind(arena, answer->probe));
-}
-
 const char *words_probe_group(Arena *arena, const ProbeGroup *group)
 {
-    if (text_equal(kinds_of(group, SELECTOR_SDAG), kinds_of(group, SELECTOR_GISEL))) {
-        return arena_printf(arena, "both: %s", kinds_of(group, SELECTOR_SDAG));
+    const char *kinds[SELECTOR_COUNT] = {"", ""};
+    LIST_EACH (answer, group) {
+        const Selector selector = (*answer)->codegen.selector;
+        kinds[selector] =
+            text_join(arena, kinds[selector], ", ", probe_kind(arena, (*answer)->probe));
+    }
+    if (group->count > 0 && text_equal(kinds[SELECTOR_SDAG], kinds[SELECTOR_GISEL])) {
+        return arena_printf(arena, "both: %s", kinds[SELECTOR_SDAG]);
     }
     const char *words = "";
     for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-        if (group->kinds[selector] != NULL) {
-            words =
-                text_join(arena, words, "; ",
-                          text_join(arena, selector_names[selector], ": ", group->kinds[selector]));
+        if (*kinds[selector] != '\0') {
+            words = text_join(arena, words, "; ",
+                              text_join(arena, selector_names[selector], ": ", kinds[selector]));
         }
     }
     return words;
+}
+
+const Answer *probe_group_witness(const ProbeGroup *group, const Sequence *rival)
+{
+    const uint32_t piece_bits = rival != NULL ? widest_piece(rival) * 8 : NARROWEST_LOWERED_BITS;
+    const uint32_t wanted = piece_bits < NARROWEST_LOWERED_BITS ? piece_bits : PROBE_VECTOR;
+    LIST_EACH (answer, group) {
+        if ((*answer)->probe.scalar_bits == wanted) {
+            return *answer;
+        }
+    }
+    return group->items[0];
+}
+
+static const char *with_fewer_instructions(Probe probe, const Sequence *chosen)
+{
+    const bool misaligned = widest_unaligned_piece(chosen, probe.align) != 0;
+    if (probe.distance != 0) {
+        return "merges two scalars from one base into a two-address instruction";
+    }
+    if (probe.scalar_bits != PROBE_VECTOR) {
+        return misaligned ? "merges adjacent scalars into a misaligned access"
+                          : "merges adjacent scalars";
+    }
+    if (chosen->count > 1) {
+        return "splits an access into pieces that are too wide";
+    }
+    return misaligned ? "keeps a misaligned access whole" : "keeps an aligned access whole";
+}
+
+/* How the choice differs from the rival. */
+static const char *mistake(Probe probe, const Sequence *chosen, const Sequence *rival)
+{
+    if (rival == NULL) {
+        return "emits a sequence that moves wrong data";
+    }
+    if (rival->bytes > chosen->bytes) {
+        return "keeps a read narrow where its alignment allows a wider one";
+    }
+    if (chosen->count < rival->count) {
+        return with_fewer_instructions(probe, chosen);
+    }
+    if (chosen->count > rival->count) {
+        return probe.scalar_bits != PROBE_VECTOR ? "leaves scalars unmerged"
+                                                 : "splits an access into too many pieces";
+    }
+    if (chosen->count > 1) {
+        return "splits an access into the wrong pieces";
+    }
+    return widest_piece(chosen) < widest_piece(rival)
+               ? "prefers a two-address instruction to one wide access"
+               : "prefers one wide access to a two-address instruction";
+}
+
+const char *words_cause(Arena *arena, const Answer *witness, const Sequence *rival)
+{
+    const Probe probe = witness->probe;
+    const Sequence *chosen = witness->choice->sequence;
+    const Sequence *other = witness->other_selector->sequence;
+    const char *deed = mistake(probe, chosen, rival);
+    const Selector selector = witness->codegen.selector;
+    if (other == NULL) {
+        return arena_printf(arena, "%s %s", selector_full_names[selector], deed);
+    }
+    if (answer_selectors_disagree(witness) &&
+        (rival == NULL || text_equal(other->text, rival->text) ||
+         !text_equal(mistake(probe, other, rival), deed))) {
+        return arena_printf(arena, "%s %s, unlike %s", selector_full_names[selector], deed,
+                            selector_full_names[selector_other(selector)]);
+    }
+    /* Both selectors do it. Only one pass pairs scalars that lie apart, and only one widens them.
+     */
+    const char *agent = "Each selector";
+    if (rival != NULL && chosen->count < rival->count && probe.distance != 0) {
+        agent = "SILoadStoreOptimizer";
+    } else if (rival != NULL && chosen->count < rival->count && probe.scalar_bits != PROBE_VECTOR &&
+               widest_piece(chosen) * 8 > probe.scalar_bits) {
+        agent = "The vectoriser";
+    }
+    return arena_printf(arena, "%s %s", agent, deed);
 }
 
 static const char *in_other_pattern(Arena *arena, const Finding *loss)
@@ -104,7 +178,7 @@ static const char *in_array(Arena *arena, const Finding *loss)
     if (chosen->misaligned && rival->misaligned) {
         return arena_printf(
             arena, "In an array, %s and %s are both misaligned, which the bank model cannot price.",
-            judgement->chosen->label, judgement->rival->label);
+            words_label(judgement->chosen), words_label(judgement->rival));
     }
     const bool assumed = array_cost_evidence(chosen, rival) == EVIDENCE_ASSUMED;
     return arena_printf(arena, "In an array (predicted%s), %s%s.",
@@ -129,6 +203,15 @@ static const char *win_elsewhere(Arena *arena, const Finding *loss, const Judgem
 
 void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern)
 {
+    const Row *const rows[] = {loss->judgement.chosen, loss->judgement.rival};
+    for (size_t side = 0; side < COUNT_OF(rows); side++) {
+        const char *warnings = rows[side] != NULL ? words_warnings(arena, rows[side]) : "";
+        if (*warnings != '\0') {
+            strings_add(
+                arena, lines,
+                arena_printf(arena, "The row of %s is flagged: %s.", rows[side]->label, warnings));
+        }
+    }
     if (with_other_pattern && loss->other_pattern.cell != NULL) {
         strings_add(arena, lines, in_other_pattern(arena, loss));
     }
@@ -139,7 +222,7 @@ void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_othe
             arena_printf(arena,
                          "%s is aligned only by the luck of offset %u. A compiler that knows "
                          "just the alignment cannot count on that.",
-                         loss->judgement.rival->label, loss->judgement.cell->axes->offset));
+                         words_label(loss->judgement.rival), loss->judgement.cell->axes->offset));
     }
     LIST_EACH (win, &loss->wins_elsewhere) {
         strings_add(arena, lines, win_elsewhere(arena, loss, win));

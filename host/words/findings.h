@@ -4,11 +4,8 @@
 
 #include "analysis/finding.h"
 
-/* "LLVM 22.1.8 (llc-22)". */
-const char *words_llc(Arena *arena, const Llc *llc);
-
-/* "amdgcn-amd-amdhsa with +cumode". */
-const char *words_llc_options(Arena *arena, const Llc *llc);
+/* "LLVM 22.1.8 (llc-22), for amdgcn-amd-amdhsa with +cumode", or with a baseline, "From ... to". */
+const char *words_subject(Arena *arena, const Llc *llc, const Llc *baseline);
 
 /* The label of its instructions; empty if it has none. */
 const char *words_choice(const Choice *choice);
@@ -19,12 +16,16 @@ const char *words_no_choice(const Choice *choice);
 /* "gfx1030-gisel-write_128_align_4_vector.ll": what --emit-tests calls the answer's test. */
 const char *words_test_file(Arena *arena, const Answer *answer);
 
-/* Probes that got the same answer, and so share a line. Zeroed, it holds none. */
-typedef struct {
-    const char *kinds[SELECTOR_COUNT];
-} ProbeGroup;
+/* Probes that got the same answer, and so share a row. */
+typedef LIST(const Answer *) ProbeGroup;
 
-void probe_group_add(Arena *arena, ProbeGroup *group, const Answer *answer);
+/* The one that a maintainer should look at: the vector access, unless the rival's pieces are too
+ * narrow for lowering to make, so that only unmerged scalars could end up as the rival. */
+const Answer *probe_group_witness(const ProbeGroup *group, const Sequence *rival);
+
+/* What a maintainer would change so that llc emitted the rival, in words: who chose, and how
+ * the two sequences differ. Without a rival, the choice moves wrong data. */
+const char *words_cause(Arena *arena, const Answer *witness, const Sequence *rival);
 
 /* "sdag: vector, i32; gisel: i32", or "both: vector". */
 const char *words_probe_group(Arena *arena, const ProbeGroup *group);
@@ -32,7 +33,8 @@ const char *words_probe_group(Arena *arena, const ProbeGroup *group);
 /* Appends the text unless it is empty or there already. */
 void strings_add(Arena *arena, Strings *strings, const char *text);
 
-/* Adds a sentence each on a loss in the other pattern, in an array and on other chips. */
+/* Adds a sentence each on a loss's flagged rows, and on it in the other pattern, in an array and on
+ * other chips. */
 void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern);
 
 /* Why some cells got no verdict: a line for each target and reason. */

@@ -1,5 +1,6 @@
 #include "words/verdicts.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "words/words.h"
 
@@ -21,8 +22,8 @@ const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict))
 
 const char *words_pattern(Arena *arena, const Cell *cell)
 {
-    return cell_pattern(cell) == ADDRESSES_UNSTATED
-               ? INFERRED_PATTERN
+    return cell_pattern(cell) == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table)
+               ? words_pattern_kind(arena, cell->table, ADDRESSES_UNSTATED)
                : row_pattern_name(arena, cell->table, cell->rows[0]);
 }
 
@@ -35,11 +36,17 @@ const char *words_judged_cell(Arena *arena, const Cell *cell)
 {
     const Axes *axes = cell->axes;
     const PatternKind kind = cell_pattern(cell);
-    const char *access =
-        arena_printf(arena, "%s, %s%s%s, %u-bit %s aligned by %u", cell->table->target,
-                     kind == ADDRESSES_LISTED ? "pattern " : "", words_pattern(arena, cell),
-                     kind == ADDRESSES_SHARED || kind == ADDRESSES_DENSE ? " addresses" : "",
-                     axes->bits, direction_names[axes->direction], axes->align);
+    const char *pattern = words_pattern(arena, cell);
+    if (kind == ADDRESSES_LISTED) {
+        pattern = arena_printf(arena, "pattern %s", pattern);
+    } else if (kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table)) {
+        pattern = "";
+    } else if (kind != ADDRESSES_STRIDED) {
+        pattern = arena_printf(arena, "%s addresses", pattern);
+    }
+    const char *access = arena_printf(arena, "%s, %u-bit %s aligned by %u",
+                                      text_join(arena, cell->table->target, ", ", pattern),
+                                      axes->bits, direction_names[axes->direction], axes->align);
     return text_join(arena, access, ", ", words_other_axes(arena, cell));
 }
 
@@ -61,16 +68,79 @@ const char *words_label(const Row *row)
     return row != NULL ? row->label : "";
 }
 
-void write_sources(Page *page, const Results *results)
+const char *words_flags(Arena *arena, const Judgement *judgement)
 {
-    Arena *arena = page->arena;
-    Strings lines = {0};
+    const char *chosen = judgement->chosen != NULL ? words_warnings(arena, judgement->chosen) : "";
+    const char *rival = judgement->rival != NULL ? words_warnings(arena, judgement->rival) : "";
+    return text_join(arena, chosen, "; ", text_equal(chosen, rival) ? "" : rival);
+}
+
+static const char *explain_patterns(Arena *arena, const Results *results)
+{
+    bool has_pattern[ADDRESSES_LISTED + 1] = {0};
+    bool inferred = false;
     LIST_EACH (table, results) {
-        LIST_PUSH(arena, &lines,
-                  arena_printf(arena, "%s: %s", (*table)->target, words_source(arena, *table)));
+        LIST_EACH (cell, &(*table)->cells) {
+            const PatternKind kind = cell_pattern(cell);
+            const bool is_inferred =
+                kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(*table);
+            inferred |= is_inferred;
+            has_pattern[kind] |= !is_inferred && cell_is_judged(cell);
+        }
     }
-    page_paragraph(page, "Times are from:");
-    page_list(page, &lines);
+    const char *words = inferred ? "LLVM's tables show no bank conflicts, so verdicts on them hold "
+                                   "for conflict-free access only."
+                                 : "";
+    if (has_pattern[ADDRESSES_UNSTATED]) {
+        words = text_join(arena, words, " ",
+                          "Where the pattern is unstated, the times may include bank conflicts.");
+    }
+    const bool shared = has_pattern[ADDRESSES_SHARED];
+    if (shared || has_pattern[ADDRESSES_DENSE]) {
+        words =
+            text_join(arena, words, " ",
+                      "Shared addresses cause no bank conflicts, and dense ones are an array's.");
+    }
+    return text_join(
+        arena, words, " ",
+        shared != has_pattern[ADDRESSES_DENSE] ? "'dsbench run --pattern both' times both." : "");
+}
+
+/* Tables that one sentence describes. */
+typedef struct {
+    const Table *first;
+    Strings names;
+    Strings targets;
+    Map seen;
+} Provenance;
+
+const char *words_times_from(Arena *arena, const Results *results)
+{
+    enum { MOST_NAMED = 4 };
+    GROUPS(Provenance) groups = {0};
+    LIST_EACH (table, results) {
+        Table nameless = **table;
+        nameless.name = "";
+        const char *key = arena_printf(arena, "%d %s", table_is_inferred_conflict_free(*table),
+                                       words_source(arena, &nameless));
+        Provenance *group = GROUP_FOR(arena, &groups, key, {.first = *table});
+        if (map_add(arena, &group->seen, (*table)->target)) {
+            LIST_PUSH(arena, &group->targets, (*table)->target);
+        }
+        if (map_add(arena, &group->seen, arena_printf(arena, "table %s", (*table)->name))) {
+            LIST_PUSH(arena, &group->names, (*table)->name);
+        }
+    }
+    const char *words = "";
+    LIST_EACH (group, &groups) {
+        Table merged = *(*group)->first;
+        merged.name = words_list(arena, &(*group)->names, MOST_NAMED);
+        words = text_join(arena, words, " ",
+                          arena_printf(arena, "Times for %s: %s.",
+                                       words_list(arena, &(*group)->targets, MOST_NAMED),
+                                       words_source(arena, &merged)));
+    }
+    return text_join(arena, words, " ", explain_patterns(arena, results));
 }
 
 void add_cell_fields(Arena *arena, Grid *grid, const Cell *cell)

@@ -6,8 +6,7 @@
 #include "page/page.h"
 
 #define THROUGHPUT_CAVEAT                                                                          \
-    "These are LDS throughput verdicts. They leave out the ALU work of packing and unpacking, "    \
-    "register pressure and code size, which a compiler also weighs."
+    "Verdicts are on LDS throughput alone, without ALU work, register pressure or code size."
 
 /* "37 confirmed, 3 tie": the counts that are not 0, best first. `name` names each verdict. */
 const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict));
@@ -18,7 +17,8 @@ const char *words_pattern(Arena *arena, const Cell *cell);
 /* "offset 3, 4 waves": where the cell leaves the defaults, apart from its pattern. */
 const char *words_other_axes(Arena *arena, const Cell *cell);
 
-/* "gfx1030, dense addresses, 64-bit write aligned by 2". */
+/* "gfx1030, dense addresses, 64-bit write aligned by 2". An inferred pattern is left for the
+ * page to say once. */
 const char *words_judged_cell(Arena *arena, const Cell *cell);
 
 /* "A takes 23.1 s, 2.92 times the 7.9 s of B", or which of them moves wrong data. */
@@ -26,8 +26,12 @@ const char *words_evidence(Arena *arena, const Judgement *judgement);
 
 const char *words_label(const Row *row);
 
-/* One line for each table, with its credit. */
-void write_sources(Page *page, const Results *results);
+/* "noisy ±3.0%, drift": the warnings on the judgement's two rows; empty if there are none. */
+const char *words_flags(Arena *arena, const Judgement *judgement);
+
+/* Where the times came from, with credit: one sentence for the tables that differ only in their
+ * names and targets. Then what their address patterns mean for a verdict. */
+const char *words_times_from(Arena *arena, const Results *results);
 
 /* The columns that place a cell, and those that back a judgement. */
 #define CELL_COLUMNS "target", "direction", "bits", "align"

@@ -1,5 +1,6 @@
 #include "words/words.h"
 
+#include "analysis/verdict.h"
 #include "base/text.h"
 #include "results/text_row.h"
 
@@ -11,6 +12,16 @@ enum { MOST_DECIMALS = 20, MOST_KEPT_DECIMALS = 6 };
 const char *words_number(Arena *arena, uint32_t number)
 {
     return arena_printf(arena, "%u", number);
+}
+
+const char *words_list(Arena *arena, const Strings *items, size_t most)
+{
+    const char *words = "";
+    for (size_t index = 0; index < items->count && index < most; index++) {
+        words = text_join(arena, words, ", ", items->items[index]);
+    }
+    return items->count > most ? arena_printf(arena, "%s and %zu more", words, items->count - most)
+                               : words;
 }
 
 const char *words_fixed(Arena *arena, double value, int decimals)
@@ -127,10 +138,11 @@ const char *words_cell(Arena *arena, const Cell *cell)
                         words_case(arena, &without_header, cell->rows[0], 0));
 }
 
-const char *words_pattern_kind(Arena *arena, PatternKind kind)
+const char *words_pattern_kind(Arena *arena, const Table *table, PatternKind kind)
 {
-    return kind == ADDRESSES_UNSTATED ? INFERRED_PATTERN
-                                      : arena_printf(arena, "%s pattern", pattern_kind_names[kind]);
+    return kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(table)
+               ? "inferred conflict-free"
+               : arena_printf(arena, "%s pattern", pattern_kind_names[kind]);
 }
 
 const char *words_source(Arena *arena, const Table *table)
@@ -153,7 +165,7 @@ const char *words_source(Arena *arena, const Table *table)
             arena_printf(arena, "%s, %u wave%s", words, table->waves, text_plural(table->waves));
     }
     if (!table->patterns_by_row) {
-        words = text_join(arena, words, "; ", words_pattern_kind(arena, table->pattern));
+        words = text_join(arena, words, "; ", words_pattern_kind(arena, table, table->pattern));
     }
     return text_join(arena, words, "; credit: ", table->credit);
 }

@@ -6,10 +6,10 @@
 
 enum { COMMIT_LABEL_WIDTH = 34 };
 
-/* What prose calls the pattern of published rows, which state none. */
-#define INFERRED_PATTERN "inferred conflict-free"
-
 const char *words_number(Arena *arena, uint32_t number);
+
+/* "a, b, c", or "a, b and 7 more" where there are more than `most`. */
+const char *words_list(Arena *arena, const Strings *items, size_t most);
 
 /* Empty for 0, which means unknown. */
 const char *words_fixed(Arena *arena, double value, int decimals);
@@ -41,8 +41,8 @@ const char *words_case(Arena *arena, const Table *table, const Row *row, int wid
 /* "gfx1030, 64-bit write aligned by 2, shared". */
 const char *words_cell(Arena *arena, const Cell *cell);
 
-/* "dense pattern", or INFERRED_PATTERN. */
-const char *words_pattern_kind(Arena *arena, PatternKind kind);
+/* "dense pattern", "unstated pattern", or "inferred conflict-free" for LLVM's own tables. */
+const char *words_pattern_kind(Arena *arena, const Table *table, PatternKind kind);
 
 /* Where the numbers came from, with credit or a warning as due. */
 const char *words_source(Arena *arena, const Table *table);

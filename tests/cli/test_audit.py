@@ -1,6 +1,7 @@
 """Audits of real llc builds, and of wrappers that make them misbehave."""
 import collections
 import json
+import re
 import shlex
 
 from support import AWKWARD, PUBLISHED, CommandTest, measured, only
@@ -17,6 +18,12 @@ def vector_tally(rows, selector):
         row["verdict"] for row in rows if (row["probe"], row["selector"]) == ("vector", selector)
     )
     return [counts[verdict] for verdict in ("confirmed", "tie", "contradicted", "unmeasured")]
+
+
+def causes(printed):
+    """The first line of each cause in the summary, which starts at the headline."""
+    summary = printed[re.search("^(From )?LLVM", printed, re.M).start() :]
+    return re.findall(r"^- (.*?)(?: \(\d+ findings?\))?\.$", summary, re.M)
 
 
 class ReproducerTest(CommandTest):
@@ -67,6 +74,43 @@ class AuditTest(ReproducerTest):
             {(row["target"], row["bits"], row["align"]) for row in new if row["wins_on"]},
             {("gfx1030", "64", "1")},
         )
+
+    def test_the_summary_gives_each_llc_its_own_causes(self):
+        merging = "The vectoriser merges adjacent scalars into a misaligned access"
+        new = self.screen("audit", "--llc", "llc-22", "--brief", "--emit-tests", "t")
+        self.assertEqual(
+            causes(new),
+            ["GlobalISel keeps a misaligned access whole, unlike SelectionDAG", merging],
+        )
+        self.assertIn("10 contradicted", new)
+        self.assertEqual(re.findall(r"(\d) findings on", new), ["6", "2"])
+        self.assertIn("1 that should reverse in an array, 1 resting on a lucky offset", new)
+        self.assertEqual(new.count("Mekhanoshin"), 1)
+        for name in re.findall("Reproducer: (.*)", new):
+            self.run_test_file(self.dir / "t" / name, "llc-22", 0)
+
+        old = self.screen("audit", "--llc", "llc-14", "--brief")
+        self.assertNotIn("GlobalISel", old)
+        self.assertIn("Each selector prefers a two-address instruction to one wide access", old)
+        self.assertEqual(old.count("Reproducer"), len(causes(old)))
+        full = self.dsbench("audit", "--llc", "llc-14", env={"COLUMNS": ""})
+        self.assertTrue(full.stdout.endswith(old))
+        self.assertEqual((full.stdout + full.stderr).count("Mekhanoshin"), 1)
+
+    def test_a_lucky_rival_hides_no_loss_to_another(self):
+        for three_words, evidence in ((4, []), (2, ["2.00x as long as ds_write_b32 * 3"])):
+            times = {"ds_write_b96": 4, "ds_write_b32 + ds_write_b64": 1}
+            times["ds_write_b32 * 3"] = three_words
+            rows = [measured(label, 96, 4, time, stride=0) for label, time in times.items()]
+            audit = ("audit", self.write_rows("in.csv", rows), "--llc", "llc-15", "--brief")
+            self.assertEqual(re.findall(r"takes (.*)\.$", self.dsbench(*audit).stdout, re.M), evidence)
+
+    def test_another_chip_is_cited_only_for_the_same_pair(self):
+        for rival, wins_on in (("ds_read_b64 * 2", ""), ("ds_read2_b32 * 2", "gfx900 gfx1030")):
+            times = {"ds_read2_b64": 4, rival: 2}
+            rows = [measured(a, 128, 8, b, "gfx1100", stride=0) for a, b in times.items()]
+            verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-15")
+            self.assertEqual(only(verdicts, probe="vector", selector="sdag")["wins_on"], wins_on)
 
     def test_ranks_steer_the_vectoriser_from_llvm_16(self):
         for llc, chosen in (("llc-15", "ds_write_b32"), ("llc-22", "ds_write_b8 * 4")):
@@ -172,9 +216,13 @@ class AuditTest(ReproducerTest):
             (row["selector"], row["baseline"], row["chosen"], row["gain"]),
             ("sdag", "ds_read2_b64", "ds_read2_b32 * 2", "3.2000"),
         )
-        losses = self.dsbench(
+        result = self.dsbench(
             "audit", *D123634, "--baseline", "llc-15", "--llc", "llc-14", "--check", status=1
-        ).stdout
+        )
+        losses = result.stdout
+        shown = len(re.findall("^slower ", losses, re.M))
+        self.assertIn(f" {shown} slower,", losses)
+        self.assertIn(f"--check: {shown} regressions", result.stderr)
         self.assertRegex(losses, "slower +gfx1030 +read +128 +4 .* 0.31 ")
         same = self.dsbench("audit", *D123634, "--baseline", "llc-22", "--llc", "llc-22", "--check")
         self.assertIn("no choice changed", same.stdout)

@@ -1,9 +1,11 @@
 """What llc emits on targets with no timings, and the predictions beside it."""
 import json
+import os
+import re
 import shlex
 
 from support import only
-from test_audit import ReproducerTest
+from test_audit import ReproducerTest, causes
 
 LLC_22 = ("--llc", "llc-22")
 
@@ -36,13 +38,29 @@ class ChoicesTest(ReproducerTest):
         # b32 + b64 is faster for 96 bits at offset 4, but a compiler cannot know the offset.
         self.assertEqual(
             {(row["target"], row["bits"]) for row in rows if row["prediction"] == "loses"},
-            {("gfx950", 128)},
+            {("gfx950", 128), ("gfx950", 96)},
         )
+        wider = [row for row in rows if row["bits"] == 96 and row["rival"].endswith("b128")]
+        self.assertEqual({(row["direction"], row["align"]) for row in wider}, {("read", 16)})
+        row = only(wider, target="gfx950", probe="vector", selector="sdag")
+        self.assertEqual([row[name] for name in columns], ["loses", 8, 4])
+        self.assertEqual({row["rival"] for row in rows if row["prediction"] == "misaligned"}, {""})
+
+    def test_a_misaligned_choice_is_named_where_a_rival_is_aligned(self):
+        brief = self.screen("choices", "--target", "gfx942", *LLC_22, "--brief", "--emit-tests", "t")
+        self.assertEqual(
+            causes(brief), ["GlobalISel keeps a misaligned access whole, unlike SelectionDAG"]
+        )
+        self.assertIn("by 4: ds_write2_b64 instead of ds_write2_b32 * 2 (not timed)", brief)
+        self.assertIn("not timed on gfx942", " ".join(brief.split()))
+        (name,) = re.findall("Reproducer: (.*)", brief)
+        self.run_test_file(self.dir / "t" / name, "llc-22", 0)
 
     def test_a_prediction_comes_with_tests_and_a_command_that_confirms_it(self):
         files = ("--emit-tests", "t", "--missing", "missing.txt")
         printed = self.dsbench("choices", "--target", "gfx950", *LLC_22, *files).stdout
         self.assertRegex(printed, "'ds_read2_b64 offset1:72' takes 8 bank cycles.* 4 .*predicted")
+        self.assertIn("SILoadStoreOptimizer merges two scalars", causes(printed)[-2])
         tests = sorted((self.dir / "t").glob("*pair*.ll"))
         self.assertEqual(len(tests), 4)
         for path in tests:
@@ -61,7 +79,8 @@ class ChoicesTest(ReproducerTest):
     def test_targets_that_agree_share_a_line_and_an_unknown_one_loses_no_other(self):
         targets = ("--target", "tahiti,gfx900,gfx1030,gfx1201", "--llc", "llc-15")
         result = self.refused("know the target 'gfx1201'", "choices", *targets, status=3)
-        self.assertRegex(result.stdout, r"4 +ds_read2_b64 +disagree +gisel: .* gfx900, gfx1030\n")
+        row = r"4 +ds_read2_b64 +ds_read2_b32 \* 2 +disagree +gisel: .* gfx900, gfx1030\n"
+        self.assertRegex(result.stdout, row)
         self.assertRegex(result.stdout, r"read +128 +16 +ds_read_b64 \* 2 .* tahiti\n")
         self.assertIn("tahiti: no prediction", result.stdout)
 
@@ -90,8 +109,16 @@ class ChoicesTest(ReproducerTest):
         printed = self.dsbench("choices", "--target", "all", "--llc", llc).stdout
         self.assertIn(" on gfx900, gfx90a, gfx1030:", printed)
 
+    def test_progress_shows_on_a_terminal(self):
+        controller, terminal = os.openpty()
+        self.addCleanup(os.close, controller)
+        self.dsbench("choices", "--target", "tahiti", "--llc", "llc-15", stderr=terminal)
+        os.close(terminal)
+        self.assertIn(b"llc-15: 0%", os.read(controller, 1000))
+
     def test_bad_targets_are_refused(self):
         self.refused("name the chips with --target", "choices")
         for name in ("", "gfx900,", "../x", "$(touch hit)", "help"):
             self.refused("is not a target", "choices", "--target", name)
+        self.assertEqual(self.refused("'nonsense'", "choices", "--target", "nonsense").stdout, "")
         self.refused("limit of 200", "choices", "--target", ",".join(["gfx900"] * 201))

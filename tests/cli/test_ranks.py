@@ -171,7 +171,8 @@ class RanksTest(CommandTest):
                     [(row["pattern_name"], row["holds"]) for row in verdicts],
                     [("shared", holds), ("dense", holds)],
                 )
-            printed = self.dsbench("ranks", "in.csv", "--brief").stdout
+            printed = self.dsbench("ranks", "in.csv").stdout
+            self.assertEqual("1 that should reverse in an array" in printed, dense_halves == 40)
             self.assertIn("gfx1030, shared addresses, 64-bit write", printed)
             self.assertIn(words, printed)
         said = self.dsbench("ranks", "in.csv", "--suggest").stderr
@@ -185,7 +186,7 @@ class RanksTest(CommandTest):
         ]
         path = self.write_rows("in.csv", rows)
         for command in (("ranks",), ("audit", "--llc", "llc-22")):
-            printed = self.dsbench(*command, path, "--brief").stdout
+            printed = self.dsbench(*command, path).stdout.split("\nLLVM")[0]
             for words in ("64-bit write aligned by 1", "6.00 times", "4.00 times", "In an array"):
                 self.assertEqual(printed.count(words), 1, words)
             self.assertIn("Findings: 1 in both patterns", printed)
@@ -197,6 +198,43 @@ class RanksTest(CommandTest):
             result = self.dsbench(*command)
             self.assertNotIn("unstated", result.stdout + result.stderr)
             self.assertIn("here; inferred conflict-free; credit", result.stdout + result.stderr)
+
+    def test_the_summary_names_the_entry_to_change(self):
+        brief = self.screen("ranks", "--brief")
+        self.assertIn("\n- Rank 32 for 64 bits lets the vectoriser merge", brief)
+        self.assertIn("dsbench run --bits 64 --direction write --align 2", brief)
+        self.assertNotIn("96", brief)
+        self.assertTrue(self.dsbench("ranks", env={"COLUMNS": ""}).stdout.endswith(brief))
+
+    def test_many_causes_still_fit_a_screen(self):
+        rows = [
+            measured(label, bits, align, seconds)
+            for bits in (32, 64, 96, 128)
+            for align in (1, 2, 4, 8, 16)
+            if align * 8 <= bits
+            for label, seconds in (
+                (f"ds_write_b{bits}", 4),
+                (f"ds_write_b8 * {bits // 8}", 1 + align),
+                (f"ds_write_b32 * {bits // 32}", 2 + align % 3 * 3),
+            )
+            if not label.endswith("* 1")
+        ]
+        brief = self.screen("ranks", self.write_rows("in.csv", rows), "--brief")
+        self.assertGreater(brief.count("\n- "), 5)
+
+    def test_only_llvms_own_tables_are_inferred_to_be_free_of_conflicts(self):
+        times = (("ds_read_b96", 4), ("ds_read_b32 * 3", 2))
+        table = "Using device: gfx942\n" + "".join(f"{a} aligned by 16: {b} sec\n" for a, b in times)
+        printed = self.dsbench("ranks", self.write("D123524.txt", table)).stdout
+        self.assertIn("gfx942, unstated addresses, 96-bit read", printed)
+        self.assertNotRegex(printed, "conflict-free|no bank conflicts|should reverse")
+        self.assertEqual(only(self.rows("ranks", "D123524.txt"))["pattern_name"], "unstated")
+
+    def test_a_finding_says_when_a_row_is_flagged(self):
+        rows = [measured(WHOLE, 64, 2, 9, flags=""), measured(HALVES, 64, 2, 3, flags="above-peak")]
+        printed = self.dsbench("ranks", self.write_rows("in.csv", rows)).stdout
+        self.assertIn("The row of ds_write_b16 * 4 is flagged: above-peak.", printed)
+        self.assertIn("as long as ds_write_b16 * 4 (flagged: above-peak)", printed)
 
     def test_a_finding_says_what_an_array_and_another_chip_do(self):
         rows = self.rows("ranks")

@@ -56,6 +56,8 @@ class ReportTest(CommandTest):
             path = self.write_rows("in.csv", [{**row, "label": label}])
             directory = self.dir / AWKWARD.replace("/", "")
             self.dsbench("report", path, "-o", directory, "--llc", "llc-22")
+            self.assertEqual(list(directory.glob("*.svg")), [], "a plot of one bar")
+            self.dsbench("plot", path, "-o", directory)
             shown = label.replace("\n", " ")
             (image,) = directory.glob("*.svg")
             self.assertIn(shown, svg_texts(image))
@@ -64,6 +66,7 @@ class ReportTest(CommandTest):
                 shown, [html.unescape(cell) for cell in re.findall("<td>(.*)</td>", page)]
             )
             self.assertNotRegex(page, "<(i|em|code)>")
+            image.unlink()
 
     def test_the_report_has_every_part_and_no_dead_link(self):
         self.dsbench("report", "-o", "report", "--llc", "llc-22")
@@ -72,9 +75,12 @@ class ReportTest(CommandTest):
         self.assertEqual(
             sorted(images), sorted(path.name for path in self.dir.glob("report/*.svg"))
         )
-        self.assertIn(
-            "contradicted  2.92", svg_texts(self.dir / "report/gfx1030-published-verdicts.svg")
-        )
+        self.assertEqual(images[:2], [f"gfx{chip}-published-audit.svg" for chip in (1030, 900)])
+        self.assertIn("contradicted  3.30", svg_texts(self.dir / "report" / images[0]))
+        self.assertEqual(len(images), 12)
+        self.assertLess(page.index("GlobalISel keeps a misaligned access"), page.index("<img"))
+        self.assertLess(page.index("<img"), page.index("<table>"))
+        self.assertEqual(page.count("inferred conflict-free"), 1)
         for part in (
             "37 confirmed, 3 tie",
             "3.30 times",
@@ -162,5 +168,21 @@ class ReportTest(CommandTest):
         whole = measured("ds_read_b64", 64, 8, 1, table="one")
         split = measured("ds_read_b32 * 2", 64, 8, 2, table="one")
         rows = [whole, split, {**whole, "table": "two"}]
-        self.dsbench("report", self.write_rows("in.csv", rows), "-o", ".", "--llc", "llc-22")
+        ranks = self.write("ranks.csv", self.dsbench("list", "--rank-table").stdout)
+        self.dsbench("report", self.write_rows("in.csv", rows), "-o", ".", "--ranks", ranks)
         self.assertIn("confirmed  0.50", svg_texts(self.dir / "gfx1030-measured-verdicts.svg"))
+
+    def test_the_report_draws_a_few_strides_once(self):
+        rows = [measured("ds_read_b32", 32, 4, 1.5, stride=stride) for stride in (4, 8, 128)]
+        self.assertEqual(len(self.titles(rows)[0]), 2)
+        self.dsbench("report", "in.csv", "-o", "report", env={"DSBENCH_LLC": "absent"})
+        self.assertEqual(len(list(self.dir.glob("report/*-by-*.svg"))), 1)
+
+    def test_cycles_at_the_nominal_clock_do_not_pass_for_counted_ones(self):
+        rows = [
+            measured("ds_read_b64", 64, align, 2, cycles_per_access=2, clock_source=clock)
+            for align, clock in ((8, "counter"), (4, "nominal"))
+        ]
+        plot = ("plot", self.write_rows("in.csv", rows), "-o", ".", "--quantity", "cycles")
+        texts = svg_texts(self.dir / self.dsbench(*plot).stdout.strip())
+        self.assertIn("cycles per wave access, at the nominal clock", texts)

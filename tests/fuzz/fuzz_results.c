@@ -24,7 +24,7 @@ static void analyse(Arena *arena, const Results *results)
     Error error;
     REQUIRE(rank_table_load(arena, NULL, &ranks, &error));
     const Timings timings = timings_make(arena, *results, (Results){0}, DEFAULT_TOLERANCE);
-    const Review review = {ranks_judge(arena, &timings, &ranks), .ranks_title = "ranks"};
+    const Review review = {ranks_judge(arena, &timings, &ranks), results, .ranks_title = "ranks"};
     const Comparison comparison = compare_results(arena, results, results, DEFAULT_TOLERANCE);
     Draft draft;
     Page page = {.arena = arena, .out = draft_open(&draft)};

@@ -1,0 +1,124 @@
+#include "render/summary.h"
+
+#include "base/output.h"
+#include "base/text.h"
+#include "words/findings.h"
+#include "words/words.h"
+
+enum { SCREEN_LINES = 24, SCREEN_WIDTH = 100 };
+
+void summary_add(Arena *arena, Summary *summary, Loss loss)
+{
+    Cause *cause = GROUP_FOR(arena, &summary->causes, loss.cause, {.worst = loss});
+    cause->count++;
+    cause->flagged += loss.flagged;
+    cause->exception = cause->exception != NULL ? cause->exception : loss.exception;
+    LIST_EACH (target, &loss.targets) {
+        strings_add(arena, &cause->targets, *target);
+    }
+    WidthAffected *width =
+        GROUP_FOR(arena, &cause->widths, words_number(arena, loss.bits), {.bits = loss.bits});
+    width->alignments |= loss.align;
+}
+
+/* "6 findings on gfx1030, gfx900: 128 bits aligned by 4; 96 bits aligned by 4, 8." */
+static const char *extent(Arena *arena, const Cause *cause)
+{
+    const char *accesses = "";
+    LIST_EACH (width, &cause->widths) {
+        const char *alignments = "";
+        for (uint32_t align = 1; align != 0; align *= 2) {
+            if (((*width)->alignments & align) != 0) {
+                alignments = text_join(arena, alignments, " or ", words_number(arena, align));
+            }
+        }
+        accesses =
+            text_join(arena, accesses, "; ",
+                      arena_printf(arena, "%u bits aligned by %s", (*width)->bits, alignments));
+    }
+    return arena_printf(
+        arena, "%zu findings%s on %s: %s.", cause->count,
+        cause->flagged > 0 ? arena_printf(arena, " (%zu with a flagged row)", cause->flagged) : "",
+        words_list(arena, &cause->targets, MOST_NAMED_TARGETS), accesses);
+}
+
+/* How much of the causes there is room for. */
+typedef struct {
+    bool extents;    /* where each cause shows, and where it does not */
+    size_t detailed; /* so many come with evidence and a reproducer */
+    size_t named;
+} Room;
+
+static Point point_of(Arena *arena, const Cause *cause, bool detailed, bool extents)
+{
+    const Loss *worst = &cause->worst;
+    Point point = {.text = extents ? arena_printf(arena, "%s.", worst->cause)
+                                   : arena_printf(arena, "%s (%zu finding%s).", worst->cause,
+                                                  cause->count, text_plural(cause->count))};
+    if (detailed) {
+        strings_add(arena, &point.details, worst->evidence);
+        strings_add(arena, &point.details, extents && cause->count > 1 ? extent(arena, cause) : "");
+        strings_add(arena, &point.details, cause->exception != NULL ? cause->exception : "");
+        strings_add(arena, &point.details,
+                    worst->test != NULL ? arena_printf(arena, "Reproducer: %s", worst->test) : "");
+    }
+    return point;
+}
+
+static void write_within(Page *page, const Summary *summary, Room room)
+{
+    Arena *arena = page->arena;
+    Points points = {0};
+    Strings commands = {0};
+    for (size_t index = 0; index < room.named; index++) {
+        const Cause *cause = summary->causes.items[index];
+        LIST_PUSH(arena, &points, point_of(arena, cause, index < room.detailed, room.extents));
+        if (index < room.detailed && cause->worst.command != NULL) {
+            strings_add(arena, &commands, cause->worst.command);
+        }
+    }
+    const size_t unnamed = summary->causes.count - room.named;
+    if (unnamed > 0) {
+        LIST_PUSH(arena, &points,
+                  (Point){.text = arena_printf(arena, "And %zu lesser cause%s.", unnamed,
+                                               text_plural(unnamed))});
+    }
+    page_paragraph(page, text_join(arena, summary->headline, " ",
+                                   room.named > 1 ? "Causes, worst first:" : ""));
+    page_outline(page, &points);
+    page_paragraph(page, commands.count > 0 ? "To time the worst case of each cause:" : "");
+    page_code(page, &commands);
+    page_list(page, &summary->gaps);
+    page_paragraph(page, summary->remainder);
+    page_paragraph(page, summary->caveats != NULL ? summary->caveats : "");
+}
+
+static bool fits_screen(const Summary *summary, Room room)
+{
+    Arena scratch = {0};
+    Draft draft;
+    write_within(&(Page){.arena = &scratch, .out = draft_open(&draft), .width = SCREEN_WIDTH},
+                 summary, room);
+    size_t lines = 0;
+    for (const char *at = draft_close(&scratch, &draft).data; *at != '\0'; at++) {
+        lines += *at == '\n';
+    }
+    arena_free(&scratch);
+    return lines <= SCREEN_LINES;
+}
+
+void summary_write(Page *page, const Summary *summary)
+{
+    enum { FEWEST_NAMED = 3 };
+    const size_t count =
+        summary->causes.count < SCREEN_LINES ? summary->causes.count : SCREEN_LINES;
+    Room room = {true, count, count};
+    room.extents = fits_screen(summary, room);
+    while (room.detailed > 1 && !fits_screen(summary, room)) {
+        room.detailed--;
+    }
+    while (room.named > FEWEST_NAMED && !fits_screen(summary, room)) {
+        room.named--;
+    }
+    write_within(page, summary, room);
+}

@@ -1,0 +1,51 @@
+/* The summary that ends a page of findings or choices, and is all that --brief prints: losses
+ * grouped by what a maintainer would change, worst first, on one screen. */
+#ifndef DSBENCH_RENDER_SUMMARY_H
+#define DSBENCH_RENDER_SUMMARY_H
+
+#include "base/map.h"
+#include "page/page.h"
+
+enum { MOST_NAMED_TARGETS = 4 };
+
+typedef struct {
+    const char *cause; /* the same words for losses that one change would end */
+    Strings targets;
+    uint32_t bits;
+    uint32_t align;
+    const char *evidence;
+    bool flagged;          /* one of its rows is */
+    const char *exception; /* where the same choice wins, or NULL */
+    const char *test;      /* its reproducer: the file of a test; or else */
+    const char *command;   /* the command that times it */
+} Loss;
+
+typedef struct {
+    uint32_t bits;
+    uint32_t alignments; /* each is a power of two, and so a bit of its own */
+} WidthAffected;
+
+typedef struct {
+    Loss worst;
+    size_t count;
+    size_t flagged;
+    Strings targets;
+    GROUPS(WidthAffected) widths;
+    const char *exception; /* the first */
+} Cause;
+
+typedef struct {
+    const char *headline;
+    GROUPS(Cause) causes;
+    const char *remainder; /* what else was found, and where to see it */
+    Strings gaps;          /* why some things were not judged */
+    const char *caveats;   /* may be NULL */
+} Summary;
+
+/* The worst loss must come first. */
+void summary_add(Arena *arena, Summary *summary, Loss loss);
+
+/* If the causes are too many for a screen, they say less, the least of them first. */
+void summary_write(Page *page, const Summary *summary);
+
+#endif
