@@ -40,12 +40,14 @@ typedef struct {
     LaneSet active;
     size_t source_count;
     Source sources[MOST_SOURCES];
-    LaneSet usable;   /* the active lanes that have every number they need */
-    uint32_t partial; /* a bit for each source that needs trials */
-    uint32_t count;   /* of the lanes that are computed: 1 or all */
+    LaneSet usable;     /* the active lanes that have every number they need */
+    uint32_t partial;   /* a bit for each source that needs trials */
+    uint64_t unreached; /* the bits of the first result that lack some bits of a number */
+    bool has_doubts;
+    uint32_t count; /* of the lanes that are computed: 1 or all */
     Cause cause;
     LaneValues values;
-    uint64_t doubts[2][MAX_WAVE_SIZE]; /* where the trials differ; only if there are any */
+    uint64_t doubts[2][MAX_WAVE_SIZE]; /* the bits that are not known */
 } Evaluation;
 
 static uint64_t low_bits(uint32_t count)
@@ -213,6 +215,23 @@ static LaneSet zero_lanes(Evaluation *work, size_t index)
     return source->whole & (count == 1 ? 0 - zeros : zeros);
 }
 
+/* The lanes in which a number is good enough. For an UPWARD row, its low byte or more may do. */
+static LaneSet adequate_lanes(Evaluation *work, const Source *source)
+{
+    if (source->whole != 0 || source->is_blank || (work->row->traits & UPWARD) == 0 ||
+        work->op->clamps) {
+        return source->whole;
+    }
+    const Vector *low = source->words[0];
+    const uint32_t count =
+        (uint32_t)__builtin_ctzll(~(uint64_t)(low->known_bits >> source->operand.shift));
+    if (count < 8) {
+        return 0;
+    }
+    work->unreached |= ~low_bits(count);
+    return low->known & work->active;
+}
+
 /* Reads the sources. False if nothing of the result can be known. */
 static bool prepare(Evaluation *work)
 {
@@ -222,6 +241,7 @@ static bool prepare(Evaluation *work)
     bool knows_bits = false;
     work->usable = work->active;
     work->partial = 0;
+    work->unreached = 0;
     work->cause = 0;
     for (size_t index = 0; index < work->source_count; index++) {
         Source *source = &work->sources[index];
@@ -233,14 +253,18 @@ static bool prepare(Evaluation *work)
             has_bits |= source->shape.bits > 1;
             knows_bits |= source->shape.bits > 1 && !source->is_blank;
         } else if ((row->traits & PRODUCT) == 0 || index >= 2) {
-            work->usable &= source->whole;
+            work->usable &= adequate_lanes(work, source);
         }
     }
     if ((row->traits & PRODUCT) != 0 && work->usable != 0) {
         const LaneSet both = work->sources[0].whole & work->sources[1].whole;
-        work->usable &=
+        const LaneSet easy =
             both == work->active ? both : both | zero_lanes(work, 0) | zero_lanes(work, 1);
+        work->usable &= easy == work->active ? easy
+                                             : easy | (adequate_lanes(work, &work->sources[0]) &
+                                                       adequate_lanes(work, &work->sources[1]));
     }
+    work->has_doubts = work->partial != 0 || work->unreached != 0;
     work->count = varies ? work->wave->size : 1;
     /* Such as a select between two unknown values: not worth a trial in every lane. */
     return work->usable != 0 && !(varies && has_bits && !knows_bits);
@@ -273,13 +297,15 @@ static void compute(Evaluation *work)
     if (work->op->clamps) {
         clamp(form_shapes[work->row->results[0]], work->count, work->values.results[0]);
     }
-    if (work->partial == 0) {
+    if (!work->has_doubts) {
         return;
     }
     uint64_t firsts[2][MAX_WAVE_SIZE];
-    for (size_t result = 0; result < 2; result++) {
-        memcpy(firsts[result], work->values.results[result], work->count * sizeof(uint64_t));
-        memset(work->doubts[result], 0, work->count * sizeof(uint64_t));
+    for (uint32_t lane = 0; lane < work->count; lane++) {
+        firsts[0][lane] = work->values.results[0][lane];
+        firsts[1][lane] = work->values.results[1][lane];
+        work->doubts[0][lane] = work->unreached;
+        work->doubts[1][lane] = work->unreached != 0 ? UINT64_MAX : 0;
     }
     /* Every subset of the partly known sources but the empty one. */
     for (uint32_t trial = work->partial; trial != 0; trial = (trial - 1) & work->partial) {
@@ -302,7 +328,7 @@ static void collect_vector(const Evaluation *work, uint32_t word, Vector *vector
     for (uint32_t lane = 0; lane < work->count; lane++) {
         vector->lanes[lane] = (uint32_t)(work->values.results[0][lane] >> 32 * word) & mask;
     }
-    if (work->partial == 0) {
+    if (!work->has_doubts) {
         return;
     }
     const LaneSet usable = work->count > 1 ? work->usable : 1;
@@ -323,9 +349,8 @@ static void collect_vector(const Evaluation *work, uint32_t word, Vector *vector
 
 static Scalar collect_scalar(const Evaluation *work, size_t result, uint32_t word, uint32_t mask)
 {
-    const uint32_t known = work->partial != 0
-                               ? ~((uint32_t)(work->doubts[result][0] >> 32 * word) & mask)
-                               : UINT32_MAX;
+    const uint32_t known =
+        work->has_doubts ? ~((uint32_t)(work->doubts[result][0] >> 32 * word) & mask) : UINT32_MAX;
     const uint32_t value = (uint32_t)(work->values.results[result][0] >> 32 * word) & mask;
     return (Scalar){{value & known, known, 0}, work->cause};
 }
@@ -352,7 +377,7 @@ static void collect_mask(const Evaluation *work, size_t result, Scalar words[2])
     for (uint32_t lane = 0; lane < work->count; lane++) {
         set |= (work->values.results[result][lane] & 1) << lane;
     }
-    for (uint32_t lane = 0; work->partial != 0 && lane < work->count; lane++) {
+    for (uint32_t lane = 0; work->has_doubts && lane < work->count; lane++) {
         doubts |= (work->doubts[result][lane] & 1) << lane;
     }
     if (work->count == 1) {

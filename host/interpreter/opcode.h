@@ -55,7 +55,8 @@ typedef enum {
     SWAPS = 1 << 6,
     READS_LANE = 1 << 7,
     WRITES_LANE = 1 << 8,
-    IF_ZERO = 1 << 9
+    IF_ZERO = 1 << 9,
+    UPWARD = 1 << 10
 } OpcodeTrait;
 
 /* The sources of some lanes, extended to 64 bits as their forms say, and their two results. */

@@ -47,31 +47,31 @@ DsOperands kernel_operands(const Sequence *sequence, size_t index, const Target 
     const Instruction *instruction = &sequence->instructions[index];
     const Operation *operation = instruction->operation;
     const uint32_t first = LAUNCH_FIRST_REGISTER + sequence->first_words[index];
-    DsOperands spelling = {0};
+    DsOperands written = {0};
     if (operation->returns) {
-        spelling.operands[spelling.operand_count++] =
+        written.operands[written.operand_count++] =
             (VgprRange){first, instruction_result_words(instruction)};
     }
-    spelling.operand_count += operation_takes_address(operation);
+    written.operand_count += operation_takes_address(operation);
     /* ds_cmpst takes the value to expect first, and gfx11's ds_cmpstore takes it last. */
     const bool swapped =
         operation->action == ACTION_COMPARE_SWAP && target->family->generation >= 11;
     for (size_t input = 0; input < operation->inputs; input++) {
-        spelling.operands[spelling.operand_count++] =
+        written.operands[written.operand_count++] =
             (VgprRange){first + instruction_input_word(instruction, input ^ swapped),
                         instruction_words_per_address(instruction)};
     }
-    return spelling;
+    return written;
 }
 
 static void write_instruction(Arena *arena, FILE *out, const Sequence *sequence, size_t index,
                               const Target *target)
 {
     const Instruction *instruction = &sequence->instructions[index];
-    const DsOperands spelling = kernel_operands(sequence, index, target);
+    const DsOperands written = kernel_operands(sequence, index, target);
     fprintf(out, "    \"%s", operation_name_on(instruction->operation, target));
-    for (size_t operand = 0; operand < spelling.operand_count; operand++) {
-        const VgprRange range = spelling.operands[operand];
+    for (size_t operand = 0; operand < written.operand_count; operand++) {
+        const VgprRange range = written.operands[operand];
         fputs(operand == 0 ? " " : ", ", out);
         if (range.count == 0) {
             fputs("%[address]", out);

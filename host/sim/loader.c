@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "interpreter/opcode.h"
+#include "kernel/inspect.h"
 
 #include <string.h>
 
@@ -73,12 +74,12 @@ LoadedKernel loader_load(Arena *arena, const Function *function, const Target *t
             kernel.waits[index] = decode_wait(ops[index].text);
         }
     }
-    LIST_EACH (op, &kernel.program.ops) {
-        if (op->kind == OP_BRANCH && op->target < op - ops &&
-            passes_are_alike(&ops[op->target], op)) {
-            kernel.loop_start = &ops[op->target];
-            kernel.loop_branch = op;
-        }
+    size_t first = 0;
+    size_t branch = 0;
+    if (kernel_find_timed_loop(function, &first, &branch) &&
+        passes_are_alike(&ops[first], &ops[branch])) {
+        kernel.loop_start = &ops[first];
+        kernel.loop_branch = &ops[branch];
     }
     return kernel;
 }

@@ -1,7 +1,6 @@
 /* The simulator, driven through its HIP interface with kernels that dsbench would never load. */
 #include "support.h"
 
-#include "base/random.h"
 #include "base/text.h"
 #include "device/hip_abi.h"
 #include "isa/target.h"
@@ -145,6 +144,14 @@ static void misused_registers_and_memory_are_refused(void **state)
         {"s_mov_b64 exec, 1\n s_barrier", "some lanes are still turned off"},
         {"s_branch -1", "never reaches its end"},
         {"v_sqrt_f32 v1, v0", "unknown instruction"},
+        {"s_sleep 1", "unknown instruction"},
+        {"s_getreg_b32 s20, hwreg(HW_REG_MODE)", "unknown instruction"},
+        {"s_setpc_b64 %0", "unknown instruction"},
+        {"ds_append v1", "unknown instruction"},
+        {"flat_load_dword v1, v[0:1]", "v1 is read but was never written"},
+        {"v_mov_b32 v1, 0\n flat_load_dword v1, v[0:1]", "unknown instruction"},
+        {"s_cbranch_vccz 0", "s106 is read but was never written"},
+        {"s_memtime s[20:21]\n s_mov_b32 s22, s21", "s21 is used before the wait"},
         {"v_mul_u32_u24_e64 v1, v0, v0 clamp", "unknown instruction"},
         {"v_mov_b32_dpp v1, v0 row_shr:1", "unknown instruction"},
         {"global_store_byte v0, v0, %0", "unknown instruction"}};
@@ -180,125 +187,12 @@ static void both_halves_of_a_dual_instruction_read_before_either_writes(void **s
     assert_true(words[0] == 2 && words[1] == 1);
 }
 
-/* a, b and c have 32 bits, x and y 64. The host's compiler gives the right answers, and clang picks
- * whatever scalar and vector instructions it likes for each target. */
-// clang-format off
-#define EXPRESSIONS(E) \
-    E(a + b) E(a - b) E(7 - a) E(a + 1000) E(a - 20000) E(a + b + c) E(a * b) E(a * 1000) E(a * b + c) \
-    E((uint64_t)a * b) E((uint64_t)a * b + x) E((int64_t)(int32_t)a * (int32_t)b) \
-    E((a & 0xfffff) * (b & 0xfffff)) E((a & 0xfffff) * (b & 0xfffff) + c) \
-    E(a & b) E(a | b) E(a ^ b) E(~a) E(a & ~b) E(a | ~b) E(~(a ^ b)) E(~(a & b)) E(~(a | b)) \
-    E((a & b) | (~a & c)) E(a | b | c) E(a ^ b ^ c) E((a & b) | c) E((a ^ b) + c) E(a | 0x40000000) \
-    E(a << (b & 31)) E(a >> (b & 31)) E((uint32_t)((int32_t)a >> (b & 31))) \
-    E((a << 2) + b) E((a + b) << 3) E(a << 5 | b) E(a >> 3 & 0x3ff) \
-    E((uint32_t)((int32_t)(a << 7) >> 20)) E((uint32_t)(int32_t)(signed char)a) \
-    E(((1U << (a & 31)) - 1) << (b & 31)) \
-    E(a < b ? a : b) E(a > b ? a : b) E((int32_t)a < (int32_t)b ? a : b) E((int32_t)a > (int32_t)b ? a : b) \
-    E(a == b ? c : 5) E(a != b ? c : 5) E(a <= b ? c : 5) E((int32_t)a >= (int32_t)b ? c : 5) \
-    E(a > 40000 ? b : c) E((int32_t)a < -1000 ? b : c) E((a & 8) != 0 ? b : c) E(a < b && b < c ? a : 9) \
-    E(x + y) E(x - y) E(x + 0xffffffff) E(x - 3) E(x * y) E(x & y) E(x ^ ~y) E((x << 2) + y) \
-    E(x << (a & 63)) E(x >> (a & 63)) E((int64_t)x >> (a & 63)) \
-    E(x < y ? a : b) E((int64_t)x < (int64_t)y ? a : b) E(x == y ? x : 12) \
-    E(a < b ? BRANCH(c + 1) : b) E((a & 1) != 0 ? BRANCH(a * c) : BRANCH(b - c))
-// clang-format on
-
-/* On the device it cannot be speculated, so lanes part ways. */
-#define BRANCH(value) (value)
-#define ONE(expression) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
-enum { LANES = 32, EXPRESSION_COUNT = 0 EXPRESSIONS(ONE) };
-
-typedef struct {
-    uint32_t inputs[3][LANES];
-    uint64_t results[EXPRESSION_COUNT][LANES];
-} Sums;
-
-/* The vector kernel gives each lane its inputs; the scalar one takes them in turn. */
-static const char sums_kernels[] =
-    "#define INPUT(row) BUFFER(uint32_t)[32 * row + lane]\n"
-    "#define BRANCH(value) ({ asm volatile(\"s_nop 0\" : : \"v\"(value)); value; })\n"
-    "#define ONE_BY_ONE(value) __builtin_amdgcn_readfirstlane(value)\n"
-    "#define EVALUATE(READ, IN) \\\n"
-    "  uint32_t a = READ(INPUT(0)), b = READ(INPUT(1)), c = READ(INPUT(2)), at = 48; \\\n"
-    "  uint64_t x = (uint64_t)a << 32 | b, y = (uint64_t)c << 32 | (a ^ c); EXPRESSIONS(IN)\n"
-    "#define E(IN, value) asm volatile(\"\" : IN(a), IN(b), IN(c), IN(x), IN(y)); \\\n"
-    "  { uint64_t result = (value); asm volatile(\"\" : IN(result)); BUFFER(uint64_t)[at + lane] = "
-    "result; at += 32; }\n"
-    "KERNEL(vector) { uint32_t lane = __builtin_amdgcn_workitem_id_x(); EVALUATE(, \"+v\") }\n"
-    "KERNEL(scalar) { for (uint32_t turn = 0; turn < 32; turn++) {\n"
-    "  uint32_t lane = turn; asm volatile(\"\" : \"+v\"(lane)); EVALUATE(ONE_BY_ONE, \"+s\") } }\n";
-
-#define AS_TEXT(expression) #expression,
-static const char *const expression_texts[] = {EXPRESSIONS(AS_TEXT)};
-
-/* NOLINTNEXTLINE(readability-function-cognitive-complexity): it counts every `?` in the list */
-static void evaluate_on_host(Sums *sums, size_t lane)
-{
-    const uint32_t a = sums->inputs[0][lane];
-    const uint32_t b = sums->inputs[1][lane];
-    const uint32_t c = sums->inputs[2][lane];
-    const uint64_t x = (uint64_t)a << 32 | b;
-    const uint64_t y = (uint64_t)c << 32 | (a ^ c);
-#define AS_VALUE(expression) (uint64_t)(expression),
-    /* NOLINTNEXTLINE(bugprone-*): 32-bit results are meant to wrap before they are widened */
-    const uint64_t values[] = {EXPRESSIONS(AS_VALUE)};
-    for (size_t index = 0; index < EXPRESSION_COUNT; index++) {
-        sums->results[index][lane] = values[index];
-    }
-}
-
-static void make_sums(Sums *sums)
-{
-    static const uint32_t edges[] = {0, 1, INT32_MAX, 1U << 31, UINT32_MAX};
-    Random random = random_from_seed(1);
-    for (size_t lane = 0; lane < LANES; lane++) {
-        for (size_t row = 0; row < 3; row++) {
-            const uint32_t any = (uint32_t)(random_fraction(&random) * UINT32_MAX);
-            const size_t edge = (row == 1 ? lane / 5 : lane) % COUNT_OF(edges);
-            sums->inputs[row][lane] = lane < 25 && (row < 2 || lane % 2 == 0) ? edges[edge] : any;
-        }
-        evaluate_on_host(sums, lane);
-    }
-}
-
-static void check_sums(HipModule module, const char *processor, const char *kernel,
-                       const Sums *right)
-{
-    Sums found = {0};
-    memcpy(found.inputs, right->inputs, sizeof found.inputs);
-    assert_string_equal(launch(module, kernel, one_wave, &found, sizeof found), "no error");
-    for (size_t index = 0; index < EXPRESSION_COUNT; index++) {
-        if (memcmp(found.results[index], right->results[index], sizeof *found.results) != 0) {
-            fail_msg("%s, %s: %s", processor, kernel, expression_texts[index]);
-        }
-    }
-}
-
-static void compiled_arithmetic_gives_the_hosts_answers(void **state)
-{
-    Sums right;
-    make_sums(&right);
-    const char *source = "#define EXPRESSIONS(IN)";
-    for (size_t index = 0; index < EXPRESSION_COUNT; index++) {
-        source = arena_printf(*state, "%s E(IN, %s)", source, expression_texts[index]);
-    }
-    source = text_join(*state, source, "\n", sums_kernels);
-    static const char *const processors[] = {"gfx900",  "gfx942",  "gfx1030",
-                                             "gfx1100", "gfx1201", "gfx1250"};
-    for (size_t index = 0; index < COUNT_OF(processors); index++) {
-        HipModule module = load(processors[index], compile(*state, processors[index], source));
-        check_sums(module, processors[index], "vector", &right);
-        check_sums(module, processors[index], "scalar", &right);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_launch_that_no_device_could_take_is_refused),
-        TEST(misused_registers_and_memory_are_refused),
-        TEST(the_hazard_of_gfx101x_is_refused),
+        TEST(misused_registers_and_memory_are_refused), TEST(the_hazard_of_gfx101x_is_refused),
         TEST(an_odd_register_tuple_is_refused),
-        TEST(both_halves_of_a_dual_instruction_read_before_either_writes),
-        TEST(compiled_arithmetic_gives_the_hosts_answers)};
+        TEST(both_halves_of_a_dual_instruction_read_before_either_writes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

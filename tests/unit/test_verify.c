@@ -54,25 +54,37 @@ static Checks strided(Arena *arena, const Machine *machine, const Sequence *sequ
     return checks;
 }
 
+/* The registers are those that the kernel names, and the address is in v0. */
+static Op op_of(const Check *check, size_t index, bool swaps_inputs)
+{
+    const Operation *operation = check->sequence->instructions[index].operation;
+    const DsOperands written = kernel_operands(check->sequence, index, &check->machine->target);
+    const VgprRange *next = written.operands;
+    Op op = {0};
+    if (operation->returns) {
+        op.results[0] = operand_registers(OPERAND_VECTOR, next->first, next->count);
+        next++;
+    }
+    if (operation_takes_address(operation)) {
+        op.sources[SOURCE_ADDRESS] = operand_registers(OPERAND_VECTOR, 0, 1);
+        next++;
+    }
+    for (size_t input = 0; input < operation->inputs; input++, next++) {
+        op.sources[(input == 0) != swaps_inputs ? SOURCE_DATA : SOURCE_SECOND_DATA] =
+            operand_registers(OPERAND_VECTOR, next->first, next->count);
+    }
+    return op;
+}
+
 static void run_instruction(const Check *check, size_t index, Mutation mutation, LdsAccess access)
 {
     Instruction instruction = check->sequence->instructions[index];
-    /* The address operand names no register, and so v0 once it has a count. */
-    DsOperands written = kernel_operands(check->sequence, index, &check->machine->target);
-    for (size_t operand = 0; operand < written.operand_count; operand++) {
-        written.operands[operand].count += written.operands[operand].count == 0;
-    }
-    if (mutation.swaps_inputs) {
-        VgprRange *inputs = &written.operands[written.operand_count - 2];
-        const VgprRange first = inputs[0];
-        inputs[0] = inputs[1];
-        inputs[1] = first;
-    }
+    const Op op = op_of(check, index, mutation.swaps_inputs);
     instruction.operation = mutation.operation != NULL ? mutation.operation : instruction.operation;
     instruction.pattern ^= mutation.pattern_change;
     access.instruction = &instruction;
-    access.written = &written;
-    lds_find_addresses(&access, 0);
+    access.op = &op;
+    lds_find_addresses(&access);
     lds_apply(&access);
 }
 
@@ -80,17 +92,22 @@ static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation,
 {
     const Sequence *sequence = check->sequence;
     const uint32_t lanes = check->machine->wave_size;
-    uint32_t vectors[REGISTERS][MAX_WAVE_SIZE];
+    Vector vectors[REGISTERS];
+    Wave registers = {.size = lanes, .vector_count = REGISTERS, .vectors = vectors};
+    for (size_t index = 0; index < REGISTERS; index++) {
+        vector_set_varying(&vectors[index], UINT64_MAX, 0);
+    }
     uint32_t(*held)[LAUNCH_WORDS_PER_LANE] =
         (void *)(state.registers + (size_t)first_lane * CHECK_LANE_BYTES);
-    memcpy(vectors[0], check->addresses + first_lane, lanes * sizeof(uint32_t));
+    memcpy(vectors[0].lanes, check->addresses + first_lane, lanes * sizeof(uint32_t));
     for (uint32_t at = 0; at < lanes * sequence->words; at++) {
-        vectors[LAUNCH_FIRST_REGISTER + at / lanes][at % lanes] = held[at % lanes][at / lanes];
+        vectors[LAUNCH_FIRST_REGISTER + at / lanes].lanes[at % lanes] =
+            held[at % lanes][at / lanes];
     }
     const LdsAccess access = {.machine = check->machine,
                               .exec = UINT64_MAX >>
                                       (64 - (mutation.ignores_exec ? lanes : check->lanes_on)),
-                              .vectors = vectors,
+                              .registers = &registers,
                               .lds = state.image};
     /* Only atomics need every repeat, and the test is quicker without the rest. */
     const size_t runs =
@@ -99,7 +116,8 @@ static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation,
         run_instruction(check, step % sequence->count, mutation, access);
     }
     for (uint32_t at = 0; at < lanes * sequence->words; at++) {
-        held[at % lanes][at / lanes] = vectors[LAUNCH_FIRST_REGISTER + at / lanes][at % lanes];
+        held[at % lanes][at / lanes] =
+            vectors[LAUNCH_FIRST_REGISTER + at / lanes].lanes[at % lanes];
     }
 }
 
