@@ -93,16 +93,16 @@ static LoopCost cost_between(const Series *series, const Cluster windows[WINDOW_
 }
 
 /* `once` is the count of a window of one pass, or 0. Pauses so frequent that every other window has
- * its share look like a slower loop, except beside that one. */
+ * its share look like a slower loop, except beside that one. `blur` is the timer's step. */
 static bool is_in_step(const Series *series, const Cluster windows[WINDOW_COUNT], double once,
-                       double per_pass)
+                       double per_pass, double blur)
 {
     const double empty = windows[WINDOW_EMPTY].median.value;
     const double whole = windows[WINDOW_LONG].median.value - empty;
     const double fixed =
         windows[WINDOW_SHORT].median.value - empty - per_pass * series->passes[WINDOW_SHORT];
-    return fixed >= LEAST_FIXED_PART * whole &&
-           fixed <= MOST_FIXED_PART * whole + fmax(once - per_pass, 0) &&
+    return fixed + blur >= LEAST_FIXED_PART * whole &&
+           fixed - blur <= MOST_FIXED_PART * whole + fmax(once - per_pass, 0) &&
            (once == 0 || per_pass <= MOST_OVER_ONE_PASS * once);
 }
 
@@ -127,15 +127,15 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     for (Window window = WINDOW_EMPTY; event_timed && window < WINDOW_COUNT; window++) {
         windows[window] = timed(clocks, series, window, clocks->hertz);
     }
-    LoopCost cost =
-        cost_between(series, windows, event_timed ? clocks->timer_step * clocks->hertz : 0);
+    const double blur = event_timed ? clocks->timer_step * clocks->hertz : 0;
+    LoopCost cost = cost_between(series, windows, blur);
     cost.event_timed = event_timed;
     const double once = counted(clocks, series, WINDOW_ONCE).median.high;
     if (cost.cycles.value <= 0) {
         cost.doubt = DOUBT_NO_TIME;
     } else if (!ran_together(series)) {
         cost.doubt = DOUBT_IN_TURN;
-    } else if (!is_in_step(series, windows, once, cost.cycles.value)) {
+    } else if (!is_in_step(series, windows, once, cost.cycles.value, blur)) {
         cost.doubt = DOUBT_OUT_OF_STEP;
         cost.cycles.low = 0; /* a pause only ever adds */
     }

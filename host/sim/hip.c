@@ -111,18 +111,19 @@ static HipStatus refuse(HipStatus status, const char *reason)
     return status;
 }
 
-static bool is_injected_failure(const char *call)
+static bool is_injected_failure(const char *call, const char *kernel)
 {
     if (sim.log != NULL) {
-        fprintf(sim.log, "%s %.9f\n", call, sim.replay.timeline.now);
+        fprintf(sim.log, "%s %.9f %s\n", call, sim.replay.timeline.now, kernel);
     }
     return ++sim.calls == sim.settings.fail_call;
 }
 
-#define ENTER()                                                                                    \
-    if (is_injected_failure(__func__)) {                                                           \
+#define ENTER_FOR(kernel)                                                                          \
+    if (is_injected_failure(__func__, kernel)) {                                                   \
         return refuse(HIP_UNKNOWN, "a failure injected by DSBENCH_SIM");                           \
     }
+#define ENTER() ENTER_FOR("")
 
 /* Like the runtime's own waits, this one is not ended by a signal. */
 static void wait_for_device(void)
@@ -264,7 +265,7 @@ HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
                                 unsigned block_z, unsigned lds_bytes, HipStream stream,
                                 void **parameters, void **extra)
 {
-    ENTER()
+    ENTER_FOR(function->name)
     if (grid_y * grid_z * block_y * block_z != 1 || stream != NULL || parameters != NULL ||
         extra == NULL || extra[0] != HIP_TAG_ARGUMENTS || extra[2] != HIP_TAG_ARGUMENTS_SIZE ||
         extra[4] != HIP_TAG_END) {

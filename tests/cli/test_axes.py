@@ -131,8 +131,13 @@ class AxesTest(CommandTest):
         rows = self.simulate("gfx1030", *WORD, "--waves", "3,4")
         self.assertEqual(
             [(row["groups"], row["lds_bytes"], row["flags"]) for row in rows],
-            [("1", "65536", "one-sided"), ("16", "65536", "")],
+            [("1", "65536", "one-sided few-waves"), ("16", "65536", "few-waves")],
         )
+
+    def test_few_waves_and_a_wgps_peak_are_each_explained_once(self):
+        result = self.dsbench("run", "--simulate", "gfx1201", *WORD, "--waves", "2,32", "--cycles")
+        for words in ("1.57 cycles for a true 1.00", "only half of a WGP's peak"):
+            self.assertEqual((result.stdout + result.stderr).count(words), 1)
 
     def test_latency(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--latency", "--align", "4,8")
@@ -212,7 +217,7 @@ class AxesTest(CommandTest):
         rows = self.simulate("gfx900", *WORD, sim="cost=0.5")
         self.assertEqual([row["flags"] for row in rows], ["above-peak", "", ""])
         rows = self.simulate("gfx900", *WORD, "--align", "4", sim="cost=0.5,counter=0")
-        self.assertEqual([row["flags"] for row in rows], ["event-timed"])
+        self.assertEqual([row["flags"] for row in rows], ["above-peak event-timed"])
 
     def test_a_dry_run_launches_nothing_and_predicts_the_duration(self):
         listed = self.dsbench("run", "--simulate", "gfx900", "--dry-run", sim="log=calls").stdout

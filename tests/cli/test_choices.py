@@ -40,11 +40,11 @@ class ChoicesTest(ReproducerTest):
             {(row["target"], row["bits"]) for row in rows if row["prediction"] == "loses"},
             {("gfx950", 128), ("gfx950", 96)},
         )
-        wider = [row for row in rows if row["bits"] == 96 and row["rival"].endswith("b128")]
+        wider = [row for row in rows if row["bits"] == 96 and "b128" in (row["rival"] or "")]
         self.assertEqual({(row["direction"], row["align"]) for row in wider}, {("read", 16)})
         row = only(wider, target="gfx950", probe="vector", selector="sdag")
         self.assertEqual([row[name] for name in columns], ["loses", 8, 4])
-        self.assertEqual({row["rival"] for row in rows if row["prediction"] == "misaligned"}, {""})
+        self.assertEqual({row["rival"] for row in rows if row["prediction"] == "misaligned"}, {None})
 
     def test_a_misaligned_choice_is_named_where_a_rival_is_aligned(self):
         brief = self.screen("choices", "--target", "gfx942", *LLC_22, "--brief", "--emit-tests", "t")

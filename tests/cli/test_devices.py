@@ -3,7 +3,7 @@ import os
 import re
 import unittest
 
-from support import BUILD, HAS_GPU, ROOT, CommandTest, only
+from support import BUILD, HAS_GPU, ROOT, CommandTest, only, parse_csv
 
 SIMULATOR = BUILD / "libdsbench-sim.so"
 # The real runtime keeps its allocations to the end.
@@ -78,6 +78,26 @@ class DevicesTest(CommandTest):
         for option in (("--wave", "64"), ("--mode", "wgp")):
             self.refused("only --wave 32 and --mode cu", "verify", "--simulate", "gfx1250", *option)
 
+    def test_hotswap_is_turned_off_unless_the_user_has_chosen(self):
+        run = ("run", "--sequence", "ds_read2_b32", "--align", "4", "-o", "-", "--simulate")
+        for target, env, recorded, warns in (
+            ("gfx1250-strict", {}, "HSA_HOTSWAP_DISABLE=1", False),
+            ("gfx1250", {"HSA_HOTSWAP_DISABLE": "0"}, "HSA_HOTSWAP_DISABLE=0", True),
+            ("gfx1250", {"HSA_HOTSWAP_ENABLE": "1"}, "HSA_HOTSWAP_ENABLE=1", True),
+            ("gfx942", {}, "", False),
+        ):
+            result = self.dsbench(*run, target, env=env)
+            (row,) = parse_csv(result.stdout)
+            self.assertEqual((row["target"], row["overrides"]), (target, recorded))
+            self.assertEqual("HotSwap is on" in result.stderr, warns)
+
+    def test_only_a_real_gfx1201_says_how_many_published_cycles_agree(self):
+        disguised = self.without_symbol(b"dsbenchSimulate", "mock.so")
+        run = ("run", "--sequence", "ds_read_b32", "--align", "4", "--latency", "--runtime")
+        for library, says in ((disguised, True), (SIMULATOR, False)):
+            messages = self.dsbench(*run, library, sim="target=gfx1201").stderr
+            self.assertEqual("0 of 1 row agrees with the cycles" in messages, says, messages)
+
     def test_doctor_believes_a_runtime_that_offers_a_device(self):
         working = {
             "hipGetDeviceCount": "(int *count) { *count = 1; return 0; }",
@@ -98,7 +118,7 @@ class DevicesTest(CommandTest):
 
     def test_doctor_passes_and_each_of_its_checks_can_fail(self):
         command = ("doctor", "--simulate", "gfx1030")
-        self.assertEqual(self.dsbench(*command).stdout.count(" ok "), 7)
+        self.assertEqual(self.dsbench(*command).stdout.count(" ok "), 8)
         self.write("gfx1030.co", "not code")
         for check, variable, value, cure in (
             ("device", "HIP_VISIBLE_DEVICES", "", "unset it"),

@@ -1,9 +1,14 @@
 """A shared GPU: pauses, a clock that moves, and a poor timer. `make bench` tries many more."""
+import re
+
 from support import CommandTest, parse_csv
 
 ALL_AT_ONCE = (
     "pause-hz=144,pause-ms=2,pause-rate=50,slow-clock=0.3,dwell-ms=20,ramp-s=0.5,throttle=0.2,"
     "timer-us=10,jitter-us=10,noise=0.005"
+)
+RX_9070_XT = (
+    "oldest-first,start-us=3,window-cycles=120,pause-hz=357,pause-ms=0.0011,boost=1.46,launch-us=7"
 )
 TWO_CASES = ("--sequence", "ds_read_b64", "--align", "4,8")
 
@@ -13,10 +18,10 @@ def column(rows, name):
 
 
 class DisturbanceTest(CommandTest):
-    def measure(self, target, sim, *options, name="run.csv"):
+    def measure(self, target, sim, *options, name="run.csv", status=0):
         command = ("run", "--simulate", target, "--seed", "1", "-o", name, *options)
-        messages = self.dsbench(*command, sim=sim).stderr
-        self.device_seconds = float(messages.splitlines()[-1].split()[1])
+        messages = self.dsbench(*command, sim=sim, status=status).stderr
+        self.device_seconds = float(re.search(r"(\S+) s of simulated", messages)[1])
         self.messages = messages
         return parse_csv((self.dir / name).read_text())
 
@@ -37,6 +42,38 @@ class DisturbanceTest(CommandTest):
                 self.assertLess(self.device_seconds, 0.5)
                 self.assert_true_to(quiet, self.measure(target, ALL_AT_ONCE))
                 self.dsbench("compare", "--check", "quiet.csv", "run.csv")
+                self.assert_true_to(quiet, self.measure(target, RX_9070_XT))
+
+    def test_each_habit_of_a_real_card_leaves_counted_cycles_true(self):
+        for target in ("gfx1030", "gfx1100"):
+            quiet = self.measure(target, None, *TWO_CASES)
+            for sim in (
+                "oldest-first",
+                "start-us=8",
+                "boost=2",
+                "migrate,pause-hz=240",
+                "cold-cycles=8000",
+                "scatter=0.02",
+                "stall-hz=2000,stall-us=15",
+                "zero-event=0.05",
+            ):
+                with self.subTest(target=target, sim=sim):
+                    rows = self.measure(target, sim, *TWO_CASES)
+                    self.assert_true_to(quiet, rows)
+                    self.assertEqual({row["clock_source"] for row in rows}, {"counter"})
+
+    def test_groups_that_run_in_turn_never_make_a_false_row_ok(self):
+        """Without its s_setprio, a younger group does not start until the older has ended."""
+        compiler = self.script("compiler", 'sed -i /s_setprio/d kernels.hip && clang-22 "$@"')
+        without_priority = {"HIPCC": str(compiler), "DSBENCH_KERNELS": "."}
+        sweep = ("--sequence", "ds_read_b64", "--align", "8", "--waves", "2,4,8,32,64")
+        truth = column(self.simulate("gfx1030", *sweep), "cycles_per_access")
+        for env, last_status in (({}, "ok"), (without_priority, "noisy")):
+            rows = self.simulate("gfx1030", *sweep, sim="oldest-first", env=env)
+            self.assertEqual(rows[-1]["status"], last_status)
+            for row, cycles in zip(rows, truth):
+                if row["status"] == "ok" and "one-sided" not in row["flags"]:
+                    self.assertAlmostEqual(float(row["cycles_per_access"]) / cycles, 1, delta=0.01)
 
     def test_each_alone_on_the_narrow_counter(self):
         quiet = self.measure("gfx1100", None)
@@ -64,13 +101,13 @@ class DisturbanceTest(CommandTest):
 
     def test_pauses_that_no_window_escapes_leave_no_row_ok(self):
         for target in ("gfx900", "gfx1100"):
-            rows = self.measure(target, "pause-hz=5000,pause-ms=0.1", *TWO_CASES, "--budget", "1")
+            rows = self.measure(target, "pause-hz=5000,pause-ms=0.1", *TWO_CASES, status=3)
             self.assertEqual({row["status"] for row in rows}, {"noisy"})
             self.assertTrue(all("implausible" in row["flags"] for row in rows))
             self.assertLess(float(rows[0]["seconds_low"]), 1)
 
     def test_a_window_longer_than_the_counter_is_timed_by_events(self):
-        rows = self.measure("gfx1100", "cost=400", *TWO_CASES)
+        rows = self.measure("gfx1100", "cost=400", *TWO_CASES, status=3)
         quiet = self.measure("gfx1100", None, *TWO_CASES)
         for row, truth in zip(rows, column(quiet, "cycles_per_access")):
             self.assertIn("event-timed", row["flags"])

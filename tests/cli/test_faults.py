@@ -19,8 +19,8 @@ class FaultTest(CommandTest):
         return [(number, call) for number, call in enumerate(calls, 1) if "Launch" in call]
 
     def launches_before_round(self, rounds):
-        """A round is three launches of each of the six cases, and a quiet run has 28."""
-        return len(self.launches()) - (28 - rounds) * 3 * 6
+        """A round is four launches of each of the six cases, and a quiet run has 28."""
+        return len(self.launches()) - (28 - rounds) * 4 * 6
 
     def failing_fsync(self, action):
         """An environment in which writing a file of some size ends in `action`."""
@@ -32,11 +32,11 @@ class FaultTest(CommandTest):
         self.execute("cc", "-shared", "-fPIC", "fail.c", "-o", "fail.so")
         return {"LD_PRELOAD": "./fail.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
-    def start(self, *arguments):
+    def start(self, *arguments, sim=""):
         return subprocess.Popen(
             [DSBENCH, *arguments],
             cwd=self.dir,
-            env=ENVIRONMENT,
+            env={**ENVIRONMENT, "DSBENCH_SIM": sim},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
@@ -50,20 +50,19 @@ class FaultTest(CommandTest):
         self.assertIn("ds_read_b128", result.stdout)
 
     def test_a_second_ctrl_c_ends_a_run_that_the_first_cannot(self):
-        self.write(
-            "stuck.c",
-            "#include <fcntl.h>\n#include <unistd.h>\n"
-            '__attribute__((constructor)) void f(void) { creat("stuck", 0600); for (;;) pause(); }',
-        )
-        self.execute("cc", "-shared", "-fPIC", "stuck.c", "-o", "stuck.so")
-        run = self.start("run", "--runtime", "./stuck.so")
+        """The first comes with the launch that hangs. Alone, it would wait for the watchdog."""
+        launches = self.launches()
+        hangs_at = launches[-100][1].split()[1]
+        sim = f"hang-s={hangs_at},interrupt={len(launches) - 100},log=hung"
+        run = self.start(*RUN, "-o", "out.csv", sim=sim)
         self.addCleanup(run.kill)
-        while not (self.dir / "stuck").exists() and run.poll() is None:
+        log = self.dir / "hung"
+        while run.poll() is None and not (log.exists() and hangs_at in log.read_text()):
             time.sleep(0.01)
-        run.send_signal(signal.SIGINT)
-        self.assertRaises(subprocess.TimeoutExpired, run.wait, 0.5)
+        self.assertRaises(subprocess.TimeoutExpired, run.wait, 0.1)
         run.send_signal(signal.SIGINT)
         self.assertEqual(run.wait(60), -signal.SIGINT)
+        self.assertFalse((self.dir / "out.csv").exists())
 
     def test_a_long_run_is_saved_as_it_goes(self):
         run = ("run", "--simulate", "gfx900", "--align", "16", "--budget", "6")
@@ -71,8 +70,7 @@ class FaultTest(CommandTest):
         self.dsbench(*run, sim=noisy)
         (whole,) = self.dir.glob("*.csv")
         self.assertEqual({row["status"] for row in self.saved(whole)}, {"noisy"})
-        # The second file of any size is the last, so this kills the run just before its end.
-        killing = self.failing_fsync("({ static int files; ++files == 2 && raise(SIGKILL); })")
+        killing = self.failing_fsync('access("out.csv", F_OK) == 0 && raise(SIGKILL)')
         self.dsbench(*run, "-o", "out.csv", sim=noisy, env=killing, status=-signal.SIGKILL)
         self.assertEqual([row["status"] for row in self.saved()], ["partial"] * 6)
         (leftover,) = self.dir.glob(".dsbench-*")

@@ -25,7 +25,7 @@ class InstructionTest(CommandTest):
         self.assertEqual(only(new, instruction="ds_cmpstore_rtn_b32")["class"], "atomic")
         self.assertEqual({row["class"] for row in new}, {"read", "write", "atomic", "crosslane"})
         self.refused("go together", "list", "--instructions")
-        self.refused("'gfx803' is not known", "list", "--instructions", "--target", "gfx803")
+        self.refused("'gfx803' is not one of", "list", "--instructions", "--target", "gfx803")
 
     def test_every_instruction_assembles_passes_inspection_and_verifies(self):
         """Several share a kernel, each on bytes of its own, which is much quicker to compile."""

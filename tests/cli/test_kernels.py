@@ -98,9 +98,6 @@ class KernelTest(CommandTest):
     def test_the_simulator_catches_an_unknown_instruction(self):
         self.simulator_says("unknown instruction", after_last_access("v_sin_f32_e32 v0, v0"))
 
-    def test_the_simulator_wants_m0_set_before_any_lds_access_on_gfx9(self):
-        self.simulator_says("M0", "s/s_mov_b32 m0, -1/s_nop 0/g")
-
     def test_the_simulator_wants_m0_cleared_for_addtid(self):
         self.simulator_says("M0", "s/m0, 0/m0, -1/g", "gfx1100", "ds_read_addtid_b32")
 

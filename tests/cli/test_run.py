@@ -100,18 +100,28 @@ class RunTest(CommandTest):
             self.assertAlmostEqual(float(row["seconds"]), cycles, delta=0.02)
 
     def test_a_very_slow_device_keeps_to_the_budget_and_gets_no_verdict(self):
-        result = self.dsbench(
-            "run", "--simulate", "gfx900", "--budget", "1", sim="cost=300,log=calls"
-        )
+        run = ("run", "--simulate", "gfx900")
+        self.refused("far longer", *run, "--budget", "1", sim="cost=300,log=calls", status=3)
         self.assertLess(self.calls()[-1][1], 1.2)
-        self.assertIn("raise --budget", result.stderr)
-        rows = self.simulate("gfx900", "--budget", "0.3", sim="cost=1000")
+        rows = self.simulate("gfx900", "--budget", "0.3", sim="cost=1000", status=3)
         self.assertEqual([row["status"] for row in rows], ["partial"] * 30)
         self.assertIn("", [row["seconds"] for row in rows])
-        rows = self.simulate("gfx900", "--align", "16", sim="cost=20")
+        rows = self.simulate("gfx900", "--align", "16", sim="cost=20", status=3)
         self.assertEqual({f"{row['status']} {row['flags']}" for row in rows}, {"noisy implausible"})
         verdicts = self.rows("ranks", "--allow-simulated", self.write_rows("slow.csv", rows))
         self.assertEqual({row["verdict"] for row in verdicts}, {"unmeasured"})
+
+    def test_a_run_with_no_usable_time_ends_early_and_names_the_cause(self):
+        for sim, cause in (
+            ("pause-hz=2000,pause-ms=0.4", "pauses fall into every launch"),
+            ("cost=20", "far longer than any LDS"),
+            ("zero-event=1", "event times are all 0"),
+        ):
+            with self.subTest(sim):
+                run = ("run", "--simulate", "gfx900")
+                result = self.refused(cause, *run, sim=sim + ",log=calls", status=3)
+                self.assertNotIn("--budget", result.stderr)
+                self.assertLess(self.calls()[-1][1], 5)
 
     def test_prebuilt_code_is_inspected_when_it_is_loaded(self):
         compiler = self.script(
@@ -130,15 +140,19 @@ class RunTest(CommandTest):
         self.assertNotIn("delete", result.stderr)
 
     def test_the_seed_fixes_the_order_of_the_rounds(self):
-        def seconds(seed):
-            rows = self.simulate(
-                "gfx900", "--align", "4", "--seed", seed, "--budget", "0.2", sim="noise=0.02"
-            )
+        def last_rounds(seed):
+            """The order of the six kernels in each of the last five rounds."""
+            rows = self.simulate("gfx900", "--align", "4", "--seed", seed, sim="log=calls")
             self.assertEqual(rows[0]["seed"], seed)
-            return [row["seconds"] for row in rows]
+            calls = (self.dir / "calls").read_text().splitlines()
+            samples = [call.split()[2] for call in calls if "Launch" in call][-120::4]
+            return [tuple(samples[first : first + 6]) for first in range(0, 30, 6)]
 
-        self.assertEqual(seconds("5"), seconds("5"))
-        self.assertNotEqual(seconds("5"), seconds("6"))
+        rounds = last_rounds("5")
+        self.assertEqual([len(set(order)) for order in rounds], [6] * 5)
+        self.assertEqual(len(set(rounds)), 5)
+        self.assertEqual(rounds, last_rounds("5"))
+        self.assertNotEqual(rounds, last_rounds("6"))
 
     def test_no_launch_is_long_beside_a_much_faster_case(self):
         rows = self.simulate(
