@@ -24,7 +24,17 @@ enum {
     LIMIT_EXPRESSION_NESTING = 100,
     LIMIT_VARIED_NAMES = 16,
     LIMIT_UNPACKED_MIB = 2048, /* of one compressed offload bundle */
-    LIMIT_TARGETS = 200
+    LIMIT_TARGETS = 200,
+    LIMIT_TOOL_SECONDS = 120, /* for one run of an LLVM tool */
+
+    /* Past these, scan's result is unknown or not exact. */
+    LIMIT_GROUP_STEPS = 4000000,
+    LIMIT_UNKNOWN_TRIPS = 32,
+    LIMIT_WAVE_PATHS = 512,
+    LIMIT_LOOP_NESTING = 32,
+    LIMIT_CALL_DEPTH = 32,
+    LIMIT_SCRATCH_BYTES = 4096,
+    LIMIT_KEPT_VISITS = 1 << 17
 };
 
 #endif

@@ -93,7 +93,7 @@ static bool read_baseline(Arena *arena, ScanRequest request, const char *path, c
                           Baseline *baseline, Error *error)
 {
     request.files = (Strings){&path, 1};
-    request.walk.keeps_visits = false;
+    request.walk.keeps_visits = request.wants_lines = false;
     Scan older;
     if (!scan_with_progress(arena, request, &older, error)) {
         return FAIL_WITHIN(error, "--baseline");
@@ -149,6 +149,9 @@ static bool execute(const Arguments *arguments, Error *error)
         !read_request(arguments, &banks, &request, error)) {
         return false;
     }
+    const bool shows_rows = !arguments_has(arguments, OPTION_SUGGEST_FIX) &&
+                            (page_is_data(&page) || !arguments_has(arguments, OPTION_BRIEF));
+    request.wants_lines = shows_rows || plot_path != NULL;
     Scan scan;
     const bool scanned = scan_with_progress(arena, request, &scan, error);
     LIST_EACH (text, &scan.notes) {

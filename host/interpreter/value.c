@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 400 };
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 48 };
 
 typedef struct {
     uint32_t condition;
@@ -62,7 +62,7 @@ static bool is_nameless(Bits bits)
 /* Equal for equal leaves, and for one node. */
 static uint64_t identity(Bits bits)
 {
-    return (uint64_t)bits.formula << 32 | bits.value;
+    return bits.formula << 32 | bits.value;
 }
 
 static size_t cache_slot(uint64_t one, uint64_t other, uint32_t third)
@@ -71,7 +71,7 @@ static size_t cache_slot(uint64_t one, uint64_t other, uint32_t third)
     return (((one * golden ^ other) + third) * golden >> 40) % CACHE_SLOTS;
 }
 
-Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
+inline Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
 {
     const uint32_t known = one.known & other.known & ~(one.value ^ other.value);
     Bits either = {one.value & known, known, 0};
@@ -81,15 +81,15 @@ Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
     if (identity(one) == identity(other)) {
         return one;
     }
-    const Decision node = {condition, other, one};
     uint32_t *recent =
         &formulas->recent_nodes[cache_slot(identity(one), identity(other), condition)];
-    if (*recent != 0 && *recent <= formulas->count &&
-        memcmp(&formulas->nodes[*recent], &node, sizeof node) == 0) {
+    const Decision *node = &formulas->nodes[*recent];
+    if (*recent != 0 && *recent <= formulas->count && node->condition == condition &&
+        identity(node->set) == identity(one) && identity(node->unset) == identity(other)) {
         either.formula = *recent;
     } else if (formulas->count + 1 < MOST_NODES) {
         either.formula = *recent = ++formulas->count;
-        formulas->nodes[either.formula] = node;
+        formulas->nodes[either.formula] = (Decision){condition, other, one};
     }
     return either;
 }
@@ -103,19 +103,25 @@ Bits bits_named(Formulas *formulas, Bits bits)
                        bits_known(bits.value));
 }
 
-/* Bit by bit, with no regard to formulas. */
-static Bits combine_bits(uint32_t table, Bits left, Bits right)
+/* The bits in which the sources may match a row of the table that has a 1. */
+static inline uint32_t may_give_one(uint32_t table, Bits left, Bits right)
 {
-    uint32_t may_be[2] = {0, 0};
-    for (uint32_t row = 0; row < 4; row++) {
-        may_be[table >> row & 1] |= ((row & 2) != 0 ? bits_maybe(left) : ~left.value) &
-                                    ((row & 1) != 0 ? bits_maybe(right) : ~right.value);
-    }
-    return (Bits){~may_be[0], may_be[0] ^ may_be[1], 0};
+    const uint32_t if_left_clear =
+        (-(table & 1) & ~right.value) | (-(table >> 1 & 1) & bits_maybe(right));
+    const uint32_t if_left_set =
+        (-(table >> 2 & 1) & ~right.value) | (-(table >> 3 & 1) & bits_maybe(right));
+    return (~left.value & if_left_clear) | (bits_maybe(left) & if_left_set);
+}
+
+/* Bit by bit, with no regard to formulas. */
+static inline Bits combine_bits(uint32_t table, Bits left, Bits right)
+{
+    const uint32_t may_be_clear = may_give_one(~table, left, right);
+    return (Bits){~may_be_clear, may_be_clear ^ may_give_one(table, left, right), 0};
 }
 
 /* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. */
-static bool leaves_left_alone(uint32_t table, Bits left, Bits right)
+static inline bool leaves_left_alone(uint32_t table, Bits left, Bits right)
 {
     if (identity(left) == identity(right) && !is_nameless(left)) {
         return (table & 9) == 8;
@@ -170,8 +176,8 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     const Decision lefts = decide(formulas, left, condition);
     const Decision rights = decide(formulas, right, condition);
     const Bits set = combine(formulas, table, lefts.set, rights.set);
-    const Bits unset = combine(formulas, table, lefts.unset, rights.unset);
-    const Bits result = bits_either(formulas, condition, set, unset);
+    const Bits unset = is_nameless(set) ? set : combine(formulas, table, lefts.unset, rights.unset);
+    const Bits result = is_nameless(set) ? plain : bits_either(formulas, condition, set, unset);
     *recent = (Combination){identity(left), identity(right), table, formulas->era, result};
     return result;
 }
@@ -182,26 +188,6 @@ Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
         formulas->steps_left = MOST_STEPS;
     }
     return combine(formulas, table, left, right);
-}
-
-void vector_set_scalar(Vector *vector, Scalar scalar)
-{
-    vector->known = scalar.bits.known != 0 ? UINT64_MAX : 0;
-    vector->known_bits = scalar.bits.known;
-    vector->cause = scalar.cause;
-    vector->is_guarded = false;
-    vector->varies = false;
-    vector->lanes[0] = scalar.bits.value;
-}
-
-void vector_set_uniform(Vector *vector, uint32_t value)
-{
-    vector_set_scalar(vector, scalar_known(value));
-}
-
-void vector_set_unknown(Vector *vector, Cause cause)
-{
-    vector_set_scalar(vector, scalar_unknown(cause));
 }
 
 void vector_set_varying(Vector *vector, LaneSet known, Cause cause)
@@ -234,6 +220,12 @@ LaneSet vector_same_lanes(const Vector *one, const Vector *other, LaneSet lanes,
 {
     if (!one->varies && !other->varies) {
         return ((one->lanes[0] ^ other->lanes[0]) & bits) == 0 ? lanes : 0;
+    }
+    /* Most often one is a copy of the other. */
+    const size_t span = lanes >> 32 != 0 ? sizeof one->lanes : sizeof one->lanes / 2;
+    if (lanes == 0 ||
+        (one->varies && other->varies && memcmp(one->lanes, other->lanes, span) == 0)) {
+        return lanes;
     }
     LaneSet same = 0;
     for (LaneSet rest = lanes; rest != 0; rest &= rest - 1) {

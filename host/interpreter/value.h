@@ -46,9 +46,11 @@ static inline Cause cause_worse(Cause one, Cause other)
 }
 
 typedef struct {
-    uint32_t value;   /* 0 in the bits that are not known */
-    uint32_t known;   /* which bits */
-    uint32_t formula; /* of the others, in a Formulas; 0 if there is none */
+    uint32_t value; /* 0 in the bits that are not known */
+    uint32_t known; /* which bits */
+    /* Of the others, in a Formulas; 0 if there is none. With 32 bits, gcc would pass the struct
+     * through memory, which stalls. */
+    uint64_t formula;
 } Bits;
 
 static inline Bits bits_known(uint32_t value)
@@ -95,10 +97,25 @@ typedef struct {
     uint32_t lanes[MAX_WAVE_SIZE];
 } Vector;
 
-/* The same known value in every lane. */
-void vector_set_uniform(Vector *vector, uint32_t value);
-void vector_set_unknown(Vector *vector, Cause cause);
-void vector_set_scalar(Vector *vector, Scalar scalar);
+static inline void vector_set_scalar(Vector *vector, Scalar scalar)
+{
+    vector->known = scalar.bits.known != 0 ? UINT64_MAX : 0;
+    vector->known_bits = scalar.bits.known;
+    vector->cause = scalar.cause;
+    vector->is_guarded = false;
+    vector->varies = false;
+    vector->lanes[0] = scalar.bits.value;
+}
+
+static inline void vector_set_uniform(Vector *vector, uint32_t value)
+{
+    vector_set_scalar(vector, scalar_known(value));
+}
+
+static inline void vector_set_unknown(Vector *vector, Cause cause)
+{
+    vector_set_scalar(vector, scalar_unknown(cause));
+}
 
 /* Says that the caller fills in `lanes`, of which these are known, and the others not for `cause`.
  */

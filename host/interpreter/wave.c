@@ -70,14 +70,20 @@ bool wave_equal(const Wave *one, const Wave *other)
     return equal;
 }
 
+static Bits only_in_lanes(const Wave *wave, Bits mask, uint32_t lanes)
+{
+    return (bits_maybe(mask) & ~lanes) == 0
+               ? mask
+               : bits_combine(wave->formulas, TABLE_AND, mask, bits_known(lanes));
+}
+
 /* The mask of the lanes that hold what `lanes` says, among these. */
 static Bits guard_of(const Wave *wave, const Vector *vector, LaneSet among, uint32_t word)
 {
     if (!vector->is_guarded) {
         return bits_known(lane_word(vector->known & among, word));
     }
-    return bits_combine(wave->formulas, TABLE_AND, vector->guard[word],
-                        bits_known(lane_word(among, word)));
+    return only_in_lanes(wave, vector->guard[word], lane_word(among, word));
 }
 
 static void set_guard(Vector *vector, const Bits guard[2])
@@ -95,8 +101,8 @@ static bool merge_guarded(const Wave *wave, uint32_t path, Vector *into, const V
     const LaneSet held = vector_held_lanes(into) & all_lanes(wave);
     const LaneSet same =
         vector_same_lanes(into, other, held & vector_held_lanes(other), into->known_bits);
-    Bits guard[2];
-    for (uint32_t word = 0; word < 2; word++) {
+    Bits guard[2] = {bits_known(0), bits_known(0)};
+    for (uint32_t word = 0; word < wave->size / 32; word++) {
         guard[word] = bits_either(wave->formulas, path, guard_of(wave, into, same, word),
                                   guard_of(wave, other, same, word));
     }
@@ -114,6 +120,9 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         Scalar *ours = &into->scalars[index];
         const Scalar theirs = other->scalars[index];
+        if (ours->cause == theirs.cause && memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0) {
+            continue;
+        }
         const bool is_mask = ours->bits.formula != 0 || theirs.bits.formula != 0 ||
                              index == SGPR_EXEC || index == SGPR_EXEC + 1;
         const Bits bits =
@@ -126,7 +135,10 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
     for (uint32_t index = 0; index < into->vector_count; index++) {
         Vector *ours = &into->vectors[index];
         const Vector *theirs = &other->vectors[index];
-        if ((ours->is_guarded || theirs->is_guarded) && ours->known_bits == theirs->known_bits) {
+        if (ours->known == 0 && !ours->is_guarded && !theirs->is_guarded) {
+            ours->cause = cause_worse(ours->cause, theirs->cause);
+        } else if ((ours->is_guarded || theirs->is_guarded) &&
+                   ours->known_bits == theirs->known_bits) {
             loses |= merge_guarded(into, path, ours, theirs, cause);
         } else {
             loses |= vector_merge(ours, theirs, into->size, cause);
@@ -257,8 +269,7 @@ static void guard_write(const Wave *wave, Vector *slot, LaneSet written, LaneSet
     Bits guard[2] = {bits_known(0), bits_known(0)};
     for (uint32_t word = 0; word < wave->size / 32; word++) {
         const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
-        const Bits ran =
-            bits_combine(wave->formulas, TABLE_AND, exec, bits_known(lane_word(written, word)));
+        const Bits ran = only_in_lanes(wave, exec, lane_word(written, word));
         const Bits rested = bits_combine(wave->formulas, TABLE_AND_NOT,
                                          guard_of(wave, slot, surviving, word), exec);
         guard[word] = bits_combine(wave->formulas, TABLE_OR, ran, rested);

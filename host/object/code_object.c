@@ -342,13 +342,25 @@ bool code_object_read(const CodeObject *object, uint64_t address, size_t size, v
     return false;
 }
 
-/* Every DS instruction starts with the same six bits. So may a literal, which only costs time. */
-static size_t count_ds_words(Bytes code)
+bool code_word_may_use_lds(uint32_t word, const Target *target)
 {
     enum { DS_ENCODING = 0x36 };
+    if (word >> 26 != DS_ENCODING) {
+        return false;
+    }
+    /* ds_swizzle_b32, ds_permute_b32 and ds_bpermute_b32, which many kernels have and no other. */
+    const bool is_gfx9 = target->family->generation == 9;
+    const uint8_t opcode = (uint8_t)(word >> (is_gfx9 ? 17 : 18));
+    return is_gfx9 ? opcode < 61 || opcode > 63 : opcode != 53 && opcode != 178 && opcode != 179;
+}
+
+static size_t count_ds_words(Bytes code, const Target *target)
+{
     size_t count = 0;
-    for (size_t top_byte = 3; top_byte < code.size; top_byte += sizeof(uint32_t)) {
-        count += (uint8_t)code.data[top_byte] >> 2 == DS_ENCODING;
+    for (uint32_t word; code.size >= sizeof word;
+         code.data += sizeof word, code.size -= sizeof word) {
+        memcpy(&word, code.data, sizeof word);
+        count += code_word_may_use_lds(word, target);
     }
     return count;
 }
@@ -359,10 +371,10 @@ CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
     size_t in_all = 0;
     size_t in_kernels = 0;
     LIST_EACH (section, &object->code) {
-        in_all += count_ds_words(*section);
+        in_all += count_ds_words(*section, &object->target);
     }
     LIST_EACH (kernel, &object->kernels) {
-        in_kernels += count_ds_words(kernel->code);
+        in_kernels += count_ds_words(kernel->code, &object->target);
     }
     /* Any kernel may call a function that uses the LDS, or one that is not here. */
     const bool callees_may = in_all != in_kernels || object->has_undefined_symbols;
@@ -370,7 +382,7 @@ CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
     LIST_EACH (kernel, kernels) {
         if (callees_may || kernel->descriptor.static_lds_bytes > 0 ||
             kernel->metadata.has_dynamic_lds || kernel->code.size == 0 ||
-            count_ds_words(kernel->code) > 0) {
+            count_ds_words(kernel->code, &object->target) > 0) {
             LIST_PUSH(arena, &users, *kernel);
         }
     }

@@ -72,6 +72,9 @@ bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObjec
  * else, which includes a __constant__ variable that the host may set. */
 bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy);
 
+/* False if no LDS instruction starts with this word. A literal may look like one. */
+bool code_word_may_use_lds(uint32_t word, const Target *target);
+
 /* Leaves out those whose descriptor and bytes show no use of the LDS, with no disassembly. */
 CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
                                         const CompiledKernels *kernels);

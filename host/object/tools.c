@@ -2,6 +2,7 @@
  * tool wants a path, /dev/stdin serves, since process_run hands over a file in memory. */
 #include "object/tools.h"
 
+#include "base/limits.h"
 #include "base/locate.h"
 #include "base/output.h"
 #include "base/process.h"
@@ -10,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { TOOL_TIMEOUT_SECONDS = 120, ADDRESSES_PER_RUN = 10000 };
+enum { ADDRESSES_PER_RUN = 10000 };
 
 static const struct {
     const char *name;
@@ -52,7 +53,7 @@ static bool run_with(Arena *arena, const char *program, ToolJob *job, Error *err
     const Process process = {.arguments = arguments,
                              .input = job->input.data,
                              .input_size = job->input.size,
-                             .timeout_seconds = TOOL_TIMEOUT_SECONDS};
+                             .timeout_seconds = LIMIT_TOOL_SECONDS};
     const bool ran = process_run(arena, &process, &job->result, error);
     const char *messages = job->result.messages.data;
     if (job->processor != NULL && strstr(messages, "not a recognized processor") != NULL) {
@@ -73,7 +74,7 @@ static const char *tool_of(Arena *arena, const char *compiler, Tool tool)
     /* With no target named, hipcc would look for a GPU. */
     const Process process = {
         .arguments = (const char *[]){compiler, "--offload-arch=gfx900", question, NULL},
-        .timeout_seconds = TOOL_TIMEOUT_SECONDS};
+        .timeout_seconds = LIMIT_TOOL_SECONDS};
     const char *path = process_answer(arena, &process);
     return strchr(path, '/') != NULL ? path : NULL;
 }

@@ -16,6 +16,7 @@
 #include "scan/path.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     MOST_PATHS_AT_BLOCK = 4,
@@ -35,7 +36,8 @@ typedef struct {
 /* Code that is entered at one address. */
 typedef struct {
     const DecodedFunction *code;
-    Flow flow;     /* empty if it is too tangled */
+    Flow flow; /* empty if it is too tangled */
+    Uses uses;
     bool *is_open; /* for a loop's head: its addresses were once still changing at the limit */
 } Routine;
 
@@ -193,6 +195,8 @@ static const Routine *find_routine(Explorer *explorer, uint64_t address)
         Routine *routine = *slot = NEW(explorer->arena, Routine, 1);
         routine->code = code;
         flow_make(explorer->arena, &code->program, index, &routine->flow);
+        routine->uses = uses_find(explorer->arena, &code->program, &routine->flow,
+                                  explorer->launch->options->arguments.count > 0);
         routine->is_open = NEW(explorer->arena, bool, routine->flow.count);
         explorer->steps += code->program.ops.count;
     }
@@ -207,17 +211,18 @@ static void abandon(Explorer *explorer, WavePath *path, Cause cause)
 }
 
 /* Adds a path to those at the start of a block. */
-static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const BasicBlock *block)
+static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const BlockUses *uses)
 {
-    WavePath *alike = paths_find_alike(*paths, path, block, true);
+    WavePath *alike = paths_find_alike(*paths, path, uses, true);
     if (alike == NULL && paths_count(*paths) >= MOST_PATHS_AT_BLOCK) {
-        alike = paths_find_alike(*paths, path, block, false);
+        alike = paths_find_alike(*paths, path, uses, false);
         alike = alike != NULL ? alike : *paths;
     }
     if (alike == NULL) {
         paths_push(paths, path);
         return;
     }
+    path_forget_dead(alike, &uses->live, explorer->memory.first_scratch_vector);
     path_merge(alike, path, cause_worse(alike->latest_fork, path->latest_fork));
     explorer->steps += path->wave.vector_count;
     paths_release(&explorer->pool, path);
@@ -236,8 +241,8 @@ static void send(Explorer *explorer, CallFrame *frame, WavePath *path, uint32_t 
         loop->was_left = true;
         loop->cause = cause_worse(loop->cause, path->latest_fork);
     }
-    if (to != NO_BLOCK && frame->routine->flow.items[to].matters) {
-        gather(explorer, &frame->waiting[to], path, &frame->routine->flow.items[to]);
+    if (to != NO_BLOCK && frame->routine->uses.blocks[to].matters) {
+        gather(explorer, &frame->waiting[to], path, &frame->routine->uses.blocks[to]);
     } else {
         paths_release(&explorer->pool, path);
     }
@@ -365,7 +370,8 @@ static void jump(Explorer *explorer, CallFrame *frame, WavePath *path, const Bas
         send(explorer, frame, path, block->taken);
         return;
     }
-    const BasicBlock at_return = {.addressing.words[SCALAR_SET_WORDS] = UINT32_MAX};
+    BlockUses at_return = {.addressing.words[SCALAR_SET_WORDS] = UINT32_MAX};
+    memset(&at_return.live, UINT8_MAX, sizeof at_return.live);
     WavePath *back = is_return(frame, step) ? path : call(explorer, frame, path, step);
     while (back != NULL) {
         if (op_is_call(step.op)) {
@@ -391,7 +397,11 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     wave->program = &frame->routine->code->program;
     wave->next = block->first_op;
     while (wave->next + 1 < block->end_op) {
-        interpreter_step(wave, &explorer->hooks);
+        if (frame->routine->uses.is_needed[wave->next]) {
+            interpreter_step(wave, &explorer->hooks);
+        } else {
+            path_pass_over(path, &wave->program->ops.items[wave->next++]);
+        }
     }
     const Step step = interpreter_step(wave, &explorer->hooks);
     if (step.kind == STEP_UNDECIDED) {
@@ -417,7 +427,7 @@ static void remember(Explorer *explorer, RunningLoop *loop, const WavePath *path
 static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
 {
     RunningLoop *loop = frame->loop;
-    const BasicBlock *head = &frame->routine->flow.items[loop->head];
+    const BlockUses *head = &frame->routine->uses.blocks[loop->head];
     bool *is_open = &frame->routine->is_open[loop->head];
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
     const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
@@ -437,6 +447,7 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
         return true;
     }
     explorer->steps += path->wave.vector_count;
+    path_forget_dead(alike, &head->live, explorer->memory.first_scratch_vector);
     if (!path_merge(alike, path, cause)) {
         return false;
     }
@@ -563,6 +574,7 @@ Exploration explore_group(Ledger *ledger, const FunctionIndex *functions, const 
         return explorer.result;
     }
     explorer.result.has_code = true;
+    explorer.result.is_self_contained = program_is_self_contained(&explorer.kernel->program);
     WavePath blank = {.wave =
                           wave_make(explorer.arena, &explorer.kernel->program,
                                     launch->machine.wave_size, count_vectors(&explorer), formulas)};

@@ -10,7 +10,8 @@ typedef LIST(const Function *) FunctionIndex;
 FunctionIndex function_index_make(Arena *arena, const Listing *listing);
 
 typedef struct {
-    bool has_code;   /* at the kernel's entry */
+    bool has_code; /* at the kernel's entry */
+    bool is_self_contained;
     bool hit_limit;  /* a loop, or the whole run, was cut short */
     Cause abandoned; /* why some way was not followed to its end; 0 if all were */
 } Exploration;

@@ -1,21 +1,15 @@
 /* Cuts a function into basic blocks, and orders them.
  *
  * A depth-first search gives the reverse postorder, in which only a loop's closing edges lead back.
- * Walking backward from those finds each loop's blocks, which are then placed together. Two
- * backward passes over the result find where the ways from a branch meet, and which registers later
- * addresses and branches are made from. */
+ * Walking backward from those finds each loop's blocks, which are then placed together. A
+ * backward pass over the result finds where the ways from a branch meet. */
 #include "scan/flow.h"
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "interpreter/interpreter.h"
 
-#include <string.h>
-
-enum {
-    LONGEST_FAR_BRANCH = 8, /* instructions from s_getpc to s_setpc */
-    ARGUMENT_VGPRS = 32     /* in LLVM's calling convention */
-};
+enum { LONGEST_FAR_BRANCH = 8 /* instructions from s_getpc to s_setpc */ };
 
 typedef struct {
     uint32_t first_op;
@@ -42,20 +36,6 @@ typedef struct {
 bool op_is_call(const Op *op)
 {
     return op->kind == OP_JUMP && op->results[0].kind != OPERAND_NONE;
-}
-
-bool op_may_use_lds(const Op *op)
-{
-    if (op->kind == OP_MEMORY) {
-        return op->memory.uses_lds || op->memory.space == SPACE_FLAT;
-    }
-    if (op->kind != OP_DS && (op->kind != OP_UNKNOWN || !text_starts(op->text, "ds_"))) {
-        return false;
-    }
-    if (op->kind == OP_DS && op->ds.operation != NULL) {
-        return op->ds.direction != ACCESS_CROSSLANE;
-    }
-    return !text_starts(op->text, "ds_nop") && strstr(op->text, " gds") == NULL;
 }
 
 /* A branch too long for its 16 bits is s_getpc, some additions and s_setpc, which are run here. */
@@ -253,119 +233,6 @@ static void find_joins(Flow *flow)
     }
 }
 
-static uint32_t first_bit(Operand operand)
-{
-    return operand.first + (operand.kind == OPERAND_VECTOR ? 64U * SCALAR_SET_WORDS : 0);
-}
-
-static uint32_t register_count(Operand operand)
-{
-    return operand.kind == OPERAND_VECTOR || operand.kind == OPERAND_SCALAR ? operand.count : 0;
-}
-
-static void set_add(RegisterSet *set, Operand operand)
-{
-    const uint32_t first = first_bit(operand);
-    for (uint32_t bit = first; bit < first + register_count(operand); bit++) {
-        set->words[bit / 64] |= UINT64_C(1) << bit % 64;
-    }
-}
-
-/* True if any of its registers was there. */
-static bool set_remove(RegisterSet *set, Operand operand)
-{
-    const uint32_t first = first_bit(operand);
-    uint64_t found = 0;
-    for (uint32_t bit = first; bit < first + register_count(operand); bit++) {
-        found |= set->words[bit / 64] & UINT64_C(1) << bit % 64;
-        set->words[bit / 64] &= ~(UINT64_C(1) << bit % 64);
-    }
-    return found != 0;
-}
-
-static bool set_unite(RegisterSet *set, const RegisterSet *other)
-{
-    uint64_t added = 0;
-    for (size_t word = 0; word < COUNT_OF(set->words); word++) {
-        added |= other->words[word] & ~set->words[word];
-        set->words[word] |= other->words[word];
-    }
-    return added != 0;
-}
-
-/* Turns the registers that are wanted after the instruction into those wanted before it. */
-static void trace_back(RegisterSet *wanted, const Op *op)
-{
-    const Op *halves[] = {op, op->partner};
-    bool is_wanted[] = {false, false};
-    for (size_t half = 0; half < 2 && halves[half] != NULL; half++) {
-        for (size_t index = 0; index < MOST_RESULTS; index++) {
-            is_wanted[half] |= set_remove(wanted, halves[half]->results[index]);
-        }
-    }
-    for (size_t half = 0; half < 2 && op->kind == OP_ALU; half++) {
-        for (size_t index = 0; is_wanted[half] && index < MOST_SOURCES; index++) {
-            set_add(wanted, halves[half]->sources[index]);
-        }
-    }
-}
-
-/* True if the block learned anything. */
-static bool trace_block(const Program *program, const Flow *flow, BasicBlock *block)
-{
-    BasicBlock uses = {0};
-    const uint32_t successors[] = {block->following, block->taken};
-    for (size_t side = 0; side < 2; side++) {
-        if (successors[side] != NO_BLOCK) {
-            const BasicBlock *next = &flow->items[successors[side]];
-            uses.matters |= next->matters;
-            set_unite(&uses.addressing, &next->addressing);
-            set_unite(&uses.steering, &next->steering);
-        }
-    }
-    const Op *last = &program->ops.items[block->end_op - 1];
-    if ((last->kind == OP_JUMP || last->kind == OP_BRANCH) && block->taken == NO_BLOCK) {
-        uses.matters = true;
-        set_add(&uses.addressing, operand_registers(OPERAND_VECTOR, 0, ARGUMENT_VGPRS));
-    } else if (last->kind == OP_BRANCH && uses.matters) {
-        set_add(&uses.steering, last->sources[0]);
-    }
-    for (uint32_t index = block->end_op; index-- > block->first_op;) {
-        const Op *op = &program->ops.items[index];
-        if (uses.matters) {
-            trace_back(&uses.addressing, op);
-            trace_back(&uses.steering, op);
-        }
-        if (op_may_use_lds(op)) {
-            const bool is_direct = op->kind == OP_MEMORY && op->memory.uses_lds;
-            uses.matters = true;
-            set_add(&uses.addressing, is_direct ? operand_registers(OPERAND_SCALAR, SGPR_M0, 1)
-                                                : op->sources[SOURCE_ADDRESS]);
-        }
-    }
-    bool learned = uses.matters != block->matters;
-    block->matters = uses.matters;
-    learned |= set_unite(&block->addressing, &uses.addressing);
-    learned |= set_unite(&block->steering, &uses.steering);
-    return learned;
-}
-
-/* A pass carries what is known across one more closing edge, so only loops need another. */
-static void trace_uses(const Program *program, Flow *flow)
-{
-    size_t end = flow->count;
-    while (end > 0) {
-        size_t end_of_next_pass = 0;
-        for (size_t index = end; index-- > 0;) {
-            BasicBlock *block = &flow->items[index];
-            if (trace_block(program, flow, block) && block->loop_end > end_of_next_pass) {
-                end_of_next_pass = block->loop_end;
-            }
-        }
-        end = end_of_next_pass;
-    }
-}
-
 bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow)
 {
     Arena temporary = {0};
@@ -379,7 +246,6 @@ bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow)
     if (is_shallow) {
         *flow = place_nodes(arena, &graph);
         find_joins(flow);
-        trace_uses(program, flow);
     }
     arena_free(&temporary);
     return is_shallow;

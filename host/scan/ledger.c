@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "scan/flow.h"
+#include "scan/uses.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -103,17 +103,52 @@ static bool registers_alike(const Wave *one, const Wave *other, const RegisterSe
     return true;
 }
 
-WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BasicBlock *block,
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BlockUses *uses,
                            bool minds_addresses)
 {
     for (; paths != NULL; paths = paths->next) {
-        if (registers_alike(&paths->wave, &path->wave, &block->steering, false) &&
+        if (registers_alike(&paths->wave, &path->wave, &uses->steering, false) &&
             (!minds_addresses ||
-             registers_alike(&paths->wave, &path->wave, &block->addressing, true))) {
+             registers_alike(&paths->wave, &path->wave, &uses->addressing, true))) {
             return paths;
         }
     }
     return NULL;
+}
+
+static void forget_register(Wave *wave, OperandKind kind, uint32_t index)
+{
+    if (kind == OPERAND_SCALAR) {
+        wave->scalars[index] = scalar_unknown(0);
+    } else if (kind == OPERAND_VECTOR && index < wave->vector_count) {
+        vector_set_unknown(&wave->vectors[index], 0);
+    }
+}
+
+void path_pass_over(WavePath *path, const Op *op)
+{
+    for (const Op *half = op; half != NULL; half = half == op ? op->partner : NULL) {
+        for (const Operand *result = half->results; result < half->results + MOST_RESULTS;
+             result++) {
+            for (uint32_t word = 0; word < result->count; word++) {
+                forget_register(&path->wave, result->kind, result->first + word);
+            }
+        }
+    }
+}
+
+void path_forget_dead(WavePath *path, const RegisterSet *live, uint32_t registers)
+{
+    for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
+        if (!register_set_has(live, OPERAND_SCALAR, index)) {
+            forget_register(&path->wave, OPERAND_SCALAR, index);
+        }
+    }
+    for (uint32_t index = 0; index < registers; index++) {
+        if (!register_set_has(live, OPERAND_VECTOR, index)) {
+            forget_register(&path->wave, OPERAND_VECTOR, index);
+        }
+    }
 }
 
 bool path_merge(WavePath *into, const WavePath *other, Cause cause)

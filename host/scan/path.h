@@ -3,7 +3,7 @@
 #define DSBENCH_SCAN_PATH_H
 
 #include "interpreter/wave.h"
-#include "scan/flow.h"
+#include "scan/uses.h"
 
 typedef struct WavePath {
     Wave wave;
@@ -31,8 +31,15 @@ size_t paths_count(const WavePath *paths);
 
 /* The first of `paths` that would lose nothing of importance in a merge with `path` at the start of
  * this block; NULL if there is none. Unless `minds_addresses`, only branch flags are important. */
-WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BasicBlock *block,
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BlockUses *uses,
                            bool minds_addresses);
+
+/* Makes an instruction's results unknown in every lane, for when nothing will read them. */
+void path_pass_over(WavePath *path, const Op *op);
+
+/* Makes the registers unknown that are not live, which are then cheap to merge and never differ.
+ * Vectors from `registers` on are scratch memory, and stay. */
+void path_forget_dead(WavePath *path, const RegisterSet *live, uint32_t registers);
 
 /* True if `into` lost anything. `cause` is for what the two differ in. */
 bool path_merge(WavePath *into, const WavePath *other, Cause cause);

@@ -38,6 +38,7 @@ typedef struct {
     Scan *scan;
     Map texts;
     Map layouts;
+    Map originals; /* indexes in the scan's kernels, by original_key() */
     GROUPS(PendingNote) notes;
     Strings found_targets; /* those that the request asks for */
     Strings other_targets;
@@ -65,6 +66,8 @@ typedef struct {
     Position position;
     CodeObject object;
     LIST(CompiledKernels) batches;
+    Arena *arena; /* with `rows`, under the scanner's lock */
+    LIST(ScanRow *) rows;
 } BatchLoop;
 
 static void add_once(Arena *arena, Strings *strings, const char *text)
@@ -192,11 +195,47 @@ static Remedies keep_remedies(Arena *arena, const Remedies *remedies)
     return kept;
 }
 
-typedef LIST(ScanRow *) RowPointers;
+/* Equal for kernels that are the same in all but their address. */
+static const char *original_key(Arena *arena, const BatchLoop *loop, const CompiledKernel *kernel)
+{
+    const KernelMetadata *metadata = &kernel->metadata;
+    const uint64_t facts[] = {text_hash(kernel->code.data, kernel->code.size),
+                              text_hash(&kernel->descriptor, sizeof kernel->descriptor),
+                              text_hash(metadata->required_block, sizeof metadata->required_block),
+                              metadata->largest_group, metadata->arguments.count};
+    return arena_printf(arena, "%zu %s %" PRIx64 " %s", loop->position.place[0],
+                        loop->object.target.name, text_hash(facts, sizeof facts), kernel->symbol);
+}
 
-/* Adds the kernel to the scan, and its rows to `rows`. */
-static void keep_kernel(const BatchLoop *loop, Arena *scratch, ScannedKernel kernel, Arena *arena,
-                        RowPointers *rows)
+/* Takes the result of a kernel that was scanned in another object, which a library has many of. */
+static bool copy_original(BatchLoop *loop, const CompiledKernel *compiled)
+{
+    Scanner *scanner = loop->position.scanner;
+    const char *key = original_key(loop->arena, loop, compiled);
+    pthread_mutex_lock(&scanner->lock);
+    const size_t *index = map_find(&scanner->originals, key);
+    if (index != NULL) {
+        const ScannedKernel original = scanner->scan->kernels.items[*index];
+        ScannedKernel kernel = original;
+        memcpy(kernel.place, loop->position.place, sizeof kernel.place);
+        kernel.entry = compiled->entry;
+        kernel.has_lines = loop->object.has_lines;
+        kernel.rows.items = NEW(scanner->arena, ScanRow, kernel.rows.count);
+        for (size_t place = 0; place < kernel.rows.count; place++) {
+            ScanRow *row = &kernel.rows.items[place];
+            *row = (ScanRow){original.rows.items[place].site, original.rows.items[place].standing,
+                             "", ""};
+            row->site.address += kernel.entry - original.entry;
+            LIST_PUSH(loop->arena, &loop->rows, row);
+        }
+        LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
+    }
+    pthread_mutex_unlock(&scanner->lock);
+    return index != NULL;
+}
+
+static void keep_kernel(BatchLoop *loop, Arena *scratch, const CompiledKernel *compiled,
+                        ScannedKernel kernel)
 {
     Scanner *scanner = loop->position.scanner;
     const Sites sites = kernel.walk.sites;
@@ -204,8 +243,12 @@ static void keep_kernel(const BatchLoop *loop, Arena *scratch, ScannedKernel ker
     kernel.walk.misfits = (Strings){0};
     kernel.file = loop->position.file;
     memcpy(kernel.place, loop->position.place, sizeof kernel.place);
+    const char *key = original_key(scratch, loop, compiled);
 
     pthread_mutex_lock(&scanner->lock);
+    if (kernel.walk.is_self_contained && compiled->code.size > 0) {
+        *MAP_ITEM(scanner->arena, &scanner->originals, key, size_t) = scanner->scan->kernels.count;
+    }
     kernel.symbol = keep_text(scanner, kernel.symbol);
     kernel.walk.machine.target.name = keep_text(scanner, kernel.walk.machine.target.name);
     kernel.remedies = keep_remedies(scanner->arena, &kernel.remedies);
@@ -215,14 +258,14 @@ static void keep_kernel(const BatchLoop *loop, Arena *scratch, ScannedKernel ker
         ScanRow *row = &kernel.rows.items[kernel.rows.count++];
         *row = keep_row(scanner, scratch, &kernel.walk.machine, *site);
         tally_add(&kernel.tally, row);
-        LIST_PUSH(arena, rows, row);
+        LIST_PUSH(loop->arena, &loop->rows, row);
     }
     LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
     pthread_mutex_unlock(&scanner->lock);
 }
 
-static bool scan_kernel(const BatchLoop *loop, Walker *walker, const CompiledKernel *compiled,
-                        Arena *arena, RowPointers *rows, Error *error)
+static bool scan_kernel(BatchLoop *loop, Walker *walker, const CompiledKernel *compiled,
+                        Error *error)
 {
     Scanner *scanner = loop->position.scanner;
     const WalkOptions *options = &scanner->request->walk;
@@ -237,41 +280,41 @@ static bool scan_kernel(const BatchLoop *loop, Walker *walker, const CompiledKer
         if (options->keeps_visits) {
             kernel.remedies = search_fixes(&scratch, &kernel.walk, options->banks);
         }
-        keep_kernel(loop, &scratch, kernel, arena, rows);
+        keep_kernel(loop, &scratch, compiled, kernel);
     }
     arena_free(&scratch);
     return ran;
 }
 
 /* Addresses still say where a finding is, so a failure is only noted. */
-static void find_lines(const BatchLoop *loop, Arena *arena, const RowPointers *rows)
+static void find_lines(const BatchLoop *loop, Arena *arena)
 {
     Scanner *scanner = loop->position.scanner;
-    uint64_t *addresses = NEW(arena, uint64_t, rows->count);
-    for (size_t index = 0; index < rows->count; index++) {
-        addresses[index] = rows->items[index]->site.address;
+    uint64_t *addresses = NEW(arena, uint64_t, loop->rows.count);
+    for (size_t index = 0; index < loop->rows.count; index++) {
+        addresses[index] = loop->rows.items[index]->site.address;
     }
     CallChains chains = {0};
     Error error;
-    if (!tool_find_lines(arena, loop->object.bytes, addresses, rows->count, &chains, &error)) {
+    if (!tool_find_lines(arena, loop->object.bytes, addresses, loop->rows.count, &chains, &error)) {
         add_note(scanner, "source lines are left out", error.message);
         return;
     }
     pthread_mutex_lock(&scanner->lock);
-    for (size_t index = 0; index < rows->count; index++) {
+    for (size_t index = 0; index < loop->rows.count; index++) {
         const Strings *chain = &chains.items[index];
         const char *callers = "";
         for (size_t frame = 1; frame < chain->count; frame++) {
             callers = text_join(arena, callers, " < ", chain->items[frame]);
         }
-        rows->items[index]->location = keep_text(scanner, chain->count > 0 ? chain->items[0] : "");
-        rows->items[index]->inlined_at = keep_text(scanner, callers);
+        loop->rows.items[index]->location =
+            keep_text(scanner, chain->count > 0 ? chain->items[0] : "");
+        loop->rows.items[index]->inlined_at = keep_text(scanner, callers);
     }
     pthread_mutex_unlock(&scanner->lock);
 }
 
-static bool scan_batch_in(Arena *arena, const BatchLoop *loop, const CompiledKernels *batch,
-                          Error *error)
+static bool scan_batch_in(Arena *arena, BatchLoop *loop, const CompiledKernels *batch, Error *error)
 {
     Scanner *scanner = loop->position.scanner;
     const CodeObject *object = &loop->object;
@@ -281,22 +324,18 @@ static bool scan_batch_in(Arena *arena, const BatchLoop *loop, const CompiledKer
         return false;
     }
     Walker *walker = walker_make(arena, object, &listing, &scanner->request->walk);
-    RowPointers rows = {0};
     LIST_EACH (kernel, batch) {
-        if (!scan_kernel(loop, walker, kernel, arena, &rows, error)) {
+        if (!scan_kernel(loop, walker, kernel, error)) {
             return false;
         }
         advance(scanner, loop->position.share / (double)(loop->batches.count * batch->count));
-    }
-    if (object->has_lines) {
-        find_lines(loop, arena, &rows);
     }
     return true;
 }
 
 static bool scan_batch(void *context, size_t index, Error *error)
 {
-    const BatchLoop *loop = context;
+    BatchLoop *loop = context;
     Arena arena = {0};
     const bool done = scan_batch_in(&arena, loop, &loop->batches.items[index], error);
     arena_free(&arena);
@@ -341,7 +380,7 @@ static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop
     for (uint32_t wave_size = 32; wave_size <= MAX_WAVE_SIZE; wave_size *= 2) {
         size_t bytes = most;
         LIST_EACH (kernel, kernels) {
-            if (kernel->descriptor.wave_size != wave_size) {
+            if (kernel->descriptor.wave_size != wave_size || copy_original(loop, kernel)) {
                 continue;
             }
             if (bytes >= most) {
@@ -363,7 +402,7 @@ static bool scan_object(Arena *arena, Position position, const DeviceCode *code,
     if (!container_extract(arena, code, &bytes, error)) {
         return false;
     }
-    BatchLoop loop = {.position = position};
+    BatchLoop loop = {.position = position, .arena = arena};
     if (bytes.size == 0) {
         add_note(scanner, BITCODE_NOTE, position.file);
     } else if (!code_object_open(arena, bytes, &target, &loop.object, error)) {
@@ -377,8 +416,14 @@ static bool scan_object(Arena *arena, Position position, const DeviceCode *code,
     scanner->kernels_seen += loop.object.kernels.count;
     scanner->scan->matched += named.count;
     pthread_mutex_unlock(&scanner->lock);
-    advance(scanner, users.count == 0 ? position.share : 0);
-    return workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error);
+    advance(scanner, loop.batches.count == 0 ? position.share : 0);
+    if (!workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error)) {
+        return false;
+    }
+    if (loop.object.has_lines && scanner->request->wants_lines) {
+        find_lines(&loop, arena);
+    }
+    return true;
 }
 
 static bool scan_codes(Arena *arena, Position position, size_t level, const DeviceCodes *codes,

@@ -11,6 +11,7 @@ typedef struct {
     Strings targets;    /* processors; none for all */
     const char *kernel; /* part of a name; NULL for all */
     WalkOptions walk;   /* with keeps_visits, each kernel gets its remedies */
+    bool wants_lines;
     ProgressHandler *progress;
     void *progress_context;
 } ScanRequest;

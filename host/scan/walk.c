@@ -57,6 +57,7 @@ bool walker_run(Arena *arena, Walker *walker, const CompiledKernel *kernel, Walk
     arena_free(&work);
     walk->block = launch.block;
     walk->lds_bytes = launch.lds_bytes;
+    walk->is_self_contained = exploration.is_self_contained;
     walk->hit_limit = exploration.hit_limit;
     walk->is_exact = exploration.abandoned == 0;
     LIST_EACH (site, &walk->sites) {

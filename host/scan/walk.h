@@ -14,11 +14,12 @@ typedef struct {
 typedef struct {
     Machine machine;
     BlockShape block;
-    uint32_t lds_bytes; /* 0 if a launch may add to it */
-    Sites sites;        /* by address, with those of the functions that it calls */
-    bool is_exact;      /* every site that may be reached is */
-    bool hit_limit;     /* a loop, or the whole run, was cut short */
-    Strings misfits;    /* a sentence for each option that does not suit this kernel */
+    uint32_t lds_bytes;     /* 0 if a launch may add to it */
+    Sites sites;            /* by address, with those of the functions that it calls */
+    bool is_exact;          /* every site that may be reached is */
+    bool hit_limit;         /* a loop, or the whole run, was cut short */
+    bool is_self_contained; /* a copy of the kernel in another object would do the same */
+    Strings misfits;        /* a sentence for each option that does not suit this kernel */
 } Walk;
 
 /* What the kernels of one listing share. It serves one thread at a time. */

@@ -1,0 +1,54 @@
+/* Which registers and instructions of a function its LDS addresses and its branches depend on. */
+#ifndef DSBENCH_SCAN_USES_H
+#define DSBENCH_SCAN_USES_H
+
+#include "scan/flow.h"
+
+enum { SCALAR_SET_WORDS = (SCALAR_COUNT + 63) / 64 };
+
+/* A bit for each scalar register, and from the next whole word on one for each vector register. */
+typedef struct {
+    uint64_t words[SCALAR_SET_WORDS + VECTOR_COUNT / 64];
+} RegisterSet;
+
+/* Vectors that are read in lanes which a saved mask will turn on again. */
+typedef struct {
+    uint32_t mask; /* its first SGPR, or ANY_MASK */
+    RegisterSet vectors;
+} Lingering;
+
+enum { ANY_MASK = SCALAR_COUNT, MOST_LINGERING = 10 };
+
+/* What the registers are used for, from the start of a block on. */
+typedef struct {
+    bool matters; /* an LDS access, a call or a return can follow */
+    /* These two only guide which paths are merged. */
+    RegisterSet addressing;
+    RegisterSet steering;
+    RegisterSet live; /* all that a needed instruction may read */
+    size_t lingering_count;
+    Lingering lingering[MOST_LINGERING];
+} BlockUses;
+
+/* An omission here makes a value unknown, so it costs precision and never truth. */
+typedef struct {
+    BlockUses *blocks;
+    bool *is_needed;       /* for each op */
+    bool follows_pointers; /* a lane may point into the code object's constants or the arguments */
+} Uses;
+
+Uses uses_find(Arena *arena, const Program *program, const Flow *flow, bool has_given_arguments);
+
+/* It neither calls, returns nor reads its own address, so nothing else in its file can matter. */
+bool program_is_self_contained(const Program *program);
+
+static inline bool register_set_has(const RegisterSet *set, OperandKind kind, uint32_t index)
+{
+    const uint32_t word = index / 64 + (kind == OPERAND_VECTOR ? SCALAR_SET_WORDS : 0);
+    return (set->words[word] >> index % 64 & 1) != 0;
+}
+
+/* DS instructions but the cross-lane ones, flat accesses, and loads straight into the LDS. */
+bool op_may_use_lds(const Op *op);
+
+#endif
