@@ -69,15 +69,17 @@ static bool floods(int stream)
 /* False if the child had to be killed. */
 static bool wait_for(pid_t child, const int streams[STREAM_COUNT], double timeout, int *status)
 {
-    const double deadline = clock_seconds() + timeout;
+    const double started = clock_seconds();
     while (waitpid(child, status, WNOHANG) == 0) {
-        if (interrupt_pending() || clock_seconds() > deadline || floods(streams[STDOUT_FILENO]) ||
+        const double waited = clock_seconds() - started;
+        if (interrupt_pending() || waited > timeout || floods(streams[STDOUT_FILENO]) ||
             floods(streams[STDERR_FILENO])) {
             kill(-child, SIGKILL);
             waitpid(child, status, 0);
             return false;
         }
-        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+        /* Looking costs CPU time, so a child that is slow anyway is looked at less often. */
+        nanosleep(&(struct timespec){.tv_nsec = waited < 0.05 ? 500000 : 5000000}, NULL);
     }
     return true;
 }

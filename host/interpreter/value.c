@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 48 };
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 20 };
 
 typedef struct {
     uint32_t condition;

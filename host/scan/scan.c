@@ -15,7 +15,7 @@
 
 /* Starting llvm-objdump costs about as much as 40 KB of code does. A batch also copies its whole
  * object, so a very large one has larger batches. */
-enum { BATCH_CODE_BYTES = 1 << 20, MOST_BATCHES = 64 };
+enum { BATCH_CODE_BYTES = 2 << 20, MOST_BATCHES = 64 };
 
 #define BITCODE_NOTE                                                                               \
     "skipped bitcode, in which no instructions are chosen yet (with -fgpu-rdc, scan the linked "   \
