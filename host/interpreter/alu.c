@@ -218,15 +218,15 @@ static LaneSet zero_lanes(Evaluation *work, size_t index)
 /* The lanes in which a number is good enough. For an UPWARD row, its low byte or more may do. */
 static LaneSet adequate_lanes(Evaluation *work, const Source *source)
 {
-    if (source->whole != 0 || source->is_blank || (work->row->traits & UPWARD) == 0 ||
+    const Vector *low = source->words[0];
+    if ((low->known & work->active & ~source->whole) == 0 || (work->row->traits & UPWARD) == 0 ||
         work->op->clamps) {
         return source->whole;
     }
-    const Vector *low = source->words[0];
     const uint32_t count =
         (uint32_t)__builtin_ctzll(~(uint64_t)(low->known_bits >> source->operand.shift));
     if (count < 8) {
-        return 0;
+        return source->whole;
     }
     work->unreached |= ~low_bits(count);
     return low->known & work->active;
@@ -565,6 +565,10 @@ static void write_lane(Wave *wave, const Op *op)
     wave_set_exec(wave, lanes);
     wave_write(wave, op->results[0], 0, &vector);
     memcpy(&wave->scalars[SGPR_EXEC], exec, sizeof exec);
+    /* What it held before would otherwise cost these lanes bits when all of it is spilled. */
+    if (op->results[0].kind == OPERAND_VECTOR && op->results[0].first < wave->vector_count) {
+        wave->vectors[op->results[0].first].partly_known = 0;
+    }
 }
 
 /* A row for it would be no help if its sources are loaded data. */

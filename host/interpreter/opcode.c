@@ -5,6 +5,7 @@
 #include <math.h>
 
 const FormShape form_shapes[FORM_COUNT] = {
+    [FORM_U8] = {.bits = 8},
     [FORM_I8] = {.bits = 8, .is_signed = true},
     [FORM_B16] = {.bits = 16, .may_be_partly_known = true},
     [FORM_U16] = {.bits = 16},

@@ -7,6 +7,7 @@
 /* What a row takes or gives. opcodes.def explains them. */
 typedef enum {
     FORM_NONE,
+    FORM_U8,
     FORM_I8,
     FORM_B16,
     FORM_U16,

@@ -195,6 +195,7 @@ void vector_set_varying(Vector *vector, LaneSet known, Cause cause)
     vector->known = known;
     vector->known_bits = UINT32_MAX;
     vector->cause = cause;
+    vector->partly_known = 0;
     vector->is_guarded = false;
     vector->varies = true;
 }

@@ -89,6 +89,10 @@ typedef struct {
     LaneSet known;
     uint32_t known_bits;
     Cause cause;
+    /* In a register, other lanes may have fewer known bits, as when one half was written while they
+     * were on. wave_read() settles that. */
+    LaneSet partly_known;
+    uint32_t partly_known_bits;
     /* In a register that was written under an unknown EXEC: for each 32 lanes, the mask of those
      * that hold what `lanes` says. wave_read() settles it. */
     Bits guard[2];
@@ -102,6 +106,7 @@ static inline void vector_set_scalar(Vector *vector, Scalar scalar)
     vector->known = scalar.bits.known != 0 ? UINT64_MAX : 0;
     vector->known_bits = scalar.bits.known;
     vector->cause = scalar.cause;
+    vector->partly_known = 0;
     vector->is_guarded = false;
     vector->varies = false;
     vector->lanes[0] = scalar.bits.value;

@@ -135,6 +135,8 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
     for (uint32_t index = 0; index < into->vector_count; index++) {
         Vector *ours = &into->vectors[index];
         const Vector *theirs = &other->vectors[index];
+        loses |= ours->partly_known != 0;
+        ours->partly_known = 0;
         if (ours->known == 0 && !ours->is_guarded && !theirs->is_guarded) {
             ours->cause = cause_worse(ours->cause, theirs->cause);
         } else if ((ours->is_guarded || theirs->is_guarded) &&
@@ -218,10 +220,16 @@ Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word)
 
 const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
 {
-    if (!slot->is_guarded) {
+    if (!slot->is_guarded &&
+        (slot->partly_known == 0 || (slot->partly_known & wave_active(wave).maybe) == 0)) {
         return slot;
     }
     vector_copy(spare, slot);
+    if (!slot->is_guarded) {
+        spare->known |= slot->partly_known;
+        spare->known_bits &= slot->partly_known_bits;
+        return spare;
+    }
     spare->is_guarded = false;
     for (uint32_t word = 0; word < wave->size / 32; word++) {
         spare->known |= (LaneSet)wave_mask_when_on(wave, slot->guard[word], word).value
@@ -283,6 +291,7 @@ void wave_store(const Wave *wave, Vector *slot, const Vector *value)
     const LaneSet resting = all_lanes(wave) & ~active.surely;
     if (resting == 0) {
         vector_copy(slot, value);
+        slot->partly_known = 0;
         slot->cause = (active.maybe & ~vector_known_lanes(value)) != 0 ? value->cause : 0;
         return;
     }
@@ -291,13 +300,21 @@ void wave_store(const Wave *wave, Vector *slot, const Vector *value)
     }
     LaneSet written = value->known & active.maybe;
     LaneSet kept = vector_held_lanes(slot) & resting;
-    /* All lanes share `known_bits`, so one side gives way. A whole old value yields only to what
-     * may be a 16-bit one. */
+    const bool is_certain = active.surely == active.maybe && !slot->is_guarded;
+    slot->partly_known &= is_certain ? resting : 0;
+    LaneSet copied = written;
+    /* All known lanes share `known_bits`, so the side that has fewer steps aside. */
     if (written != 0 && kept != 0 && slot->known_bits != value->known_bits) {
-        if (slot->known_bits != UINT32_MAX) {
-            kept = 0;
-        } else if ((value->known_bits & UINT16_MAX) != UINT16_MAX) {
+        const bool keeps_old = slot->known_bits == UINT32_MAX;
+        slot->partly_known = !is_certain ? 0 : keeps_old ? written : kept;
+        slot->partly_known_bits = keeps_old ? value->known_bits : slot->known_bits;
+        /* Under an unknown EXEC there is no such place, and a 16-bit value may well be an address.
+         */
+        if (keeps_old && (is_certain || (value->known_bits & UINT16_MAX) != UINT16_MAX)) {
             written = 0;
+            copied = slot->partly_known;
+        } else {
+            kept = 0;
         }
     }
     slot->cause = (active.maybe & ~vector_known_lanes(value)) != 0
@@ -305,14 +322,14 @@ void wave_store(const Wave *wave, Vector *slot, const Vector *value)
                       : cause_worse(slot->cause, active.cause);
     const LaneSet surviving =
         (kept & ~written) | vector_same_lanes(slot, value, kept & written, value->known_bits);
-    if ((active.surely == active.maybe && !slot->is_guarded) || (written | kept) == 0) {
+    if (is_certain || (written | kept) == 0) {
         slot->known = written | kept;
         slot->is_guarded = false;
     } else {
         guard_write(wave, slot, written, surviving);
     }
     slot->known_bits = written != 0 ? value->known_bits : slot->known_bits;
-    blend(slot, value, written, kept);
+    blend(slot, value, copied, kept | slot->partly_known);
 }
 
 /* A whole word, with the value's low bits in the field that the operand selects. */
@@ -323,7 +340,7 @@ static void insert_field(const Wave *wave, Operand operand, const Vector *value,
     const uint32_t field = ((1U << operand.width) - 1) << operand.shift;
     const uint32_t new_bits =
         (value->known & active) != 0 ? value->known_bits << operand.shift & field : 0;
-    const uint32_t old_bits = (old->known & active) != 0 ? old->known_bits & ~field : 0;
+    const uint32_t old_bits = (active & ~old->known) == 0 ? old->known_bits & ~field : 0;
     vector_set_unknown(whole, new_bits == field && (active & ~value->known) == 0 ? old->cause
                                                                                  : value->cause);
     whole->known_bits = new_bits | old_bits;
