@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SCREEN_LINES = 24, MOST_TABLE_ROWS = 10, MOST_NAMED_TARGETS = 3 };
+enum { SCREEN_LINES = 24, MOST_TABLE_ROWS = 10, MOST_NAMED_TARGETS = 3, WIDEST_FILE = 24 };
 
 static size_t instruction_count(const ScanTally *tally)
 {
@@ -303,7 +303,9 @@ static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
 static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseline, size_t most)
 {
     Grid grid = GRID(arena, "extra", "before", "base", "ways", "misaligned", "unjudged", "exact",
-                     "target", "kernel");
+                     "target", "file", "kernel");
+    const bool names_files =
+        scan->kernels.items[0].place[0] != scan->kernels.items[scan->kernels.count - 1].place[0];
     const bool names_targets = targets_of(arena, scan).count > 1;
     const KernelRanking ranking = kernels_by_gravity(arena, scan);
     KernelRanking shown = {0};
@@ -325,7 +327,8 @@ static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseli
                  has_cycles ? value_whole(tally->base_cycles) : value_unknown(),
                  value_known(tally->ways), value_known((double)misaligned),
                  value_known((double)tally_unjudged(tally)), kernel->walk.is_exact ? "yes" : "no",
-                 names_targets ? kernel->walk.machine.target.name : "", "");
+                 names_targets ? kernel->walk.machine.target.name : "",
+                 names_files ? text_elided(arena, kernel->file, WIDEST_FILE, 0) : "", "");
         LIST_PUSH(arena, &shown, kernel);
     }
     const size_t width = width_left(&grid);

@@ -66,8 +66,9 @@ typedef struct {
     Position position;
     CodeObject object;
     LIST(CompiledKernels) batches;
-    Arena *arena; /* with `rows`, under the scanner's lock */
+    Arena *arena; /* it and the rest are under the scanner's lock */
     LIST(ScanRow *) rows;
+    size_t kernels_kept;
 } BatchLoop;
 
 static void add_once(Arena *arena, Strings *strings, const char *text)
@@ -229,6 +230,7 @@ static bool copy_original(BatchLoop *loop, const CompiledKernel *compiled)
             LIST_PUSH(loop->arena, &loop->rows, row);
         }
         LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
+        loop->kernels_kept++;
     }
     pthread_mutex_unlock(&scanner->lock);
     return index != NULL;
@@ -261,6 +263,7 @@ static void keep_kernel(BatchLoop *loop, Arena *scratch, const CompiledKernel *c
         LIST_PUSH(loop->arena, &loop->rows, row);
     }
     LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
+    loop->kernels_kept++;
     pthread_mutex_unlock(&scanner->lock);
 }
 
@@ -420,7 +423,7 @@ static bool scan_object(Arena *arena, Position position, const DeviceCode *code,
     if (!workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error)) {
         return false;
     }
-    if (loop.object.has_lines && scanner->request->wants_lines) {
+    if (loop.object.has_lines && (scanner->request->wants_lines || loop.kernels_kept == 1)) {
         find_lines(&loop, arena);
     }
     return true;

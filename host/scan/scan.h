@@ -11,7 +11,7 @@ typedef struct {
     Strings targets;    /* processors; none for all */
     const char *kernel; /* part of a name; NULL for all */
     WalkOptions walk;   /* with keeps_visits, each kernel gets its remedies */
-    bool wants_lines;
+    bool wants_lines;   /* if not, only a kernel that is alone in its object gets them */
     ProgressHandler *progress;
     void *progress_context;
 } ScanRequest;

@@ -12,6 +12,32 @@ def mover(fix):
     return eval("lambda offset: " + fix["expression"].replace("/", "//"))
 
 
+def total(rows, kernel, cycles):
+    return sum(int(row[cycles + "_cycles"]) for row in rows if row["kernel"] == kernel)
+
+
+PRELUDE = """
+template <int Bytes> using Vector = unsigned __attribute__((ext_vector_type(Bytes / 4)));
+#define KERNEL(threads) extern "C" __attribute__((global, amdgpu_flat_work_group_size(threads, \\
+    threads))) void
+"""
+TILE_KERNEL = """
+KERNEL(128) {name}(Vector<{unit}> *in, Vector<{size}> *out) {{
+    __attribute__((shared, aligned(16))) char tile[{bytes}];
+    auto at = [&](unsigned offset) {{ return tile + ({expression}); }};
+    const unsigned tid = __builtin_amdgcn_workitem_id_x();
+    for (unsigned place = tid; place < 32 * {row} / {unit}; place += 128)
+        *(Vector<{unit}> *)at(place * {unit}) = in[place];
+    __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+    __builtin_amdgcn_s_barrier();
+#pragma unroll {unroll}
+    for (unsigned step = 0; step < 4; step++)
+        out[step * 128 + tid] = *(Vector<{size}> *)at(
+            (tid % {down} + step * {down}) % 32 * {row} + (tid / {down} * {size}) % {row});
+}}
+"""
+
+
 class WrittenAccessesTest(CommandTest):
     def suggest(self, target, *arguments):
         return self.rows("conflicts", "--target", target, "--suggest", *arguments)
@@ -74,7 +100,7 @@ class WrittenAccessesTest(CommandTest):
                              self.extra("gfx942", *accesses, *group, *varied, "--brief"))
 
     def test_cases_from_public_reports(self):
-        """docs/banks.md names them. The last is misaligned; its thread found rows of 72 fastest."""
+        """test_conflicts names them. The last is misaligned; its thread found rows of 72 fastest."""
         for target, wave, access, row, pad in (
             ("gfx1151", 32, "ds_load_b128 @ lane%16*96", 96, 16),
             ("gfx942", 64, "ds_read_b64 @ lane%16*272 + lane/16*8", 272, 8),
@@ -128,12 +154,13 @@ class WrittenAccessesTest(CommandTest):
             self.assertIn(words, self.page(target, *accesses))
 
     def test_a_pair_is_split_only_if_its_distance_varies_or_is_too_far(self):
-        for second, splits in ((1, ["1", "0"]), (32, ["1", "0"])):
-            fixes = self.suggest("gfx942", f"ds_read2_b32 offset1:{second} @ lane*128")
-            self.assertEqual([fix["splits"] for fix in fixes][:2], splits)
-        fixes = self.suggest("gfx942", "ds_read2st64_b32 offset1:4 @ lane*128")
-        pads = {fix["expression"].split()[-1]: fix["splits"] for fix in fixes[1:]}
-        self.assertEqual((pads["4"], pads["32"]), ("1", "0"))  # 264 dwords apart, and 5 times 64
+        """Padded, the second pair would be 264 dwords apart; an offset reaches 255."""
+        for pair, swizzled, padded in (("ds_read2_b32 offset1:1", "1", "0"),
+                                       ("ds_read2st64_b32 offset1:4", "1", "1"),
+                                       ("ds_read2st64_b32 offset1:16", "0", "1")):
+            fixes = self.suggest("gfx942", pair + " @ lane*128")
+            self.assertEqual([(fix["fix"], fix["splits"]) for fix in fixes][:2],
+                             [("swizzle", swizzled), ("pad", padded)])
 
     def test_an_access_of_several_instructions_stays_together(self):
         for fix in self.suggest("gfx942", "ds_read_b64 * 2 @ lane*128"):
@@ -144,3 +171,40 @@ class WrittenAccessesTest(CommandTest):
         (fix,) = self.suggest("gfx942", "--block", 512, "ds_read_b32 @ tid*128 + k",
                               "--sum", "k=0,124")
         self.assertEqual((fix["fix"], fix["bytes_after"]), ("swizzle", "65536"))
+
+
+class CompiledKernelsTest(CommandTest):
+    def scan(self, target, tiles, *options):
+        kernels = [TILE_KERNEL.format(name=name, **tile) for name, tile in tiles.items()]
+        self.write("tiles.hip", PRELUDE + "".join(kernels))
+        self.execute("clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2",
+                     "--offload-arch=" + target, "tiles.hip", "-o", "tiles.co")
+        return self.rows("scan", "tiles.co", "--block", 128, *options)
+
+    def test_pasted_fixes_give_the_cycles_that_they_promised(self):
+        generator = random.Random(5)
+        for target in ("gfx942", "gfx950", "gfx1201"):
+            tiles = {}
+            for number in range(8):
+                row = generator.choice((64, 96, 128, 192, 256, 272, 512))
+                tiles[f"tile{number}"] = dict(
+                    row=row, bytes=32 * row, expression="offset", unroll=generator.choice((1, 4)),
+                    unit=generator.choice((4, 8, 16)), size=generator.choice((4, 8, 16)),
+                    down=generator.choice((8, 16, 32)))
+            before = self.scan(target, tiles)
+            fixes = self.scan(target, tiles, "--suggest")
+            self.assertEqual({fix["fix"] for fix in fixes}, {"swizzle", "pad"})
+            mended = {
+                f"fix{number}": dict(
+                    tiles[fix["kernel"]], expression=fix["expression"], bytes=fix["bytes_after"]
+                )
+                for number, fix in enumerate(fixes)
+            }
+            after = self.scan(target, mended)
+            self.assertEqual({row["exact"] for row in after}, {"yes"})
+            for name, fix in zip(mended, fixes):
+                saved = total(before, fix["kernel"], "base") - total(after, name, "base")
+                excess = total(after, name, "extra") - int(fix["extra_after"])
+                # On gfx950, two reads that the compiler no longer pairs have half the base cycles.
+                allowed = range(saved + 1) if target == "gfx950" else [0]
+                self.assertIn(excess, allowed, (target, mended[name], fix))

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "isa/swizzle.h"
 #include "kernel/source.h"
+#include "object/code_object.h"
 
 #include <string.h>
 
@@ -38,14 +39,23 @@ static Strings ds_lines(Arena *arena, const char *tool, const char *mode, const 
     return lines;
 }
 
-/* Every opcode of the DS encoding, on the LDS, with all other fields 0. */
+/* On the LDS, with all other fields 0. */
+static uint32_t ds_word(uint32_t opcode, const Target *target)
+{
+    return 0x36U << 26 | opcode << (target->family->generation == 9 ? 17 : 18);
+}
+
+static const char *ds_bytes(Arena *arena, uint32_t word)
+{
+    return arena_printf(arena, "[0 0 %u %u 0 0 0 0]\n", word >> 16 & 0xff, word >> 24);
+}
+
 static Bytes every_opcode(Arena *arena, const Target *target)
 {
     Draft draft;
     FILE *out = draft_open(&draft);
     for (uint32_t opcode = 0; opcode < 256; opcode++) {
-        const uint32_t word = 0x36U << 26 | opcode << (target->family->generation == 9 ? 17 : 18);
-        fprintf(out, "[0 0 %u %u 0 0 0 0]\n", word >> 16 & 0xff, word >> 24);
+        fputs(ds_bytes(arena, ds_word(opcode, target)), out);
     }
     return draft_close(arena, &draft);
 }
@@ -83,6 +93,26 @@ static void assert_as_printed(Arena *arena, const Target *target, const char *li
     assert_int_equal(operation->half != HALF_NONE, strstr(name, "_d16") != NULL);
     assert_int_equal(operation->addressing == ADDRESSING_STRIDE64,
                      strstr(operation_name(operation), "st64") != NULL);
+}
+
+/* A mistake here would make scan pass over a kernel without a word. */
+static void only_cross_lane_opcodes_are_known_by_their_bytes_to_leave_the_lds_alone(void **state)
+{
+    const Target *target = NULL;
+    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+        const char *words = "";
+        for (uint32_t opcode = 0; opcode < 256; opcode++) {
+            const uint32_t word = ds_word(opcode, target);
+            words = code_word_may_use_lds(word, target)
+                        ? words
+                        : text_join(*state, words, "", ds_bytes(*state, word));
+        }
+        const Strings lines = ds_lines(*state, "llvm-mc-22", "-disassemble", target,
+                                       (Bytes){(char *)words, strlen(words)});
+        LIST_EACH (line, &lines) {
+            assert_true(strstr(*line, "permute_b32") != NULL || strstr(*line, "swizzle") != NULL);
+        }
+    }
 }
 
 static void each_target_has_what_llvm_mc_knows_but_the_stated_exclusions(void **state)
@@ -175,6 +205,7 @@ static void compare_and_swap_takes_its_inputs_in_the_order_that_llc_gives_them(v
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(only_cross_lane_opcodes_are_known_by_their_bytes_to_leave_the_lds_alone),
         TEST(each_target_has_what_llvm_mc_knows_but_the_stated_exclusions),
         TEST(every_swizzle_is_spelled_as_llvm_mc_spells_it),
         TEST(compare_and_swap_takes_its_inputs_in_the_order_that_llc_gives_them),
