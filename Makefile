@@ -129,15 +129,20 @@ bench: all
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
 
-$(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c tests/fuzz/driver.c) \
-                                          $(SIM_LIBRARY) $(LIBRARY)
-	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+$(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(call objects,tests/fuzz/%.c) $(SIM_LIBRARY) $(LIBRARY)
+	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -o $@
+
+# The readers of text share a driver. The seeds of the other are binary, so they are built.
+$(filter-out %_objects,$(FUZZERS:%=$(BUILD)/fuzz_%)): $(call objects,tests/fuzz/driver.c)
+fuzz-objects: $(BUILD)/corpus/objects/linked.co
+$(BUILD)/corpus/objects/linked.co: tests/fuzz/make-object-seeds
+	$(call quiet,SEED,objects) $< $(@D)
 
 fuzz-%: $(BUILD)/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
 	$(call quiet,FUZZ,$*) $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
 	    -close_fd_mask=2 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/ \
-	    $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+	    $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*)
 
 fuzz:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
@@ -163,7 +168,7 @@ install: all
 	@ln -sfn ../lib/dsbench/dsbench '$(ROOT)/bin/dsbench'
 	@install -D -m 644 $(BUILD)/dsbench.1 '$(ROOT)/$(MAN_PAGE)'
 	@install -D -m 644 $(BUILD)/dsbench.bash '$(ROOT)/$(COMPLETION)'
-	@for file in README.md LICENSE docs/*.md plots/*.svg results/published/*; do \
+	@for file in README.md LICENSE docs/*.md examples/* plots/*.svg results/published/*; do \
 	    install -D -m 644 $$file '$(ROOT)/share/doc/dsbench/'$$file || exit; done
 	@echo 'Installed $(ROOT)/bin/dsbench'
 

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CLI_TESTS = Path(__file__).resolve().parent / "cli"
-# These drive make and the compilers, which a sanitizer does not watch.
-PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers"}
+# These drive make and the compilers, which a sanitizer does not watch, or repeat other tests.
+PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers", "test_examples"}
 # Longest first, so that no core is left with a long job at the end.
 SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_choices", "test_disturbances"]
 

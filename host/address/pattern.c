@@ -11,6 +11,7 @@
 
 #include "banks/layout.h"
 #include "base/input.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -63,10 +64,10 @@ static bool read_address(const char *word, uint32_t *address)
 {
     double real = 0;
     if (text_to_number(word, address)) {
-        return *address <= LARGEST_ADDRESS;
+        return *address <= LIMIT_ADDRESS;
     }
     if (!isdigit((unsigned char)*word) || fnmatch("*.???", word, 0) == 0 ||
-        !text_to_real(word, &real) || real > (double)LARGEST_ADDRESS) {
+        !text_to_real(word, &real) || real > (double)LIMIT_ADDRESS) {
         return false;
     }
     *address = (uint32_t)real;

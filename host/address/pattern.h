@@ -5,8 +5,6 @@
 #include "base/list.h"
 
 /* Beyond any LDS, and small enough that sums of addresses, offsets and strides cannot wrap. */
-enum { LARGEST_ADDRESS = 1 << 20 };
-
 typedef struct {
     const char *name; /* an expression, or a file's name and a hash of the addresses */
     const char *text; /* the addresses, separated by spaces */

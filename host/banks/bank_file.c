@@ -17,7 +17,7 @@
 EMBED(built_in_banks, "data/banks.csv");
 
 enum { TARGET, INSTRUCTION, BANKS, GROUPS, EVIDENCE, CREDIT, ASSUMED_FOR, CYCLES };
-enum { REQUIRED_COLUMNS = CREDIT + 1, MOST_CYCLES = 1000 };
+enum { REQUIRED_COLUMNS = CREDIT + 1 };
 
 static const char *const names[] = {"target", "instruction", "banks",  "groups", "evidence",
                                     "credit", "assumed_for", "cycles", NULL};
@@ -133,9 +133,9 @@ static bool read_layout(Arena *arena, const char *const *fields, Layout *layout,
     }
     layout->cycles = 1;
     if (fields[CYCLES] != NULL && *fields[CYCLES] != '\0' &&
-        !read_count(fields[CYCLES], 1, MOST_CYCLES, &layout->cycles)) {
+        !read_count(fields[CYCLES], 1, LIMIT_GROUP_CYCLES, &layout->cycles)) {
         return FAIL(error, EXIT_BAD_INPUT, "cycles: '%.40s' is not a whole number from 1 to %d",
-                    fields[CYCLES], MOST_CYCLES);
+                    fields[CYCLES], LIMIT_GROUP_CYCLES);
     }
     const int evidence = text_choice(fields[EVIDENCE], evidence_names);
     if (evidence < 0 || evidence == EVIDENCE_NONE) {

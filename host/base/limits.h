@@ -1,4 +1,5 @@
-/* Every limit on input, in one place. docs/reference.md states them for users. */
+/* Every limit on input but the kernels' registers, which launch.h sets. docs/reference.md states
+ * them for users. */
 #ifndef DSBENCH_BASE_LIMITS_H
 #define DSBENCH_BASE_LIMITS_H
 
@@ -8,6 +9,11 @@ enum {
     LIMIT_PASTED_WORDS = 1 << 25,
     LIMIT_FIELD_BYTES = 4096,
     LIMIT_COLUMNS = 1024,
+    LIMIT_HEADER_LINE = 100,
+    LIMIT_ADDRESS = 1 << 20,
+    LIMIT_WAVES = 64,
+    LIMIT_GROUP_CYCLES = 1000, /* in a bank file */
+    LIMIT_TARGET_NAME_BYTES = 40,
     LIMIT_SEQUENCE_INSTRUCTIONS = 32,
     LIMIT_SEQUENCES = 1000,
     LIMIT_CASES = 20000,
@@ -34,6 +40,7 @@ enum {
     LIMIT_LOOP_NESTING = 32,
     LIMIT_CALL_DEPTH = 32,
     LIMIT_SCRATCH_BYTES = 4096,
+    LIMIT_ARGUMENT_BYTES = 1 << 16,
     LIMIT_KEPT_VISITS = 1 << 17
 };
 

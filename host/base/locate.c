@@ -19,12 +19,6 @@ typedef struct {
 
 typedef LIST(FoundTool) FoundTools;
 
-const char *locate_setting(const char *variable, const char *otherwise)
-{
-    const char *value = getenv(variable);
-    return value != NULL && *value != '\0' ? value : otherwise;
-}
-
 const char *locate_own_file(Arena *arena, const char *name)
 {
     char program[PATH_MAX] = "";
@@ -102,7 +96,7 @@ static void learn_version(Arena *arena, const FoundTools *tools, FoundTool *plai
 Strings locate_tools(Arena *arena, const char *variable, const char *name)
 {
     Strings paths = {0};
-    const char *chosen = locate_setting(variable, NULL);
+    const char *chosen = process_setting(variable, NULL);
     if (chosen != NULL) {
         LIST_PUSH(arena, &paths, chosen);
         return paths;
@@ -110,7 +104,7 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
     paths = rocm_find(arena, ROCM_PROGRAM, (const char *[]){name, NULL});
 
     FoundTools tools = {0};
-    char *rest = arena_string(arena, locate_setting("PATH", ""));
+    char *rest = arena_string(arena, process_setting("PATH", ""));
     for (const char *directory; (directory = strsep(&rest, ":")) != NULL;) {
         search_directory(arena, directory, name, &tools);
     }
@@ -135,7 +129,7 @@ Strings locate_tools(Arena *arena, const char *variable, const char *name)
 Strings locate_compilers(Arena *arena)
 {
     Strings compilers = locate_tools(arena, "HIPCC", "hipcc");
-    if (locate_setting("HIPCC", NULL) == NULL) {
+    if (process_setting("HIPCC", NULL) == NULL) {
         const Strings clangs = locate_tools(arena, "HIPCC", "clang");
         LIST_EACH (clang, &clangs) {
             LIST_PUSH(arena, &compilers, *clang);

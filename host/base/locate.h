@@ -4,9 +4,6 @@
 
 #include "base/list.h"
 
-/* An environment variable, or `otherwise` if it is unset or empty. */
-const char *locate_setting(const char *variable, const char *otherwise);
-
 /* `name` in the directory that holds the running program. */
 const char *locate_own_file(Arena *arena, const char *name);
 

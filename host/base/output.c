@@ -3,7 +3,7 @@
 #include "base/output.h"
 
 #include "base/interrupt.h"
-#include "base/locate.h"
+#include "base/process.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -236,7 +236,7 @@ bool output_directory(const char *path, Error *error)
 
 bool scratch_directory_make(Arena *arena, const char **directory, Error *error)
 {
-    const char *parent = locate_setting("TMPDIR", "/tmp");
+    const char *parent = process_setting("TMPDIR", "/tmp");
     interrupt_hold();
     *directory = mkdtemp(arena_printf(arena, "%s/dsbench-XXXXXX", parent));
     if (*directory == NULL) {

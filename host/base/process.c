@@ -158,3 +158,9 @@ const char *process_answer(Arena *arena, const Process *process)
                ? arena_copy(arena, result.output.data, strcspn(result.output.data, "\n"))
                : "";
 }
+
+const char *process_setting(const char *variable, const char *otherwise)
+{
+    const char *value = getenv(variable);
+    return value != NULL && *value != '\0' ? value : otherwise;
+}

@@ -25,4 +25,7 @@ bool process_run(Arena *arena, const Process *process, ProcessResult *result, Er
 /* The first line that the program prints; empty if it cannot be run or fails. */
 const char *process_answer(Arena *arena, const Process *process);
 
+/* A variable of our own environment, or `otherwise` if it is unset or empty. */
+const char *process_setting(const char *variable, const char *otherwise);
+
 #endif

@@ -1,7 +1,6 @@
 #include "base/rocm.h"
 
 #include "base/embed.h"
-#include "base/locate.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -23,7 +22,7 @@ typedef LIST(Rule) Rules;
 
 const char *rocm_path(void)
 {
-    return locate_setting("ROCM_PATH", "/opt/rocm");
+    return process_setting("ROCM_PATH", "/opt/rocm");
 }
 
 /* Comments and blank lines get keys that nothing asks for. */
@@ -82,7 +81,7 @@ static Strings roots_of(Arena *arena, Rule rule)
     } else if (text_equal(rule.key, "ask")) {
         add_matches(arena, ask(arena, rule.value), "", &roots);
     } else if (text_equal(rule.key, "path")) {
-        char *rest = arena_string(arena, locate_setting("PATH", ""));
+        char *rest = arena_string(arena, process_setting("PATH", ""));
         while (rest != NULL) {
             add_matches(arena, strsep(&rest, ":"), rule.value, &roots);
         }

@@ -11,7 +11,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { HEADER_SEARCH_LINES = 100, NAMES_THAT_MAKE_A_HEADER = 3, UNKNOWN_COLUMN = -1 };
+enum { NAMES_THAT_MAKE_A_HEADER = 3, UNKNOWN_COLUMN = -1 };
 
 /* A column of the file, with its last field and what was worked out from that. */
 typedef struct {
@@ -79,7 +79,7 @@ static size_t count_names(const char *line, char delimiter, const SheetColumns *
 
 bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeader *header)
 {
-    for (size_t line = 1; line <= HEADER_SEARCH_LINES && *text != '\0'; line++) {
+    for (size_t line = 1; line <= LIMIT_HEADER_LINE && *text != '\0'; line++) {
         for (const char *delimiter = columns->delimiters; *delimiter != '\0'; delimiter++) {
             if (count_names(text, *delimiter, columns) >= NAMES_THAT_MAKE_A_HEADER) {
                 *header = (SheetHeader){text, line, *delimiter};

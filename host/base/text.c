@@ -1,3 +1,5 @@
+/* Comparing, parsing, joining and wrapping text. Nothing here depends on the locale, and whatever
+ * is made belongs to an arena. */
 #include "base/text.h"
 
 #include <ctype.h>

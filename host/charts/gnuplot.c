@@ -2,7 +2,6 @@
 
 #include "base/embed.h"
 #include "base/limits.h"
-#include "base/locate.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -23,7 +22,7 @@ const char *const image_format_names[] = {"svg", "png", NULL};
 
 const char *gnuplot_program(void)
 {
-    return locate_setting("DSBENCH_GNUPLOT", "gnuplot");
+    return process_setting("DSBENCH_GNUPLOT", "gnuplot");
 }
 
 /* gnuplot copies these into an SVG, where XML forbids them: U+FFFE, U+FFFF and "]]>". */

@@ -122,15 +122,15 @@ static void advise_on_clocks(const Meter *meter, const Trials *trials, const Tab
 
 static void advise_on_doubts(const Meter *meter, const Trials *trials)
 {
-    size_t counts[DOUBT_COUNT] = {0};
+    size_t counts[TIMING_DOUBT_COUNT] = {0};
     LIST_EACH (trial, trials) {
         counts[meter_cost(meter, trial).doubt] += trial->series.samples.count > 0;
     }
-    for (Doubt doubt = DOUBT_NONE + 1; doubt < DOUBT_COUNT; doubt++) {
+    for (TimingDoubt doubt = TIMING_DOUBT_NONE + 1; doubt < TIMING_DOUBT_COUNT; doubt++) {
         if (counts[doubt] > 0) {
             note("warning: %zu %s row%s will get no verdict: %s", counts[doubt],
-                 doubt == DOUBT_NO_TIME ? "untimed" : FLAG_IMPLAUSIBLE, text_plural(counts[doubt]),
-                 doubt_words[doubt]);
+                 doubt == TIMING_DOUBT_NO_TIME ? "untimed" : FLAG_IMPLAUSIBLE,
+                 text_plural(counts[doubt]), doubt_words[doubt]);
         }
     }
 }

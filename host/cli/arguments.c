@@ -2,7 +2,7 @@
 
 #include "base/input.h"
 #include "base/limits.h"
-#include "base/locate.h"
+#include "base/process.h"
 #include "base/range.h"
 #include "base/text.h"
 
@@ -228,7 +228,7 @@ bool arguments_check_files(const Arguments *arguments, Error *error)
 static size_t output_width(void)
 {
     uint32_t columns = 0;
-    if (text_to_number(locate_setting("COLUMNS", ""), &columns) && columns > 0) {
+    if (text_to_number(process_setting("COLUMNS", ""), &columns) && columns > 0) {
         return columns;
     }
     struct winsize window = {0};
@@ -241,7 +241,7 @@ bool arguments_page(const Arguments *arguments, OptionId format, Page *page, Err
     *page = (Page){.arena = arguments->arena,
                    .out = stdout,
                    .width = output_width(),
-                   .colour = isatty(STDOUT_FILENO) && locate_setting("NO_COLOR", NULL) == NULL &&
-                             !text_equal(locate_setting("TERM", ""), "dumb")};
+                   .colour = isatty(STDOUT_FILENO) && process_setting("NO_COLOR", NULL) == NULL &&
+                             !text_equal(process_setting("TERM", ""), "dumb")};
     return arguments_choice(arguments, format, &page->format, error);
 }

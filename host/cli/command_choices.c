@@ -8,13 +8,11 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_TARGET_NAME = 40 };
-
 /* llc is the judge of which names exist. These go into file names and RUN lines. */
 static bool check_target_name(const char *name, Error *error)
 {
     const size_t length = strlen(name);
-    return (isalpha((unsigned char)*name) && length <= LONGEST_TARGET_NAME &&
+    return (isalpha((unsigned char)*name) && length <= LIMIT_TARGET_NAME_BYTES &&
             strspn(name, "abcdefghijklmnopqrstuvwxyz-" TEXT_DIGITS) == length &&
             !text_equal(name, "help")) ||
            FAIL(error, EXIT_BAD_INPUT, "--target: '%.60s' is not a target such as gfx942", name);
@@ -106,7 +104,7 @@ const Command command_choices = {
     "Show what an llc emits on any target, and predict which choices lose; needs no timings",
     ACCEPTS(OPTION_TARGET_LIST, LLC_OPTIONS, OPTION_BASELINE, OPTION_EMIT_TESTS, OPTION_MISSING,
             OPTION_BATCH, OPTION_PAGE_FORMAT, OPTION_BRIEF),
-    EXAMPLES("dsbench choices --target gfx942,gfx950,gfx1201,gfx1250 --llc llc-22",
+    EXAMPLES("dsbench choices --target gfx942,gfx1201 --llc llc-22",
              "dsbench choices --target gfx900,gfx1030 --baseline llc-14 --llc llc-15",
              "dsbench choices --target gfx950 --brief --emit-tests findings --missing missing.txt"),
     .run = execute};

@@ -182,6 +182,6 @@ const Command command_scan = {
             OPTION_SUGGEST_FIX, OPTION_BANKS, OPTION_PLOT, OPTION_CHECK, OPTION_BASELINE_FILE,
             OPTION_BRIEF, OPTION_PAGE_FORMAT),
     EXAMPLES("dsbench scan transpose.o --block 32,8 --suggest",
-             "dsbench scan matmul.hsaco --arg 5=4096 --baseline old/matmul.hsaco",
+             "dsbench scan matmul.hsaco --block 256 --baseline old/matmul.hsaco",
              "dsbench scan librocsparse.so --target gfx1030 --kernel csrmm --brief"),
     .run = execute};

@@ -22,7 +22,8 @@ typedef struct {
 /* In the order of --help; NULL ends it. */
 extern const Command *const commands[];
 
-#define PROGRAM_SUMMARY "time AMD GPU LDS instructions, and judge LLVM's choices against the times"
+#define PROGRAM_SUMMARY                                                                            \
+    "time AMD GPU LDS instructions, judge LLVM's choices, and find bank conflicts"
 #define FILE_EXPLANATION                                                                           \
     "FILE is a results CSV or a pasted commit-style table; '-' is standard input. With no FILE, "  \
     "the rows published with LLVM changes in 2022 are used."

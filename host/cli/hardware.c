@@ -1,6 +1,6 @@
 #include "cli/hardware.h"
 
-#include "base/locate.h"
+#include "base/process.h"
 #include "base/text.h"
 
 #include <time.h>
@@ -48,7 +48,7 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
         note("using device 0 of %zu, a %s; --device chooses another", devices.count,
              hardware->device.processor);
     }
-    const char *override = locate_setting("HSA_OVERRIDE_GFX_VERSION", NULL);
+    const char *override = process_setting("HSA_OVERRIDE_GFX_VERSION", NULL);
     if (override != NULL) {
         note("warning: HSA_OVERRIDE_GFX_VERSION=%s is set, so this chip may not really be a %s",
              override, hardware->device.processor);

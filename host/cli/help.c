@@ -14,10 +14,9 @@ void help_program(FILE *out)
         fprintf(out, "  %-9s %s\n", command->name, command->summary);
     }
     fputs("\nExamples:\n"
-          "  dsbench run      measure the 30 rows of LLVM's D123634 on this GPU\n"
-          "  dsbench audit    judge an llc against the published rows; needs no GPU\n"
-          "  dsbench conflicts --target gfx942 'ds_read_b32 @ lane*128'\n"
-          "                   predict bank conflicts; needs no GPU\n\n"
+          "  dsbench run              measure the 30 rows of LLVM's D123634 on this GPU\n"
+          "  dsbench audit --brief    judge an llc against the published rows; needs no GPU\n"
+          "  dsbench scan gemm.hsaco  find a compiled kernel's bank conflicts; needs no GPU\n\n"
           "'dsbench COMMAND --help' has options and examples; 'dsbench --version' the release.\n"
           "Exit status: 0 done; 1 wrong data, or a finding under --check; 2 bad usage or input;\n"
           "3 no usable device, runtime or tool, or an output that could not be written.\n",

@@ -1,12 +1,13 @@
 #include "cli/selection.h"
 
 #include "base/input.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "isa/catalog.h"
 #include "isa/paste.h"
 #include "launch.h"
 
-enum { MOST_WAVES = 64, MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
+enum { MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
 
 static bool read_sequences(const Arguments *arguments, Sequences *sequences, Error *error)
 {
@@ -165,11 +166,11 @@ bool selection_read(const Arguments *arguments, Selection *selection, Error *err
                         error) ||
         !arguments_list(arguments, OPTION_ALIGN, 1, LARGEST_NATURAL_ALIGNMENT, &selection->aligns,
                         error) ||
-        !arguments_list(arguments, OPTION_OFFSET, 0, LARGEST_ADDRESS, &selection->offsets, error) ||
-        !arguments_list(arguments, OPTION_STRIDE, 0, LARGEST_ADDRESS, &selection->strides, error) ||
+        !arguments_list(arguments, OPTION_OFFSET, 0, LIMIT_ADDRESS, &selection->offsets, error) ||
+        !arguments_list(arguments, OPTION_STRIDE, 0, LIMIT_ADDRESS, &selection->strides, error) ||
         !arguments_list(arguments, OPTION_LANE_COUNTS, 1, MAX_WAVE_SIZE, &selection->lanes,
                         error) ||
-        !arguments_list(arguments, OPTION_WAVES, 1, MOST_WAVES, &selection->waves, error) ||
+        !arguments_list(arguments, OPTION_WAVES, 1, LIMIT_WAVES, &selection->waves, error) ||
         !read_sequences(arguments, &selection->sequences, error) ||
         !read_accesses(arguments, selection, error) ||
         !read_patterns(arguments, selection, error)) {

@@ -1,3 +1,6 @@
+/* Each combination of the varied names is a candidate. Its accesses are worked out lane by lane for
+ * every wave and step, and the bank model's cycles are summed; a misaligned plain access counts as
+ * the pieces that LLVM would split it into. The candidates are then sorted, best first. */
 #include "conflicts/forecast.h"
 
 #include "base/text.h"

@@ -1,6 +1,6 @@
 #include "device/device.h"
 
-#include "base/locate.h"
+#include "base/process.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -61,7 +61,7 @@ static bool has_wgp_mode(const char *processor)
 /* On RDNA the runtime counts WGPs, unless this flag, read as clr reads it, is off. */
 static bool runtime_counts_wgps(void)
 {
-    const char *flag = locate_setting("GPU_ENABLE_WGP_MODE", "true");
+    const char *flag = process_setting("GPU_ENABLE_WGP_MODE", "true");
     return text_equal(flag, "true") || strtol(flag, NULL, 10) != 0;
 }
 

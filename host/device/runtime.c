@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/locate.h"
+#include "base/process.h"
 #include "base/rocm.h"
 #include "base/text.h"
 
@@ -82,7 +83,7 @@ static void *open_installed(Arena *arena, Runtime *runtime, Error *error)
 static bool is_switched_on(const char *variable)
 {
     static const char *const off[] = {"0", "off", "false", "no", "n", "f", NULL};
-    return text_choice(locate_setting(variable, "0"), off) < 0;
+    return text_choice(process_setting(variable, "0"), off) < 0;
 }
 
 bool runtime_may_rewrite_code(const Target *target)
@@ -94,7 +95,7 @@ bool runtime_open(Arena *arena, RuntimeChoice choice, Runtime *runtime, Error *e
 {
     *runtime = (Runtime){0};
     /* ROCr reads this as it starts, before anyone knows the chip. Only gfx1250 is affected. */
-    if (locate_setting(HOTSWAP_OFF, NULL) == NULL && !is_switched_on(HOTSWAP_ON)) {
+    if (process_setting(HOTSWAP_OFF, NULL) == NULL && !is_switched_on(HOTSWAP_ON)) {
         runtime->stopped_hotswap = setenv(HOTSWAP_OFF, "1", true) == 0;
     }
     const char *path =

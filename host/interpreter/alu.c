@@ -25,7 +25,7 @@ typedef struct {
     bool is_blank; /* nothing of it is known in any lane */
     bool varies;
     Cause cause;
-} Source;
+} AluSource;
 
 /* The words of each result, before they are written. */
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
     const Opcode *row;
     LaneSet active;
     size_t source_count;
-    Source sources[MOST_SOURCES];
+    AluSource sources[MOST_SOURCES];
     LaneSet usable;     /* the active lanes that have every number they need */
     uint32_t partial;   /* a bit for each source that needs trials */
     uint64_t unreached; /* the bits of the first result that lack some bits of a number */
@@ -96,7 +96,7 @@ static const Vector *read_word(const Evaluation *work, Form form, Operand operan
     return spare;
 }
 
-static void read_source(const Evaluation *work, size_t index, Source *source)
+static void read_source(const Evaluation *work, size_t index, AluSource *source)
 {
     const Form form = work->row->sources[index];
     const Operand operand = work->op->sources[index];
@@ -124,7 +124,7 @@ static void read_source(const Evaluation *work, size_t index, Source *source)
     }
 }
 
-static void gather_words(const Source *source, uint32_t count, uint64_t *values)
+static void gather_words(const AluSource *source, uint32_t count, uint64_t *values)
 {
     const Vector *low = source->words[0];
     for (uint32_t lane = 0; lane < count; lane++) {
@@ -135,7 +135,7 @@ static void gather_words(const Source *source, uint32_t count, uint64_t *values)
     }
 }
 
-static void fill_unknown_bits(const Source *source, LaneSet active, bool set, uint32_t count,
+static void fill_unknown_bits(const AluSource *source, LaneSet active, bool set, uint32_t count,
                               uint64_t *values)
 {
     for (uint32_t word = 0; word < source->word_count; word++) {
@@ -161,7 +161,7 @@ static void keep_field(uint32_t shift, uint32_t width, bool is_signed, uint32_t 
 }
 
 /* Turns register contents into what the row's expression sees. */
-static void apply_modifiers(const Source *source, uint32_t count, uint64_t *values)
+static void apply_modifiers(const AluSource *source, uint32_t count, uint64_t *values)
 {
     const Operand operand = source->operand;
     const FormShape shape = source->shape;
@@ -184,7 +184,7 @@ static void apply_modifiers(const Source *source, uint32_t count, uint64_t *valu
 
 static void load_source(Evaluation *work, size_t index, bool sets_unknown_bits)
 {
-    const Source *source = &work->sources[index];
+    const AluSource *source = &work->sources[index];
     uint64_t *values = work->values.sources[index];
     const uint32_t count = source->varies ? work->count : 1;
     gather_words(source, count, values);
@@ -200,7 +200,7 @@ static void load_source(Evaluation *work, size_t index, bool sets_unknown_bits)
 /* The lanes in which a factor is known to be 0. */
 static LaneSet zero_lanes(Evaluation *work, size_t index)
 {
-    const Source *source = &work->sources[index];
+    const AluSource *source = &work->sources[index];
     if (source->whole == 0) {
         return 0;
     }
@@ -216,7 +216,7 @@ static LaneSet zero_lanes(Evaluation *work, size_t index)
 }
 
 /* The lanes in which a number is good enough. For an UPWARD row, its low byte or more may do. */
-static LaneSet adequate_lanes(Evaluation *work, const Source *source)
+static LaneSet adequate_lanes(Evaluation *work, const AluSource *source)
 {
     const Vector *low = source->words[0];
     if ((low->known & work->active & ~source->whole) == 0 || (work->row->traits & UPWARD) == 0 ||
@@ -244,7 +244,7 @@ static bool prepare(Evaluation *work)
     work->unreached = 0;
     work->cause = 0;
     for (size_t index = 0; index < work->source_count; index++) {
-        Source *source = &work->sources[index];
+        AluSource *source = &work->sources[index];
         read_source(work, index, source);
         varies |= source->varies;
         work->cause = cause_worse(work->cause, source->cause);

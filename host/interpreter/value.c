@@ -15,7 +15,7 @@ typedef struct {
     uint32_t condition;
     Bits unset; /* the mask if the condition does not hold */
     Bits set;
-} Decision;
+} DiagramNode;
 
 typedef struct {
     uint64_t left; /* see identity() */
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t table;
     uint32_t era;
     Bits result;
-} Combination;
+} CachedResult;
 
 struct Formulas {
     uint32_t count; /* nodes[1] to nodes[count] are in use */
@@ -31,8 +31,8 @@ struct Formulas {
     uint32_t era; /* how often it was cleared */
     uint32_t steps_left;
     uint32_t recent_nodes[CACHE_SLOTS];
-    Combination recent_results[CACHE_SLOTS];
-    Decision nodes[MOST_NODES];
+    CachedResult recent_results[CACHE_SLOTS];
+    DiagramNode nodes[MOST_NODES];
 };
 
 Formulas *formulas_make(Arena *arena)
@@ -83,13 +83,13 @@ inline Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits o
     }
     uint32_t *recent =
         &formulas->recent_nodes[cache_slot(identity(one), identity(other), condition)];
-    const Decision *node = &formulas->nodes[*recent];
+    const DiagramNode *node = &formulas->nodes[*recent];
     if (*recent != 0 && *recent <= formulas->count && node->condition == condition &&
         identity(node->set) == identity(one) && identity(node->unset) == identity(other)) {
         either.formula = *recent;
     } else if (formulas->count + 1 < MOST_NODES) {
         either.formula = *recent = ++formulas->count;
-        formulas->nodes[either.formula] = (Decision){condition, other, one};
+        formulas->nodes[either.formula] = (DiagramNode){condition, other, one};
     }
     return either;
 }
@@ -135,10 +135,10 @@ static uint32_t first_condition(const Formulas *formulas, Bits bits)
     return bits.formula != 0 ? formulas->nodes[bits.formula].condition : 0;
 }
 
-static Decision decide(const Formulas *formulas, Bits bits, uint32_t condition)
+static DiagramNode decide(const Formulas *formulas, Bits bits, uint32_t condition)
 {
     return first_condition(formulas, bits) == condition ? formulas->nodes[bits.formula]
-                                                        : (Decision){condition, bits, bits};
+                                                        : (DiagramNode){condition, bits, bits};
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): steps_left bounds the depth */
@@ -161,7 +161,7 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     if (identity(left) == identity(right) && (table & 1) == table >> 3) {
         return bits_known((table & 1) != 0 ? UINT32_MAX : 0);
     }
-    Combination *recent =
+    CachedResult *recent =
         &formulas->recent_results[cache_slot(identity(left), identity(right), table)];
     if (recent->era == formulas->era && recent->table == table && recent->left == identity(left) &&
         recent->right == identity(right)) {
@@ -173,12 +173,12 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     formulas->steps_left--;
     const uint32_t firsts[] = {first_condition(formulas, left), first_condition(formulas, right)};
     const uint32_t condition = firsts[0] > firsts[1] ? firsts[0] : firsts[1];
-    const Decision lefts = decide(formulas, left, condition);
-    const Decision rights = decide(formulas, right, condition);
+    const DiagramNode lefts = decide(formulas, left, condition);
+    const DiagramNode rights = decide(formulas, right, condition);
     const Bits set = combine(formulas, table, lefts.set, rights.set);
     const Bits unset = is_nameless(set) ? set : combine(formulas, table, lefts.unset, rights.unset);
     const Bits result = is_nameless(set) ? plain : bits_either(formulas, condition, set, unset);
-    *recent = (Combination){identity(left), identity(right), table, formulas->era, result};
+    *recent = (CachedResult){identity(left), identity(right), table, formulas->era, result};
     return result;
 }
 

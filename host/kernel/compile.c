@@ -132,7 +132,7 @@ bool kernel_build(Arena *arena, const KernelSet *set, Bytes *object, Error *erro
 const char *kernel_prebuilt_path(Arena *arena, const Target *target)
 {
     return arena_printf(arena, "%s/%s.co",
-                        locate_setting("DSBENCH_KERNELS", locate_own_file(arena, "kernels")),
+                        process_setting("DSBENCH_KERNELS", locate_own_file(arena, "kernels")),
                         target->name);
 }
 

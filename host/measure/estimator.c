@@ -132,11 +132,11 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     cost.event_timed = event_timed;
     const double once = counted(clocks, series, WINDOW_ONCE).median.high;
     if (cost.cycles.value <= 0) {
-        cost.doubt = DOUBT_NO_TIME;
+        cost.doubt = TIMING_DOUBT_NO_TIME;
     } else if (!ran_together(series)) {
-        cost.doubt = DOUBT_IN_TURN;
+        cost.doubt = TIMING_DOUBT_IN_TURN;
     } else if (!is_in_step(series, windows, once, cost.cycles.value, blur)) {
-        cost.doubt = DOUBT_OUT_OF_STEP;
+        cost.doubt = TIMING_DOUBT_OUT_OF_STEP;
         cost.cycles.low = 0; /* a pause only ever adds */
     }
     return cost;

@@ -38,19 +38,20 @@ typedef struct {
 
 /* Why a cost is not to be believed. */
 typedef enum {
-    DOUBT_NONE,
-    DOUBT_NO_TIME,     /* the long window took no longer than the short one */
-    DOUBT_IN_TURN,     /* the groups of a unit did not run together */
-    DOUBT_OUT_OF_STEP, /* the windows contradict each other, so all of one length were disturbed */
-    DOUBT_TOO_SLOW,    /* for any LDS; the meter finds this one */
-    DOUBT_COUNT
-} Doubt;
+    TIMING_DOUBT_NONE,
+    TIMING_DOUBT_NO_TIME,     /* the long window took no longer than the short one */
+    TIMING_DOUBT_IN_TURN,     /* the groups of a unit did not run together */
+    TIMING_DOUBT_OUT_OF_STEP, /* the windows contradict each other, so all of one length were
+                                 disturbed */
+    TIMING_DOUBT_TOO_SLOW,    /* for any LDS; the meter finds this one */
+    TIMING_DOUBT_COUNT
+} TimingDoubt;
 
 typedef struct {
     Estimate cycles;  /* for one pass; 0 if there is no telling */
     uint32_t samples; /* the undisturbed ones */
     bool event_timed; /* the counter could not be used */
-    Doubt doubt;
+    TimingDoubt doubt;
 } LoopCost;
 
 /* False if the window took so long that the counter may have wrapped. `launch_seconds` is the

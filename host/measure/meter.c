@@ -15,14 +15,15 @@ typedef struct {
     uint32_t vgprs;
 } Loaded;
 
-const char *const doubt_words[DOUBT_COUNT] = {
-    [DOUBT_NO_TIME] =
+const char *const doubt_words[TIMING_DOUBT_COUNT] = {
+    [TIMING_DOUBT_NO_TIME] =
         "more work took no more time, so the timer cannot be trusted; try another ROCm release",
-    [DOUBT_IN_TURN] =
+    [TIMING_DOUBT_IN_TURN] =
         "the groups that share an LDS ran in turn, not together; try --mode cu, or fewer --waves",
-    [DOUBT_OUT_OF_STEP] = "times are not in step with the work, as when pauses fall into every "
-                          "launch; stop other GPU work",
-    [DOUBT_TOO_SLOW] =
+    [TIMING_DOUBT_OUT_OF_STEP] =
+        "times are not in step with the work, as when pauses fall into every "
+        "launch; stop other GPU work",
+    [TIMING_DOUBT_TOO_SLOW] =
         "accesses took far longer than any LDS needs for their pattern; stop other GPU work",
 };
 
@@ -145,8 +146,8 @@ bool meter_verify(Meter *meter, const Trials *trials, Error *error)
     }
     meter->buffers_are_filled = false;
     LIST_EACH (trial, trials) {
-        const LoadedKernel kernel = {&meter->launcher, &meter->machine, meter->device.lds_per_group,
-                                     trial->launch.function};
+        const KernelOnDevice kernel = {&meter->launcher, &meter->machine,
+                                       meter->device.lds_per_group, trial->launch.function};
         const double done = (double)(trial - trials->items) / (double)trials->count;
         if (!meter_report(meter, "verifying", done, error) ||
             !verify_case(meter->arena, &kernel, &trial->item, &trial->fault, error)) {
@@ -182,7 +183,7 @@ Clocks meter_clocks(const Meter *meter)
 LoopCost meter_cost(const Meter *meter, const Trial *trial)
 {
     if (trial->series.samples.count == 0) {
-        return (LoopCost){.doubt = DOUBT_NO_TIME};
+        return (LoopCost){.doubt = TIMING_DOUBT_NO_TIME};
     }
     const Clocks clocks = meter_clocks(meter);
     LoopCost cost = estimate_cost(&clocks, &trial->series);
@@ -190,20 +191,20 @@ LoopCost meter_cost(const Meter *meter, const Trial *trial)
     cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
                              cost.cycles.high / accesses};
     const double most = trial->expectation.most_cycles;
-    if (cost.doubt == DOUBT_NONE && most > 0 && cost.cycles.low > most) {
-        cost.doubt = DOUBT_TOO_SLOW;
+    if (cost.doubt == TIMING_DOUBT_NONE && most > 0 && cost.cycles.low > most) {
+        cost.doubt = TIMING_DOUBT_TOO_SLOW;
     }
     return cost;
 }
 
 bool meter_check_times(const Meter *meter, const Trials *trials, Error *error)
 {
-    size_t counts[DOUBT_COUNT] = {0};
-    Doubt commonest = DOUBT_NONE;
+    size_t counts[TIMING_DOUBT_COUNT] = {0};
+    TimingDoubt commonest = TIMING_DOUBT_NONE;
     LIST_EACH (trial, trials) {
         if (trial->series.samples.count > 0) {
-            const Doubt doubt = meter_cost(meter, trial).doubt;
-            if (doubt == DOUBT_NONE) {
+            const TimingDoubt doubt = meter_cost(meter, trial).doubt;
+            if (doubt == TIMING_DOUBT_NONE) {
                 return true;
             }
             counts[doubt]++;
@@ -212,7 +213,7 @@ bool meter_check_times(const Meter *meter, const Trials *trials, Error *error)
     }
     return trials_with_faults(trials) == trials->count ||
            FAIL(error, EXIT_UNUSABLE, "no case has a usable time: %s",
-                commonest != DOUBT_NONE
+                commonest != TIMING_DOUBT_NONE
                     ? doubt_words[commonest]
                     : "the budget ran out before the first sample; raise --budget");
 }

@@ -86,7 +86,7 @@ LoopCost meter_cost(const Meter *meter, const Trial *trial);
 bool meter_check_times(const Meter *meter, const Trials *trials, Error *error);
 
 /* What a doubt means, and what to do about it. */
-extern const char *const doubt_words[DOUBT_COUNT];
+extern const char *const doubt_words[TIMING_DOUBT_COUNT];
 
 /* The survey's, with what the launcher has since learnt of its timer. */
 Clocks meter_clocks(const Meter *meter);

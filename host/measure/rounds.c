@@ -62,7 +62,8 @@ static bool join_groups_that_took_turns(const Meter *meter, const Trials *trials
 {
     bool joined = false;
     LIST_EACH (trial, trials) {
-        if (meter_cost(meter, trial).doubt == DOUBT_IN_TURN && shape_join(&trial->launch.shape)) {
+        if (meter_cost(meter, trial).doubt == TIMING_DOUBT_IN_TURN &&
+            shape_join(&trial->launch.shape)) {
             trial->series = (Series){0};
             joined = true;
         }

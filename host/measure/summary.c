@@ -67,9 +67,9 @@ typedef struct {
     double hertz; /* one for the whole table, so that ratios of times are ratios of cycles */
     bool clock_is_measured;
     const char *flags; /* that every row has */
-} Summary;
+} RunFacts;
 
-static void add_flag(const Summary *summary, bool applies, const char *flag, Row *row)
+static void add_flag(const RunFacts *summary, bool applies, const char *flag, Row *row)
 {
     row->flags = text_join(summary->arena, row->flags, " ", applies ? flag : "");
 }
@@ -80,14 +80,14 @@ static bool has_bandwidth(const Row *row)
     return row->axes.metric == METRIC_THROUGHPUT && row->axes.direction != ACCESS_CROSSLANE;
 }
 
-static double bytes_per_access(const Summary *summary, const Row *row)
+static double bytes_per_access(const RunFacts *summary, const Row *row)
 {
     const Case item = {row->sequence, .axes = row->axes};
     return (double)row->sequence->bytes *
            case_active_lanes(&item, summary->meter->machine.wave_size);
 }
 
-static void add_seconds(const Summary *summary, Estimate cycles, Row *row)
+static void add_seconds(const RunFacts *summary, Estimate cycles, Row *row)
 {
     const double scale = ACCESSES_PER_ROW / summary->hertz;
     const double seconds = cycles.value / summary->hertz;
@@ -102,7 +102,7 @@ static void add_seconds(const Summary *summary, Estimate cycles, Row *row)
     }
 }
 
-static void add_cycles(const Summary *summary, double cycles, Row *row)
+static void add_cycles(const RunFacts *summary, double cycles, Row *row)
 {
     row->cycles = six_digits(cycles);
     row->clock_mhz = summary->hertz / 1e6;
@@ -114,7 +114,7 @@ static void add_cycles(const Summary *summary, double cycles, Row *row)
     }
 }
 
-static void add_flags(const Summary *summary, Shape shape, const LoopCost *cost, Row *row)
+static void add_flags(const RunFacts *summary, Shape shape, const LoopCost *cost, Row *row)
 {
     const Machine *machine = &summary->meter->machine;
     const bool throughput = row->axes.metric == METRIC_THROUGHPUT;
@@ -127,13 +127,13 @@ static void add_flags(const Summary *summary, Shape shape, const LoopCost *cost,
                  row->axes.waves < FEWEST_BUSY_WAVES_PER_CU * machine_cus_per_unit(machine),
              FLAG_FEW_WAVES, row);
     add_flag(summary, cost->event_timed, FLAG_EVENT_TIMED, row);
-    add_flag(summary, cost->doubt != DOUBT_NONE, FLAG_IMPLAUSIBLE, row);
-    if (cost->doubt != DOUBT_NONE && row->status == STATUS_OK) {
+    add_flag(summary, cost->doubt != TIMING_DOUBT_NONE, FLAG_IMPLAUSIBLE, row);
+    if (cost->doubt != TIMING_DOUBT_NONE && row->status == STATUS_OK) {
         row->status = STATUS_NOISY;
     }
 }
 
-static void add_result(const Summary *summary, const Trial *trial, Row *row)
+static void add_result(const RunFacts *summary, const Trial *trial, Row *row)
 {
     const Meter *meter = summary->meter;
     const Shape shape = trial->launch.shape;
@@ -164,7 +164,7 @@ static void add_result(const Summary *summary, const Trial *trial, Row *row)
     add_flags(summary, shape, &cost, row);
 }
 
-static void settle_clock(Summary *summary, const Trials *trials)
+static void settle_clock(RunFacts *summary, const Trials *trials)
 {
     const Meter *meter = summary->meter;
     const ClockRate rate = meter_clock_rate(meter, trials);
@@ -179,7 +179,7 @@ static void settle_clock(Summary *summary, const Trials *trials)
 Table *summary_table(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
                      bool unfinished)
 {
-    Summary summary = {arena, meter, .unfinished = unfinished};
+    RunFacts summary = {arena, meter, .unfinished = unfinished};
     settle_clock(&summary, trials);
     Table *table = NEW(arena, Table, 1);
     *table = *start;

@@ -98,7 +98,7 @@ static bool run(Arena *arena, ToolJob *job, Error *error)
         }
     }
     const bool is_settled =
-        locate_setting(variable, NULL) != NULL || error->status == EXIT_BAD_INPUT;
+        process_setting(variable, NULL) != NULL || error->status == EXIT_BAD_INPUT;
     const Strings compilers = is_settled ? (Strings){0} : locate_compilers(arena);
     LIST_EACH (compiler, &compilers) {
         const char *program = tool_of(arena, *compiler, job->tool);

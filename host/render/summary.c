@@ -9,7 +9,7 @@ enum { SCREEN_LINES = 24, SCREEN_WIDTH = 100 };
 
 void summary_add(Arena *arena, Summary *summary, Loss loss)
 {
-    Cause *cause = GROUP_FOR(arena, &summary->causes, loss.cause, {.worst = loss});
+    SummaryCause *cause = GROUP_FOR(arena, &summary->causes, loss.cause, {.worst = loss});
     cause->count++;
     cause->flagged += loss.flagged;
     cause->exception = cause->exception != NULL ? cause->exception : loss.exception;
@@ -22,7 +22,7 @@ void summary_add(Arena *arena, Summary *summary, Loss loss)
 }
 
 /* "6 findings on gfx1030, gfx900: 128 bits aligned by 4; 96 bits aligned by 4, 8." */
-static const char *extent(Arena *arena, const Cause *cause)
+static const char *extent(Arena *arena, const SummaryCause *cause)
 {
     const char *accesses = "";
     LIST_EACH (width, &cause->widths) {
@@ -49,7 +49,7 @@ typedef struct {
     size_t named;
 } Room;
 
-static Point point_of(Arena *arena, const Cause *cause, bool detailed, bool extents)
+static Point point_of(Arena *arena, const SummaryCause *cause, bool detailed, bool extents)
 {
     const Loss *worst = &cause->worst;
     Point point = {.text = extents ? arena_printf(arena, "%s.", worst->cause)
@@ -71,7 +71,7 @@ static void write_within(Page *page, const Summary *summary, Room room)
     Points points = {0};
     Strings commands = {0};
     for (size_t index = 0; index < room.named; index++) {
-        const Cause *cause = summary->causes.items[index];
+        const SummaryCause *cause = summary->causes.items[index];
         LIST_PUSH(arena, &points, point_of(arena, cause, index < room.detailed, room.extents));
         if (index < room.detailed && cause->worst.command != NULL) {
             strings_add(arena, &commands, cause->worst.command);

@@ -32,11 +32,11 @@ typedef struct {
     Strings targets;
     GROUPS(WidthAffected) widths;
     const char *exception; /* the first */
-} Cause;
+} SummaryCause;
 
 typedef struct {
     const char *headline;
-    GROUPS(Cause) causes;
+    GROUPS(SummaryCause) causes;
     const char *remainder; /* what else was found, and where to see it */
     Strings gaps;          /* why some things were not judged */
     const char *caveats;   /* may be NULL */

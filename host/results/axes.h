@@ -1,5 +1,4 @@
-/* The axes of a case. One table says how each is compared, worded, read back, drawn and asked for,
- * so that a new axis is a member of Axes, a row there and a column in columns.h. */
+/* The axes of a case. One table says how each is compared, worded, read back and drawn. */
 #ifndef DSBENCH_RESULTS_AXES_H
 #define DSBENCH_RESULTS_AXES_H
 
@@ -55,7 +54,7 @@ typedef struct {
     size_t member;    /* in Axes: a text if it is WORDING_NAMED, otherwise a uint32_t */
     const char *word;
     /* False where the table's header or the other axes imply the row's value. */
-    bool (*needs_saying)(const Table *table, const Row *row);
+    bool (*must_be_named)(const Table *table, const Row *row);
     const char *option;  /* of `run` */
     const char *caption; /* under a chart */
     Wording wording;

@@ -9,8 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_ARGUMENT_BYTES = 1 << 16, /* those past it stay unknown */
-    PACKET_BLOCK_OFFSET = 4,       /* three sizes of 16 bits */
+    PACKET_BLOCK_OFFSET = 4, /* three sizes of 16 bits */
     PACKED_ID_BITS = 10,
     TTMP_CLUSTER = SGPR_TTMP + 6,
     TTMP_GROUP_YZ = SGPR_TTMP + 7,
@@ -132,7 +131,7 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     /* A descriptor may leave the size at 0, so only a nonzero one ends the arguments. */
     const uint32_t stated = kernel->descriptor.argument_bytes;
     launch.arguments.count =
-        stated > 0 && stated < MOST_ARGUMENT_BYTES ? stated : MOST_ARGUMENT_BYTES;
+        stated > 0 && stated < LIMIT_ARGUMENT_BYTES ? stated : LIMIT_ARGUMENT_BYTES;
     launch.arguments.items = NEW(arena, int16_t, launch.arguments.count);
     for (size_t byte = 0; byte < launch.arguments.count; byte++) {
         launch.arguments.items[byte] = UNKNOWN_BYTE;

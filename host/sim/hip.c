@@ -1,7 +1,7 @@
 /* The simulator's face: HIP's entry points, with faults on request. A module is disassembled when
  * it is loaded, and a kernel is decoded when it is looked up. A launch runs to its end inside the
  * call and moves device time on, so an event only has to note that time. */
-#include "base/locate.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "device/hip_abi.h"
 #include "object/tools.h"
@@ -78,7 +78,8 @@ static void hide_devices(const char *visible)
 const char *dsbenchSimulate(const char *targets)
 {
     shut_down();
-    if (!settings_parse(&sim.arena, locate_setting("DSBENCH_SIM", ""), &sim.settings, &sim.error)) {
+    if (!settings_parse(&sim.arena, process_setting("DSBENCH_SIM", ""), &sim.settings,
+                        &sim.error)) {
         return sim.error.message;
     }
     char *rest = arena_string(&sim.arena, targets != NULL ? targets : sim.settings.target);
@@ -155,7 +156,7 @@ static HipStatus fill_properties(char *properties, int device, HipPropertiesLayo
     }
     const Target *target = &sim.devices.items[device];
     const bool counts_wgps = target->family->has_wgp_mode &&
-                             !text_equal(locate_setting("GPU_ENABLE_WGP_MODE", "1"), "0");
+                             !text_equal(process_setting("GPU_ENABLE_WGP_MODE", "1"), "0");
     const size_t lds_per_group = target->family->lds_bytes;
     const int clock_khz = (int)(SIMULATED_MHZ * 1000 / sim.settings.boost);
     const int multiprocessors = SIMULATED_CUS / (counts_wgps ? 2 : 1);

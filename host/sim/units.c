@@ -1,6 +1,7 @@
 /* Groups arrive in order, and each takes a random place. A unit runs as many as it holds, in one
- * batch after another. The groups of a batch share its LDS evenly or, with `oldest-first`, have it
- * in turn. Stalls then push back all that comes after them. docs/simulator.md has the settings. */
+ * batch after another. The groups of a batch share its LDS evenly or, with `oldest-first`,
+ * have it in turn. Stalls then push back all that comes after them. docs/simulator.md has the
+ * settings. */
 #include "sim/units.h"
 
 #include "sim/timeline.h"
@@ -18,32 +19,34 @@ typedef struct {
     size_t count;
     const Work *work;
     double pace; /* this unit's cycles, as a multiple of the true ones */
-} Batch;
+} Residents;
 
 /* What a whole loop takes while so many groups run theirs. */
-static double loop_cycles(const Batch *batch, size_t running)
+static double loop_cycles(const Residents *residents, size_t running)
 {
-    const Work *work = batch->work;
-    return batch->pace * fmax(work->cycles_alone, work->cycles * (double)running / work->resident);
+    const Work *work = residents->work;
+    return residents->pace *
+           fmax(work->cycles_alone, work->cycles * (double)running / work->resident);
 }
 
 /* Steps from one group's opening or closing to the next. */
-static void share_evenly(const Batch *batch)
+static void share_evenly(const Residents *residents)
 {
     double now = 0;
-    for (size_t opened = 0, closed = 0; closed < batch->count;) {
+    for (size_t opened = 0, closed = 0; closed < residents->count;) {
         double least_left = INFINITY;
-        for (const Tenant *tenant = batch->tenants; tenant < batch->tenants + opened; tenant++) {
+        for (const Tenant *tenant = residents->tenants; tenant < residents->tenants + opened;
+             tenant++) {
             least_left = tenant->left > 0 ? fmin(least_left, tenant->left) : least_left;
         }
-        const double whole = loop_cycles(batch, opened - closed);
+        const double whole = loop_cycles(residents, opened - closed);
         const double next_close = opened > closed ? now + least_left * whole : INFINITY;
         const double next_open =
-            opened < batch->count ? batch->tenants[opened].run->opens : INFINITY;
+            opened < residents->count ? residents->tenants[opened].run->opens : INFINITY;
         const bool opens = next_open < next_close;
         const double done = opens && opened > closed ? (next_open - now) / whole : least_left;
         now = fmin(next_open, next_close);
-        for (Tenant *tenant = batch->tenants; tenant < batch->tenants + opened; tenant++) {
+        for (Tenant *tenant = residents->tenants; tenant < residents->tenants + opened; tenant++) {
             if (tenant->left > 0) {
                 tenant->left -= done;
                 tenant->run->closes = now;
@@ -55,14 +58,15 @@ static void share_evenly(const Batch *batch)
 }
 
 /* A younger group gets nothing of the LDS, even where the older leaves it idle. */
-static void serve_oldest_first(const Batch *batch)
+static void serve_oldest_first(const Residents *residents)
 {
     double free_at = 0;
-    for (const Tenant *tenant = batch->tenants; tenant < batch->tenants + batch->count; tenant++) {
+    for (const Tenant *tenant = residents->tenants; tenant < residents->tenants + residents->count;
+         tenant++) {
         GroupRun *run = tenant->run;
         const double begins = fmax(run->opens, free_at);
-        run->opens = batch->work->fill_has_priority ? run->opens : begins;
-        run->closes = begins + tenant->left * loop_cycles(batch, 1);
+        run->opens = residents->work->fill_has_priority ? run->opens : begins;
+        run->closes = begins + tenant->left * loop_cycles(residents, 1);
         free_at = run->closes;
     }
 }
@@ -89,18 +93,20 @@ static void run_unit(const Settings *settings, const Work *work, Tenant *tenants
     const double pace = settings->scatter > 0 ? random_factor(random, settings->scatter) : 1;
     double end = 0;
     for (size_t first = 0; first < count; first += work->resident) {
-        const Batch batch = {tenants + first,
-                             count - first < work->resident ? count - first : work->resident, work,
-                             pace};
-        for (Tenant *tenant = batch.tenants; tenant < batch.tenants + batch.count; tenant++) {
+        const Residents residents = {
+            tenants + first, count - first < work->resident ? count - first : work->resident, work,
+            pace};
+        for (Tenant *tenant = residents.tenants; tenant < residents.tenants + residents.count;
+             tenant++) {
             tenant->run->opens = fmax(tenant->run->opens, end);
         }
         if (settings->oldest_first != 0) {
-            serve_oldest_first(&batch);
+            serve_oldest_first(&residents);
         } else {
-            share_evenly(&batch);
+            share_evenly(&residents);
         }
-        for (Tenant *tenant = batch.tenants; tenant < batch.tenants + batch.count; tenant++) {
+        for (Tenant *tenant = residents.tenants; tenant < residents.tenants + residents.count;
+             tenant++) {
             tenant->run->closes += settings->window_cycles;
             end = fmax(end, tenant->run->closes);
         }

@@ -2,7 +2,7 @@
 
 #include "verify/check.h"
 
-static bool run_check(const LoadedKernel *kernel, const Check *check, State found, Error *error)
+static bool run_check(const KernelOnDevice *kernel, const Check *check, State found, Error *error)
 {
     Launcher *launcher = kernel->launcher;
     const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
@@ -39,7 +39,7 @@ static bool lane_addresses(Arena *arena, const Machine *machine, const Case *ite
     return true;
 }
 
-bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
+bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, const char **fault,
                  Error *error)
 {
     Arena scratch = {0};

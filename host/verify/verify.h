@@ -11,11 +11,11 @@ typedef struct {
     const Machine *machine;
     uint32_t lds_per_group;
     HipFunction function;
-} LoadedKernel;
+} KernelOnDevice;
 
 /* False if the device failed, or if the case must not be launched. `fault` describes wrong data,
  * and is NULL if there is none. */
-bool verify_case(Arena *arena, const LoadedKernel *kernel, const Case *item, const char **fault,
+bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, const char **fault,
                  Error *error);
 
 #endif
