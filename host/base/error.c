@@ -1,7 +1,6 @@
 #include "base/error.h"
 
-#include "base/text.h"
-
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -25,6 +24,15 @@ void error_prefix(Error *error, const char *format, ...)
     error_set(error, cause.status, "%s: %s", context, cause.message);
 }
 
+void blank_controls(char *text)
+{
+    for (; *text != '\0'; text++) {
+        if (iscntrl((unsigned char)*text)) {
+            *text = ' ';
+        }
+    }
+}
+
 void note(const char *format, ...)
 {
     char line[4096];
@@ -32,6 +40,6 @@ void note(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    text_blank_controls(line);
+    blank_controls(line);
     fprintf(stderr, "dsbench: %s\n", line);
 }

@@ -23,6 +23,9 @@ PRINTF_LIKE(2) void error_prefix(Error *error, const char *format, ...);
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
 
+/* Turns newlines and other control characters into spaces, in place. */
+void blank_controls(char *text);
+
 /* One line on standard error. Control characters from users' text never reach the terminal. */
 PRINTF_LIKE(1) void note(const char *format, ...);
 

@@ -150,15 +150,6 @@ const char *text_squeeze(Arena *arena, const char *start, const char *end)
     return text_trim(copy);
 }
 
-void text_blank_controls(char *text)
-{
-    for (; *text != '\0'; text++) {
-        if (iscntrl((unsigned char)*text)) {
-            *text = ' ';
-        }
-    }
-}
-
 const char *text_utf8_end(const char *text)
 {
     char *rest = (char *)text; /* iconv only reads it */
@@ -200,7 +191,7 @@ const char *text_one_line(Arena *arena, const char *text)
     for (const char *at = text; *at != '\0'; at++) {
         if (iscntrl((unsigned char)*at)) {
             char *copy = arena_string(arena, text);
-            text_blank_controls(copy);
+            blank_controls(copy);
             return copy;
         }
     }

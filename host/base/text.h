@@ -44,9 +44,6 @@ char *text_trim(char *text);
 /* A copy with each run of white space as one space, and none at the ends. */
 const char *text_squeeze(Arena *arena, const char *start, const char *end);
 
-/* Turns newlines and other control characters into spaces, in place. */
-void text_blank_controls(char *text);
-
 /* The first byte that is no part of UTF-8 text, which may be the closing NUL. */
 const char *text_utf8_end(const char *text);
 

@@ -326,7 +326,7 @@ static bool sweeps(const View *view, const Row *row, Axis axis)
         return false;
     }
     return (axis == AXIS_OFFSET || axis == AXIS_PATTERN || (view->varied & AXIS_BIT(axis)) != 0) &&
-           axis_table[axis].must_be_named(view->table, row);
+           row_states_axis(view->table, row, axis);
 }
 
 /* The highest axis on which the row leaves the defaults. */
@@ -352,7 +352,7 @@ static const char *held_axes(const View *view, const Table *table, const Row *ro
         }
         /* The offset stands for the alignment too. */
         if (axis == AXIS_OFFSET ? view->axis != AXIS_ALIGN && row->axes.offset != 0
-                                : axis_table[axis].must_be_named(table, row)) {
+                                : row_states_axis(table, row, axis)) {
             words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
         }
     }

@@ -16,14 +16,14 @@
 
 enum { WIDEST_TUPLE = 32 };
 
-static bool name_starts(const Spelling *spelling, const char *prefix)
+static bool name_starts(const InstructionText *written, const char *prefix)
 {
-    return spelling->name[0] == prefix[0] && strncmp(spelling->name, prefix, strlen(prefix)) == 0;
+    return written->name[0] == prefix[0] && strncmp(written->name, prefix, strlen(prefix)) == 0;
 }
 
-static bool name_has(const Spelling *spelling, const char *part)
+static bool name_has(const InstructionText *written, const char *part)
 {
-    return memmem(spelling->name, spelling->length, part, strlen(part)) != NULL;
+    return memmem(written->name, written->length, part, strlen(part)) != NULL;
 }
 
 static bool is_register(Operand operand)
@@ -31,15 +31,15 @@ static bool is_register(Operand operand)
     return operand.kind == OPERAND_SCALAR || operand.kind == OPERAND_VECTOR;
 }
 
-static Operand operand_at(const Spelling *spelling, size_t index)
+static Operand operand_at(const InstructionText *written, size_t index)
 {
-    return index < spelling->operands.count ? spelling->operands.items[index] : (Operand){0};
+    return index < written->operands.count ? written->operands.items[index] : (Operand){0};
 }
 
 /* All of the operand's registers, whatever part of them it selects. */
-static Operand whole_result(const Spelling *spelling, size_t index)
+static Operand whole_result(const InstructionText *written, size_t index)
 {
-    const Operand operand = operand_at(spelling, index);
+    const Operand operand = operand_at(written, index);
     return is_register(operand) ? operand_registers(operand.kind, operand.first, operand.count)
                                 : (Operand){0};
 }
@@ -54,93 +54,92 @@ Operand family_indexed_reach(Operand base)
                                             : base;
 }
 
-static void find_scalar_results(const Spelling *spelling, Op *op)
+static void find_scalar_results(const InstructionText *written, Op *op)
 {
-    if (name_has(spelling, "branch") || name_has(spelling, "_pc_") ||
-        name_starts(spelling, "s_rfe")) {
+    if (name_has(written, "branch") || name_has(written, "_pc_") || name_starts(written, "s_rfe")) {
         op->kind = OP_JUMP;
         op->sources[0].kind = OPERAND_OPAQUE;
     }
-    if (name_starts(spelling, "s_cmp") || name_starts(spelling, "s_set_gpr_idx")) {
-        op->results[0] = name_starts(spelling, "s_cmp")
+    if (name_starts(written, "s_cmp") || name_starts(written, "s_set_gpr_idx")) {
+        op->results[0] = name_starts(written, "s_cmp")
                              ? (Operand){0}
                              : operand_registers(OPERAND_SCALAR, SGPR_M0, 1);
     }
     op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_SCC, 1);
-    if (name_has(spelling, "exec") || name_has(spelling, "subvector")) {
+    if (name_has(written, "exec") || name_has(written, "subvector")) {
         op->results[2] = operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2);
     }
 }
 
-static void find_vector_results(const Spelling *spelling, Op *op)
+static void find_vector_results(const InstructionText *written, Op *op)
 {
-    if (name_starts(spelling, "v_cmpx")) {
+    if (name_starts(written, "v_cmpx")) {
         /* From gfx10 on, the first operand is a source. Only a mask can be a result. */
-        const bool has_mask = spelling->operands.count > 2;
+        const bool has_mask = written->operands.count > 2;
         op->results[0] = has_mask ? op->results[0] : (Operand){0};
         op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2);
-    } else if (name_has(spelling, "_co_") || name_has(spelling, "div_scale") ||
-               name_has(spelling, "64_u32") || name_has(spelling, "64_i32") ||
-               name_has(spelling, "swap")) {
-        const bool converts = name_starts(spelling, "v_cvt");
-        op->results[1] = converts ? (Operand){0} : whole_result(spelling, 1);
+    } else if (name_has(written, "_co_") || name_has(written, "div_scale") ||
+               name_has(written, "64_u32") || name_has(written, "64_i32") ||
+               name_has(written, "swap")) {
+        const bool converts = name_starts(written, "v_cvt");
+        op->results[1] = converts ? (Operand){0} : whole_result(written, 1);
     }
 }
 
-void family_decode_unknown(const Spelling *spelling, Op *op)
+void family_decode_unknown(const InstructionText *written, Op *op)
 {
-    *op = (Op){.text = op->text, .address = op->address, .results = {whole_result(spelling, 0)}};
+    *op = (Op){.text = op->text, .address = op->address, .results = {whole_result(written, 0)}};
     const size_t first_source =
-        name_starts(spelling, "v_cmpx") || name_starts(spelling, "s_cmp") ? 0 : 1;
+        name_starts(written, "v_cmpx") || name_starts(written, "s_cmp") ? 0 : 1;
     for (size_t index = 0; index < MOST_SOURCES; index++) {
-        op->sources[index] = whole_result(spelling, first_source + index);
+        op->sources[index] = whole_result(written, first_source + index);
     }
-    if (name_starts(spelling, "s_")) {
-        find_scalar_results(spelling, op);
-    } else if (name_starts(spelling, "v_")) {
-        find_vector_results(spelling, op);
-    } else if (!name_starts(spelling, "exp")) {
+    if (name_starts(written, "s_")) {
+        find_scalar_results(written, op);
+    } else if (name_starts(written, "v_")) {
+        find_vector_results(written, op);
+    } else if (!name_starts(written, "exp")) {
         /* Bytes that the disassembler could not read may be anything. */
         op->kind = OP_JUMP;
         op->sources[0].kind = OPERAND_OPAQUE;
     }
-    if (name_has(spelling, "movreld") || name_has(spelling, "movrelsd") ||
-        name_has(spelling, "swaprel")) {
+    if (name_has(written, "movreld") || name_has(written, "movrelsd") ||
+        name_has(written, "swaprel")) {
         op->results[0] = family_indexed_reach(op->results[0]);
         op->results[1] = family_indexed_reach(op->results[1]);
     }
 }
 
-static void select_d16(const Spelling *spelling, Operand *data)
+static void select_d16(const InstructionText *written, Operand *data)
 {
-    if (data->kind == OPERAND_VECTOR && data->count == 1 && name_has(spelling, "_d16")) {
-        operand_select_half(data, name_has(spelling, "_hi"));
+    if (data->kind == OPERAND_VECTOR && data->count == 1 && name_has(written, "_d16")) {
+        operand_select_half(data, name_has(written, "_hi"));
     }
 }
 
-static void decode_ds(const Spelling *spelling, Op *op)
+static void decode_ds(const InstructionText *written, Op *op)
 {
     const char *cursor = op->text;
-    DsOperands written;
+    DsOperands operands;
     Error ignored;
     op->kind = OP_DS;
-    if (!instruction_parse(&cursor, &op->ds, &written, &ignored)) {
+    if (!instruction_parse(&cursor, &op->ds, &operands, &ignored)) {
         op->ds = (Instruction){0};
-        op->results[0] = whole_result(spelling, 0);
-        op->results[1] = name_has(spelling, "bvh_stack") ? whole_result(spelling, 1) : (Operand){0};
+        op->results[0] = whole_result(written, 0);
+        op->results[1] = name_has(written, "bvh_stack") ? whole_result(written, 1) : (Operand){0};
         return;
     }
     size_t next = 0;
     if (op->ds.operation->returns) {
-        op->results[0] = whole_result(spelling, next++);
+        op->results[0] = whole_result(written, next++);
     }
     if (operation_takes_address(op->ds.operation)) {
-        op->sources[SOURCE_ADDRESS] = operand_at(spelling, next++);
+        op->sources[SOURCE_ADDRESS] = operand_at(written, next++);
     }
-    op->sources[SOURCE_DATA] = operand_at(spelling, next);
-    op->sources[SOURCE_SECOND_DATA] = operand_at(spelling, next + 1);
+    op->sources[SOURCE_DATA] = operand_at(written, next);
+    op->sources[SOURCE_SECOND_DATA] = operand_at(written, next + 1);
     if (op->ds.operation->half != HALF_NONE) {
-        select_d16(spelling, op->ds.operation->returns ? op->results : &op->sources[SOURCE_DATA]);
+        select_d16(written, op->ds.operation->returns ? op->results : &op->sources[SOURCE_DATA]);
     }
 }
 
@@ -210,77 +209,76 @@ static void decode_modifiers(const char *word, MemoryAccess *access)
     }
 }
 
-static void place_flat_operands(const Spelling *spelling, Op *op)
+static void place_flat_operands(const InstructionText *written, Op *op)
 {
     const MemoryAccess *access = &op->memory;
     size_t vectors = 0;
-    while (vectors < spelling->operands.count &&
-           operand_at(spelling, vectors).kind == OPERAND_VECTOR) {
+    while (vectors < written->operands.count &&
+           operand_at(written, vectors).kind == OPERAND_VECTOR) {
         vectors++;
     }
     /* gfx10's `lds` and gfx942's _lds forms name no data. gfx1250's name the LDS address there. */
-    const bool lacks_data = access->uses_lds && !name_has(spelling, "_async_");
+    const bool lacks_data = access->uses_lds && !name_has(written, "_async_");
     const bool loads = access->direction == ACCESS_READ && !lacks_data;
     const bool returns = access->direction == ACCESS_ATOMIC && vectors == 3;
     size_t next = 0;
     if (loads || returns) {
         *(access->uses_lds ? &op->sources[SOURCE_DATA] : op->results) =
-            whole_result(spelling, next++);
+            whole_result(written, next++);
     }
-    if (!name_has(spelling, "addtid")) {
-        op->sources[SOURCE_ADDRESS] = operand_at(spelling, next++);
+    if (!name_has(written, "addtid")) {
+        op->sources[SOURCE_ADDRESS] = operand_at(written, next++);
     }
     if (access->direction != ACCESS_READ) {
-        op->sources[SOURCE_DATA] = operand_at(spelling, next++);
+        op->sources[SOURCE_DATA] = operand_at(written, next++);
     }
-    op->sources[SOURCE_BASE] = operand_at(spelling, next);
+    op->sources[SOURCE_BASE] = operand_at(written, next);
 }
 
-static void place_buffer_operands(const Spelling *spelling, Op *op)
+static void place_buffer_operands(const InstructionText *written, Op *op)
 {
     const AccessClass direction = op->memory.direction;
-    const size_t address = spelling->operands.count > 3 ? 1 : 0;
+    const size_t address = written->operands.count > 3 ? 1 : 0;
     if (address == 1 && !op->memory.uses_lds) {
-        op->results[0] = direction != ACCESS_WRITE ? whole_result(spelling, 0) : (Operand){0};
-        op->sources[SOURCE_DATA] =
-            direction != ACCESS_READ ? operand_at(spelling, 0) : (Operand){0};
+        op->results[0] = direction != ACCESS_WRITE ? whole_result(written, 0) : (Operand){0};
+        op->sources[SOURCE_DATA] = direction != ACCESS_READ ? operand_at(written, 0) : (Operand){0};
     }
-    op->sources[SOURCE_ADDRESS] = operand_at(spelling, address);
-    op->sources[SOURCE_BASE] = operand_at(spelling, address + 1);
-    op->sources[SOURCE_OFFSET] = operand_at(spelling, address + 2);
+    op->sources[SOURCE_ADDRESS] = operand_at(written, address);
+    op->sources[SOURCE_BASE] = operand_at(written, address + 1);
+    op->sources[SOURCE_OFFSET] = operand_at(written, address + 2);
 }
 
-static void decode_memory(const Spelling *spelling, MemorySpace space, Op *op)
+static void decode_memory(const InstructionText *written, MemorySpace space, Op *op)
 {
-    const char *store = memmem(spelling->name, spelling->length, "_store", strlen("_store"));
-    const char *load = memmem(spelling->name, spelling->length, "_load", strlen("_load"));
+    const char *store = memmem(written->name, written->length, "_store", strlen("_store"));
+    const char *load = memmem(written->name, written->length, "_load", strlen("_load"));
     MemoryAccess *access = &op->memory;
     op->kind = OP_MEMORY;
     *access =
         (MemoryAccess){.space = space,
-                       .direction = name_has(spelling, "_atomic") ? ACCESS_ATOMIC : ACCESS_READ,
-                       .uses_lds = name_has(spelling, "_lds")};
+                       .direction = name_has(written, "_atomic") ? ACCESS_ATOMIC : ACCESS_READ,
+                       .uses_lds = name_has(written, "_lds")};
     if (store != NULL || load != NULL) {
         access->direction = store != NULL ? ACCESS_WRITE : ACCESS_READ;
         decode_size(store != NULL ? store + strlen("_store") : load + strlen("_load"), access);
     }
-    decode_modifiers(spelling->operands.rest, access);
+    decode_modifiers(written->operands.rest, access);
     if (space == SPACE_BUFFER) {
-        place_buffer_operands(spelling, op);
+        place_buffer_operands(written, op);
     } else if (space != SPACE_SCALAR && space != SPACE_OTHER) {
-        place_flat_operands(spelling, op);
+        place_flat_operands(written, op);
     } else if (store == NULL && !access->uses_lds) {
-        op->results[0] = whole_result(spelling, 0);
+        op->results[0] = whole_result(written, 0);
     }
     if (space == SPACE_SCALAR) {
-        op->sources[SOURCE_BASE] = operand_at(spelling, 1);
-        op->sources[SOURCE_OFFSET] = operand_at(spelling, 2);
+        op->sources[SOURCE_BASE] = operand_at(written, 1);
+        op->sources[SOURCE_OFFSET] = operand_at(written, 2);
     } else if (access->bytes != 0) {
-        select_d16(spelling, store != NULL ? &op->sources[SOURCE_DATA] : op->results);
+        select_d16(written, store != NULL ? &op->sources[SOURCE_DATA] : op->results);
     }
 }
 
-void family_decode(const Spelling *spelling, Op *op)
+void family_decode(const InstructionText *written, Op *op)
 {
     static const struct {
         const char *prefix;
@@ -291,15 +289,15 @@ void family_decode(const Spelling *spelling, Op *op)
         {"s_buffer_", SPACE_OTHER}, {"s_store_", SPACE_OTHER},   {"s_scratch_", SPACE_OTHER},
         {"s_atomic_", SPACE_OTHER}, {"tbuffer_", SPACE_OTHER},   {"image_", SPACE_OTHER},
         {"tensor_", SPACE_OTHER},   {"lds_", SPACE_OTHER}};
-    if (name_starts(spelling, "ds_")) {
-        decode_ds(spelling, op);
+    if (name_starts(written, "ds_")) {
+        decode_ds(written, op);
         return;
     }
     for (size_t index = 0; index < COUNT_OF(families); index++) {
-        if (name_starts(spelling, families[index].prefix)) {
-            decode_memory(spelling, families[index].space, op);
+        if (name_starts(written, families[index].prefix)) {
+            decode_memory(written, families[index].space, op);
             return;
         }
     }
-    family_decode_unknown(spelling, op);
+    family_decode_unknown(written, op);
 }

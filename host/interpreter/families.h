@@ -2,20 +2,20 @@
 #ifndef DSBENCH_INTERPRETER_FAMILIES_H
 #define DSBENCH_INTERPRETER_FAMILIES_H
 
-#include "interpreter/program.h"
+#include "interpreter/op.h"
 
 typedef struct {
     const char *name; /* it ends at `length`, not at a NUL */
     size_t length;
     Operands operands;
-} Spelling;
+} InstructionText;
 
 /* A memory or DS instruction, or else what family_decode_unknown() gives. */
-void family_decode(const Spelling *spelling, Op *op);
+void family_decode(const InstructionText *written, Op *op);
 
 /* Makes it OP_UNKNOWN with all that it may write, or a jump to an unknown place if it may be one.
  */
-void family_decode_unknown(const Spelling *spelling, Op *op);
+void family_decode_unknown(const InstructionText *written, Op *op);
 
 /* The registers that an instruction may reach from this one, if an index is added to it. */
 Operand family_indexed_reach(Operand base);

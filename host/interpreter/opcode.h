@@ -2,7 +2,7 @@
 #ifndef DSBENCH_INTERPRETER_OPCODE_H
 #define DSBENCH_INTERPRETER_OPCODE_H
 
-#include "interpreter/program.h"
+#include "interpreter/op.h"
 
 /* What a row takes or gives. opcodes.def explains them. */
 typedef enum {

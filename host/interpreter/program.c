@@ -51,35 +51,35 @@ const Opcode *decoder_find(const Decoder *decoder, const char *name, size_t leng
     return entry != NULL ? entry->opcode : NULL;
 }
 
-static void drop_ending(Spelling *spelling, const char *ending)
+static void drop_ending(InstructionText *written, const char *ending)
 {
     const size_t length = strlen(ending);
-    if (spelling->length > length &&
-        memcmp(spelling->name + spelling->length - length, ending, length) == 0) {
-        spelling->length -= length;
+    if (written->length > length &&
+        memcmp(written->name + written->length - length, ending, length) == 0) {
+        written->length -= length;
     }
 }
 
-static const Opcode *find_row(const Decoder *decoder, const Spelling *spelling)
+static const Opcode *find_row(const Decoder *decoder, const InstructionText *written)
 {
     /* llc's probes may be for a chip before gfx9, whose sums all give a carry. */
-    if (spelling->operands.count == 4 &&
-        (text_starts(spelling->name, "v_add_u32") || text_starts(spelling->name, "v_add_i32"))) {
+    if (written->operands.count == 4 &&
+        (text_starts(written->name, "v_add_u32") || text_starts(written->name, "v_add_i32"))) {
         return decoder_find(decoder, "v_add_co_u32", strlen("v_add_co_u32"));
     }
     const size_t dual = strlen("v_dual");
-    if (spelling->length >= LONGEST_NAME || strncmp(spelling->name, "v_dual_", dual + 1) != 0) {
-        return decoder_find(decoder, spelling->name, spelling->length);
+    if (written->length >= LONGEST_NAME || strncmp(written->name, "v_dual_", dual + 1) != 0) {
+        return decoder_find(decoder, written->name, written->length);
     }
     char name[LONGEST_NAME] = "v";
-    memcpy(name + 1, spelling->name + dual, spelling->length - dual);
-    return decoder_find(decoder, name, spelling->length - dual + 1);
+    memcpy(name + 1, written->name + dual, written->length - dual);
+    return decoder_find(decoder, name, written->length - dual + 1);
 }
 
 /* One instruction on its way to becoming an Op. */
 typedef struct {
     const Decoder *decoder;
-    const Spelling *spelling;
+    const InstructionText *written;
     const Opcode *row;
     size_t next; /* operand of the text */
     bool fits;
@@ -89,7 +89,7 @@ typedef struct {
 
 static Operand take_operand(Binding *binding, Form form)
 {
-    const Operands *operands = &binding->spelling->operands;
+    const Operands *operands = &binding->written->operands;
     if (binding->next == operands->count) {
         binding->fits = false;
         return (Operand){0};
@@ -150,7 +150,7 @@ static Operand bind_form(Binding *binding, Form form, const Op *op)
     case FORM_GFX9_MASK:
         return binding->decoder->is_gfx9 ? take_operand(binding, form) : (Operand){0};
     case FORM_MASK: /* v_dual_cndmask_b32 does not name its VCC */
-        return binding->next == binding->spelling->operands.count
+        return binding->next == binding->written->operands.count
                    ? operand_registers(OPERAND_SCALAR, SGPR_VCC, mask_words)
                    : take_operand(binding, form);
     default:
@@ -311,7 +311,7 @@ static bool bind(Arena *arena, Binding *binding, bool is_sdwa, Op *op)
     for (size_t index = 0; index < MOST_SOURCES && row->sources[index] != FORM_NONE; index++) {
         op->sources[index] = bind_form(binding, row->sources[index], op);
     }
-    const char *rest = binding->spelling->operands.rest;
+    const char *rest = binding->written->operands.rest;
     while (binding->fits && *rest == ' ') {
         rest++;
         binding->fits = skip_modifier(&rest, binding, op);
@@ -328,25 +328,25 @@ static bool bind(Arena *arena, Binding *binding, bool is_sdwa, Op *op)
         other->sources[0] = op->results[0];
         op->partner = other;
     }
-    return binding->fits && *rest == '\0' && binding->next == binding->spelling->operands.count;
+    return binding->fits && *rest == '\0' && binding->next == binding->written->operands.count;
 }
 
 static void decode_instruction(Arena *arena, const Decoder *decoder, const char *text, Op *op)
 {
-    Spelling spelling;
-    spelling.name = text;
-    spelling.length = (size_t)(strchrnul(text, ' ') - text);
-    operands_parse(text + spelling.length, &spelling.operands);
-    drop_ending(&spelling, "_e32");
-    drop_ending(&spelling, "_e64");
-    const size_t with_sdwa = spelling.length;
-    drop_ending(&spelling, "_sdwa");
-    Binding binding = {decoder, &spelling, find_row(decoder, &spelling), .fits = true,
+    InstructionText written;
+    written.name = text;
+    written.length = (size_t)(strchrnul(text, ' ') - text);
+    operands_parse(text + written.length, &written.operands);
+    drop_ending(&written, "_e32");
+    drop_ending(&written, "_e64");
+    const size_t with_sdwa = written.length;
+    drop_ending(&written, "_sdwa");
+    Binding binding = {decoder, &written, find_row(decoder, &written), .fits = true,
                        .partner_halves = UINT32_MAX};
     if (binding.row == NULL) {
-        family_decode(&spelling, op);
-    } else if (!bind(arena, &binding, spelling.length != with_sdwa, op)) {
-        family_decode_unknown(&spelling, op);
+        family_decode(&written, op);
+    } else if (!bind(arena, &binding, written.length != with_sdwa, op)) {
+        family_decode_unknown(&written, op);
     }
 }
 

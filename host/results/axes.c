@@ -1,69 +1,34 @@
 #include "results/axes.h"
 
 #include "base/text.h"
-#include "results/results.h"
 
 #include <string.h>
 
 const char *const metric_names[] = {"throughput", "latency", NULL};
-
-static bool is_latency(const Table *table, const Row *row)
-{
-    (void)table;
-    return row->axes.metric == METRIC_LATENCY;
-}
-
-static bool has_pattern(const Table *table, const Row *row)
-{
-    (void)table;
-    return *row->axes.pattern != '\0';
-}
-
-static bool has_own_stride(const Table *table, const Row *row)
-{
-    return row_has_stride(table, row) &&
-           (table->patterns_by_row || row_pattern_kind(table, row) != table->pattern);
-}
-
-static bool has_own_offset(const Table *table, const Row *row)
-{
-    return !row_has_plain_offset(row) || (table->dense_is_ambiguous && row->axes.offset != 0);
-}
-
-static bool has_own_waves(const Table *table, const Row *row)
-{
-    return row->axes.waves != table->waves && !is_latency(table, row);
-}
-
-static bool has_idle_lanes(const Table *table, const Row *row)
-{
-    (void)table;
-    return row->axes.lanes != 0;
-}
 
 /* clang-format off */
 const AxisInfo axis_table[AXIS_COUNT] = {
     [AXIS_BITS] = {"width", offsetof(Axes, bits), .descending = true},
     [AXIS_DIRECTION] = {"direction", offsetof(Axes, direction), .wording = WORDING_NONE},
     [AXIS_METRIC] = {"metric", offsetof(Axes, metric),
-        .wording = WORDING_ALONE, .word = "latency", .place = 4, .must_be_named = is_latency,
+        .wording = WORDING_ALONE, .word = "latency", .place = 4,
         .option = "--latency"},
     [AXIS_PATTERN] = {"pattern", offsetof(Axes, pattern),
-        .wording = WORDING_NAMED, .word = "pattern", .place = 3, .must_be_named = has_pattern,
+        .wording = WORDING_NAMED, .word = "pattern", .place = 3,
         .option = "--addresses", .sweep = 6, .caption = "lane addresses"},
     [AXIS_STRIDE] = {"stride", offsetof(Axes, stride),
-        .wording = WORDING_NUMBERED, .word = "stride", .place = 2, .must_be_named = has_own_stride,
+        .wording = WORDING_NUMBERED, .word = "stride", .place = 2,
         .option = "--stride", .sweep = 5, .caption = "stride between lanes (bytes)"},
     [AXIS_ALIGN] = {"alignment", offsetof(Axes, align),
         .option = "--align", .sweep = 1, .caption = "alignment (bytes)"},
     [AXIS_OFFSET] = {"offset", offsetof(Axes, offset),
-        .wording = WORDING_NUMBERED, .word = "offset", .place = 1, .must_be_named = has_own_offset,
+        .wording = WORDING_NUMBERED, .word = "offset", .place = 1,
         .option = "--offset", .sweep = 2, .caption = "offset (bytes)"},
     [AXIS_WAVES] = {"waves", offsetof(Axes, waves),
-        .wording = WORDING_COUNTED, .word = "wave", .place = 5, .must_be_named = has_own_waves,
+        .wording = WORDING_COUNTED, .word = "wave", .place = 5,
         .option = "--waves", .sweep = 4, .caption = "resident waves"},
     [AXIS_LANES] = {"lanes", offsetof(Axes, lanes),
-        .wording = WORDING_COUNTED, .word = "lane", .place = 6, .must_be_named = has_idle_lanes,
+        .wording = WORDING_COUNTED, .word = "lane", .place = 6,
         .option = "--lanes", .sweep = 3, .caption = "active lanes"},
 };
 /* clang-format on */

@@ -4,9 +4,6 @@
 
 #include "isa/instruction.h"
 
-typedef struct Row Row;
-typedef struct Table Table;
-
 typedef enum { METRIC_THROUGHPUT, METRIC_LATENCY } Metric;
 extern const char *const metric_names[];
 
@@ -53,8 +50,6 @@ typedef struct {
     const char *name; /* in the titles and file names of charts */
     size_t member;    /* in Axes: a text if it is WORDING_NAMED, otherwise a uint32_t */
     const char *word;
-    /* False where the table's header or the other axes imply the row's value. */
-    bool (*must_be_named)(const Table *table, const Row *row);
     const char *option;  /* of `run` */
     const char *caption; /* under a chart */
     Wording wording;

@@ -253,7 +253,7 @@ static bool name_row(Reading *reading, const char *start, size_t length, Row *ro
     char label[LIMIT_FIELD_BYTES + 1];
     memcpy(label, start, length);
     label[length] = '\0';
-    text_blank_controls(label);
+    blank_controls(label);
     row->sequence = reading_sequence(reading, label, false, error);
     if (row->sequence == NULL) {
         return FAIL_WITHIN(error, "in the label");

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "sim/settings.h"
 
-enum { SIMULATED_MHZ = 2000 };
+#define SIMULATED_MHZ 2000
 
 /* Every time is in seconds since the simulator was opened. */
 typedef struct {

@@ -111,7 +111,7 @@ const char *words_variant_without(Arena *arena, const Table *table, const Row *r
     const char *words = "";
     Axis axis;
     for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if ((AXIS_BIT(axis) & left_out) == 0 && axis_table[axis].must_be_named(table, row)) {
+        if ((AXIS_BIT(axis) & left_out) == 0 && row_states_axis(table, row, axis)) {
             words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
         }
     }

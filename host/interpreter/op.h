@@ -1,0 +1,76 @@
+/* One decoded instruction. */
+#ifndef DSBENCH_INTERPRETER_OP_H
+#define DSBENCH_INTERPRETER_OP_H
+
+#include "interpreter/operand.h"
+#include "isa/instruction.h"
+
+typedef enum {
+    OP_UNKNOWN, /* it has no row, or a modifier that is not modelled; `results` is all it may write
+                 */
+    OP_ALU,
+    OP_HINT, /* it changes no register: s_nop, cache control */
+    OP_WAIT,
+    OP_BARRIER,
+    OP_END,    /* s_endpgm, or the trap that aborts */
+    OP_BRANCH, /* to `target`, if sources[0] is absent or as `wants_zero` says */
+    OP_JUMP,   /* s_setpc, s_swappc, s_call: to sources[0]; a call has a results[0] to return by */
+    OP_STATE,  /* it reads a counter or a hardware register into results[0], or sets one */
+    OP_MEMORY,
+    OP_DS
+} OpKind;
+
+typedef enum {
+    SPACE_SCALAR, /* s_load */
+    SPACE_GLOBAL,
+    SPACE_FLAT,
+    SPACE_SCRATCH,
+    SPACE_BUFFER, /* which is how scratch is reached before gfx942 and gfx11 */
+    SPACE_OTHER   /* images, typed buffers, s_buffer_load, tensors */
+} MemorySpace;
+
+typedef struct {
+    MemorySpace space;
+    AccessClass direction;   /* read, write or atomic */
+    uint32_t bytes;          /* for each lane; 0 if the name does not tell */
+    bool is_signed;          /* a load of 1 or 2 bytes extends its sign */
+    bool uses_lds;           /* the data go straight to or from the LDS, and through no register */
+    bool is_indexed;         /* a buffer's idxen */
+    bool scales_offset;      /* the lane's (or for s_load the scalar) offset counts accesses */
+    bool has_other_modifier; /* one that is neither above nor a cache hint */
+    int32_t offset;
+} MemoryAccess;
+
+/* The places in `sources` of OP_MEMORY and OP_DS. What an instruction lacks, or has `off`, is
+ * OPERAND_NONE. The data of a d16 load or store select their half. */
+enum {
+    SOURCE_ADDRESS, /* VGPRs */
+    SOURCE_DATA,
+    SOURCE_BASE,                     /* SGPRs: an address, or a buffer's resource */
+    SOURCE_OFFSET,                   /* an SGPR or a constant */
+    SOURCE_SECOND_DATA = SOURCE_BASE /* of OP_DS */
+};
+
+enum { MOST_RESULTS = 3, MOST_SOURCES = 4, NO_TARGET = INT32_MAX };
+
+/* `results` and `sources` hold implicit operands too, but for the EXEC that masks every vector
+ * instruction, and the M0 of some DS ones. */
+typedef struct Op {
+    const char *text;
+    uint64_t address;
+    OpKind kind;
+    bool clamps;
+    bool wants_zero;
+    bool is_target; /* of some branch */
+    Operand results[MOST_RESULTS];
+    Operand sources[MOST_SOURCES];
+    const struct Opcode *opcode; /* NULL if it has no row */
+    const struct Op *partner;    /* the other half of a dual or packed instruction */
+    union {
+        uint32_t target; /* an index in `ops`, or NO_TARGET if it lies outside the function */
+        MemoryAccess memory;
+        Instruction ds; /* whose `operation` is NULL if operations.def lacks it */
+    };
+} Op;
+
+#endif
