@@ -4,8 +4,10 @@ Usage: tests/run.py BUILD_DIRECTORY
 """
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,7 +16,8 @@ CLI_TESTS = Path(__file__).resolve().parent / "cli"
 # These drive make and the compilers, which a sanitizer does not watch, or repeat other tests.
 PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers", "test_examples"}
 # Longest first, so that no core is left with a long job at the end.
-SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_choices", "test_disturbances"]
+SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_banks", "test_disturbances"]
+REMEMBERED_TOOLS = ("llc-14", "llc-15", "llc-22", "llvm-objdump-22")
 
 
 def count_cmocka(output):
@@ -52,6 +55,12 @@ def run(job):
     return passed, failed, skipped
 
 
+def remember_tools(directory):
+    for tool in filter(shutil.which, REMEMBERED_TOOLS):
+        Path(directory, tool).symlink_to(CLI_TESTS.parent / "remembering-tool")
+    os.environ["PATH"] = f"{directory}:{os.environ['PATH']}"
+
+
 def main():
     plain = Path(sys.argv[1]).resolve()
     jobs = []
@@ -71,4 +80,6 @@ def main():
     return 1 if failed else 0
 
 
-sys.exit(main())
+with tempfile.TemporaryDirectory() as memory:
+    remember_tools(memory)
+    sys.exit(main())

@@ -23,6 +23,7 @@ ENVIRONMENT = {
         for name, value in os.environ.items()
         if not name.startswith(("DSBENCH_", "HIP", "HSA_", "GPU_", "ROCR_", "MAKE", "MFLAGS"))
     },
+    "HIPCC": "clang-22",  # several times quicker than hipcc, which the build and test_compilers use
     "COLUMNS": "100000",  # so that a sentence can be looked for whole
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",

@@ -6,6 +6,7 @@ import unittest
 from support import BUILD, HAS_GPU, ROOT, CommandTest, only, parse_csv
 
 SIMULATOR = BUILD / "libdsbench-sim.so"
+HIP_FUNCTIONS = set(re.findall(r"\((hip\w+),", (ROOT / "host/device/hip_abi.h").read_text()))
 # The real runtime keeps its allocations to the end.
 REAL_RUNTIME = {"LSAN_OPTIONS": "detect_leaks=0"}
 
@@ -92,9 +93,23 @@ class DevicesTest(CommandTest):
             self.assertEqual("HotSwap is on" in result.stderr, warns)
 
     def test_only_a_real_gfx1201_says_how_many_published_cycles_agree(self):
-        disguised = self.without_symbol(b"dsbenchSimulate", "mock.so")
+        """The mock hands every call on, and so hides that it is the simulator."""
+        words = "a b c d e f g h i j k".split()
+        parameters = ", ".join(f"long {word}" for word in words)
+        self.write(
+            "mock.c",
+            "#include <dlfcn.h>\nstatic void *sim;\n"
+            "#define CALL(name) ((long (*)())dlsym(sim, #name))\n"
+            "__attribute__((constructor)) static void start(void) {\n"
+            f'sim = dlopen("{SIMULATOR}", RTLD_NOW); CALL(dsbenchSimulate)(0L); }}\n'
+            + "".join(
+                f"long {name}({parameters}) {{ return CALL({name})({', '.join(words)}); }}\n"
+                for name in HIP_FUNCTIONS | {"hipGetErrorString"}
+            ),
+        )
+        self.execute("cc", "-std=gnu11", "-shared", "-fPIC", "mock.c", "-o", "mock.so", "-ldl")
         run = ("run", "--sequence", "ds_read_b32", "--align", "4", "--latency", "--runtime")
-        for library, says in ((disguised, True), (SIMULATOR, False)):
+        for library, says in (("./mock.so", True), (SIMULATOR, False)):
             messages = self.dsbench(*run, library, sim="target=gfx1201").stderr
             self.assertEqual("0 of 1 row agrees with the cycles" in messages, says, messages)
 
@@ -104,12 +119,13 @@ class DevicesTest(CommandTest):
             "hipGetDeviceProperties": "(char *bytes) { memset(bytes, 1, 396); "
             'strcpy(bytes + 396, "gfx1030"); return 0; }',
         }
-        names = set(re.findall(r"\((hip\w+),", (ROOT / "host/device/hip_abi.h").read_text()))
-        self.assertLessEqual(set(working), names)
+        self.assertLessEqual(set(working), HIP_FUNCTIONS)
         self.write(
             "hip.c",
             '#include <string.h>\nconst char *hipGetErrorString(void) { return "a mock"; }\n'
-            + "".join(f"int {name}{working.get(name, '(void) { return 1; }')}\n" for name in names),
+            + "".join(
+                f"int {name}{working.get(name, '(void) { return 1; }')}\n" for name in HIP_FUNCTIONS
+            ),
         )
         self.execute("cc", "-shared", "-fPIC", "hip.c", "-o", "hip.so")
         absent = dict.fromkeys(("HIPCC", "DSBENCH_LLC", "DSBENCH_GNUPLOT"), "absent")
