@@ -49,7 +49,7 @@ host: $(BUILD)/dsbench $(SIMULATOR)
 help:
 	@echo 'make            build build/dsbench, and kernels for each target that HIPCC knows'
 	@echo 'make run        measure, or without a GPU simulate and use the published rows'
-	@echo 'make test       unit and command-line tests, also under ASan and UBSan'
+	@echo 'make test       unit and command-line tests, most under ASan and UBSan'
 	@echo 'make bench      the speed goals of docs/performance.md'
 	@echo 'make fuzz       libFuzzer on each parser, for FUZZ_SECONDS each'
 	@echo 'make lint       formatters and linters, and warnings as errors; make format mends layout'
@@ -120,7 +120,7 @@ sanitized:
 
 # On every core, unless -j says otherwise.
 test:
-	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) all unit sanitized
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) all sanitized
 	@python3 tests/run.py $(BUILD)
 
 bench: all

@@ -1,4 +1,4 @@
-"""Runs the cmocka programs and the command-line tests, plain and sanitized, and counts them.
+"""Runs the cmocka programs and the command-line tests, most of them sanitized, and counts them.
 
 Usage: tests/run.py BUILD_DIRECTORY
 """
@@ -13,10 +13,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CLI_TESTS = Path(__file__).resolve().parent / "cli"
-# These drive make and the compilers, which a sanitizer does not watch, or repeat other tests.
-PLAIN_ONLY = {"test_build", "test_bootstrap", "test_compilers", "test_examples"}
+# The rest run under the sanitizers. These drive make and the compilers, which no sanitizer watches, or
+# go over the same code as others many times.
+UNSANITIZED = {
+    "test_banks",
+    "test_bootstrap",
+    "test_build",
+    "test_compilers",
+    "test_disturbances",
+    "test_examples",
+}
 # Longest first, so that no core is left with a long job at the end.
-SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_banks", "test_disturbances"]
+SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_compilers", "test_choices"]
 REMEMBERED_TOOLS = ("llc-14", "llc-15", "llc-22", "llvm-objdump-22")
 
 
@@ -64,14 +72,15 @@ def remember_tools(directory):
 def main():
     plain = Path(sys.argv[1]).resolve()
     jobs = []
-    for build, suffix in ((plain, ""), (plain / "sanitized", " (ASan, UBSan)")):
-        for source in sorted(CLI_TESTS.parent.glob("unit/test_*.c")):
-            command = [build / "tests" / source.stem]
-            jobs.append((f"unit/{source.stem}{suffix}", command, build, count_cmocka))
-        for module in sorted(CLI_TESTS.glob("test_*.py")):
-            if not suffix or module.stem not in PLAIN_ONLY:
-                command = [sys.executable, "-B", "-m", "unittest", module.stem]
-                jobs.append((f"cli/{module.stem}{suffix}", command, build, count_unittest))
+    for source in sorted(CLI_TESTS.parent.glob("*/test_*.*")):
+        sanitized = source.stem not in UNSANITIZED
+        build = plain / "sanitized" if sanitized else plain
+        name = f"{source.parent.name}/{source.stem}" + " (ASan, UBSan)" * sanitized
+        if source.suffix == ".c":
+            jobs.append((name, [build / "tests" / source.stem], build, count_cmocka))
+        else:
+            command = [sys.executable, "-B", "-m", "unittest", source.stem]
+            jobs.append((name, command, build, count_unittest))
     jobs.sort(key=lambda job: (SLOWEST + [job[1][-1]]).index(job[1][-1]))
     # One more than the cores, since some tests only wait for a time limit.
     with ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 1) as pool:

@@ -10,7 +10,7 @@ static bool read_block(const Arguments *arguments, WorkGroup *group, Error *erro
 {
     const uint32_t *block = group->block;
     return arguments_dimensions(arguments, OPTION_BLOCK, 1, group->block, error) &&
-           ((double)block[0] * block[1] * block[2] <= LIMIT_BLOCK_THREADS ||
+           ((double)block[0] * block[1] * block[2] <= (double)LIMIT_BLOCK_THREADS ||
             FAIL(error, EXIT_BAD_INPUT, "--block: a work-group has at most %d threads",
                  LIMIT_BLOCK_THREADS));
 }

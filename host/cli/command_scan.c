@@ -58,7 +58,7 @@ static bool read_launch(const Arguments *arguments, LaunchOptions *launch, Error
     const uint32_t *block = launch->block;
     return arguments_dimensions(arguments, OPTION_GROUP, 0, launch->group, error) &&
            arguments_dimensions(arguments, OPTION_BLOCK, 1, launch->block, error) &&
-           ((double)block[0] * block[1] * block[2] <= LIMIT_BLOCK_THREADS ||
+           ((double)block[0] * block[1] * block[2] <= (double)LIMIT_BLOCK_THREADS ||
             FAIL(error, EXIT_BAD_INPUT, "--block: a work-group has at most %d work-items",
                  LIMIT_BLOCK_THREADS));
 }

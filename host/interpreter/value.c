@@ -71,7 +71,7 @@ static size_t cache_slot(uint64_t one, uint64_t other, uint32_t third)
     return (((one * golden ^ other) + third) * golden >> 40) % CACHE_SLOTS;
 }
 
-inline Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
+Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
 {
     const uint32_t known = one.known & other.known & ~(one.value ^ other.value);
     Bits either = {one.value & known, known, 0};

@@ -6,7 +6,7 @@ import time
 
 from support import DSBENCH, ENVIRONMENT, CommandTest, parse_csv
 
-RUN = ("run", "--simulate", "gfx900", "--align", "16")
+RUN = ("run", "--simulate", "gfx900", "--align", "16", "--seed", "1")
 
 
 class FaultTest(CommandTest):
@@ -52,12 +52,13 @@ class FaultTest(CommandTest):
     def test_a_second_ctrl_c_ends_a_run_that_the_first_cannot(self):
         """The first comes with the launch that hangs. Alone, it would wait for the watchdog."""
         launches = self.launches()
-        hangs_at = launches[-100][1].split()[1]
-        sim = f"hang-s={hangs_at},interrupt={len(launches) - 100},log=hung"
+        starts, ends = (call.split()[1] for _, call in launches[-100:-98])
+        midway = (float(starts) + float(ends)) / 2
+        sim = f"hang-s={midway},interrupt={len(launches) - 99},log=hung"
         run = self.start(*RUN, "-o", "out.csv", sim=sim)
         self.addCleanup(run.kill)
         log = self.dir / "hung"
-        while run.poll() is None and not (log.exists() and hangs_at in log.read_text()):
+        while run.poll() is None and not (log.exists() and ends in log.read_text()):
             time.sleep(0.01)
         self.assertRaises(subprocess.TimeoutExpired, run.wait, 0.1)
         run.send_signal(signal.SIGINT)

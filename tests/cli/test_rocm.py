@@ -27,6 +27,7 @@ class RocmTest(CommandTest):
             os.symlink(shutil.which(tool), tree / "usr/bin" / tool)
         return tree, {
             "PATH": f"{tree}/venv/bin:{tree}/usr/bin",
+            "HIPCC": "",
             "ROCM_PATH": f"{tree}/rocm[1] x",
             "LD_LIBRARY_PATH": f"{tree}/usr/lib64:{tree}/usr/lib/x86_64-linux-gnu",
         }

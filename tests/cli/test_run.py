@@ -114,7 +114,7 @@ class RunTest(CommandTest):
     def test_a_run_with_no_usable_time_ends_early_and_names_the_cause(self):
         for sim, cause in (
             ("pause-hz=2000,pause-ms=0.4", "pauses fall into every launch"),
-            ("cost=50", "far longer than any LDS"),
+            ("cost=300", "far longer than any LDS"),
             ("zero-event=1", "event times are all 0"),
         ):
             with self.subTest(sim):

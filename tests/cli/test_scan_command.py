@@ -228,7 +228,7 @@ class FilesTest(ScanTest):
         for tool, package in (("llvm-mc", "llvm"), ("ld.lld", "lld"), ("llvm-objdump", "llvm")):
             result = self.refused(f"no {tool} ", "scan", text, env=env, status=3)
             self.assertIn(f"package is {package}-22", result.stderr)
-            (tools / tool).symlink_to(shutil.which(f"{tool}-22"))
+            (tools / tool).symlink_to(shutil.which(f"{tool}-22", path=os.defpath))
         result = self.dsbench("scan", self.example, *BLOCK, env=env)
         self.assertRegex(result.stderr, "(?s)mangled: no llvm-cxxfilt.*no llvm-symbolizer")
         self.assertIn("32-way conflict", result.stdout)
