@@ -52,7 +52,7 @@ static uint64_t read_state(const SimWave *wave, HardwareState state)
     case STATE_CYCLES_HIGH:
         return cycles >> 32;
     case STATE_REAL_TIME:
-        return UINT64_C(0x5ffffff00) + (uint64_t)(wave->cycles / CYCLES_PER_REAL_TICK);
+        return UINT64_C(0x5ffffff00) + (uint64_t)(wave->cycles / (double)CYCLES_PER_REAL_TICK);
     case STATE_PLACE:
         return SIMULATED_HW_ID;
     default:
