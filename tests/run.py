@@ -13,8 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CLI_TESTS = Path(__file__).resolve().parent / "cli"
-# The rest run under the sanitizers. These drive make and the compilers, which no sanitizer watches, or
-# go over the same code as others many times.
+# The rest run under the sanitizers. These drive make and the compilers, which no sanitizer
+# watches, or go many times over the same code as others.
 UNSANITIZED = {
     "test_banks",
     "test_bootstrap",

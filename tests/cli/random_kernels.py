@@ -6,7 +6,8 @@ leads to their addresses is the compiler's to choose.
 WORD = 0xFFFFFFFF
 NAMES = ("a", "b", "c")
 PRELUDE = """\
-#define TOUCH(index, offset) asm volatile("ds_write_b32 %0, %0 offset:" #offset : : "v"((index) % 4096 * 4))
+#define TOUCH(index, offset) \\
+    asm volatile("ds_write_b32 %0, %0 offset:" #offset : : "v"((index) % 4096 * 4))
 #define DEVICE static __attribute__((device))
 DEVICE __attribute__((noinline)) unsigned mix(unsigned p, unsigned q) { return p * 3 + (q >> 1); }
 DEVICE unsigned least(unsigned p, unsigned q) { return p < q ? p : q; }
@@ -63,7 +64,10 @@ class Kernel:
             return name, lambda lane: lane[name]
         text, operate = self.random.choice(OPERATORS)
         (left_text, left), (right_text, right) = (self.expression(depth - 1) for _ in "lr")
-        return text.format(left_text, right_text), lambda lane: operate(left(lane), right(lane)) & WORD
+        return (
+            text.format(left_text, right_text),
+            lambda lane: operate(left(lane), right(lane)) & WORD,
+        )
 
     def sequence(self, statements):
         return lambda lanes: [statement(lanes) for statement in statements if lanes]
@@ -80,7 +84,9 @@ class Kernel:
         scale = self.random.choice((1, 2, 8, 32))
         self.source.append(f"TOUCH({text} * {scale}, {4 * len(self.source)});")
         visits = self.visits[len(self.source)] = []
-        return lambda lanes: visits.append({lane["id"]: value(lane) * scale % 4096 for lane in lanes})
+        return lambda lanes: visits.append(
+            {lane["id"]: value(lane) * scale % 4096 for lane in lanes}
+        )
 
     def assign(self):
         name = self.random.choice(NAMES)
@@ -98,7 +104,9 @@ class Kernel:
         self.source.append("}")
 
         def run(lanes):
-            sides = [[lane for lane in lanes if (value(lane) % 5 < 2) == on] for on in (True, False)]
+            sides = [
+                [lane for lane in lanes if (value(lane) % 5 < 2) == on] for on in (True, False)
+            ]
             taken(sides[0])
             other(sides[1])
 

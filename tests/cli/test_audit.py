@@ -103,7 +103,9 @@ class AuditTest(ReproducerTest):
             times["ds_write_b32 * 3"] = three_words
             rows = [measured(label, 96, 4, time, stride=0) for label, time in times.items()]
             audit = ("audit", self.write_rows("in.csv", rows), "--llc", "llc-15", "--brief")
-            self.assertEqual(re.findall(r"takes (.*)\.$", self.dsbench(*audit).stdout, re.M), evidence)
+            self.assertEqual(
+                re.findall(r"takes (.*)\.$", self.dsbench(*audit).stdout, re.M), evidence
+            )
 
     def test_another_chip_is_cited_only_for_the_same_pair(self):
         for rival, wins_on in (("ds_read_b64 * 2", ""), ("ds_read2_b32 * 2", "gfx900 gfx1030")):

@@ -44,10 +44,14 @@ class ChoicesTest(ReproducerTest):
         self.assertEqual({(row["direction"], row["align"]) for row in wider}, {("read", 16)})
         row = only(wider, target="gfx950", probe="vector", selector="sdag")
         self.assertEqual([row[name] for name in columns], ["loses", 8, 4])
-        self.assertEqual({row["rival"] for row in rows if row["prediction"] == "misaligned"}, {None})
+        self.assertEqual(
+            {row["rival"] for row in rows if row["prediction"] == "misaligned"}, {None}
+        )
 
     def test_a_misaligned_choice_is_named_where_a_rival_is_aligned(self):
-        brief = self.screen("choices", "--target", "gfx942", *LLC_22, "--brief", "--emit-tests", "t")
+        brief = self.screen(
+            "choices", "--target", "gfx942", *LLC_22, "--brief", "--emit-tests", "t"
+        )
         self.assertEqual(
             causes(brief), ["GlobalISel keeps a misaligned access whole, unlike SelectionDAG"]
         )

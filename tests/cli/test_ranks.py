@@ -224,7 +224,9 @@ class RanksTest(CommandTest):
 
     def test_only_llvms_own_tables_are_inferred_to_be_free_of_conflicts(self):
         times = (("ds_read_b96", 4), ("ds_read_b32 * 3", 2))
-        table = "Using device: gfx942\n" + "".join(f"{a} aligned by 16: {b} sec\n" for a, b in times)
+        table = "Using device: gfx942\n" + "".join(
+            f"{a} aligned by 16: {b} sec\n" for a, b in times
+        )
         printed = self.dsbench("ranks", self.write("D123524.txt", table)).stdout
         self.assertIn("gfx942, unstated addresses, 96-bit read", printed)
         self.assertNotRegex(printed, "conflict-free|no bank conflicts|should reverse")

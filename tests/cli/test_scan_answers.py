@@ -48,7 +48,9 @@ class AnswersTest(CommandTest):
 
         data = [generator.getrandbits(32) for _ in range(WIDTH)]
         lanes = [
-            dict(id=at % wave_size, x=at % WIDTH, y=at // WIDTH, n=ARGUMENT, loaded=data[at % WIDTH])
+            dict(
+                id=at % wave_size, x=at % WIDTH, y=at // WIDTH, n=ARGUMENT, loaded=data[at % WIDTH]
+            )
             for at in range(WIDTH * HEIGHT)
         ]
         verdicts = Counter()
@@ -62,8 +64,12 @@ class AnswersTest(CommandTest):
                 found = {row["verdict"] for row in rows} - {"unreached"}
                 verdicts.update(found)
                 if all(row["exact"] == "yes" for row in rows):
-                    self.assertEqual(sum(int(row["extra_cycles"] or 0) for row in rows), extra, where)
-                    self.assertEqual(sum(int(row["executions"]) for row in rows), len(visits), where)
+                    self.assertEqual(
+                        sum(int(row["extra_cycles"] or 0) for row in rows), extra, where
+                    )
+                    self.assertEqual(
+                        sum(int(row["executions"]) for row in rows), len(visits), where
+                    )
                 else:
                     # -O0 spills masks of which some bits are undefined, and they are then lost.
                     self.assertTrue(index % 2 == 1 or level == "-O0", where)
@@ -94,7 +100,7 @@ class AnswersTest(CommandTest):
         return extra, {row["evidence"] for row in rows if "read" in row["instruction"]}
 
     def test_a_square_tile_as_counted_on_an_mi300x(self):
-        """AMDResearch/intellikit, ubench/bank_conflict: 1,015,808 for 1,024 groups, and 0 padded."""
+        """AMDResearch/intellikit, ubench/bank_conflict: 1,015,808 for 1,024 groups; 0 padded."""
         extra, evidence = self.known_cycles("gfx942", "square", "32,32")
         self.assertEqual((extra[32] * 1024, extra[33], evidence), (1015808, 0, {"counter"}))
 

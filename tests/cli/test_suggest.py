@@ -72,21 +72,30 @@ class WrittenAccessesTest(CommandTest):
             for fix in fixes:
                 kinds.add(fix["fix"])
                 self.assertEqual((int(fix["first_byte"]), int(fix["extra_before"])), (start, extra))
-                after = [f"{name} @ {start} + ({fix['expression'].replace('offset', f'({at})')})"
-                         for name, at in accesses.items()]
+                after = [
+                    f"{name} @ {start} + ({fix['expression'].replace('offset', f'({at})')})"
+                    for name, at in accesses.items()
+                ]
                 self.assertEqual(self.extra(target, *after, *group), int(fix["extra_after"]), after)
                 moved = list(map(mover(fix), range(int(fix["last_byte"]) - start + 1)))
-                self.assertEqual((len(set(moved)), max(moved) + 1),
-                                 (int(fix["bytes_before"]), int(fix["bytes_after"])))
+                self.assertEqual(
+                    (len(set(moved)), max(moved) + 1),
+                    (int(fix["bytes_before"]), int(fix["bytes_after"])),
+                )
                 widest = max(size, unit)
-                self.assertTrue(all(to == moved[at - at % widest] + at % widest
-                                    for at, to in enumerate(moved)), fix)
+                self.assertTrue(
+                    all(to == moved[at - at % widest] + at % widest for at, to in enumerate(moved)),
+                    fix,
+                )
         self.assertEqual(kinds, {"swizzle", "pad"})
 
     def test_no_swizzle_or_padding_of_the_rows_is_better(self):
         """--vary tries them all, one by one."""
-        tile = {"ds_write_b64": "(tid*8 + k*1024)", "ds_read_b64": "(tid%8*256 + tid/8%4*64 + k*8)",
-                "ds_read_b32": "(tid%16*128 + tid/16*8)"}
+        tile = {
+            "ds_write_b64": "(tid*8 + k*1024)",
+            "ds_read_b64": "(tid%8*256 + tid/8%4*64 + k*8)",
+            "ds_read_b32": "(tid%16*128 + tid/16*8)",
+        }
         group = ("--block", 128, "--sum", "k=0,1")
         fixes = self.suggest("gfx942", *(f"{name} @ {at}" for name, at in tile.items()), *group)
         for kind, form, *lists in (
@@ -96,11 +105,13 @@ class WrittenAccessesTest(CommandTest):
             varied = [word for values in lists for word in ("--vary", values)]
             accesses = [f"{name} @ {form.format(at)}" for name, at in tile.items()]
             best = next(fix for fix in fixes if fix["fix"] == kind)
-            self.assertEqual(int(best["extra_after"]),
-                             self.extra("gfx942", *accesses, *group, *varied, "--brief"))
+            self.assertEqual(
+                int(best["extra_after"]),
+                self.extra("gfx942", *accesses, *group, *varied, "--brief"),
+            )
 
     def test_cases_from_public_reports(self):
-        """test_conflicts names them. The last is misaligned; its thread found rows of 72 fastest."""
+        """test_conflicts names them. The last is misaligned, and was fastest in rows of 72."""
         for target, wave, access, row, pad in (
             ("gfx1151", 32, "ds_load_b128 @ lane%16*96", 96, 16),
             ("gfx942", 64, "ds_read_b64 @ lane%16*272 + lane/16*8", 272, 8),
@@ -118,17 +129,32 @@ class WrittenAccessesTest(CommandTest):
             self.assertIn("Pad each row of 384 bytes", text)
 
     def test_each_region_gets_its_own_fix(self):
-        fixes = self.suggest("gfx1100", "ds_load_b64 @ lane*64", "ds_load_b32 @ 4096 + lane*4",
-                             "ds_load_b32 @ 8192 + lane*128", "ds_store_b32 @ 8192 + lane*4",
-                             "--brief")
+        fixes = self.suggest(
+            "gfx1100",
+            "ds_load_b64 @ lane*64",
+            "ds_load_b32 @ 4096 + lane*4",
+            "ds_load_b32 @ 8192 + lane*128",
+            "ds_store_b32 @ 8192 + lane*4",
+            "--brief",
+        )
         self.assertEqual(
             [(fix["first_byte"], fix["last_byte"], fix["expression"]) for fix in fixes],
-            [("8192", "12163", "offset ^ ((offset >> 5) & 0x7c)"),
-             ("0", "1991", "offset ^ ((offset >> 4) & 0x38)")])
+            [
+                ("8192", "12163", "offset ^ ((offset >> 5) & 0x7c)"),
+                ("0", "1991", "offset ^ ((offset >> 4) & 0x38)"),
+            ],
+        )
 
     def test_the_page(self):
-        text = self.page("MI300X", "--block", 256, "--sum", "k=0-7",
-                         "ds_write_b128 @ tid*16 + k*4096", "ds_read_b128 @ tid*128 + k*16")
+        text = self.page(
+            "MI300X",
+            "--block",
+            256,
+            "--sum",
+            "k=0-7",
+            "ds_write_b128 @ tid*16 + k*4096",
+            "ds_read_b128 @ tid*128 + k*16",
+        )
         for words in (
             "predicted, not measured",
             "Bytes 0 to 32767 (1 write, 1 read): 1792 extra cycles on a base of 512.",
@@ -142,12 +168,19 @@ class WrittenAccessesTest(CommandTest):
 
     def test_caveats(self):
         for words, target, *accesses in (
-            ("1 two-address instruction would have to be split", "gfx942",
-             "ds_read2_b32 offset1:1 @ lane*128"),
+            (
+                "1 two-address instruction would have to be split",
+                "gfx942",
+                "ds_read2_b32 offset1:1 @ lane*128",
+            ),
             ("No fix helps", "gfx942", "ds_add_u32 @ lane/32*4"),
             ("aligns them all", "gfx942", "ds_read_b64 @ lane*8 + lane%3"),
-            ("1 access was not judged", "gfx1100", "ds_load_b32 @ lane*8",
-             "ds_load_addtid_b32 @ 0"),
+            (
+                "1 access was not judged",
+                "gfx1100",
+                "ds_load_b32 @ lane*8",
+                "ds_load_addtid_b32 @ 0",
+            ),
             ("1 instruction could not be judged", "gfx1250", "ds_load_b32 @ lane*128"),
             ("Nothing to fix", "gfx942", "ds_read_b32 @ lane*4"),
         ):
@@ -155,12 +188,16 @@ class WrittenAccessesTest(CommandTest):
 
     def test_a_pair_is_split_only_if_its_distance_varies_or_is_too_far(self):
         """Padded, the second pair would be 264 dwords apart; an offset reaches 255."""
-        for pair, swizzled, padded in (("ds_read2_b32 offset1:1", "1", "0"),
-                                       ("ds_read2st64_b32 offset1:4", "1", "1"),
-                                       ("ds_read2st64_b32 offset1:16", "0", "1")):
+        for pair, swizzled, padded in (
+            ("ds_read2_b32 offset1:1", "1", "0"),
+            ("ds_read2st64_b32 offset1:4", "1", "1"),
+            ("ds_read2st64_b32 offset1:16", "0", "1"),
+        ):
             fixes = self.suggest("gfx942", pair + " @ lane*128")
-            self.assertEqual([(fix["fix"], fix["splits"]) for fix in fixes][:2],
-                             [("swizzle", swizzled), ("pad", padded)])
+            self.assertEqual(
+                [(fix["fix"], fix["splits"]) for fix in fixes][:2],
+                [("swizzle", swizzled), ("pad", padded)],
+            )
 
     def test_an_access_of_several_instructions_stays_together(self):
         for fix in self.suggest("gfx942", "ds_read_b64 * 2 @ lane*128"):
@@ -168,8 +205,9 @@ class WrittenAccessesTest(CommandTest):
             self.assertEqual({move(at + 15) - move(at) for at in range(0, 8192, 128)}, {15})
 
     def test_a_fix_must_fit_in_the_lds(self):
-        (fix,) = self.suggest("gfx942", "--block", 512, "ds_read_b32 @ tid*128 + k",
-                              "--sum", "k=0,124")
+        (fix,) = self.suggest(
+            "gfx942", "--block", 512, "ds_read_b32 @ tid*128 + k", "--sum", "k=0,124"
+        )
         self.assertEqual((fix["fix"], fix["bytes_after"]), ("swizzle", "65536"))
 
 
@@ -177,8 +215,19 @@ class CompiledKernelsTest(CommandTest):
     def scan(self, target, tiles, *options):
         kernels = [TILE_KERNEL.format(name=name, **tile) for name, tile in tiles.items()]
         self.write("tiles.hip", PRELUDE + "".join(kernels))
-        self.execute("clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2",
-                     "--offload-arch=" + target, "tiles.hip", "-o", "tiles.co")
+        self.execute(
+            "clang-22",
+            "-x",
+            "hip",
+            "-nogpuinc",
+            "-nogpulib",
+            "--cuda-device-only",
+            "-O2",
+            "--offload-arch=" + target,
+            "tiles.hip",
+            "-o",
+            "tiles.co",
+        )
         return self.rows("scan", "tiles.co", "--block", 128, *options)
 
     def test_pasted_fixes_give_the_cycles_that_they_promised(self):
@@ -188,9 +237,14 @@ class CompiledKernelsTest(CommandTest):
             for number in range(8):
                 row = generator.choice((64, 96, 128, 192, 256, 272, 512))
                 tiles[f"tile{number}"] = dict(
-                    row=row, bytes=32 * row, expression="offset", unroll=generator.choice((1, 4)),
-                    unit=generator.choice((4, 8, 16)), size=generator.choice((4, 8, 16)),
-                    down=generator.choice((8, 16, 32)))
+                    row=row,
+                    bytes=32 * row,
+                    expression="offset",
+                    unroll=generator.choice((1, 4)),
+                    unit=generator.choice((4, 8, 16)),
+                    size=generator.choice((4, 8, 16)),
+                    down=generator.choice((8, 16, 32)),
+                )
             before = self.scan(target, tiles)
             fixes = self.scan(target, tiles, "--suggest")
             self.assertEqual({fix["fix"] for fix in fixes}, {"swizzle", "pad"})
