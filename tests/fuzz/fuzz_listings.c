@@ -30,7 +30,7 @@ void fuzz_text(Arena *arena, Bytes text)
         const Sequence *sequence =
             probe_read(arena, function, (Probe){ACCESS_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
-        const KernelOnDevice kernel =
+        const LoadedKernel kernel =
             loader_load(arena, function, target_listed(0), (KernelDescriptor){.wave_size = 64});
         run(arena, &kernel.program);
     }
