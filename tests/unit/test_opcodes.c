@@ -276,8 +276,8 @@ static const char *random_line(Arena *arena, Style style)
         "v_cndmask_b32 V, V, V, S",
         "v_mov_b32 V, 8",
         "v_and_b32 V, 0xff, V",
-        "v_or_b32_sdwa V, sext(V), V dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2 "
-        "src1_sel:WORD_1"};
+        ("v_or_b32_sdwa V, sext(V), V dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2 "
+         "src1_sel:WORD_1")};
     const Opcode *row =
         opcode_names[random_below(style.random, (uint32_t)opcode_name_count)].opcode;
     if (row->kind == OP_ALU && random_below(style.random, 3) != 0) {
