@@ -69,7 +69,10 @@ static bool expand_targets(Arena *arena, const Strings *names, const LlcInputs *
             continue;
         }
         if (!strings_hold(&known, *name) && !target_named(arena, *name, &listed, error)) {
-            return false;
+            return FAIL(
+                error, EXIT_BAD_INPUT,
+                "--target: neither llc nor dsbench knows '%s'; see 'dsbench list --targets'",
+                *name);
         }
         strings_add(arena, targets, *name);
     }

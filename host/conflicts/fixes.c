@@ -519,6 +519,17 @@ static void add_stream(FixSearch *search, const Stream *stream)
     }
 }
 
+/* The rest of a region's last row of banks, where that is the kernel's and no access touches it. A
+ * swizzle may move bytes there at no cost. */
+static uint32_t untouched_bytes(const FixSearch *search, uint32_t next_start, uint32_t lds_bytes)
+{
+    const Region *region = search->region;
+    const uint32_t row = search->bank_row_bytes;
+    const uint32_t rest = row > 0 ? (row - region->bytes % row) % row : 0;
+    const uint32_t end = region->first_byte + region->bytes + rest;
+    return end <= next_start && end <= lds_bytes ? rest : 0;
+}
+
 int region_compare(const void *left_item, const void *right_item)
 {
     const Region *left = left_item;
@@ -559,6 +570,10 @@ Remedies fixes_search(Arena *arena, const Workload *workload)
         LIST_EACH (stream, &search.streams) {
             add_stream(&search, stream);
         }
+        region.bytes += untouched_bytes(
+            &search, done < streams.count ? streams.items[done].start : workload->lds_bytes,
+            workload->lds_bytes);
+        end = region.first_byte + region.bytes;
         remedies.unjudged += region.unjudged - unplaced;
         if (region.extra_cycles > 0 || region.misaligned > 0) {
             find_fixes(arena, &search);

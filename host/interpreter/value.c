@@ -121,13 +121,13 @@ static inline Bits combine_bits(uint32_t table, Bits left, Bits right)
 }
 
 /* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. */
-static inline bool leaves_left_alone(uint32_t table, Bits left, Bits right)
+static inline bool leaves_alone(uint32_t table, Bits mask, Bits other)
 {
-    if (identity(left) == identity(right) && !is_nameless(left)) {
+    if (identity(mask) == identity(other) && !is_nameless(mask)) {
         return (table & 9) == 8;
     }
-    return (right.value == UINT32_MAX || (table & 5) == 4) &&
-           (bits_maybe(right) == 0 || (table & 10) == 8);
+    return (other.value == UINT32_MAX || (table & 5) == 4) &&
+           (bits_maybe(other) == 0 || (table & 10) == 8);
 }
 
 static uint32_t first_condition(const Formulas *formulas, Bits bits)
@@ -149,10 +149,10 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     if (plain.known == UINT32_MAX) {
         return plain;
     }
-    if (leaves_left_alone(table, left, right)) {
+    if (leaves_alone(table, left, right)) {
         return left;
     }
-    if (leaves_left_alone(swapped_table, right, left)) {
+    if (leaves_alone(swapped_table, right, left)) {
         return right;
     }
     if (formulas == NULL || is_nameless(left) || is_nameless(right)) {

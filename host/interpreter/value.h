@@ -93,11 +93,11 @@ typedef struct {
      * were on. wave_read() settles that. */
     LaneSet partly_known;
     uint32_t partly_known_bits;
+    bool varies; /* if not, lanes[0] stands for every lane */
     /* In a register that was written under an unknown EXEC: for each 32 lanes, the mask of those
      * that hold what `lanes` says. wave_read() settles it. */
-    Bits guard[2];
     bool is_guarded;
-    bool varies; /* if not, lanes[0] stands for every lane */
+    Bits guard[2];
     uint32_t lanes[MAX_WAVE_SIZE];
 } Vector;
 

@@ -9,12 +9,12 @@
 
 static LaneSet all_lanes(const Wave *wave)
 {
-    return UINT64_MAX >> (64 - wave->size);
+    return wave->size == 32 ? UINT32_MAX : UINT64_MAX;
 }
 
 static uint32_t lane_word(LaneSet lanes, uint32_t word)
 {
-    return (uint32_t)(lanes >> 32 * word);
+    return (uint32_t)(word == 0 ? lanes : lanes >> 32);
 }
 
 Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vector_count,

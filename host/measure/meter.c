@@ -21,8 +21,7 @@ const char *const doubt_words[TIMING_DOUBT_COUNT] = {
     [TIMING_DOUBT_IN_TURN] =
         "the groups that share an LDS ran in turn, not together; try --mode cu, or fewer --waves",
     [TIMING_DOUBT_OUT_OF_STEP] =
-        "times are not in step with the work, as when pauses fall into every "
-        "launch; stop other GPU work",
+        "times are out of step with the work, as when pauses fall into every launch; stop GPU work",
     [TIMING_DOUBT_TOO_SLOW] =
         "accesses took far longer than any LDS needs for their pattern; stop other GPU work",
 };

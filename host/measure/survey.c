@@ -74,10 +74,12 @@ static bool time_quick(const Survey *survey, double passes, double *seconds, Err
 {
     double times[READINGS];
     size_t taken = 0;
-    for (Elapsed elapsed; takes_reading(survey->meter, taken); times[taken++] = elapsed.seconds) {
+    while (takes_reading(survey->meter, taken)) {
+        Elapsed elapsed;
         if (!time_probe(survey, 1, passes, &elapsed, error)) {
             return false;
         }
+        times[taken++] = elapsed.seconds;
     }
     *seconds = statistics_quantile(times, taken, 0.1);
     return true;
@@ -119,11 +121,13 @@ static bool count_units(const Survey *survey, uint32_t *units, Error *error)
     const double passes = queue_probe_seconds(survey) / survey->pass_seconds;
     double groups[READINGS];
     size_t taken = 0;
-    for (Elapsed elapsed; takes_reading(meter, taken); groups[taken++] = elapsed.at_once) {
+    while (takes_reading(meter, taken)) {
+        Elapsed elapsed;
         if (!meter_report(meter, "counting units", 0, error) ||
             !time_probe(survey, reported, passes, &elapsed, error)) {
             return false;
         }
+        groups[taken++] = elapsed.at_once;
     }
     /* A stall can make a group late, but nothing lets a queued one start early. */
     *units = (uint32_t)fmax(

@@ -92,7 +92,7 @@ static const char *verdicts_text(Arena *arena, const ScanTally *tally)
     static const char *const words[STANDINGS] = {
         [STANDING_MISALIGNED] = "misaligned", [STANDING_CONFLICT] = "with a conflict",
         [STANDING_SERIAL] = "serial",         [STANDING_UNKNOWN] = "not judged",
-        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached by this group"};
+        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached (try --group)"};
     const char *list = "";
     for (size_t standing = 0; standing < STANDINGS; standing++) {
         list = and_count(arena, list, tally->instructions[standing], words[standing]);
@@ -130,20 +130,40 @@ static const char *unjudged_text(Arena *arena, const Scan *scan)
 static const char *inexact_text(Arena *arena, const Scan *scan)
 {
     size_t inexact = 0;
-    size_t cut_short = 0;
+    const char *reason = "";
     LIST_EACH (kernel, &scan->kernels) {
         inexact += !kernel->walk.is_exact && judged_count(&kernel->tally) > 0;
+        LIST_EACH (row, &kernel->rows) {
+            reason = *reason == '\0' && !row->site.is_exact ? row->site.reason.text : reason;
+        }
+    }
+    if (scan->kernels.count > 1 || *reason == '\0') {
+        reason = "a branch, a lane mask or an address is unknown";
+    }
+    return inexact == 0 ? ""
+                        : arena_printf(arena, "Cycles are not exact%s: %s.",
+                                       in_kernels(arena, scan, inexact), reason);
+}
+
+static const char *limit_text(Arena *arena, const Scan *scan)
+{
+    size_t cut_short = 0;
+    LIST_EACH (kernel, &scan->kernels) {
         cut_short += kernel->walk.hit_limit;
     }
-    const char *limit = cut_short > 0 ? arena_printf(arena, " A limit cut the run short%s.",
-                                                     in_kernels(arena, scan, cut_short))
-                                      : "";
-    return inexact + cut_short == 0
+    return cut_short == 0 ? ""
+                          : arena_printf(arena, "A limit cut the run short%s.",
+                                         in_kernels(arena, scan, cut_short));
+}
+
+static const char *unreached_text(Arena *arena, const ScanTally *tally)
+{
+    const size_t count = tally->instructions[STANDING_UNREACHED];
+    return count == 0
                ? ""
-               : arena_printf(arena,
-                              "Cycles are not exact%s: an unknown branch or loop ran a few times "
-                              "each way (see --arg).%s",
-                              in_kernels(arena, scan, inexact), limit);
+               : arena_printf(
+                     arena, "This group never reaches %zu LDS instruction%s; --group runs another.",
+                     count, text_plural(count));
 }
 
 static const char *evidence_text(Arena *arena, const Scan *scan)
@@ -200,7 +220,7 @@ static const char *lines_text(const Scan *scan)
 static const char *baseline_text(Arena *arena, const Baseline *baseline)
 {
     static const char *const words[CHANGES] = {[CHANGE_WORSE] = "worse",
-                                               [CHANGE_UNSURE] = "with more unjudged",
+                                               [CHANGE_UNSURE] = "in doubt",
                                                [CHANGE_BETTER] = "better",
                                                [CHANGE_NONE] = "unchanged"};
     const char *list = "";
@@ -232,7 +252,8 @@ static const char *no_lds_text(Arena *arena, const Scan *scan)
 Strings scan_assumptions(Arena *arena, const Scan *scan)
 {
     const char *texts[] = {scan->kernels.count == 0 ? no_lds_text(arena, scan) : "",
-                           block_text(arena, scan)};
+                           block_text(arena, scan), unreached_text(arena, &scan->tally),
+                           limit_text(arena, scan)};
     return without_empty(arena, texts, COUNT_OF(texts));
 }
 
@@ -244,7 +265,7 @@ static Strings caveats(Arena *arena, const Scan *scan, const Baseline *baseline)
         unjudged_text(arena, scan),
         outside_text(arena, &scan->tally),
         block_text(arena, scan),
-        inexact_text(arena, scan),
+        text_join(arena, inexact_text(arena, scan), " ", limit_text(arena, scan)),
         evidence_text(arena, scan),
         lines_text(scan),
         scan->tally.extra_cycles > 0 ? "--suggest looks for a padding or a swizzle." : ""};

@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#define SAME_SHARE 1.05
+
 /* A file may hold several kernels of one name, such as static ones. They pair off in order. */
 static const char *pairing_key(Arena *arena, Map *taken, const ScannedKernel *kernel)
 {
@@ -11,15 +13,50 @@ static const char *pairing_key(Arena *arena, Map *taken, const ScannedKernel *ke
     return map_unique_name(arena, taken, name, " ");
 }
 
-static ChangeKind change_between(const ScanTally *before, const ScanTally *after)
+static size_t count_unjudged(const ScannedKernel *kernel, const char *mnemonic)
 {
-    const int cycles = ORDER(after->extra_cycles, before->extra_cycles);
+    size_t count = 0;
+    LIST_EACH (row, &kernel->rows) {
+        count += (row->standing == STANDING_UNKNOWN || row->site.is_partial) &&
+                 text_equal(row->site.text, mnemonic);
+    }
+    return count;
+}
+
+/* By instruction, or a conflict could go out of sight while another access came into it. */
+static bool has_more_unjudged(const ScannedKernel *before, const ScannedKernel *after)
+{
+    LIST_EACH (row, &after->rows) {
+        const char *mnemonic = row->site.text;
+        if ((row->standing == STANDING_UNKNOWN || row->site.is_partial) &&
+            count_unjudged(after, mnemonic) > count_unjudged(before, mnemonic)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double extra_share(const ScanTally *tally)
+{
+    return (double)tally->extra_cycles / (double)(tally->base_cycles > 0 ? tally->base_cycles : 1);
+}
+
+/* Two builds make different numbers of trips in a loop whose end is unknown. Then only the ways are
+ * sure, and cycles that rose, in sum or beside the base, are a reason to doubt. */
+static ChangeKind change_between(const ScannedKernel *before, const ScannedKernel *after)
+{
+    const ScanTally *older = &before->tally;
+    const ScanTally *newer = &after->tally;
+    const bool is_exact = before->walk.is_exact && after->walk.is_exact;
+    const int cycles = ORDER(newer->extra_cycles, older->extra_cycles);
+    const int ways = ORDER(newer->ways > 1 ? newer->ways : 1, older->ways > 1 ? older->ways : 1);
     const int misaligned =
-        ORDER(after->instructions[STANDING_MISALIGNED], before->instructions[STANDING_MISALIGNED]);
-    if (cycles > 0 || misaligned > 0) {
+        ORDER(newer->instructions[STANDING_MISALIGNED], older->instructions[STANDING_MISALIGNED]);
+    if ((is_exact ? cycles : ways) > 0 || misaligned > 0) {
         return CHANGE_WORSE;
     }
-    if (tally_unjudged(after) > tally_unjudged(before)) {
+    if (has_more_unjudged(before, after) ||
+        (!is_exact && (cycles > 0 || extra_share(newer) > SAME_SHARE * extra_share(older)))) {
         return CHANGE_UNSURE;
     }
     return cycles < 0 || misaligned < 0 ? CHANGE_BETTER : CHANGE_NONE;
@@ -37,7 +74,7 @@ Baseline baseline_compare(Arena *arena, const Scan *scan, const Scan *older, con
     LIST_EACH (kernel, &scan->kernels) {
         const ScannedKernel *before = map_find(&older_kernels, pairing_key(arena, &keys, kernel));
         const ChangeKind kind =
-            change_between(before != NULL ? &before->tally : &(ScanTally){0}, &kernel->tally);
+            change_between(before != NULL ? before : &(ScannedKernel){0}, kernel);
         LIST_PUSH(arena, &baseline.changes, (KernelChange){kernel, before, kind});
         baseline.counts[kind]++;
         baseline.paired += before != NULL;
@@ -53,10 +90,10 @@ static bool check_against(const Baseline *baseline, Error *error)
         return FAIL(error, EXIT_FINDING, "%zu kernel%s got worse than in %s", worse,
                     text_plural(worse), baseline->file);
     }
-    return unsure == 0 ||
-           FAIL(error, EXIT_BAD_INPUT,
-                "--baseline cannot tell for %zu kernel%s, where more went unjudged than in %s",
-                unsure, text_plural(unsure), baseline->file);
+    return unsure == 0 || FAIL(error, EXIT_BAD_INPUT,
+                               "--baseline cannot tell for %zu kernel%s, where more went unjudged "
+                               "than in %s, or cycles rose that are not exact (see --arg)",
+                               unsure, text_plural(unsure), baseline->file);
 }
 
 bool scan_check(const Scan *scan, const Baseline *baseline, Error *error)

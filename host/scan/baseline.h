@@ -5,8 +5,8 @@
 #include "scan/scan.h"
 
 typedef enum {
-    CHANGE_WORSE,  /* more extra cycles, or more misaligned instructions */
-    CHANGE_UNSURE, /* neither, but more instructions went unjudged */
+    CHANGE_WORSE,  /* more extra cycles (if not exact, more ways), or more misaligned */
+    CHANGE_UNSURE, /* neither, but more went unjudged, or inexact cycles rose */
     CHANGE_BETTER,
     CHANGE_NONE,
     CHANGES

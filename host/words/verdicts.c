@@ -97,9 +97,9 @@ static const char *explain_patterns(Arena *arena, const Results *results)
     }
     const bool shared = has_pattern[ADDRESSES_SHARED];
     if (shared || has_pattern[ADDRESSES_DENSE]) {
-        words =
-            text_join(arena, words, " ",
-                      "Shared addresses cause no bank conflicts, and dense ones are an array's.");
+        words = text_join(
+            arena, words, " ",
+            "Lanes that share one address never conflict, and dense ones do as in an array.");
     }
     return text_join(
         arena, words, " ",

@@ -352,9 +352,42 @@ class PageTest(ScanTest):
             (four, two, 1, "1 worse"),
             (two, four, 0, "1 better"),
             (loaded, loaded, 0, "1 unchanged"),
-            (loaded, two, 2, "1 with more unjudged"),
+            (loaded, two, 2, "1 in doubt"),
             (renamed, two, 1, "It lacks 1 of them"),
         ):
             with self.subTest(text):
                 result = self.dsbench("scan", new, "--baseline", old, "--block=64", status=status)
                 self.assertIn(text, result.stdout)
+
+    def build_kernel(self, name, body):
+        source = self.write(name + ".hip", PRELUDE + f"KERNEL k(int *p, int n) {{ {body} }}")
+        device = ("-x", "hip", "-nogpuinc", "-nogpulib", DEVICE, "--offload-arch=gfx942", "-O2")
+        self.execute("clang-22", *device, source, "-o", name)
+        return name
+
+    def test_a_baseline_does_not_go_by_sums_that_are_not_exact(self):
+        def loop(unroll, stride):
+            body = f"""LDS volatile int s[512]; s[X] = 1; _Pragma("unroll {unroll}")
+                for (int i = 0; i < n; i++) p[i] = s[X * {stride} + i % 4 * 4];"""
+            return self.build_kernel(f"loop{unroll}-{stride}", body)
+
+        for new, old, options, status in (
+            (loop(1, 4), loop(8, 2), (), 1),
+            (loop(8, 2), loop(1, 2), (), 2),
+            (loop(8, 2), loop(1, 2), ("--arg", "1=64"), 0),
+        ):
+            self.dsbench("scan", new, "--baseline", old, *options, status=status)
+
+    def test_a_conflict_that_goes_out_of_sight_is_no_gain(self):
+        body = "LDS int s[2048]; s[{}] = 1; __builtin_amdgcn_s_barrier(); p[X] = s[{}];"
+        old = self.build_kernel("old", body.format("X * n", "X * 32"))
+        new = self.build_kernel("new", body.format("X", "X * n"))
+        self.refused("cannot tell", "scan", new, "--baseline", old)
+
+    def test_suggest_owns_up_to_what_it_did_not_reach_and_spends_idle_bytes_freely(self):
+        body = """LDS int s[8192]; s[X] = p[X]; __builtin_amdgcn_s_barrier();
+            if (__builtin_amdgcn_workgroup_id_x()) p[X] = s[X * 32];"""
+        scan = ("scan", self.build_kernel("edge", body), "--suggest")
+        self.assertIn("never reaches 1 LDS instruction", self.dsbench(*scan).stderr)
+        best = self.rows(*scan, "--group", 1)[0]
+        self.assertEqual((best["fix"], best["bytes_after"]), ("swizzle", best["bytes_before"]))

@@ -26,11 +26,11 @@
     const Pair p = (Pair)a, q = (Pair)b;
 
 #define COMPARISONS(E, one, other) \
-    E(one == other ? c : 5) E(one != other ? c : 5) E(one < other ? c : 5) E(one <= other ? c : 5) \
-    E(one > other ? c : 5) E(one >= other ? c : 5)
+    E((one) == (other) ? c : 5) E((one) != (other) ? c : 5) E((one) < (other) ? c : 5) E((one) <= (other) ? c : 5) \
+    E((one) > (other) ? c : 5) E((one) >= (other) ? c : 5)
 #define BRANCHES(E, one, other) \
-    E(one == other ? BRANCH(c) : 5) E(one != other ? BRANCH(c) : 5) E(one < other ? BRANCH(c) : 5) \
-    E(one <= other ? BRANCH(c) : 5) E(one > other ? BRANCH(c) : 5) E(one >= other ? BRANCH(c) : 5)
+    E((one) == (other) ? BRANCH(c) : 5) E((one) != (other) ? BRANCH(c) : 5) E((one) < (other) ? BRANCH(c) : 5) \
+    E((one) <= (other) ? BRANCH(c) : 5) E((one) > (other) ? BRANCH(c) : 5) E((one) >= (other) ? BRANCH(c) : 5)
 #define EXTREMES(E, one, other, third) \
     E(MIN(one, other)) E(MAX(one, other)) E(MIN(MIN(one, other), third)) E(MAX(MAX(one, other), third)) \
     E(MAX(MIN(one, other), third)) E(MIN(MAX(one, other), third)) E(MIN(MAX(one, 3), 900))

@@ -228,10 +228,8 @@ static uint32_t random_word(Random *random)
                                         : random_below(random, UINT32_MAX);
 }
 
-/* Fills both with the same random values, and hides some of them from `vague`. */
-static void start_pair(Random *random, Wave *exact, Wave *vague)
+static void start_scalars(Random *random, Wave *exact, Wave *vague, Cause cause)
 {
-    const Cause cause = cause_make(CAUSE_LOADED, 0);
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         if (index != SGPR_EXEC && index != SGPR_EXEC + 1) {
             const uint32_t value = index == SGPR_SCC ? 0 : random_word(random);
@@ -241,6 +239,13 @@ static void start_pair(Random *random, Wave *exact, Wave *vague)
                 (Scalar){{value & known, known, 0}, known == UINT32_MAX ? 0 : cause};
         }
     }
+}
+
+/* Fills both with the same random values, and hides some of them from `vague`. */
+static void start_pair(Random *random, Wave *exact, Wave *vague)
+{
+    const Cause cause = cause_make(CAUSE_LOADED, 0);
+    start_scalars(random, exact, vague, cause);
     for (uint32_t index = 0; index < REGISTERS; index++) {
         Vector *vector = &exact->vectors[index];
         vector_set_varying(vector, UINT64_MAX, 0);
