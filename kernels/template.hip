@@ -121,7 +121,7 @@ template <typename Copy> DEVICE void each_word(const LaunchArguments &launch, Wo
 template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &launch, Loop loop)
 {
     // Older waves issue first, so another group's loop could keep this one from ever starting.
-    __builtin_amdgcn_s_setprio(3);
+    asm volatile("s_setprio 3" : : : "memory");
     Word lane = __builtin_amdgcn_workitem_id_x();
     const Word address = *global_at<Word>(launch.addresses, lane * 4);
     Quad data[QUADS];
@@ -132,7 +132,7 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
     each_word(launch, lane, [&](Word at) { lds_at(at) = *global_at<Word>(launch.image, at); });
 
     // Only the first wave keeps time, since reads of the real-time counter delay one another.
-    const bool keeps_time = __builtin_amdgcn_readfirstlane(lane) == 0;
+    const bool keeps_time = __builtin_amdgcn_readfirstlane(static_cast<int>(lane)) == 0;
     Word opened = 0;
     Word start = 0;
     group_barrier();
@@ -142,7 +142,7 @@ template <int QUADS, typename Loop> DEVICE void run_loop(const LaunchArguments &
     }
     // Waves begin and end the loop at different times; between barriers the count covers them all.
     group_barrier();
-    __builtin_amdgcn_s_setprio(0);
+    asm volatile("s_setprio 0" : : : "memory");
     loop(data, address, launch.iterations, static_cast<LaneMask>(launch.lane_mask));
     group_barrier();
     if (keeps_time) {
