@@ -1,3 +1,6 @@
+/* A file is read whole: a regular one at its known size, and a pipe in two steps, short and then up
+ * to the limit. Text is then brought to one form, so that no parser meets a CR or a byte-order
+ * mark. */
 #include "base/input.h"
 
 #include "base/limits.h"

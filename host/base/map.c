@@ -74,18 +74,15 @@ bool map_add(Arena *arena, Map *map, const char *key)
 
 const char *map_unique_name(Arena *arena, Map *taken, const char *name, const char *joint)
 {
-    void **slot = map_slot(arena, taken, name);
-    if (*slot == NULL) {
-        *slot = NEW(arena, size_t, 1);
+    /* Each name counts its uses, so that the thousandth need not try all the numbers before it. */
+    size_t *uses = MAP_ITEM(arena, taken, name, size_t);
+    if (++*uses == 1) {
         return name;
     }
-    size_t *repeats = *slot;
-    for (;;) {
-        const char *numbered = arena_printf(arena, "%s%s%zu", name, joint, ++*repeats + 1);
-        slot = map_slot(arena, taken, numbered);
-        if (*slot == NULL) {
-            *slot = NEW(arena, size_t, 1);
-            return numbered;
-        }
+    const char *numbered = NULL;
+    while (map_find(taken, numbered = arena_printf(arena, "%s%s%zu", name, joint, *uses)) != NULL) {
+        ++*uses;
     }
+    *MAP_ITEM(arena, taken, numbered, size_t) = 1;
+    return numbered;
 }

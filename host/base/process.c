@@ -1,3 +1,5 @@
+/* A child's three standard streams are files in memory, so there is no pipe to fill up and no file
+ * to clean away. The parent polls it, and kills it on a timeout, a flood of output or Ctrl-C. */
 #include "base/process.h"
 
 #include "base/clock.h"
@@ -15,7 +17,6 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The three standard streams are files in memory: no pipe to fill up, and none to clean away. */
 enum { STREAM_COUNT = 3 };
 
 static char **environment_for(Arena *arena, const Process *process)

@@ -65,7 +65,11 @@ Records records_start(FILE *out, bool as_json, const Field *names, size_t column
 
 void records_write(Records *records, const Field *row)
 {
-    (records->as_json ? write_json_row : write_csv_row)(records, row);
+    if (records->as_json) {
+        write_json_row(records, row);
+    } else {
+        write_csv_row(records, row);
+    }
     records->written++;
 }
 

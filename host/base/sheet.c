@@ -163,22 +163,24 @@ static bool field_too_long(Error *error)
                 LIMIT_FIELD_BYTES);
 }
 
+static bool take_field(Reader *reader, const char *field, size_t length)
+{
+    if (length > LIMIT_FIELD_BYTES) {
+        return field_too_long(reader->error);
+    }
+    if (reader->position >= LIMIT_COLUMNS) {
+        return FAIL(reader->error, EXIT_BAD_INPUT, "more columns than the limit of %d",
+                    LIMIT_COLUMNS);
+    }
+    return reader->width == 0 ? take_name(reader, field, length)
+                              : take_value(reader, field, length);
+}
+
 static void on_field(void *field, size_t length, void *context)
 {
     Reader *reader = context;
-    if (reader->failed) {
-        return;
-    }
-    if (length > LIMIT_FIELD_BYTES) {
-        reader->failed = !field_too_long(reader->error);
-    } else if (reader->position >= LIMIT_COLUMNS) {
-        reader->failed = true;
-        error_set(reader->error, EXIT_BAD_INPUT, "more columns than the limit of %d",
-                  LIMIT_COLUMNS);
-    } else {
-        reader->failed = !(reader->width == 0 ? take_name : take_value)(reader, field, length);
-        reader->position++;
-    }
+    reader->failed = reader->failed || !take_field(reader, field, length);
+    reader->position++;
 }
 
 static bool finish_row(Reader *reader)

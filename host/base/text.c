@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 bool text_equal(const char *left, const char *right)
 {
     return strcmp(left, right) == 0;
@@ -121,13 +119,13 @@ const char *text_list(Arena *arena, const char *const *choices)
 
 char *text_trim(char *text)
 {
-    while (isblank((unsigned char)*text) || text_starts(text, NO_BREAK_SPACE)) {
+    while (isblank((unsigned char)*text) || text_starts(text, TEXT_NO_BREAK_SPACE)) {
         text += isblank((unsigned char)*text) ? 1 : 2;
     }
     for (size_t length = strlen(text); length > 0; text[length] = '\0') {
         if (isblank((unsigned char)text[length - 1])) {
             length -= 1;
-        } else if (length >= 2 && text_equal(text + length - 2, NO_BREAK_SPACE)) {
+        } else if (length >= 2 && text_equal(text + length - 2, TEXT_NO_BREAK_SPACE)) {
             length -= 2;
         } else {
             break;

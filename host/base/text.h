@@ -6,6 +6,8 @@
 
 #define TEXT_DIGITS "0123456789"
 #define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define TEXT_WORD_LETTERS TEXT_LETTERS TEXT_DIGITS "_"
+#define TEXT_NO_BREAK_SPACE "\xc2\xa0"
 #define TEXT_BLANKS " \t"
 #define TEXT_SPACE " \t\n"
 

@@ -1,3 +1,5 @@
+/* getopt_long sorts the words into a list of texts for each option. A command then asks for each
+ * value in the type that it wants, so an option is checked only where it has a meaning. */
 #include "cli/arguments.h"
 
 #include "base/input.h"

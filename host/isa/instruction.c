@@ -13,8 +13,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define WORD_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" TEXT_DIGITS
-
 enum { LARGEST_PLAIN_OFFSET = 0xffff, LARGEST_PAIRED_OFFSET = 0xff, LONGEST_QUOTE = 40 };
 
 Instruction instruction_make(const Operation *operation)
@@ -150,7 +148,7 @@ static int quoted_length(const char *at)
 static bool parse_mnemonic(const char **cursor, Instruction *instruction, Error *error)
 {
     *cursor += strspn(*cursor, TEXT_BLANKS);
-    const size_t length = strspn(*cursor, WORD_LETTERS);
+    const size_t length = strspn(*cursor, TEXT_WORD_LETTERS);
     const Operation *operation = operation_find(*cursor, length);
     if (operation != NULL) {
         *instruction = instruction_make(operation);

@@ -16,9 +16,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define COLOUR_CODE "\x1b["
-#define MNEMONIC_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" TEXT_DIGITS
 
 typedef struct {
     Paste *paste;
@@ -73,7 +71,7 @@ static char *skip_prefix(char *at)
 /* A word such as an instruction's name, though perhaps a mistyped one. */
 static bool looks_like_mnemonic(const char *at)
 {
-    const size_t length = strspn(at, MNEMONIC_LETTERS);
+    const size_t length = strspn(at, TEXT_WORD_LETTERS);
     return isalpha((unsigned char)*at) && memchr(at, '_', length) != NULL && at[length] != ':';
 }
 
@@ -112,7 +110,7 @@ static bool follow_ds(Cleaner *cleaner, const char *statement)
         cleaner->base = cleaner->base.count > 0 ? cleaner->base : address;
         paste->several_bases |= address.first != cleaner->base.first || cleaner->base_overwritten;
     }
-    const char *operands = statement + strspn(statement, MNEMONIC_LETTERS);
+    const char *operands = statement + strspn(statement, TEXT_WORD_LETTERS);
     if (instruction.operation->returns && operands[strspn(operands, " ,")] == 'v') {
         note_write(cleaner, written.operands[0]);
     }
@@ -121,7 +119,7 @@ static bool follow_ds(Cleaner *cleaner, const char *statement)
 
 static void drop_other(Cleaner *cleaner, char *statement, const char *end)
 {
-    const int length = (int)strspn(statement, MNEMONIC_LETTERS);
+    const int length = (int)strspn(statement, TEXT_WORD_LETTERS);
     Paste *paste = cleaner->paste;
     if (paste->others++ == 0) {
         snprintf(paste->first_other, sizeof paste->first_other, "%.*s", length, statement);
@@ -183,8 +181,8 @@ bool paste_clean(Paste *paste, char *text)
     for (char *at = text; *at != '\0'; at++) {
         if (*at == '\r' || *at == '\t') {
             *at = *at == '\r' && at[1] != '\n' ? '\n' : ' ';
-        } else if (text_starts(at, NO_BREAK_SPACE)) {
-            blank(at, at + strlen(NO_BREAK_SPACE));
+        } else if (text_starts(at, TEXT_NO_BREAK_SPACE)) {
+            blank(at, at + strlen(TEXT_NO_BREAK_SPACE));
         } else if (text_starts(at, COLOUR_CODE)) {
             const char *last =
                 at + strlen(COLOUR_CODE) + strspn(at + strlen(COLOUR_CODE), TEXT_DIGITS ";");

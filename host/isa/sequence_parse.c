@@ -7,6 +7,7 @@
  * Assembly states its offsets. In a label, each instruction starts where the last one ended. */
 #include "isa/sequence.h"
 
+#include "base/input.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -113,13 +114,9 @@ static bool parse(const char *text, SequenceParser *parser, Error *error)
         if (parse_term(parser, &more, error)) {
             continue;
         }
-        const char *line = text;
-        size_t number = 1;
-        for (const char *end; (end = strchr(line, '\n')) != NULL && end < parser->cursor;
-             number++) {
-            line = end + 1;
-        }
-        const ptrdiff_t column = parser->cursor - line + 1;
+        const size_t number = input_line_at(text, parser->cursor);
+        const char *newline = memrchr(text, '\n', (size_t)(parser->cursor - text));
+        const ptrdiff_t column = parser->cursor - (newline != NULL ? newline + 1 : text) + 1;
         return number == 1 ? FAIL_WITHIN(error, "column %td", column)
                            : FAIL_WITHIN(error, "line %zu, column %td", number, column);
     }

@@ -1,3 +1,5 @@
+/* The figures of each family of chips, the ways in which a user may name a target, and what follows
+ * from a choice of wave size and mode. */
 #include "isa/target.h"
 
 #include "base/text.h"
@@ -49,9 +51,7 @@ static const Target targets[] = {
 #undef TARGET
 };
 
-/* Letters and digits alone, in lower case and without the brands: "7900xtx" for "Radeon RX 7900
- * XTX".
- */
+/* In lower case, without spaces or brands: "7900xtx" for "Radeon RX 7900 XTX". */
 static const char *model_of(Arena *arena, const char *product)
 {
     char *letters = NEW(arena, char, strlen(product) + 1);
