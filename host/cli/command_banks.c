@@ -1,3 +1,5 @@
+/* `banks`: for each instruction in turn, lets discovery time its patterns on the device, and then
+ * saves and prints the layouts. A failure, a hang or Ctrl-C still delivers those found so far. */
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "base/progress.h"
@@ -6,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/hardware.h"
 #include "isa/paste.h"
-#include "measure/bank_oracle.h"
+#include "measure/rounds.h"
 #include "render/banks_page.h"
 
 #include <time.h>
@@ -23,8 +25,9 @@ typedef struct {
     Sequences sequences;
     Hardware hardware;
     Meter meter;
+    Trials loaded; /* one for each sequence, with its code but no addresses */
     Progress progress;
-    FoundLayouts found;
+    FoundLayouts found; /* so its count is the index of the sequence being explored */
 } BankRun;
 
 static bool read_instruction(Arena *arena, const char *text, Sequences *sequences, Error *error)
@@ -158,6 +161,66 @@ static void show_progress(void *context, const char *stage, double done)
                     (double)run->found.count / (double)run->sequences.count);
 }
 
+/* Loads the code of all the sequences at once, so that the compiler runs no more than once. */
+static bool load(BankRun *run, Error *error)
+{
+    Cases cases = {0};
+    LIST_EACH (sequence, &run->sequences) {
+        LIST_PUSH(run->arguments->arena, &cases, (Case){.sequence = *sequence, .axes.pattern = ""});
+    }
+    return meter_plan(&run->meter, &cases, &run->loaded, error) &&
+           meter_load(&run->meter, &run->loaded, error);
+}
+
+/* A trial of the sequence being explored, on these addresses. */
+static bool plan_pattern(const BankRun *run, const LaneAddresses *addresses, Trial *trial,
+                         Error *error)
+{
+    const Meter *meter = &run->meter;
+    *trial = run->loaded.items[run->found.count];
+    trial->item.pattern =
+        pattern_make(meter->arena, "probe", addresses->lanes, meter->machine.wave_size);
+    return shape_fit(&meter->device, &meter->machine, &trial->item, &trial->launch.shape, error);
+}
+
+/* Discovery's oracle. */
+static bool time_pattern(void *context, const LaneAddresses *addresses, double *time, Error *error)
+{
+    BankRun *run = context;
+    Meter *meter = &run->meter;
+    Trial trial;
+    const Trials trials = {&trial, 1};
+    if (!plan_pattern(run, addresses, &trial, error) || !rounds_measure(meter, &trials, error)) {
+        return false;
+    }
+    *time = meter_cost(meter, &trial).cycles.value;
+    if (meter_budget_is_spent(meter)) {
+        return FAIL(
+            error, EXIT_UNUSABLE,
+            "the budget of %g s ran out during %s; raise --budget, or try when the GPU is idle",
+            meter->method.budget_seconds, trial.item.sequence->label);
+    }
+    return meter_check_times(meter, &trials, error);
+}
+
+/* Verifies the next sequence, and then searches for its layout. Wrong data is a misfit. */
+static bool discover_next(BankRun *run, Discovery *discovery, Error *error)
+{
+    Meter *meter = &run->meter;
+    const LaneAddresses worst = gauge_worst_pattern();
+    Trial trial;
+    if (!plan_pattern(run, &worst, &trial, error) ||
+        !meter_verify(meter, &(Trials){&trial, 1}, error)) {
+        return false;
+    }
+    if (trial.fault != NULL) {
+        discovery->misfit = arena_printf(meter->arena, "it moved wrong data: %s", trial.fault);
+        return true;
+    }
+    return discover((Oracle){time_pattern, run}, trial.item.sequence->instructions,
+                    meter->machine.wave_size, &meter->random, discovery, error);
+}
+
 static bool explore(BankRun *run, const BankFile *built_in, Error *error)
 {
     const Machine *machine = &run->hardware.machine;
@@ -167,7 +230,7 @@ static bool explore(BankRun *run, const BankFile *built_in, Error *error)
         FoundLayout found = {.mnemonic =
                                  operation_name_on(instruction->operation, &machine->target),
                              .built_in = bank_file_find(built_in, machine, instruction)};
-        if (!meter_discover(&run->meter, *sequence, &found.discovery, error)) {
+        if (!discover_next(run, &found.discovery, error)) {
             deliver_unfinished(run);
             return false;
         }
@@ -215,8 +278,7 @@ static bool execute(const Arguments *arguments, Error *error)
     }
     run.meter =
         meter_open(arena, &hardware->runtime, &hardware->device, &hardware->machine, method);
-    const bool explored = meter_load_for_discovery(&run.meter, &run.sequences, error) &&
-                          explore(&run, &built_in, error);
+    const bool explored = load(&run, error) && explore(&run, &built_in, error);
     return meter_close(&run.meter, explored, error);
 }
 

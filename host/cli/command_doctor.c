@@ -14,13 +14,13 @@ typedef struct {
     const Arguments *arguments;
     Arena *arena;
     Hardware hardware;
-    Plan plan; /* one case */
+    Plan plan; /* of one sequence; its first case is aligned */
     bool has_runtime;
     bool has_device;
 } Doctor;
 
 /* Returns what was found, or NULL with an error that holds the cure. */
-typedef const char *Check(Doctor *doctor, Error *error);
+typedef const char *DoctorCheck(Doctor *doctor, Error *error);
 
 static const char *check_runtime(Doctor *doctor, Error *error)
 {
@@ -67,7 +67,7 @@ static const char *check_code_object(Doctor *doctor, Error *error)
     const bool ran =
         (doctor->has_device || FAIL(error, EXIT_UNUSABLE, "it cannot be tried without a device")) &&
         meter_plan(&meter, &doctor->plan.cases, &trials, error) &&
-        meter_verify(&meter, &trials, error) &&
+        meter_load(&meter, &trials, error) && meter_verify(&meter, &trials, error) &&
         (trials.items->fault == NULL ||
          FAIL(error, EXIT_UNUSABLE,
               "an aligned access moves wrong data (%s); unset HSA_OVERRIDE_GFX_VERSION "
@@ -141,7 +141,7 @@ static bool execute(const Arguments *arguments, Error *error)
 {
     static const struct {
         const char *name;
-        Check *run;
+        DoctorCheck *run;
     } checks[] = {{"runtime", check_runtime},   {"permissions", check_permissions},
                   {"device", check_device},     {"code object", check_code_object},
                   {"compiler", check_compiler}, {"gnuplot", check_gnuplot},

@@ -10,7 +10,6 @@
 #include "cli/job.h"
 #include "measure/rounds.h"
 #include "measure/summary.h"
-#include "measure/survey.h"
 #include "render/tables.h"
 #include "results/csv.h"
 
@@ -170,8 +169,7 @@ static void print_plan(const Job *job)
     const double mhz =
         job->meter.device.nominal_mhz > 0 ? job->meter.device.nominal_mhz : TYPICAL_MHZ;
     const double budget = job->meter.method.budget_seconds;
-    const double expected =
-        survey_expected_seconds() + rounds_expected_seconds(job->trials.count, mhz * 1e6);
+    const double expected = rounds_expected_seconds(job->trials.count, mhz * 1e6);
     job_print_cases(job);
     printf("Expected duration: %.1f s of device time on a quiet device, and up to about %g s on a "
            "noisy one.\n",

@@ -12,7 +12,7 @@ static bool execute(const Arguments *arguments, Error *error)
         job_print_cases(&job);
         return true;
     }
-    const bool verified = job_verify(&job, error);
+    const bool verified = meter_load(&job.meter, &job.trials, error) && job_verify(&job, error);
     if (verified) {
         const size_t count = job.trials.count;
         printf("%zu of %zu case%s moved the right bytes on %s%s.\n",

@@ -25,21 +25,12 @@ static bool stop_watching(Launcher *launcher, bool result)
     (watchdog_watch(&(launcher)->watchdog, #name, (launcher)->patience_seconds),                   \
      stop_watching(launcher, HIP_CALL((launcher)->runtime, error, name, __VA_ARGS__)))
 
-bool launcher_load(Arena *arena, Launcher *launcher, Bytes object, Error *error)
-{
-    HipModule module = NULL;
-    if (!HIP_CALL(launcher->runtime, error, hipModuleLoadData, &module, object.data)) {
-        return false;
-    }
-    LIST_PUSH(arena, &launcher->modules, module);
-    return true;
-}
-
 bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes object,
                    Launcher *launcher, Error *error)
 {
     const size_t most_groups = (size_t)device->cus * MOST_GROUPS_PER_CU;
     *launcher = (Launcher){.runtime = runtime,
+                           .patience_seconds = PATIENCE_SECONDS_AT_FIRST,
                            .records = NEW(arena, GroupRecord, most_groups),
                            .shortest_time = INFINITY,
                            .timer_step = INFINITY};
@@ -49,18 +40,18 @@ bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes o
         [BUFFER_IMAGE] = device->lds_per_group,
         [BUFFER_RECORDS] = most_groups * sizeof(GroupRecord),
     };
-    launcher->patience_seconds = PATIENCE_SECONDS_AT_FIRST;
     if (!watchdog_start(&launcher->watchdog, error) ||
         !HIP_CALL(runtime, error, hipSetDevice, (int)device->index)) {
         return false;
     }
-    if (!launcher_load(arena, launcher, object, error)) {
+    HipModule module = NULL;
+    if (!HIP_CALL(runtime, error, hipModuleLoadData, &module, object.data)) {
         return FAIL_WITHIN(error,
                            "no code for device %u: the runtime refuses the %s code object (build "
                            "it with this ROCm's own hipcc)",
                            device->index, device->processor);
     }
-
+    launcher->module = module;
     for (Buffer buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const void *zeros = NEW(arena, char, sizes[buffer]);
         if (!HIP_CALL(runtime, error, hipMalloc, &launcher->buffers[buffer], sizes[buffer]) ||
@@ -84,17 +75,16 @@ bool launcher_close(Launcher *launcher, Error *error)
         void *memory = launcher->buffers[buffer];
         closed &= memory == NULL || WATCHED_CALL(launcher, error, hipFree, memory);
     }
-    LIST_EACH (module, &launcher->modules) {
-        closed &= WATCHED_CALL(launcher, error, hipModuleUnload, *module);
-    }
+    closed &= launcher->module == NULL ||
+              WATCHED_CALL(launcher, error, hipModuleUnload, launcher->module);
     watchdog_stop(&launcher->watchdog);
     return closed;
 }
 
 bool launcher_function(Launcher *launcher, const char *name, HipFunction *function, Error *error)
 {
-    return HIP_CALL(launcher->runtime, error, hipModuleGetFunction, function,
-                    launcher->modules.items[launcher->modules.count - 1], name);
+    return HIP_CALL(launcher->runtime, error, hipModuleGetFunction, function, launcher->module,
+                    name);
 }
 
 bool launcher_upload(Launcher *launcher, Buffer buffer, const void *data, size_t size, Error *error)

@@ -22,7 +22,7 @@ typedef struct {
     Runtime *runtime;
     Watchdog watchdog;
     unsigned patience_seconds;
-    LIST(HipModule) modules;
+    HipModule module;
     void *buffers[BUFFER_COUNT];
     HipEvent start;
     HipEvent stop;
@@ -53,13 +53,12 @@ typedef struct {
     bool skips_fill; /* fills only the first word of the LDS */
 } Launch;
 
-/* The object must outlive the launcher. Call launcher_close whether or not this succeeds. */
+/* The object must outlive the launcher. Call launcher_close whether or not this succeeds; a zeroed
+ * launcher may be closed too. */
 bool launcher_open(Arena *arena, Runtime *runtime, const Device *device, Bytes object,
                    Launcher *launcher, Error *error);
 bool launcher_close(Launcher *launcher, Error *error);
 
-/* Loads more code. launcher_function looks in what was loaded last. */
-bool launcher_load(Arena *arena, Launcher *launcher, Bytes object, Error *error);
 bool launcher_function(Launcher *launcher, const char *name, HipFunction *function, Error *error);
 bool launcher_upload(Launcher *launcher, Buffer buffer, const void *data, size_t size,
                      Error *error);

@@ -15,6 +15,9 @@ enum { FEWEST_SAMPLES = 9 };
 /* A window is one launch, with the loop run once, not at all, a few times or many. */
 typedef enum { WINDOW_ONCE, WINDOW_EMPTY, WINDOW_SHORT, WINDOW_LONG, WINDOW_COUNT } Window;
 
+/* It fits many times between a compositor's pauses, and four times in a 20-bit counter. */
+#define LONG_WINDOW_CYCLES 256e3
+
 typedef struct {
     Elapsed windows[WINDOW_COUNT];
 } Sample;

@@ -1,6 +1,6 @@
-/* The meter holds what all measurements on one device share: the launcher, the kernels loaded so
- * far, and what the survey found out. It plans, loads and verifies trials, and says what their
- * samples come to. Taking the samples is the work of rounds.c. */
+/* The meter holds what all measurements on one device share: the launcher, its code, and what
+ * the survey found out. It plans, loads and verifies trials, and says what their samples come to.
+ * Taking the samples is the work of rounds.c. */
 #include "measure/meter.h"
 
 #include "base/interrupt.h"
@@ -12,8 +12,8 @@
 
 typedef struct {
     HipFunction function;
-    uint32_t vgprs;
-} Loaded;
+    KernelDescriptor descriptor;
+} LoadedKernel;
 
 const char *const doubt_words[TIMING_DOUBT_COUNT] = {
     [TIMING_DOUBT_NO_TIME] =
@@ -38,12 +38,8 @@ Meter meter_open(Arena *arena, Runtime *runtime, const Device *device, const Mac
 
 bool meter_close(Meter *meter, bool succeeded, Error *error)
 {
-    Launcher *launcher = &meter->launcher;
-    launcher->watchdog.rescue = (Rescue){0};
-    Error later;
-    const bool closed =
-        launcher->runtime == NULL || launcher_close(launcher, succeeded ? error : &later);
-    return succeeded && closed;
+    meter->launcher.watchdog.rescue = (Rescue){0};
+    return launcher_close(&meter->launcher, succeeded ? error : &(Error){0}) && succeeded;
 }
 
 bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)
@@ -59,90 +55,60 @@ bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)
     return true;
 }
 
-static Kernel kernel_of(const Trial *trial)
+/* The kernel's entry in `loaded`. The first time, the kernel also joins the set. */
+static LoadedKernel *enter_kernel(Arena *arena, Map *loaded, KernelSet *set, Kernel kernel)
 {
-    return (Kernel){trial->item.sequence, trial->item.axes.metric == METRIC_LATENCY};
-}
-
-static Loaded *loaded_kernel(Meter *meter, Kernel kernel)
-{
-    Arena scratch = {0};
-    Loaded *loaded = MAP_ITEM(meter->arena, &meter->kernels, kernel_name(&scratch, kernel), Loaded);
-    arena_free(&scratch);
-    return loaded;
-}
-
-static void add_if_missing(Meter *meter, Kernel kernel, KernelSet *missing)
-{
-    Loaded *loaded = loaded_kernel(meter, kernel);
-    if (loaded->vgprs == 0) {
-        loaded->vgprs = UINT32_MAX; /* listed, so that it is not listed twice */
-        LIST_PUSH(meter->arena, &missing->kernels, kernel);
+    const char *name = kernel_name(arena, kernel);
+    if (map_find(loaded, name) == NULL) {
+        LIST_PUSH(arena, &set->kernels, kernel);
     }
-}
-
-static bool load_set(Meter *meter, const KernelSet *set, Error *error)
-{
-    Arena *arena = meter->arena;
-    Launcher *launcher = &meter->launcher;
-    Bytes object;
-    if (!kernel_obtain(arena, set, &object, error)) {
-        return false;
-    }
-    const bool first = launcher->runtime == NULL;
-    meter->object = first ? object : meter->object;
-    if (first ? !launcher_open(arena, meter->runtime, &meter->device, object, launcher, error)
-              : !launcher_load(arena, launcher, object, error)) {
-        return false;
-    }
-    launcher->watchdog.rescue = meter->method.rescue;
-    LIST_EACH (kernel, &set->kernels) {
-        const char *name = kernel_name(arena, *kernel);
-        Loaded *loaded = loaded_kernel(meter, *kernel);
-        KernelDescriptor descriptor = {0};
-        code_object_descriptor(object, &meter->machine.target, name, &descriptor);
-        loaded->vgprs = descriptor.vgprs;
-        if (!launcher_function(launcher, name, &loaded->function, error)) {
-            return false;
-        }
-    }
-    return true;
+    return MAP_ITEM(arena, loaded, name, LoadedKernel);
 }
 
 bool meter_load(Meter *meter, const Trials *trials, Error *error)
 {
-    KernelSet missing = {.machine = meter->machine};
-    LIST_EACH (trial, trials) {
-        if (trial->launch.function == NULL) {
-            add_if_missing(meter, kernel_of(trial), &missing);
-        }
+    Arena *arena = meter->arena;
+    Launcher *launcher = &meter->launcher;
+    KernelSet set = {.machine = meter->machine};
+    Map loaded = {0};
+    const LoadedKernel **of_trial = NEW(arena, const LoadedKernel *, trials->count);
+    for (size_t index = 0; index < trials->count; index++) {
+        const Case *item = &trials->items[index].item;
+        const Kernel kernel = {item->sequence, item->axes.metric == METRIC_LATENCY};
+        of_trial[index] = enter_kernel(arena, &loaded, &set, kernel);
     }
-    add_if_missing(meter, kernel_probe(meter->arena), &missing);
-    if (missing.kernels.count > 0 && !load_set(meter, &missing, error)) {
+    const LoadedKernel *probe = enter_kernel(arena, &loaded, &set, kernel_probe(arena));
+    if (!kernel_obtain(arena, &set, &meter->object, error) ||
+        !launcher_open(arena, meter->runtime, &meter->device, meter->object, launcher, error)) {
         return false;
     }
-    LIST_EACH (trial, trials) {
-        if (trial->launch.function != NULL) {
-            continue;
+    launcher->watchdog.rescue = meter->method.rescue;
+    LIST_EACH (kernel, &set.kernels) {
+        const char *name = kernel_name(arena, *kernel);
+        LoadedKernel *entry = map_find(&loaded, name);
+        code_object_descriptor(meter->object, &meter->machine.target, name, &entry->descriptor);
+        if (!launcher_function(launcher, name, &entry->function, error)) {
+            return false;
         }
+    }
+    meter->probe = probe->function;
+    for (size_t index = 0; index < trials->count; index++) {
+        Trial *trial = &trials->items[index];
+        trial->launch.function = of_trial[index]->function;
         /* The plan counted only the sequence's registers; the compiler may have taken more. */
-        const Loaded *loaded = loaded_kernel(meter, kernel_of(trial));
-        if (trial->item.axes.waves > machine_most_waves(&meter->machine, loaded->vgprs)) {
+        const uint32_t vgprs = of_trial[index]->descriptor.vgprs;
+        if (trial->item.axes.waves > machine_most_waves(&meter->machine, vgprs)) {
             return FAIL(
                 error, EXIT_BAD_INPUT,
                 "%u waves of %s, at %u registers each, would not all be resident; lower --waves",
-                trial->item.axes.waves, trial->item.sequence->label, loaded->vgprs);
+                trial->item.axes.waves, trial->item.sequence->label, vgprs);
         }
-        trial->launch.function = loaded->function;
     }
     return true;
 }
 
 bool meter_verify(Meter *meter, const Trials *trials, Error *error)
 {
-    if (!meter_load(meter, trials, error)) {
-        return false;
-    }
     meter->buffers_are_filled = false;
     LIST_EACH (trial, trials) {
         const KernelOnDevice kernel = {&meter->launcher, &meter->machine,
@@ -156,13 +122,9 @@ bool meter_verify(Meter *meter, const Trials *trials, Error *error)
     return true;
 }
 
-HipFunction meter_probe(Meter *meter)
+bool meter_time(Meter *meter, Launch launch, uint32_t passes, Elapsed *elapsed, Error *error)
 {
-    return loaded_kernel(meter, kernel_probe(meter->arena))->function;
-}
-
-bool meter_time(Meter *meter, Launch launch, Elapsed *elapsed, Error *error)
-{
+    launch.iterations = passes;
     double seconds = 0;
     if (!launcher_time(&meter->launcher, launch, &seconds, error)) {
         return false;

@@ -1,5 +1,5 @@
-/* A meter is opened once on a device, and then verifies and measures any list of cases, any number
- * of times. It finds or compiles the code that each list needs. */
+/* A meter times cases on one device. Open it, plan a trial for each case, load their code, verify
+ * them, sample them with rounds_measure, and close it. */
 #ifndef DSBENCH_MEASURE_METER_H
 #define DSBENCH_MEASURE_METER_H
 
@@ -21,7 +21,7 @@ typedef struct {
     bool cycles_only;          /* take no extra samples for the sake of the clock */
     uint32_t fewest_samples;   /* of each case; 0 for FEWEST_SAMPLES */
     double spread;             /* of a case that is precise enough; 0 for WANTED_SPREAD */
-    ProgressHandler *progress; /* may be NULL; called between launches, when the trials are whole */
+    ProgressHandler *progress; /* may be NULL; called between samples, never within one */
     void *progress_context;
     Rescue rescue; /* if the device hangs */
 } Method;
@@ -46,8 +46,8 @@ typedef struct {
     Method method;
     Random random;
     Launcher launcher;
-    Bytes object;            /* the first code that was loaded */
-    Map kernels;             /* those that are loaded, by name */
+    Bytes object;            /* the code that is loaded */
+    HipFunction probe;       /* kernel_probe, for the survey */
     bool buffers_are_filled; /* with data for timing */
     /* The first measurement finds these out. */
     uint32_t units; /* those that run at once; 0 until then */
@@ -65,30 +65,25 @@ bool meter_close(Meter *meter, bool succeeded, Error *error);
 /* A trial for each case, fitted to the device. Touches no GPU. */
 bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error);
 
-/* Loads the trials' code. Verifying and measuring do so themselves where it has not been done. */
+/* Finds or compiles the trials' code, and loads it. Call it once, before anything is launched. */
 bool meter_load(Meter *meter, const Trials *trials, Error *error);
 
 /* Sets the fault of each trial that moves wrong data. False on Ctrl-C or a failure. */
 bool meter_verify(Meter *meter, const Trials *trials, Error *error);
 
-/* The loaded kernel_probe. */
-HipFunction meter_probe(Meter *meter);
-
-/* One launch, by events and by its groups' records. */
-bool meter_time(Meter *meter, Launch launch, Elapsed *elapsed, Error *error);
+/* Times one launch of so many passes, by events and by its groups' records. */
+bool meter_time(Meter *meter, Launch launch, uint32_t passes, Elapsed *elapsed, Error *error);
 
 /* In cycles for one access. A trial with no sample has no time. */
 LoopCost meter_cost(const Meter *meter, const Trial *trial);
 
-/* Fails, with the commonest cause, if no trial has a time to believe. Wrong data is not its
- * concern.
- */
+/* Fails, with the commonest cause, if no trial has a time to believe, unless all have faults. */
 bool meter_check_times(const Meter *meter, const Trials *trials, Error *error);
 
 /* What a doubt means, and what to do about it. */
 extern const char *const doubt_words[TIMING_DOUBT_COUNT];
 
-/* The survey's, with what the launcher has since learnt of its timer. */
+/* What the survey found, with the timer's step as the launcher now knows it. */
 Clocks meter_clocks(const Meter *meter);
 
 ClockRate meter_clock_rate(const Meter *meter, const Trials *trials);

@@ -12,7 +12,7 @@
  */
 bool rounds_measure(Meter *meter, const Trials *trials, Error *error);
 
-/* Device time for this many cases on a quiet device. */
+/* Device time for this many cases on a quiet device, the survey included. */
 double rounds_expected_seconds(size_t cases, double hertz);
 
 #endif

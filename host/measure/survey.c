@@ -5,8 +5,6 @@
  * decides. */
 #include "measure/survey.h"
 
-#include "measure/windows.h"
-
 #include <math.h>
 
 /* Short enough to fit between pauses, and within one turn of a 20-bit counter. */
@@ -59,8 +57,7 @@ static bool time_probe(const Survey *survey, uint32_t units, double passes, Elap
 {
     Launch launch = survey->launch;
     shape_spread(&launch.shape, units);
-    launch.iterations = (uint32_t)ceil(passes);
-    return meter_time(survey->meter, launch, elapsed, error);
+    return meter_time(survey->meter, launch, (uint32_t)ceil(passes), elapsed, error);
 }
 
 /* The first is taken whatever the budget. */
@@ -217,7 +214,7 @@ static Clocks judge_clocks(const Survey *survey)
 bool survey_device(Meter *meter, Error *error)
 {
     static const uint32_t addresses[LAUNCH_MAX_GROUP_SIZE] = {0};
-    Survey survey = {meter, .launch = {meter_probe(meter),
+    Survey survey = {meter, .launch = {meter->probe,
                                        .shape = shape_of_probe(&meter->device, &meter->machine),
                                        .skips_fill = true}};
     uint32_t units = 0;
