@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "measure/rounds.h"
-#include "measure/summary.h"
+#include "measure/tabulate.h"
 #include "render/tables.h"
 #include "results/csv.h"
 
@@ -79,7 +79,7 @@ static void save_checkpoint(Run *run)
 {
     Arena scratch = {0};
     Error error;
-    Table *table = summary_table(&scratch, &run->start, &run->job.meter, &run->job.trials, true);
+    Table *table = tabulate_trials(&scratch, &run->start, &run->job.meter, &run->job.trials, true);
     if (table->rows.count > 0 && !save(run, table, &error) && !run->checkpoint_failed) {
         run->checkpoint_failed = true;
         progress_clear(&run->job.progress);
@@ -131,8 +131,8 @@ static void deliver_unfinished(void *context)
     Run *run = context;
     Error unsaved;
     progress_clear(&run->job.progress);
-    Table *table =
-        summary_table(run->arguments->arena, &run->start, &run->job.meter, &run->job.trials, true);
+    Table *table = tabulate_trials(run->arguments->arena, &run->start, &run->job.meter,
+                                   &run->job.trials, true);
     if (table->rows.count > 0 && !deliver(run, table, true, &unsaved)) {
         note("%s", unsaved.message);
     }
@@ -144,7 +144,7 @@ static bool measure(Run *run, Error *error)
     Meter *meter = &job->meter;
     const Runtime *runtime = &job->hardware.runtime;
     if (!meter_load(meter, &job->trials, error) ||
-        !summary_start(meter, time(NULL), &run->start, error)) {
+        !tabulate_start(meter, time(NULL), &run->start, error)) {
         return false;
     }
     run->start.suite = job->selection.classes.count > 0 ? SUITE_INSTRUCTIONS : "";
@@ -156,7 +156,7 @@ static bool measure(Run *run, Error *error)
         return false;
     }
     progress_clear(&job->progress);
-    Table *table = summary_table(meter->arena, &run->start, meter, &job->trials, false);
+    Table *table = tabulate_trials(meter->arena, &run->start, meter, &job->trials, false);
     const bool delivered = deliver(run, table, false, error);
     note("%.2f s of %sdevice time, %.3f s of host work", meter->launcher.device_seconds,
          runtime->simulated ? "simulated " : "",

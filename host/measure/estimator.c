@@ -37,41 +37,35 @@ static double least_launch_seconds(const Series *series)
 }
 
 /* The undisturbed counts of one window; none if too few are valid. */
-static Cluster counted(const Clocks *clocks, const Series *series, Window window)
+static Cluster counted(Arena *scratch, const Clocks *clocks, const Series *series, Window window)
 {
     const double launch_seconds = least_launch_seconds(series);
-    Arena scratch = {0};
-    Samples counts = {0};
-    Samples staggers = {0};
+    double *counts = NEW(scratch, double, series->samples.count);
+    double *staggers = NEW(scratch, double, series->samples.count);
+    size_t valid = 0;
     LIST_EACH (sample, &series->samples) {
         if (window_count_is_valid(clocks, sample->windows[window], launch_seconds)) {
-            LIST_PUSH(&scratch, &counts, sample->windows[window].cycles);
-            LIST_PUSH(&scratch, &staggers, sample->windows[window].stagger);
+            counts[valid] = sample->windows[window].cycles;
+            staggers[valid++] = sample->windows[window].stagger;
         }
     }
-    Cluster cluster = {0};
-    if (counts.count * VALID_SHARE >= series->samples.count) {
-        /* Counts that differ by a stagger belong together, or the lowest cluster would hold more of
-         * the long windows than of the short. */
-        const double stagger = statistics_quantile(staggers.items, staggers.count, 0.5);
-        cluster = statistics_lowest_cluster(counts.items, counts.count, stagger);
+    if (valid == 0 || valid * VALID_SHARE < series->samples.count) {
+        return (Cluster){0};
     }
-    arena_free(&scratch);
-    return cluster;
+    /* Counts that differ by a stagger belong together, or the lowest cluster would hold more of the
+     * long windows than of the short. */
+    return statistics_lowest_cluster(counts, valid, statistics_quantile(staggers, valid, 0.5));
 }
 
 /* The undisturbed event times of one window, each times `scale`. */
-static Cluster timed(const Clocks *clocks, const Series *series, Window window, double scale)
+static Cluster timed(Arena *scratch, const Clocks *clocks, const Series *series, Window window,
+                     double scale)
 {
-    Arena scratch = {0};
     Samples times = {0};
     LIST_EACH (sample, &series->samples) {
-        LIST_PUSH(&scratch, &times, sample->windows[window].seconds * scale);
+        LIST_PUSH(scratch, &times, sample->windows[window].seconds * scale);
     }
-    const Cluster cluster =
-        statistics_lowest_cluster(times.items, times.count, clocks->timer_step * scale);
-    arena_free(&scratch);
-    return cluster;
+    return statistics_lowest_cluster(times.items, times.count, clocks->timer_step * scale);
 }
 
 /* The difference of the two medians cancels what a window costs besides its passes. `blur` is how
@@ -92,8 +86,9 @@ static LoopCost cost_between(const Series *series, const Cluster windows[WINDOW_
                       .samples = (uint32_t)samples};
 }
 
-/* `once` is the count of a window of one pass, or 0. Pauses so frequent that every other window has
- * its share look like a slower loop, except beside that one. `blur` is the timer's step. */
+/* Whether the windows' lengths agree with the cost of a pass. Pauses that fall into every short and
+ * long window look like a slower loop, and only the window of one pass gives them away: `once` is
+ * its count, or 0. `blur` is the timer's step. */
 static bool is_in_step(const Series *series, const Cluster windows[WINDOW_COUNT], double once,
                        double per_pass, double blur)
 {
@@ -106,8 +101,8 @@ static bool is_in_step(const Series *series, const Cluster windows[WINDOW_COUNT]
            (once == 0 || per_pass <= MOST_OVER_ONE_PASS * once);
 }
 
-/* In most samples. A group that can keep the LDS busy by itself may have it first, so long as the
- * others are waiting for it. */
+/* Whether a unit's groups did so in most samples. A group that can keep the LDS busy by itself may
+ * have it first, so long as the others are waiting for it. */
 static bool ran_together(const Series *series)
 {
     size_t together = 0;
@@ -121,16 +116,19 @@ static bool ran_together(const Series *series)
 
 LoopCost estimate_cost(const Clocks *clocks, const Series *series)
 {
-    Cluster windows[WINDOW_COUNT] = {[WINDOW_SHORT] = counted(clocks, series, WINDOW_SHORT),
-                                     [WINDOW_LONG] = counted(clocks, series, WINDOW_LONG)};
+    Arena scratch = {0};
+    Cluster windows[WINDOW_COUNT] = {
+        [WINDOW_SHORT] = counted(&scratch, clocks, series, WINDOW_SHORT),
+        [WINDOW_LONG] = counted(&scratch, clocks, series, WINDOW_LONG)};
     const bool event_timed = windows[WINDOW_SHORT].count == 0 || windows[WINDOW_LONG].count == 0;
     for (Window window = WINDOW_EMPTY; event_timed && window < WINDOW_COUNT; window++) {
-        windows[window] = timed(clocks, series, window, clocks->hertz);
+        windows[window] = timed(&scratch, clocks, series, window, clocks->hertz);
     }
     const double blur = event_timed ? clocks->timer_step * clocks->hertz : 0;
     LoopCost cost = cost_between(series, windows, blur);
     cost.event_timed = event_timed;
-    const double once = counted(clocks, series, WINDOW_ONCE).median.high;
+    const double once = counted(&scratch, clocks, series, WINDOW_ONCE).median.high;
+    arena_free(&scratch);
     if (cost.cycles.value <= 0) {
         cost.doubt = TIMING_DOUBT_NO_TIME;
     } else if (!ran_together(series)) {
@@ -147,7 +145,7 @@ bool cost_is_precise(const LoopCost *cost, uint32_t samples, double spread)
     return cost->samples >= samples && estimate_spread(cost->cycles) <= spread;
 }
 
-/* What makes a long window of one series a reading of the clock. */
+/* A series, with what it takes to read the clock from its long windows. */
 typedef struct {
     const Series *series;
     Cluster counts;
@@ -156,16 +154,13 @@ typedef struct {
     double usual_launch_ticks; /* for which its groups start one after another */
 } ClockSeries;
 
-static double mean_launch_ticks(const Series *series)
+static double usual_launch_ticks(Arena *scratch, const Series *series)
 {
-    Arena scratch = {0};
     Samples ticks = {0};
     LIST_EACH (sample, &series->samples) {
-        LIST_PUSH(&scratch, &ticks, sample->windows[WINDOW_EMPTY].ticks);
+        LIST_PUSH(scratch, &ticks, sample->windows[WINDOW_EMPTY].ticks);
     }
-    const double mean = statistics_lowest_cluster(ticks.items, ticks.count, 1).mean;
-    arena_free(&scratch);
-    return mean;
+    return statistics_lowest_cluster(ticks.items, ticks.count, 1).mean;
 }
 
 /* Seconds per cycle, so that a slow clock and a pause both lie above the truth; NAN for none. */
@@ -185,6 +180,24 @@ static double read_period(const Clocks *clocks, const ClockSeries *source, size_
     return undisturbed && possible ? (window.seconds - source->usual_launch_seconds) / cycles : NAN;
 }
 
+/* The periods are in the order in which they were read. */
+static ClockRate rate_from_periods(const Clocks *clocks, const Samples *periods, double step)
+{
+    if (periods->count == 0) {
+        return (ClockRate){0};
+    }
+    const double trend = statistics_trend(periods->items, periods->count);
+    const Cluster fastest = statistics_lowest_cluster(periods->items, periods->count, step);
+    if (!(fastest.mean > 0 && fastest.mean * clocks->slowest_hertz < 1)) {
+        return (ClockRate){.error = INFINITY, .samples = periods->count};
+    }
+    /* The empty windows, which were subtracted, err as much as the long ones. */
+    return (ClockRate){.hertz = 1 / fastest.mean,
+                       .error = M_SQRT2 * fastest.mean_error / fastest.mean,
+                       .trend = 1 / (1 + trend) - 1,
+                       .samples = periods->count};
+}
+
 ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
 {
     Arena scratch = {0};
@@ -193,13 +206,12 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
     double least_cycles = INFINITY;
     LIST_EACH (item, list) {
         const Series *series = *item;
-        const Cluster counts =
-            series->samples.count > 0 ? counted(clocks, series, WINDOW_LONG) : (Cluster){0};
+        const Cluster counts = counted(&scratch, clocks, series, WINDOW_LONG);
         if (counts.count > 0) {
             LIST_PUSH(&scratch, &sources,
                       (ClockSeries){series, counts, least_launch_seconds(series),
-                                    timed(clocks, series, WINDOW_EMPTY, 1).mean,
-                                    mean_launch_ticks(series)});
+                                    timed(&scratch, clocks, series, WINDOW_EMPTY, 1).mean,
+                                    usual_launch_ticks(&scratch, series)});
             rounds = series->samples.count > rounds ? series->samples.count : rounds;
             least_cycles = fmin(least_cycles, counts.least);
         }
@@ -213,17 +225,7 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
             }
         }
     }
-    ClockRate rate = {.error = periods.count > 0 ? INFINITY : 0, .samples = periods.count};
-    const Cluster fastest = periods.count > 0
-                                ? statistics_lowest_cluster(periods.items, periods.count,
-                                                            clocks->timer_step / least_cycles)
-                                : (Cluster){0};
-    if (fastest.mean > 0 && fastest.mean * clocks->slowest_hertz < 1) {
-        rate.hertz = 1 / fastest.mean;
-        rate.error =
-            M_SQRT2 * fastest.mean_error / fastest.mean; /* the empty windows err as much */
-        rate.trend = 1 / (1 + statistics_trend(periods.items, periods.count)) - 1;
-    }
+    const ClockRate rate = rate_from_periods(clocks, &periods, clocks->timer_step / least_cycles);
     arena_free(&scratch);
     return rate;
 }

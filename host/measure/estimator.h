@@ -3,7 +3,7 @@
 #ifndef DSBENCH_MEASURE_ESTIMATOR_H
 #define DSBENCH_MEASURE_ESTIMATOR_H
 
-#include "measure/records.h"
+#include "measure/elapsed.h"
 #include "measure/statistics.h"
 
 /* A row is `ok` when its interval is within this fraction of its value. */

@@ -129,7 +129,7 @@ bool meter_time(Meter *meter, Launch launch, uint32_t passes, Elapsed *elapsed, 
     if (!launcher_time(&meter->launcher, launch, &seconds, error)) {
         return false;
     }
-    *elapsed = records_read(meter->launcher.records, launch.shape, &meter->machine);
+    *elapsed = elapsed_from_records(meter->launcher.records, launch.shape, &meter->machine);
     elapsed->seconds = seconds;
     return true;
 }

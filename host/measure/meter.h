@@ -29,7 +29,7 @@ typedef struct {
 /* One case, and what is known of it so far. */
 typedef struct {
     Case item;
-    Launch launch;
+    Launch launch;     /* of an empty window */
     const char *fault; /* NULL unless it moved wrong data */
     Series series;
     Expectation expectation; /* all 0 if there is none */

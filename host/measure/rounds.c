@@ -80,13 +80,13 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Roug
     double launch_seconds = INFINITY;
     *least = (RoughCount){INFINITY, false};
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        Elapsed empty;
+        double empty_seconds = 0;
         Elapsed window;
-        if (!meter_time(meter, trial->launch, 0, &empty, error) ||
+        if (!launcher_time(&meter->launcher, trial->launch, &empty_seconds, error) ||
             !meter_time(meter, trial->launch, passes, &window, error)) {
             return false;
         }
-        launch_seconds = fmin(launch_seconds, empty.seconds);
+        launch_seconds = fmin(launch_seconds, empty_seconds);
         const bool counted = window_count_is_valid(&clocks, window, launch_seconds);
         const double cycles =
             counted ? window.cycles : fmax(window.seconds - launch_seconds, 0) * clocks.hertz;

@@ -1,7 +1,6 @@
 #include "measure/statistics.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { FEWEST_IN_CORE = 5, CORE_SHARE = 10 };
 
@@ -36,11 +35,10 @@ static size_t outside_interval(size_t count)
     }
 }
 
-static double *sorted_copy(Arena *arena, const double *samples, size_t count)
+static const double *sort(double *samples, size_t count)
 {
-    double *sorted = memcpy(NEW(arena, double, count), samples, count * sizeof *samples);
-    list_sort(sorted, count, sizeof *sorted, ascending);
-    return sorted;
+    list_sort(samples, count, sizeof *samples, ascending);
+    return samples;
 }
 
 static double middle(const double *sorted, size_t count)
@@ -54,22 +52,19 @@ static Estimate median_of_sorted(const double *sorted, size_t count)
     return (Estimate){middle(sorted, count), sorted[outside], sorted[count - 1 - outside]};
 }
 
-Estimate statistics_median(const double *samples, size_t count)
+Estimate statistics_median(double *samples, size_t count)
 {
-    Arena scratch = {0};
-    const Estimate estimate = median_of_sorted(sorted_copy(&scratch, samples, count), count);
-    arena_free(&scratch);
-    return estimate;
+    return median_of_sorted(sort(samples, count), count);
 }
 
 double statistics_quantile(double *samples, size_t count, double share)
 {
-    list_sort(samples, count, sizeof *samples, ascending);
+    sort(samples, count);
     const double place = share * (double)(count - 1);
     return (samples[(size_t)floor(place)] + samples[(size_t)ceil(place)]) / 2;
 }
 
-double statistics_trend(const double *samples, size_t count)
+double statistics_trend(double *samples, size_t count)
 {
     const size_t half = count / 2;
     if (half < 4) {
@@ -111,14 +106,14 @@ static Cluster describe(const double *sorted, size_t count)
     return cluster;
 }
 
-Cluster statistics_lowest_cluster(const double *samples, size_t count, double step)
+Cluster statistics_lowest_cluster(double *samples, size_t count, double step)
 {
-    Arena scratch = {0};
-    const double *sorted = sorted_copy(&scratch, samples, count);
+    const double *sorted = sort(samples, count);
     size_t core = count / CORE_SHARE > FEWEST_IN_CORE ? count / CORE_SHARE : FEWEST_IN_CORE;
     core = core < count ? core : count;
     size_t first = find_core(sorted, count, core);
     size_t end = first + core;
+    /* The cluster takes in all within its reach, which then changes, until it stops growing. */
     for (size_t size = 0; size != end - first;) {
         size = end - first;
         const double median = middle(sorted + first, size);
@@ -132,7 +127,5 @@ Cluster statistics_lowest_cluster(const double *samples, size_t count, double st
             end++;
         }
     }
-    const Cluster cluster = describe(sorted + first, end - first);
-    arena_free(&scratch);
-    return cluster;
+    return describe(sorted + first, end - first);
 }

@@ -199,7 +199,7 @@ static Clocks judge_clocks(const Survey *survey)
     const double nominal = meter->device.nominal_mhz * 1e6;
     const bool follows_clock = rate > SLOWEST_COUNTER * nominal;
     const double assumed = nominal > 0 ? nominal : ASSUMED_HERTZ;
-    const double period = records_counter_period(&meter->machine);
+    const double period = elapsed_counter_period(&meter->machine);
     const double fastest = CLOCK_HEADROOM * fmax(assumed, rate);
     /* On a slow clock, a window of the usual length would last long enough to hide a wrap. */
     const double safe_cycles = follows_clock ? period / 2 * rate / fastest : INFINITY;

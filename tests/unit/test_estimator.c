@@ -34,8 +34,8 @@ static Series series_of(Arena *arena, Random *random, int samples, double noise,
 static void stray_low_samples_are_no_cluster(void **state)
 {
     (void)state;
-    const double samples[] = {10,  35,  60,  100, 100, 100.2, 100.1, 99.9,
-                              100, 900, 900, 900, 900, 900,   900,   900};
+    double samples[] = {10,  35,  60,  100, 100, 100.2, 100.1, 99.9,
+                        100, 900, 900, 900, 900, 900,   900,   900};
     const Cluster cluster = statistics_lowest_cluster(samples, COUNT_OF(samples), 0);
     assert_int_equal(cluster.count, 6);
     assert_true(cluster.median.value == 100);
@@ -88,7 +88,7 @@ static Elapsed read_two_units(uint32_t younger_opens, uint32_t group_size)
     Target target;
     assert_true(target_find("gfx1201", &target));
     const Machine machine = machine_default(&target);
-    return records_read(records, (Shape){4, group_size, .groups_per_unit = 2}, &machine);
+    return elapsed_from_records(records, (Shape){4, group_size, .groups_per_unit = 2}, &machine);
 }
 
 static void a_unit_is_timed_from_its_first_start_to_its_last_end(void **state)

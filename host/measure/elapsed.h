@@ -1,6 +1,6 @@
 /* From the records of a launch's groups to what the launch shows. Pure functions. */
-#ifndef DSBENCH_MEASURE_RECORDS_H
-#define DSBENCH_MEASURE_RECORDS_H
+#ifndef DSBENCH_MEASURE_ELAPSED_H
+#define DSBENCH_MEASURE_ELAPSED_H
 
 #include "device/launcher.h"
 
@@ -19,9 +19,9 @@ typedef struct {
 } Elapsed;
 
 /* All but the seconds. */
-Elapsed records_read(const GroupRecord *records, Shape shape, const Machine *machine);
+Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Machine *machine);
 
 /* The cycles after which the count in a record wraps. */
-double records_counter_period(const Machine *machine);
+double elapsed_counter_period(const Machine *machine);
 
 #endif

@@ -1,0 +1,132 @@
+/* A group's own count is not its unit's: a group that starts early has the LDS to itself for a
+ * while, and hardware that serves the oldest first lets it finish in half the time. So groups are
+ * sorted into units by where they ran, and the real-time counter joins their windows into one.
+ * Cycle counters are never compared, since each has an origin of its own. The slowest unit would be
+ * biased by scatter and stalls, so the launch counts as the median of those that nothing held up.
+ */
+#include "measure/elapsed.h"
+
+#include "measure/shape.h"
+#include "measure/statistics.h"
+
+#include <math.h>
+
+/* The quickest group's time over the slowest's. For two that take turns it is about a half. */
+#define LEAST_EVENNESS 0.8
+
+/* When one group ran its loop, in ticks since the first record's start; so it may be negative. */
+typedef struct {
+    double opened;
+    double closed;
+    uint32_t cycles;
+} GroupWindow;
+
+/* The windows of several groups, taken together. */
+typedef struct {
+    uint64_t unit;
+    uint32_t groups;
+    double first_opened;
+    double last_opened;
+    double first_closed;
+    double shortest;
+    double longest;
+    GroupWindow last; /* to close */
+} JoinedWindow;
+
+double elapsed_counter_period(const Machine *machine)
+{
+    return exp2(fmin(machine->target.family->counter_bits, 32));
+}
+
+/* Which unit a group ran on, from the fields that the manuals give for a CU or WGP, its array and
+ * its engine. If a chip has more, several units pass for one, which is then as slow as the slowest
+ * of them. */
+static uint64_t unit_of(const GroupRecord *record, const Machine *machine)
+{
+    enum {
+        GFX9_CU_SH_SE = 0xff00,
+        WGP_SA = 0x13c00,
+        SE_BEFORE_GFX12 = 0x1c0000,
+        CU_IN_WGP = 0x100,
+        ENGINE_AND_DIE = 0xf0f
+    };
+    const Family *family = machine->target.family;
+    uint32_t fields = family->generation == 9 ? GFX9_CU_SH_SE : WGP_SA;
+    fields |= family->generation == 10 || family->generation == 11 ? SE_BEFORE_GFX12 : 0;
+    fields |= family->has_wgp_mode && machine->mode == MODE_CU ? CU_IN_WGP : 0;
+    return (uint64_t)(record->engine_id & ENGINE_AND_DIE) << 32 | (record->hardware_id & fields);
+}
+
+static GroupWindow window_of(const GroupRecord *records, uint32_t group, uint32_t counter_mask)
+{
+    return (GroupWindow){.opened = (int32_t)(records[group].opened - records[0].opened),
+                         .closed = (int32_t)(records[group].closed - records[0].opened),
+                         .cycles = records[group].cycles & counter_mask};
+}
+
+static void join(JoinedWindow *joined, uint64_t unit, GroupWindow window)
+{
+    const double length = window.closed - window.opened;
+    if (joined->groups == 0) {
+        *joined = (JoinedWindow){unit,          1,      window.opened, window.opened,
+                                 window.closed, length, length,        window};
+        return;
+    }
+    joined->groups++;
+    joined->first_opened = fmin(joined->first_opened, window.opened);
+    joined->last_opened = fmax(joined->last_opened, window.opened);
+    joined->first_closed = fmin(joined->first_closed, window.closed);
+    joined->shortest = fmin(joined->shortest, length);
+    joined->longest = fmax(joined->longest, length);
+    joined->last = window.closed > joined->last.closed ? window : joined->last;
+}
+
+Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Machine *machine)
+{
+    Arena scratch = {0};
+    const uint32_t counter_mask = (uint32_t)(elapsed_counter_period(machine) - 1);
+    /* A hash table by unit, since this runs after every launch and sorting was most of its cost. */
+    const size_t slots = 2 * (size_t)shape.groups + 1;
+    JoinedWindow *table = NEW(&scratch, JoinedWindow, slots);
+    JoinedWindow launch = {0};
+    for (uint32_t group = 0; group < shape.groups; group++) {
+        /* A group that fills a unit needs no register to say which. */
+        const uint64_t unit = shape.groups_per_unit > 1 ? unit_of(&records[group], machine) : group;
+        size_t slot = unit % slots;
+        while (table[slot].groups > 0 && table[slot].unit != unit) {
+            slot = (slot + 1) % slots;
+        }
+        const GroupWindow window = window_of(records, group, counter_mask);
+        join(&table[slot], unit, window);
+        join(&launch, 0, window);
+    }
+    Elapsed elapsed = {.ticks = launch.last.closed - launch.first_opened};
+    for (uint32_t group = 0; group < shape.groups; group++) {
+        elapsed.at_once += window_of(records, group, counter_mask).opened < launch.first_closed;
+    }
+
+    const bool needs_company = shape_needs_company(shape, machine);
+    double *cycles = NEW(&scratch, double, shape.groups);
+    double *cycles_per_tick = NEW(&scratch, double, shape.groups);
+    size_t units = 0;
+    for (const JoinedWindow *unit = table; unit < table + slots; unit++) {
+        if (unit->groups == 0) {
+            continue;
+        }
+        const GroupWindow last = unit->last;
+        cycles_per_tick[units] = last.cycles / fmax(last.closed - last.opened, 1);
+        const double before_last = (last.opened - unit->first_opened) * cycles_per_tick[units];
+        cycles[units++] = before_last + last.cycles;
+        const double evenness = unit->longest > 0 ? unit->shortest / unit->longest : 1;
+        elapsed.overlap += shape.groups_per_unit <= 1 || (unit->groups >= shape.groups_per_unit &&
+                                                          unit->last_opened < unit->first_closed);
+        elapsed.even_pace += !needs_company || evenness >= LEAST_EVENNESS;
+        elapsed.stagger = fmax(elapsed.stagger, needs_company ? before_last : 0);
+    }
+    elapsed.overlap /= (double)units;
+    elapsed.even_pace /= (double)units;
+    elapsed.cycles = statistics_lowest_cluster(cycles, units, elapsed.stagger).median.value;
+    elapsed.cycles_per_tick = statistics_quantile(cycles_per_tick, units, 0.5);
+    arena_free(&scratch);
+    return elapsed;
+}
