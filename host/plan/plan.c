@@ -11,11 +11,12 @@
 const char *const pattern_choice_names[] = {"", "shared", "dense", "both", NULL};
 const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all", NULL};
 
-/* The commit's order: natural alignment first, then upwards from 1. */
+/* The published tables' order: natural alignment first, then upwards from 1. */
 enum { NATURAL = 0 };
 static const uint32_t alignment_order[] = {NATURAL, 1, 2, 4, 8};
 
-/* A rival takes these from the sequence that it rivals, so that both touch the same bytes. */
+/* A sequence to time. Rivals get the stride, shift and patterns with which all touch the same
+ * bytes. */
 typedef struct {
     const Sequence *sequence;
     uint32_t dense_stride;
@@ -24,6 +25,19 @@ typedef struct {
 } TimedSubject;
 
 typedef LIST(TimedSubject) TimedSubjects;
+
+/* One way to give some subjects their addresses. With no member set, all lanes share one. */
+typedef struct {
+    TimedSubjects subjects;
+    const Pattern *pattern;
+    uint32_t stride;
+    bool dense;     /* each subject takes its own stride */
+    bool baseline;  /* it is there only for others to be compared with */
+    bool latency;   /* whatever the selection says */
+    uint32_t lanes; /* likewise, unless 0 */
+} Placement;
+
+typedef LIST(Placement) Placements;
 
 /* What became of the cases that were asked of one sequence. */
 typedef struct {
@@ -35,12 +49,12 @@ typedef struct {
     Arena *arena;
     const Selection *selection;
     Plan *plan;
-    Map planned;         /* every case, so that none comes twice */
-    Map fates;           /* by sequence */
-    TimedSubjects peers; /* of one width and direction, so they share their cells */
-    Case next;
-    bool dense;    /* each subject takes its own stride */
-    bool baseline; /* the pattern is there only for others to be compared with */
+    Map planned; /* every case, so that none comes twice */
+    Map fates;   /* by sequence */
+    /* Where the loops of add_placements have got to. */
+    uint32_t waves;
+    uint32_t lanes;
+    Placement placement;
 } Planner;
 
 bool selection_gives_addresses(const Selection *selection)
@@ -82,12 +96,16 @@ static bool is_safe_to_launch(const Planner *planner, const Case *item, Error *r
 static Case complete_case(const Planner *planner, const TimedSubject *subject, uint32_t offset)
 {
     const Sequence *sequence = subject->sequence;
-    Case item = planner->next;
-    item.sequence = sequence;
-    item.axes.direction = sequence->direction;
-    item.axes.bits = sequence->bytes * 8;
-    item.axes.offset = offset;
-    item.axes.stride = planner->dense ? subject->dense_stride : item.axes.stride;
+    const Placement *placement = &planner->placement;
+    const bool latency = planner->selection->latency || placement->latency;
+    Case item = {sequence, placement->pattern,
+                 .axes = {.direction = sequence->direction,
+                          .bits = sequence->bytes * 8,
+                          .offset = offset,
+                          .stride = placement->dense ? subject->dense_stride : placement->stride,
+                          .waves = latency ? 1 : planner->waves,
+                          .metric = latency ? METRIC_LATENCY : METRIC_THROUGHPUT,
+                          .lanes = placement->lanes != 0 ? placement->lanes : planner->lanes}};
     if (!sequence_uses_addresses(sequence)) {
         item.pattern = NULL;
         item.axes.offset = 0;
@@ -108,6 +126,11 @@ static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t off
     const Selection *selection = planner->selection;
     const Case item = complete_case(planner, subject, offset);
     const Sequence *sequence = item.sequence;
+    /* The instruction table just leaves these out; a sequence that was named is refused later. */
+    if (selection->classes.count > 0 && item.axes.lanes != 0 &&
+        sequence_needs_all_lanes(sequence)) {
+        return true;
+    }
     SequenceFate *fate = MAP_ITEM(arena, &planner->fates, sequence->text, SequenceFate);
     if (!is_safe_to_launch(planner, &item, error)) {
         fate->refusal = fate->refusal != NULL ? fate->refusal : arena_string(arena, error->message);
@@ -118,7 +141,7 @@ static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t off
         }
         return true;
     }
-    fate->has_case |= !planner->baseline;
+    fate->has_case |= !planner->placement.baseline;
     const uint32_t asked = alignment_of(item.axes.offset + sequence->start, sequence->dense_stride);
     if (selection->aligns.count > 0 && item.axes.align != asked) {
         return FAIL(error, EXIT_BAD_INPUT,
@@ -142,31 +165,59 @@ static bool add_alignment(Planner *planner, const TimedSubject *subject, uint32_
                           Error *error)
 {
     const Selection *selection = planner->selection;
-    const Sequence *sequence = subject->sequence;
     const bool sweeps =
         selection->strides.count + selection->patterns.count + subject->patterns.count > 0 ||
-        selection->waves.count > 1 || selection->lanes.count > 1;
+        selection->waves.count > 1 || selection->lanes.count > 1 || selection->classes.count > 0;
     /* A sweep along another axis leaves the addresses as they are, unless told otherwise. */
     if (sweeps && selection->aligns.count == 0) {
         return align != NATURAL || add_case(planner, subject, subject->shift, error);
     }
     const uint32_t natural = natural_alignment(subject->dense_stride);
-    return align >= natural ||
-           !filter_allows(&selection->aligns, align == NATURAL ? natural : align) ||
-           add_case(planner, subject,
-                    offset_for_alignment(align, subject->dense_stride, sequence->start), error);
+    if (align >= natural ||
+        !filter_allows(&selection->aligns, align == NATURAL ? natural : align)) {
+        return true;
+    }
+    return add_case(planner, subject,
+                    offset_for_alignment(align, subject->dense_stride, subject->sequence->start),
+                    error);
 }
 
-static bool add_offsets(Planner *planner, const TimedSubjects *subjects, Error *error)
+static bool add_offsets(Planner *planner, Error *error)
 {
     const Numbers *offsets = &planner->selection->offsets;
     const size_t count = offsets->count > 0 ? offsets->count : COUNT_OF(alignment_order);
     for (size_t index = 0; index < count; index++) {
-        LIST_EACH (subject, subjects) {
+        LIST_EACH (subject, &planner->placement.subjects) {
             if (offsets->count > 0
                     ? !add_case(planner, subject, offsets->items[index] + subject->shift, error)
                     : !add_alignment(planner, subject, alignment_order[index], error)) {
                 return false;
+            }
+        }
+    }
+    return true;
+}
+
+static uint32_t item_or_zero(const Numbers *list, size_t index)
+{
+    return index < list->count ? list->items[index] : 0;
+}
+
+/* For each count of waves and of lanes. With none given, there is one: 0, for the default. */
+static bool add_placements(Planner *planner, Placements placements, Error *error)
+{
+    const Selection *selection = planner->selection;
+    const uint32_t all_lanes = selection->machine != NULL ? selection->machine->wave_size : 0;
+    for (size_t waves = 0; waves == 0 || waves < selection->waves.count; waves++) {
+        planner->waves = item_or_zero(&selection->waves, waves);
+        for (size_t lanes = 0; lanes == 0 || lanes < selection->lanes.count; lanes++) {
+            const uint32_t active = item_or_zero(&selection->lanes, lanes);
+            planner->lanes = active != all_lanes ? active : 0;
+            LIST_EACH (placement, &placements) {
+                planner->placement = *placement;
+                if (!add_offsets(planner, error)) {
+                    return false;
+                }
             }
         }
     }
@@ -183,114 +234,57 @@ static PatternChoice chosen_patterns(const Selection *selection)
     return selection->pattern_choice != PATTERNS_DEFAULT ? selection->pattern_choice : otherwise;
 }
 
-/* A pattern that turns lanes off is compared with the dense one on as many lanes. */
-static bool add_own_pattern(Planner *planner, const TimedSubjects *group, const Pattern *pattern,
-                            Error *error)
-{
-    const Case settings = planner->next;
-    bool added = true;
-    if (pattern->lanes != 0) {
-        planner->next.axes.lanes = pattern->lanes;
-        planner->next.pattern = NULL;
-        planner->dense = planner->baseline = true;
-        added = add_offsets(planner, group, error);
-        planner->dense = planner->baseline = false;
-    }
-    planner->next.pattern = pattern;
-    added = added && add_offsets(planner, group, error);
-    planner->next = settings;
-    return added;
-}
-
-/* A sequence and its rivals stand together among the peers, and have one list of patterns. */
-static bool add_own_patterns(Planner *planner, Error *error)
-{
-    const TimedSubjects *peers = &planner->peers;
-    TimedSubjects group = {0};
-    for (size_t index = 0; index < peers->count; index++) {
-        const Patterns patterns = peers->items[index].patterns;
-        LIST_PUSH(planner->arena, &group, peers->items[index]);
-        if (index + 1 < peers->count && peers->items[index + 1].patterns.items == patterns.items) {
-            continue;
-        }
-        LIST_EACH (pattern, &patterns) {
-            if (!add_own_pattern(planner, &group, *pattern, error)) {
-                return false;
-            }
-        }
-        group = (TimedSubjects){0};
-    }
-    return true;
-}
-
 /* The shared and dense patterns come first: slowdowns are stated against the dense one. */
-static bool add_patterns(Planner *planner, Error *error)
+static Placements peers_placements(Arena *arena, const Selection *selection, TimedSubjects peers)
 {
-    const Selection *selection = planner->selection;
     const PatternChoice choice = chosen_patterns(selection);
-    const TimedSubjects *peers = &planner->peers;
-    planner->next.pattern = NULL;
-    planner->next.axes.stride = 0;
-    planner->baseline = selection_gives_addresses(selection);
-    bool added = choice == PATTERNS_DENSE || add_offsets(planner, peers, error);
-    planner->dense = true;
-    added = added && (choice == PATTERNS_SHARED || add_offsets(planner, peers, error));
-    planner->dense = planner->baseline = false;
+    const bool baseline = selection_gives_addresses(selection);
+    Placements list = {0};
+    if (choice != PATTERNS_DENSE) {
+        LIST_PUSH(arena, &list, (Placement){peers, .baseline = baseline});
+    }
+    if (choice != PATTERNS_SHARED) {
+        LIST_PUSH(arena, &list, (Placement){peers, .dense = true, .baseline = baseline});
+    }
     LIST_EACH (stride, &selection->strides) {
-        planner->next.axes.stride = *stride;
-        added = added && add_offsets(planner, peers, error);
+        LIST_PUSH(arena, &list, (Placement){peers, .stride = *stride});
     }
-    planner->next.axes.stride = 0;
     LIST_EACH (pattern, &selection->patterns) {
-        planner->next.pattern = *pattern;
-        added = added && add_offsets(planner, peers, error);
+        LIST_PUSH(arena, &list, (Placement){peers, .pattern = *pattern});
     }
-    return added && add_own_patterns(planner, error);
-}
-
-/* The rows of the instruction table: at full rate, with all lanes on one address if that is an
- * atomic, and waiting for each. */
-static bool add_instruction(Planner *planner, Error *error)
-{
-    const TimedSubject *subject = planner->peers.items;
-    const Case settings = planner->next;
-    if (settings.axes.lanes != 0 && sequence_needs_all_lanes(subject->sequence)) {
-        return true;
-    }
-    planner->dense = true;
-    bool added = add_case(planner, subject, 0, error);
-    planner->dense = false;
-    added = added &&
-            (subject->sequence->direction != ACCESS_ATOMIC || add_case(planner, subject, 0, error));
-    planner->dense = true;
-    planner->next.axes.metric = METRIC_LATENCY;
-    planner->next.axes.waves = 1;
-    return added && add_case(planner, subject, 0, error);
-}
-
-static uint32_t item_or_zero(const Numbers *list, size_t index)
-{
-    return index < list->count ? list->items[index] : 0;
-}
-
-static bool add_peers(Planner *planner, Error *error)
-{
-    const Selection *selection = planner->selection;
-    const uint32_t all_lanes = selection->machine != NULL ? selection->machine->wave_size : 0;
-    for (size_t waves = 0; waves == 0 || waves < selection->waves.count; waves++) {
-        for (size_t lanes = 0; lanes == 0 || lanes < selection->lanes.count; lanes++) {
-            const uint32_t active = item_or_zero(&selection->lanes, lanes);
-            planner->next = (Case){
-                .axes = {.waves = selection->latency ? 1 : item_or_zero(&selection->waves, waves),
-                         .metric = selection->latency ? METRIC_LATENCY : METRIC_THROUGHPUT,
-                         .lanes = active != all_lanes ? active : 0}};
-            if (selection->classes.count > 0 ? !add_instruction(planner, error)
-                                             : !add_patterns(planner, error)) {
-                return false;
+    /* A sequence and its rivals stand together among the peers, and share a list of patterns. */
+    for (size_t first = 0, end = 0; first < peers.count; first = end) {
+        const Patterns own = peers.items[first].patterns;
+        while (end < peers.count && peers.items[end].patterns.items == own.items) {
+            end++;
+        }
+        const TimedSubjects rivals = {peers.items + first, end - first};
+        LIST_EACH (pattern, &own) {
+            /* A pattern that turns lanes off is compared with the dense one on as many lanes. */
+            const uint32_t lanes = (*pattern)->lanes;
+            if (lanes != 0) {
+                LIST_PUSH(arena, &list,
+                          (Placement){rivals, .dense = true, .baseline = true, .lanes = lanes});
             }
+            LIST_PUSH(arena, &list, (Placement){rivals, *pattern, .lanes = lanes});
         }
     }
-    return true;
+    return list;
+}
+
+/* An instruction's rows: at full rate, with all lanes on one address if it is an atomic, and
+ * waiting for each. */
+static bool add_instruction(Planner *planner, const Sequence *sequence, Error *error)
+{
+    const TimedSubjects alone = {&(TimedSubject){sequence, .dense_stride = sequence->dense_stride},
+                                 1};
+    Placements list = {0};
+    LIST_PUSH(planner->arena, &list, (Placement){alone, .dense = true});
+    if (sequence->direction == ACCESS_ATOMIC) {
+        LIST_PUSH(planner->arena, &list, (Placement){.subjects = alone});
+    }
+    LIST_PUSH(planner->arena, &list, (Placement){alone, .dense = true, .latency = true});
+    return add_placements(planner, list, error);
 }
 
 static bool add_instruction_table(Planner *planner, Error *error)
@@ -299,10 +293,7 @@ static bool add_instruction_table(Planner *planner, Error *error)
         const Sequences sequences = catalog_instructions(
             planner->arena, &planner->selection->machine->target, (AccessClass) * class);
         LIST_EACH (sequence, &sequences) {
-            planner->peers = (TimedSubjects){0};
-            LIST_PUSH(planner->arena, &planner->peers,
-                      (TimedSubject){*sequence, .dense_stride = (*sequence)->dense_stride});
-            if (!add_peers(planner, error)) {
+            if (!add_instruction(planner, *sequence, error)) {
                 return false;
             }
         }
@@ -313,13 +304,15 @@ static bool add_instruction_table(Planner *planner, Error *error)
 static bool add_width(Planner *planner, const TimedSubjects *subjects, uint32_t bytes, Error *error)
 {
     for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_MIXED; direction++) {
-        planner->peers = (TimedSubjects){0};
+        TimedSubjects peers = {0};
         LIST_EACH (subject, subjects) {
             if (subject->sequence->bytes == bytes && subject->sequence->direction == direction) {
-                LIST_PUSH(planner->arena, &planner->peers, *subject);
+                LIST_PUSH(planner->arena, &peers, *subject);
             }
         }
-        if (planner->peers.count > 0 && !add_peers(planner, error)) {
+        if (peers.count > 0 &&
+            !add_placements(planner, peers_placements(planner->arena, planner->selection, peers),
+                            error)) {
             return false;
         }
     }
