@@ -1,9 +1,48 @@
-/* The GPUs that a runtime offers, and why it offers none. */
+/* Opens a HIP runtime, real or simulated, and lists its GPUs. Each error names a cure. */
 #ifndef DSBENCH_DEVICE_DEVICE_H
 #define DSBENCH_DEVICE_DEVICE_H
 
-#include "device/runtime.h"
+#include "device/hip_abi.h"
 #include "isa/target.h"
+
+typedef struct {
+    const char *library;  /* NULL: ROCm's, then the system's */
+    const char *simulate; /* targets, separated by commas; NULL for real devices */
+} RuntimeChoice;
+
+typedef struct {
+#define FUNCTION(name, ...) HipStatus (*(name))(__VA_ARGS__);
+    HIP_FUNCTIONS(FUNCTION)
+#undef FUNCTION
+    const char *(*hipGetErrorString)(HipStatus status);
+    HipPropertiesLayout layout; /* the one that hipGetDeviceProperties above fills */
+    const char *path;
+    bool simulated;
+    bool stopped_hotswap; /* dsbench did, and not the user */
+    double entered_at;
+    double seconds_inside; /* in HIP calls; the rest of a run is the host's own work */
+} Runtime;
+
+/* The library stays loaded: HIP's threads and exit handlers outlive every call. */
+bool runtime_open(Arena *arena, RuntimeChoice choice, Runtime *runtime, Error *error);
+
+/* Such as "HIP 6.3.42134". Some runtimes answer only when they have a device. */
+bool runtime_version(Arena *arena, Runtime *runtime, const char **version, Error *error);
+
+/* The variables in the environment that change what the runtime reports or runs. */
+const char *runtime_overrides(Arena *arena, const Runtime *runtime, const Target *target);
+
+/* Whether ROCr's HotSwap may rewrite this target's code as it loads it. runtime_open turns that
+ * off, unless the user has chosen. */
+bool runtime_may_rewrite_code(const Target *target);
+
+/* For HIP_CALL: they add up the time inside HIP, and word a failure. */
+void runtime_enter(Runtime *runtime);
+bool runtime_leave(Runtime *runtime, const char *call, HipStatus status, Error *error);
+
+/* The one way to call HIP: true on success, otherwise an error that names the call. */
+#define HIP_CALL(runtime, error, name, ...)                                                        \
+    (runtime_enter(runtime), runtime_leave(runtime, #name, (runtime)->name(__VA_ARGS__), error))
 
 /* The nodes through which a runtime may reach a GPU. */
 typedef struct {

@@ -8,12 +8,7 @@
 #include <unistd.h>
 
 /* Ticks are counted rather than a clock read, so that time spent suspended is no hang. */
-enum {
-    TICKS_PER_SECOND = 10,
-
-    PATIENCE_SECONDS_AFTER_CTRL_C = 1,
-    NANOSECONDS = 1000000000
-};
+enum { TICKS_PER_SECOND = 10, PATIENCE_SECONDS_AFTER_CTRL_C = 1, NANOSECONDS = 1000000000 };
 
 static void give_up(const Watchdog *watchdog)
 {

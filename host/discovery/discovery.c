@@ -13,8 +13,7 @@
 
 enum { MOST_PLACES = 4, DRAWS_FOR_A_VISIBLE_PATTERN = 50 };
 
-/* Some lanes go to random rows, at a few random places in the row; the rest fill the first place.
- */
+/* So many lanes go to random rows, at a few random places; the rest all take the first place. */
 static LaneAddresses random_pattern(const Gauge *gauge, uint32_t scattered)
 {
     Random *random = gauge->random;
@@ -42,8 +41,8 @@ static double predicted_saving(const Gauge *gauge, const Layout *layout,
 {
     const BankCost cost =
         bank_cost(layout, gauge->instruction, pattern->lanes, lanes_below(gauge->wave_size));
-    return gauge->wave_size - (double)(cost.base_cycles + cost.extra_cycles) /
-                                  (double)instruction_addresses(gauge->instruction);
+    return gauge->wave_size -
+           (double)bank_cost_cycles(cost) / (double)instruction_addresses(gauge->instruction);
 }
 
 /* As scattered as it can be and still show above the floor. */
@@ -65,6 +64,7 @@ static bool check(Gauge *gauge, const Layout *layout)
 {
     const double visible = fmax(gauge_range(gauge) - CORNER, 1);
     LaneAddresses patterns[DISCOVERY_CHECKS];
+    double predicted[DISCOVERY_CHECKS];
     double times[DISCOVERY_CHECKS];
     double squares = gauge->step_weight;
     double products = gauge->step_weight * gauge->step;
@@ -73,15 +73,14 @@ static bool check(Gauge *gauge, const Layout *layout)
         if (!gauge_time(gauge, &patterns[index], gauge->repeats, &times[index])) {
             return false;
         }
-        const double predicted = predicted_saving(gauge, layout, &patterns[index]);
-        squares += predicted * predicted;
-        products += predicted * (gauge->top - times[index]);
+        predicted[index] = predicted_saving(gauge, layout, &patterns[index]);
+        squares += predicted[index] * predicted[index];
+        products += predicted[index] * (gauge->top - times[index]);
     }
     /* These savings are larger than the search's, so the step is fitted again. */
     const double step = products / squares;
     for (size_t index = 0; index < DISCOVERY_CHECKS; index++) {
-        const double expected =
-            gauge->top - step * predicted_saving(gauge, layout, &patterns[index]);
+        const double expected = gauge->top - step * predicted[index];
         if (fabs(times[index] - expected) > TOLERANCE * step &&
             !gauge_time_again(gauge, &patterns[index], &times[index])) {
             return false;
@@ -96,13 +95,7 @@ static bool check(Gauge *gauge, const Layout *layout)
 
 static bool search(Gauge *gauge, Layout *layout)
 {
-    if (!gauge_calibrate(gauge)) {
-        return false;
-    }
-    *layout = (Layout){.banks = gauge->banks, .cycles = 1, .credit = ""};
-    return (gauge->instruction->direction == ACCESS_ATOMIC ? grouping_by_splitting(gauge, layout)
-                                                           : grouping_by_sharing(gauge, layout)) &&
-           check(gauge, layout);
+    return gauge_calibrate(gauge) && grouping_find(gauge, layout) && check(gauge, layout);
 }
 
 bool discover(Oracle oracle, const Instruction *instruction, uint32_t wave_size, Random *random,
@@ -117,6 +110,5 @@ bool discover(Oracle oracle, const Instruction *instruction, uint32_t wave_size,
         found = search(&gauge, &discovery->layout);
     }
     discovery->misfit = gauge.misfit;
-    discovery->timed = gauge.timed;
     return found || gauge.misfit != NULL;
 }

@@ -11,7 +11,6 @@ enum { DISCOVERY_CHECKS = 24 };
 typedef struct {
     const char *misfit; /* why no layout fits, or NULL if this one does */
     Layout layout;      /* with no evidence or credit yet */
-    size_t timed;       /* patterns */
 } Discovery;
 
 /* False only if the oracle fails. */

@@ -74,7 +74,6 @@ bool gauge_time(Gauge *gauge, const LaneAddresses *pattern, uint32_t repeats, do
     *time = 0;
     for (uint32_t repeat = 0; repeat < repeats; repeat++) {
         double once = 0;
-        gauge->timed++;
         if (!gauge->oracle.time(gauge->oracle.context, pattern, &once, gauge->error)) {
             return false;
         }

@@ -38,7 +38,6 @@ typedef struct {
     double bottom;      /* the least time seen, which may be a floor */
     double step;        /* the time of one bank cycle, at each of the instruction's addresses */
     double step_weight; /* how many readings it rests on */
-    size_t timed;       /* patterns so far */
     const char *misfit; /* why no layout fits; NULL after a failure means that the oracle failed */
 } Gauge;
 

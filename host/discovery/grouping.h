@@ -1,13 +1,10 @@
-/* Two ways to find the lane groups with a calibrated gauge. Each sets the groups of `layout`. */
+/* Finds which lanes the LDS serves together. */
 #ifndef DSBENCH_DISCOVERY_GROUPING_H
 #define DSBENCH_DISCOVERY_GROUPING_H
 
 #include "discovery/gauge.h"
 
-/* For reads and writes, where lanes of one group save a cycle by sharing a dword. */
-bool grouping_by_sharing(Gauge *gauge, Layout *layout);
-
-/* For atomics, where they do not. It takes several times as many patterns. */
-bool grouping_by_splitting(Gauge *gauge, Layout *layout);
+/* Fills the layout from a calibrated gauge. False after a misfit, or if the oracle fails. */
+bool grouping_find(Gauge *gauge, Layout *layout);
 
 #endif

@@ -8,7 +8,6 @@
 #include "base/random.h"
 #include "measure/estimator.h"
 #include "measure/shape.h"
-#include "plan/expectation.h"
 
 #define DEFAULT_BUDGET_SECONDS 150
 

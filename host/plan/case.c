@@ -30,3 +30,55 @@ Row case_row(const Case *item)
     row.addresses = item->pattern != NULL ? item->pattern->text : "";
     return row;
 }
+
+/* These bounds are several times the worst that anyone has published: stores take 2 to 3 times
+ * their bank cycles, a misaligned access a cycle for each lane, a float add three, and a load
+ * returns in 32 to 52. docs/method.md states them. */
+enum {
+    MOST_PER_BANK_CYCLE = 8,
+    MOST_PER_INSTRUCTION = 16,
+    MOST_PER_LANE = 4,
+    MOST_PER_LANE_OF_ATOMIC = 16,
+    MOST_TO_ISSUE = 64, /* for a wave that no other overlaps */
+    MOST_LATENCY = 512
+};
+
+static double most_for_instruction(const Instruction *instruction, BankCost cost,
+                                   uint32_t wave_size)
+{
+    /* The counters show an atomic's bank cycles, but nobody has timed most of them. */
+    if (instruction->direction == ACCESS_ATOMIC) {
+        return (double)MOST_PER_LANE_OF_ATOMIC * wave_size *
+               (double)instruction_addresses(instruction);
+    }
+    return bank_cost_is_counted(cost)
+               ? MOST_PER_BANK_CYCLE * bank_cost_cycles(cost) + MOST_PER_INSTRUCTION
+               : (double)MOST_PER_LANE * wave_size * (double)instruction_addresses(instruction);
+}
+
+Expectation expectation_of(const Layout *layouts, const Case *item, uint32_t wave_size)
+{
+    const uint32_t lanes = case_active_lanes(item, wave_size);
+    uint32_t addresses[MAX_WAVE_SIZE] = {0};
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        addresses[lane] = case_lane_address(item, lane);
+    }
+    BankCost sum = {0};
+    double most = item->axes.metric == METRIC_LATENCY ? MOST_LATENCY : 0;
+    for (size_t index = 0; index < item->sequence->count; index++) {
+        const Instruction *instruction = &item->sequence->instructions[index];
+        const BankCost cost =
+            bank_cost(&layouts[index], instruction, addresses, lanes_below(lanes));
+        bank_cost_add(&sum, cost);
+        most += most_for_instruction(instruction, cost, wave_size) +
+                (double)MOST_TO_ISSUE / item->axes.waves;
+    }
+    const bool counted = bank_cost_is_counted(sum);
+    return (Expectation){
+        {.verdict = bank_verdict_names[sum.verdict],
+         .ways = counted ? sum.ways : 0,
+         .cycles = counted || sum.verdict == BANK_SERIAL ? bank_cost_cycles(sum) : 0,
+         .base_cycles = sum.verdict != BANK_UNKNOWN ? sum.base_cycles : 0,
+         .evidence = evidence_names[sum.evidence]},
+        most};
+}

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t hashed_from;    /* if not 0, address bits from here on change the bank */
     bool groups_follow_data; /* lanes are grouped by their addresses */
     size_t fails_after;
+    size_t timed; /* patterns */
     Random random;
 } Chip;
 
@@ -26,6 +27,7 @@ static bool time_pattern(void *context, const LaneAddresses *pattern, double *ti
     if (chip->fails_after > 0 && --chip->fails_after == 0) {
         return FAIL(error, EXIT_UNUSABLE, "gone");
     }
+    chip->timed++;
     LaneAddresses seen = *pattern;
     for (uint32_t lane = 0; lane < chip->wave_size; lane++) {
         if (chip->hashed_from != 0) {
@@ -71,6 +73,7 @@ static Discovery explore(Chip *chip)
     Random random = random_from_seed(random_below(&chip->random, 1000000));
     Discovery discovery;
     Error error;
+    chip->timed = 0;
     assert_true(discover((Oracle){time_pattern, chip}, &chip->instruction, chip->wave_size, &random,
                          &discovery, &error));
     return discovery;
@@ -83,7 +86,7 @@ static size_t assert_recovered(Chip *chip)
         fail_msg("%s", discovery.misfit);
     }
     assert_true(layout_equal(&discovery.layout, &chip->layout));
-    return discovery.timed;
+    return chip->timed;
 }
 
 static const char *const mnemonics[] = {"ds_read_u8",   "ds_write_b32", "ds_read_b64",

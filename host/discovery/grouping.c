@@ -1,12 +1,18 @@
-/* All lanes stay in one bank, and some share dwords. A dword then saves a cycle for each of its
+/* There are two searches. In a read or a write, lanes of one group save a cycle by sharing a dword,
+ * and the first search looks for that. In an atomic they do not, so the second splits the lanes
+ * between two banks, which takes several times as many patterns. */
+#include "discovery/grouping.h"
+
+#include <string.h>
+
+/* The search by sharing.
+ *
+ * All lanes stay in one bank, and some share dwords. A dword then saves a cycle for each of its
  * lanes, less one for each group that they are in, so one pattern asks about many lanes at once.
  *
  * The search keeps every way to group the first lanes that agrees with the readings so far. It
  * takes in more lanes while there is room, and otherwise times a pattern on which those guesses
  * differ. */
-#include "discovery/grouping.h"
-
-#include <string.h>
 
 /* More of either saves few patterns, and costs the host more time. */
 enum { MOST_GUESSES = 1024, PROPOSALS = 96 };
@@ -52,6 +58,7 @@ static bool take_lane(Search *search)
     return true;
 }
 
+/* Gives each lane a row of its own. Returns the lanes on whose group the guesses differ. */
 static LaneSet start_pattern(Search *search)
 {
     LaneSet undecided = 0;
@@ -131,6 +138,7 @@ static LaneAddresses make_pattern(Search *search)
     return pattern;
 }
 
+/* Times a pattern, and drops the guesses that its reading contradicts. */
 static bool strike_out(Search *search)
 {
     const uint32_t range = gauge_range(search->gauge);
@@ -152,7 +160,7 @@ static bool strike_out(Search *search)
     return kept > 0 || gauge_misfit(search->gauge, "no grouping of the lanes gives its times");
 }
 
-bool grouping_by_sharing(Gauge *gauge, Layout *layout)
+static bool group_by_sharing(Gauge *gauge, Layout *layout)
 {
     Arena arena = {0};
     Search *search = NEW(&arena, Search, 1);
@@ -168,4 +176,83 @@ bool grouping_by_sharing(Gauge *gauge, Layout *layout)
     }
     arena_free(&arena);
     return fits;
+}
+
+/* The search by splitting.
+ *
+ * With the lanes in two banks, each group saves as many cycles as it has lanes in the emptier one.
+ * Half of a single group thus saves half of its size, and half of several groups often less. Moving
+ * each lane to where it saves less then gathers every group in one bank or the other. */
+
+/* Several groups look like one in at most two trials of three. */
+enum { TRIALS = 12 };
+
+static bool read_split(Gauge *gauge, LaneSet moved, uint32_t *saved)
+{
+    const LaneAddresses pattern = gauge_split_pattern(gauge, moved);
+    return gauge_read(gauge, &pattern, saved);
+}
+
+/* Moves lanes into or out of `part`, which saves so many cycles, until it is whole groups. */
+static bool gather(Gauge *gauge, LaneSet block, uint32_t saved, LaneSet *part)
+{
+    for (LaneSet rest = block; rest != 0 && saved > 0; rest &= rest - 1) {
+        const LaneSet changed = *part ^ (rest & -rest);
+        uint32_t now = 0;
+        if (!read_split(gauge, changed, &now)) {
+            return false;
+        }
+        if (now < saved) {
+            saved = now;
+            *part = changed;
+        }
+    }
+    return (saved == 0 && *part != 0 && *part != block) ||
+           gauge_misfit(gauge, "no grouping of the lanes gives its times");
+}
+
+/* `block` is made of whole groups. `part` becomes some of them, or empty if there is just one. */
+static bool find_part(Gauge *gauge, LaneSet block, LaneSet *part)
+{
+    const uint32_t half = lanes_count(block) / 2;
+    for (int trial = 0; trial < TRIALS && half > 0; trial++) {
+        uint32_t saved = 0;
+        *part = gauge_random_lanes(gauge, block, half);
+        if (!read_split(gauge, *part, &saved)) {
+            return false;
+        }
+        if (saved < half && saved < gauge_range(gauge)) {
+            return gather(gauge, block, saved, part);
+        }
+    }
+    *part = 0;
+    return half <= gauge_range(gauge) ||
+           gauge_misfit(gauge, "a floor hides too many of its conflicts");
+}
+
+static bool group_by_splitting(Gauge *gauge, Layout *layout)
+{
+    layout->groups[0] = lanes_below(gauge->wave_size);
+    layout->group_count = 1;
+    for (uint32_t index = 0; index < layout->group_count;) {
+        LaneSet part = 0;
+        if (!find_part(gauge, layout->groups[index], &part)) {
+            return false;
+        }
+        if (part == 0) {
+            index++;
+        } else {
+            layout->groups[index] &= ~part;
+            layout->groups[layout->group_count++] = part;
+        }
+    }
+    layout_sort_groups(layout);
+    return true;
+}
+
+bool grouping_find(Gauge *gauge, Layout *layout)
+{
+    *layout = (Layout){.banks = gauge->banks, .cycles = 1, .credit = ""};
+    return gauge->instruction->direction == ACCESS_ATOMIC ? group_by_splitting(gauge, layout)
+                                                          : group_by_sharing(gauge, layout);
 }
