@@ -1,3 +1,6 @@
+/* `doctor` tries each thing that dsbench needs on the smallest real job: it opens the runtime,
+ * verifies a kernel, compiles one, draws a chart and runs llc. A check that fails does not stop the
+ * others, and its row gives the cure. */
 #include "base/text.h"
 #include "charts/gnuplot.h"
 #include "cli/commands.h"
@@ -48,24 +51,30 @@ static const char *check_device(Doctor *doctor, Error *error)
 {
     const char *version = NULL;
     Hardware *hardware = &doctor->hardware;
-    doctor->has_device =
-        (doctor->has_runtime || FAIL(error, EXIT_UNUSABLE, "mend the runtime first")) &&
-        hardware_choose_device(doctor->arguments, hardware, error) &&
-        runtime_version(doctor->arena, &hardware->runtime, &version, error);
-    return doctor->has_device
-               ? arena_printf(doctor->arena, "%s, %s, through %s", hardware->device.target_id,
-                              hardware->device.name, version)
-               : NULL;
+    if (!doctor->has_runtime) {
+        error_set(error, EXIT_UNUSABLE, "mend the runtime first");
+        return NULL;
+    }
+    if (!hardware_choose_device(doctor->arguments, hardware, error) ||
+        !runtime_version(doctor->arena, &hardware->runtime, &version, error)) {
+        return NULL;
+    }
+    doctor->has_device = true;
+    return arena_printf(doctor->arena, "%s, %s, through %s", hardware->device.target_id,
+                        hardware->device.name, version);
 }
 
 static const char *check_code_object(Doctor *doctor, Error *error)
 {
+    if (!doctor->has_device) {
+        error_set(error, EXIT_UNUSABLE, "it cannot be tried without a device");
+        return NULL;
+    }
     Hardware *hardware = &doctor->hardware;
     Meter meter = meter_open(doctor->arena, &hardware->runtime, &hardware->device,
                              &hardware->machine, (Method){0});
     Trials trials;
     const bool ran =
-        (doctor->has_device || FAIL(error, EXIT_UNUSABLE, "it cannot be tried without a device")) &&
         meter_plan(&meter, &doctor->plan.cases, &trials, error) &&
         meter_load(&meter, &trials, error) && meter_verify(&meter, &trials, error) &&
         (trials.items->fault == NULL ||

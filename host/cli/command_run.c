@@ -116,7 +116,7 @@ static bool deliver(Run *run, Table *table, bool unfinished, Error *error)
     const bool with_cycles = arguments_has(run->arguments, OPTION_CYCLES);
     render_results(&run->page, &(Results){&table, 1}, with_cycles);
     fflush(stdout);
-    /* Otherwise the run's error gives the one cause that matters. */
+    /* A finished run with no usable time gets no advice: its error gives the one cause. */
     if (unfinished || meter_check_times(&run->job.meter, &run->job.trials, &(Error){0})) {
         const bool shows_peak =
             run->page.format == FORMAT_MARKDOWN || (with_cycles && !page_is_data(&run->page));

@@ -15,9 +15,9 @@ typedef struct {
 static bool read_options(const Arguments *arguments, DeviceOptions *chosen, Error *error)
 {
     *chosen = (DeviceOptions){0};
-    uint32_t checked = 0;
+    uint32_t wave_choice = 0; /* read only so that other sizes are refused */
     return arguments_number(arguments, OPTION_DEVICE, &chosen->device, error) &&
-           arguments_choice(arguments, OPTION_WAVE, &checked, error) &&
+           arguments_choice(arguments, OPTION_WAVE, &wave_choice, error) &&
            arguments_number(arguments, OPTION_WAVE, &chosen->wave_size, error) &&
            arguments_choice(arguments, OPTION_MODE, &chosen->mode, error);
 }
@@ -59,8 +59,7 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
     }
     if (runtime_may_rewrite_code(&target)) {
         note("warning: HotSwap is on, so on A0 silicon ROCr rewrites two-address and addtid "
-             "instructions, "
-             "and their rows time other code; set HSA_HOTSWAP_DISABLE=1");
+             "instructions, and their rows time other code; set HSA_HOTSWAP_DISABLE=1");
     }
     return machine_make(&target, chosen.wave_size, chosen.mode, &hardware->machine, error);
 }

@@ -1,9 +1,10 @@
 /* The timed loop is found by its branch, and then read statement by statement against what the
  * kernel must hold:
  *
- *     loop = (sequence [wait, with --latency]) * repeats, wait, [s_wait_alu, on gfx12], counter,
- * branch
- */
+ *     loop   = access * repeats, wait, [s_wait_alu], counter, branch
+ *     access = sequence, [wait]
+ *
+ * An access has its own wait only with --latency, and s_wait_alu comes only from gfx12 on. */
 #include "kernel/inspect.h"
 
 #include "base/text.h"
@@ -64,15 +65,18 @@ static bool expect_wait(Loop *loop, uint32_t generation, Error *error)
                   error);
 }
 
-/* `wanted` holds no register where the address belongs, which is the same all through the loop, and
- * none of the data's: no access may depend on another. */
+/* An empty `wanted` stands for the address, whose register the compiler chose. It must be the same
+ * all through the loop, and none of the data's, so that no access depends on another. */
 static bool is_operand(Loop *loop, VgprRange found, VgprRange wanted)
 {
-    if (wanted.count == 0 && loop->address.count == 0 &&
-        found.first - LAUNCH_FIRST_REGISTER >= loop->data_words) {
-        loop->address = found;
+    if (wanted.count == 0) {
+        const bool holds_data = found.first >= LAUNCH_FIRST_REGISTER &&
+                                found.first < LAUNCH_FIRST_REGISTER + loop->data_words;
+        if (loop->address.count == 0 && !holds_data) {
+            loop->address = found;
+        }
+        wanted = loop->address;
     }
-    wanted = wanted.count == 0 ? loop->address : wanted;
     return found.first == wanted.first && found.count == wanted.count;
 }
 
@@ -81,8 +85,7 @@ static bool is_instruction(Loop *loop, const Instruction *wanted, const DsOperan
     const char *cursor = loop->next->text;
     Instruction found;
     DsOperands written;
-    Error ignored;
-    bool same = instruction_parse(&cursor, &found, &written, &ignored) &&
+    bool same = instruction_parse(&cursor, &found, &written, &(Error){0}) &&
                 instruction_compare(&found, wanted) == 0 &&
                 written.operand_count == operands->operand_count;
     for (size_t index = 0; same && index < written.operand_count; index++) {

@@ -20,8 +20,12 @@ const char *kernel_name(Arena *arena, Kernel kernel)
     /* With the repeats in the name, code built for another loop length is never mistaken for it. */
     fprintf(out, "%s_%u_", kernel.latency ? "latency" : "time", kernel_repeats(sequence));
     for (const char *at = sequence->label; *at != '\0'; at++) {
-        if (*at == '*' || *at == '+' || *at == ';') {
-            fputs(*at == '*' ? "times" : *at == '+' ? "plus" : "_then", out);
+        if (*at == '*') {
+            fputs("times", out);
+        } else if (*at == '+') {
+            fputs("plus", out);
+        } else if (*at == ';') {
+            fputs("_then", out);
         } else {
             fputc(isalnum((unsigned char)*at) ? *at : '_', out);
         }
@@ -31,15 +35,14 @@ const char *kernel_name(Arena *arena, Kernel kernel)
 
 Kernel kernel_probe(Arena *arena)
 {
-    Error impossible;
-    return (Kernel){sequence_parse(arena, "ds_read_b32", &impossible), true};
+    return (Kernel){sequence_parse(arena, "ds_read_b32", &(Error){0}), true};
 }
 
 uint32_t kernel_repeats(const Sequence *sequence)
 {
     const size_t repeats = (DS_INSTRUCTIONS_PER_PASS + sequence->count - 1) / sequence->count;
-    /* An even count of xor or rsub would leave no trace to verify. */
-    return (uint32_t)repeats | sequence_has_atomic(sequence);
+    /* Odd for atomics: an even count of xor or rsub would leave no trace to verify. */
+    return (uint32_t)(sequence_has_atomic(sequence) ? repeats | 1 : repeats);
 }
 
 DsOperands kernel_operands(const Sequence *sequence, size_t index, const Target *target)

@@ -68,9 +68,12 @@ static void join(JoinedWindow *joined, uint64_t unit, GroupWindow window)
 {
     const double length = window.closed - window.opened;
     if (joined->groups == 0) {
-        *joined = (JoinedWindow){unit,          1,      window.opened, window.opened,
-                                 window.closed, length, length,        window};
-        return;
+        *joined = (JoinedWindow){.unit = unit,
+                                 .first_opened = INFINITY,
+                                 .last_opened = -INFINITY,
+                                 .first_closed = INFINITY,
+                                 .shortest = INFINITY,
+                                 .last = window};
     }
     joined->groups++;
     joined->first_opened = fmin(joined->first_opened, window.opened);

@@ -10,7 +10,8 @@
 /* Short enough to fit between pauses, and within one turn of a 20-bit counter. */
 #define PROBE_SECONDS 150e-6
 
-/* A probe that shows a queue lasts so long, and so many times a launch or the timer's step. */
+/* To show which groups had to queue, a probe lasts at least so long, and at least so many times
+ * an empty launch or the timer's step. */
 #define QUEUE_PROBE_SECONDS 400e-6
 #define QUEUE_PROBE_FACTOR 3
 
@@ -170,29 +171,30 @@ static bool warm_up(Survey *survey, uint32_t units, Error *error)
     const double end =
         fmin(*now + LONGEST_WARM_UP_SECONDS, WARM_UP_BUDGET_SHARE * meter->method.budget_seconds);
     double pass_seconds = survey->pass_seconds;
-    bool rising = true;
-    for (int steps = 0; steps == 0 || (*now < end && (steps < FEWEST_WARM_UP_STEPS || rising));
-         steps++) {
+    for (int steps = 1;; steps++) {
         const double before = pass_seconds;
         const double passes =
             fmin(ceil(PROBE_SECONDS / fmax(before, survey->pass_seconds / (double)GROWTH)),
                  (double)MOST_PASSES);
-        if (!meter_report(meter, "warming up",
-                          fmin((double)steps / (double)FEWEST_WARM_UP_STEPS, 1), error) ||
+        if (!meter_report(meter, "warming up", fmin((steps - 1) / (double)FEWEST_WARM_UP_STEPS, 1),
+                          error) ||
             !run_warm_up_step(survey, units, passes, fmin(*now + WARM_UP_STEP_SECONDS, end),
                               &pass_seconds, error)) {
             return false;
         }
-        rising = before > pass_seconds * STILL_RISING;
+        const bool rising = before > pass_seconds * STILL_RISING;
+        if (*now >= end || (steps >= FEWEST_WARM_UP_STEPS && !rising)) {
+            return true;
+        }
     }
-    return true;
 }
 
 static Clocks judge_clocks(const Survey *survey)
 {
     const Meter *meter = survey->meter;
     const Samples *rates = &survey->counter_rates;
-    /* A group that is moved during a pause gives an impossible count, so it takes nearly all. */
+    /* A group that is moved during a pause gives an impossible count too, so the counter itself is
+     * blamed only if nine in ten were. */
     const bool too_fast = survey->impossible_rates >= 9 * rates->count;
     const double rate =
         too_fast ? 0 : statistics_quantile(rates->items, rates->count, COUNTER_RATE_QUANTILE);

@@ -1,6 +1,6 @@
 /* A selection names subjects: sequences, their rivals, and the addresses that each brings. Subjects
  * of one width and direction are peers, and are planned together so that they share their cells:
- * for each count of waves and lanes, each pattern of addresses, and each alignment or offset. */
+ * for each count of waves and lanes, each placement of addresses, and each alignment or offset. */
 #include "plan/plan.h"
 
 #include "base/limits.h"
@@ -15,8 +15,7 @@ const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all"
 enum { NATURAL = 0 };
 static const uint32_t alignment_order[] = {NATURAL, 1, 2, 4, 8};
 
-/* A sequence to time. Rivals get the stride, shift and patterns with which all touch the same
- * bytes. */
+/* A sequence to time. Rivals get strides and shifts with which all touch the same bytes. */
 typedef struct {
     const Sequence *sequence;
     uint32_t dense_stride;
