@@ -1,6 +1,6 @@
 /* An audit gathers the probes that the rows call for, has llc compile those of one target and mode
- * together, and judges each answer in each cell. A patch is two audits of the same rows, whose
- * findings pair up in order. */
+ * together, and judges each choice in each cell. For a patch, both builds are judged on the same
+ * rows, so that their findings pair up in order. */
 #include "analysis/audit.h"
 
 /* The probes of one target and mode. */
@@ -8,7 +8,8 @@ typedef struct {
     const char *target;
     bool cu_mode;
     Probes probes;
-    Map answers; /* by a probe's name: one for each selector */
+    Map names;   /* of those probes */
+    Map choices; /* by a probe's name: the Choices of both selectors */
 } Batch;
 
 typedef GROUPS(Batch) Batches;
@@ -65,7 +66,7 @@ static void add_probes(Arena *arena, Batches *batches, const Table *table, Probe
 {
     LIST_EACH (probe, &probes) {
         Batch *batch = batch_for(arena, batches, table);
-        if (map_add(arena, &batch->answers, probe_name(arena, *probe))) {
+        if (map_add(arena, &batch->names, probe_name(arena, *probe))) {
             LIST_PUSH(arena, &batch->probes, *probe);
         }
     }
@@ -85,16 +86,15 @@ static void add_table(Arena *arena, Batches *batches, const Table *table)
     }
 }
 
-static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Audit *audit)
+static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Sequences *emitted)
 {
-    Answer *answers = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
-    for (size_t index = 0; index < batch->probes.count * SELECTOR_COUNT; index++) {
-        Answer *answer = &answers[index];
-        if (answer->codegen.selector == 0) {
-            *map_slot(arena, &batch->answers, probe_name(arena, answer->probe)) = answer;
-        }
-        if (answer->choice->sequence != NULL && answer->probe.distance == 0) {
-            sequences_add(arena, &audit->emitted, answer->choice->sequence);
+    const Choices choices = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
+    LIST_EACH (item, &choices) {
+        const Choice *choice = *item;
+        Choices *both = MAP_ITEM(arena, &batch->choices, probe_name(arena, choice->probe), Choices);
+        LIST_PUSH(arena, both, choice);
+        if (choice->sequence != NULL && choice->probe.distance == 0) {
+            sequences_add(arena, emitted, choice->sequence);
         }
     }
 }
@@ -106,22 +106,19 @@ static bool risks_misaligned_bug(const Cell *cell, const Sequence *sequence)
            table_has_misaligned_bug(cell->table);
 }
 
-static Judgement judge_answer(const Finding *finding, const Cell *cell, double tolerance)
+static Judgement judge_choice(const Finding *finding, const Cell *cell, double tolerance)
 {
-    const Answer *answer = finding->answer;
-    const Choice *choice = answer->choice;
-    if (choice->fell_back) {
-        return (Judgement){.cell = cell, .verdict = VERDICT_FALLBACK, .reason = FALLBACK_REASON};
-    }
+    const Choice *choice = finding->choice;
     if (choice->sequence == NULL) {
-        return (Judgement){.cell = cell, .verdict = VERDICT_FAILED, .reason = choice->failure};
+        return (Judgement){cell, .verdict = choice->fell_back ? VERDICT_FALLBACK : VERDICT_FAILED,
+                           .reason = choice_why_none(choice)};
     }
     const Row *chosen = cell_find_footprint(cell, choice->sequence);
     const Row *rival = NULL;
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
         const bool same_bytes =
-            answer->probe.distance != 0 ? moves_pair(row, answer->probe) : row_is_one_access(row);
+            choice->probe.distance != 0 ? moves_pair(row, choice->probe) : row_is_one_access(row);
         if (row != chosen && same_bytes && row_competes(cell, row) &&
             !risks_misaligned_bug(cell, row->sequence)) {
             rival = better_row(rival, row);
@@ -137,77 +134,81 @@ static void judge_cell(Arena *arena, Batches *batches, const Timings *timings, c
     audit->unprobed_cells += probes.count == 0 && cell_is_judged(cell);
     LIST_EACH (probe, &probes) {
         const Batch *batch = batch_for(arena, batches, cell->table);
-        const Answer *answers = map_find(&batch->answers, probe_name(arena, *probe));
-        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-            Finding finding = {.answer = &answers[selector]};
-            finding.judgement = judge_answer(&finding, cell, timings->tolerance);
-            finding.against_best = finding.judgement;
-            findings_add(arena, &audit->findings, timings, finding, judge_answer);
+        const Choices *both = map_find(&batch->choices, probe_name(arena, *probe));
+        LIST_EACH (choice, both) {
+            Finding finding = {.choice = *choice};
+            finding.judgement = judge_choice(&finding, cell, timings->tolerance);
+            findings_add(arena, &audit->findings, timings, finding, judge_choice);
         }
     }
 }
 
-Audit audit_run(Arena *arena, const Timings *timings, Llc *llc)
+/* Appends the findings on one llc, which are as many and in the same order for every llc. */
+static void judge_build(Arena *arena, const Timings *timings, Llc *llc, Audit *audit)
 {
-    Audit audit = {0};
     Batches batches = {0};
     LIST_EACH (table, &timings->judged) {
         add_table(arena, &batches, *table);
     }
     LIST_EACH (batch, &batches) {
-        compile_batch(arena, llc, *batch, &audit);
+        compile_batch(arena, llc, *batch, &audit->emitted);
     }
+    audit->unprobed_cells = 0;
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            judge_cell(arena, &batches, timings, cell, &audit);
+            judge_cell(arena, &batches, timings, cell, audit);
         }
     }
-    return audit;
 }
 
 static Judgement judge_change(const Finding *change, const Cell *cell, double tolerance)
 {
-    return judge(cell, cell_find_footprint(cell, change->answer->choice->sequence),
+    return judge(cell, cell_find_footprint(cell, change->choice->sequence),
                  cell_find_footprint(cell, change->baseline->sequence), tolerance);
 }
 
-Findings audit_patch(Arena *arena, const Timings *timings, const Audit *baseline, Audit *patched)
+static void add_change(Arena *arena, Findings *changes, const Timings *timings,
+                       const Finding *before, const Finding *after)
 {
-    Findings changes = {0};
-    for (size_t index = 0; index < baseline->findings.count; index++) {
-        const Finding *before = &baseline->findings.items[index];
-        const Finding after = patched->findings.items[index];
-        LIST_PUSH(arena, &patched->findings, *before);
-        const Choice *old = before->answer->choice;
-        const Choice *now = after.answer->choice;
-        if (choices_equal(old, now)) {
-            continue;
-        }
-        Finding change = {.answer = after.answer,
-                          .baseline = old,
-                          .against_best = after.judgement,
-                          .to_time = after.to_time};
-        if (now->sequence != NULL && old->sequence != NULL) {
-            change.judgement = judge_change(&change, after.judgement.cell, timings->tolerance);
-            findings_add(arena, &changes, timings, change, judge_change);
-        } else {
-            const bool blames_patch = now->sequence == NULL && old->failure == NULL;
-            change.judgement = blames_patch ? after.judgement : before->judgement;
-            LIST_PUSH(arena, &changes, change);
-        }
+    Judgement *against_best = NEW(arena, Judgement, 1);
+    *against_best = after->judgement;
+    Finding change = {.choice = after->choice,
+                      .baseline = before->choice,
+                      .against_best = against_best,
+                      .to_time = after->to_time};
+    if (after->choice->sequence != NULL && before->choice->sequence != NULL) {
+        change.judgement = judge_change(&change, after->judgement.cell, timings->tolerance);
+        findings_add(arena, changes, timings, change, judge_change);
+    } else {
+        const bool blames_patch =
+            after->choice->sequence == NULL && before->choice->failure == NULL;
+        change.judgement = blames_patch ? after->judgement : before->judgement;
+        LIST_PUSH(arena, changes, change);
     }
-    LIST_EACH (sequence, &baseline->emitted) {
-        sequences_add(arena, &patched->emitted, *sequence);
-    }
-    findings_settle(&changes);
-    return changes;
 }
 
-bool audit_check_complete(const Audit *audit, Error *error)
+Audit audit_run(Arena *arena, const Timings *timings, Llc *llc, Llc *baseline)
 {
-    Failures failures = {0};
-    LIST_EACH (finding, &audit->findings) {
-        failures_add(&failures, finding->answer->choice);
+    Audit audit = {0};
+    judge_build(arena, timings, llc, &audit);
+    Findings changes = {0};
+    if (baseline != NULL) {
+        const size_t count = audit.findings.count;
+        judge_build(arena, timings, baseline, &audit);
+        for (size_t index = 0; index < count; index++) {
+            const Finding *after = &audit.findings.items[index];
+            const Finding *before = &audit.findings.items[count + index];
+            if (!choices_equal(before->choice, after->choice)) {
+                add_change(arena, &changes, timings, before, after);
+            }
+        }
+        findings_settle(arena, &changes);
     }
-    return failures_check(&failures, error);
+    findings_settle(arena, &audit.findings);
+    LIST_EACH (finding, &audit.findings) {
+        failures_add(&audit.failures, finding->choice);
+    }
+    audit.review = (Review){baseline != NULL ? changes : audit.findings, &timings->judged,
+                            .llc = llc, .baseline = baseline};
+    return audit;
 }

@@ -1,9 +1,11 @@
+/* A survey has llc compile every probe for each target. Each choice gets a rival: what the baseline
+ * chose, or else one of the built-in sequences and those that the probes' shapes suggest. The bank
+ * model prices both on a dense array. */
 #include "analysis/choices.h"
 
+#include "base/text.h"
 #include "isa/catalog.h"
 #include "llvm/rank_table.h"
-
-#include <string.h>
 
 const char *const outlook_names[] = {"unknown", "misaligned", "no-rival", "loses",
                                      "ties",    "wins",       NULL};
@@ -33,27 +35,17 @@ static Probes every_probe(Arena *arena)
     return probes;
 }
 
-/* The built-in sequences, and those that follow from a probe's shape. */
-static Sequences every_rival(Arena *arena, const Probes *probes)
-{
-    Sequences rivals = catalog_builtin(arena).all;
-    LIST_EACH (probe, probes) {
-        probe_add_sequences(arena, *probe, &rivals);
-    }
-    return rivals;
-}
-
 typedef struct {
     BankFile layouts;
-    Sequences rivals;
+    Sequences rivals; /* the built-in sequences, and those that follow from a probe's shape */
     uint32_t wave_size;
 } Predictor;
 
-static ArrayCost cost_of(const Predictor *predictor, const Answer *answer, const Sequence *sequence)
+static ArrayCost cost_of(const Predictor *predictor, const Choice *choice, const Sequence *sequence)
 {
     const uint32_t offset =
-        sequence != NULL ? offset_for_alignment(answer->probe.align, sequence->dense_stride, 0) : 0;
-    return array_cost(&predictor->layouts, answer->codegen.target, predictor->wave_size, sequence,
+        sequence != NULL ? offset_for_alignment(choice->probe.align, sequence->dense_stride, 0) : 0;
+    return array_cost(&predictor->layouts, choice->codegen.target, predictor->wave_size, sequence,
                       offset);
 }
 
@@ -68,18 +60,18 @@ static bool is_aligned_rival(Probe probe, const Sequence *rival)
            widest_unaligned_piece(rival, probe.align) == 0;
 }
 
-/* Of two with the same cycles, the shorter. */
-static const Sequence *best_rival(const Predictor *predictor, const Answer *answer)
+/* The aligned one of fewest cycles, and of those the shortest. */
+static const Sequence *best_rival(const Predictor *predictor, const Choice *choice)
 {
     const Sequence *best = NULL;
     uint32_t least = 0;
     LIST_EACH (item, &predictor->rivals) {
         const Sequence *rival = *item;
-        if (!is_aligned_rival(answer->probe, rival) ||
-            strcmp(rival->text, answer->choice->sequence->text) == 0) {
+        if (!is_aligned_rival(choice->probe, rival) ||
+            text_equal(rival->text, choice_text(choice))) {
             continue;
         }
-        const uint32_t cycles = cost_of(predictor, answer, rival).cycles;
+        const uint32_t cycles = cost_of(predictor, choice, rival).cycles;
         if (cycles != 0 &&
             (best == NULL || cycles < least || (cycles == least && rival->count < best->count))) {
             best = rival;
@@ -89,16 +81,16 @@ static const Sequence *best_rival(const Predictor *predictor, const Answer *answ
     return best;
 }
 
-/* It needs no bank layout, so that every target has one. */
-static const Sequence *aligned_rival(const Predictor *predictor, const Answer *answer)
+/* For a misaligned choice. It needs no bank layout, so that every target has one. */
+static const Sequence *aligned_rival(const Predictor *predictor, const Choice *choice)
 {
-    const Sequence *best = answer->other_selector->sequence;
-    if (best != NULL && is_aligned_rival(answer->probe, best)) {
+    const Sequence *best = choice->other_selector->sequence;
+    if (best != NULL && is_aligned_rival(choice->probe, best)) {
         return best;
     }
     best = NULL;
     LIST_EACH (rival, &predictor->rivals) {
-        if (is_aligned_rival(answer->probe, *rival) &&
+        if (is_aligned_rival(choice->probe, *rival) &&
             (best == NULL || (*rival)->count < best->count)) {
             best = *rival;
         }
@@ -106,17 +98,17 @@ static const Sequence *aligned_rival(const Predictor *predictor, const Answer *a
     return best;
 }
 
-static Pick predict(const Predictor *predictor, const Answer *answer, const Choice *baseline)
+static Pick predict(const Predictor *predictor, const Choice *choice, const Choice *baseline)
 {
-    Pick pick = {answer, baseline, .cost = cost_of(predictor, answer, answer->choice->sequence)};
+    Pick pick = {choice, baseline, .cost = cost_of(predictor, choice, choice->sequence)};
     if (baseline != NULL) {
         pick.rival = baseline->sequence;
     } else if (pick.cost.cycles != 0) {
-        pick.rival = best_rival(predictor, answer);
+        pick.rival = best_rival(predictor, choice);
     }
-    pick.rival_cost = cost_of(predictor, answer, pick.rival);
+    pick.rival_cost = cost_of(predictor, choice, pick.rival);
     if (pick.cost.misaligned) {
-        pick.rival = baseline != NULL ? pick.rival : aligned_rival(predictor, answer);
+        pick.rival = baseline != NULL ? pick.rival : aligned_rival(predictor, choice);
         pick.outlook = OUTLOOK_MISALIGNED;
     } else if (pick.cost.cycles != 0 && pick.rival_cost.cycles != 0) {
         static const Outlook by_order[] = {OUTLOOK_WINS, OUTLOOK_TIES, OUTLOOK_LOSES};
@@ -127,19 +119,19 @@ static Pick predict(const Predictor *predictor, const Answer *answer, const Choi
     return pick;
 }
 
-/* For each target, its answers. */
-static const Answer **ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey,
+/* For each target, its choices. */
+static const Choices *ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey,
                               Progress *progress)
 {
-    const Answer **answers = NEW(arena, const Answer *, survey->targets.count);
+    Choices *choices = NEW(arena, Choices, survey->targets.count);
     for (size_t target = 0; target < survey->targets.count; target++) {
         progress_update(progress, llc->path, (double)target / (double)survey->targets.count);
-        answers[target] = llc_ask(arena, llc, survey->targets.items[target], false, probes);
-        for (size_t index = 0; index < probes->count * SELECTOR_COUNT; index++) {
-            failures_add(&survey->failures, answers[target][index].choice);
+        choices[target] = llc_ask(arena, llc, survey->targets.items[target], false, probes);
+        LIST_EACH (choice, &choices[target]) {
+            failures_add(&survey->failures, *choice);
         }
     }
-    return answers;
+    return choices;
 }
 
 ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
@@ -147,34 +139,33 @@ ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings
 {
     ChoiceSurvey survey = {llc, baseline, .targets = *targets};
     const Probes probes = every_probe(arena);
-    const Predictor predictor = {array_layouts(arena), every_rival(arena, &probes),
-                                 llc_wave_size(llc)};
-    const Answer **now = ask_all(arena, llc, &probes, &survey, progress);
-    const Answer **before =
+    Predictor predictor = {array_layouts(arena), catalog_builtin(arena).all, llc->wave_size};
+    LIST_EACH (probe, &probes) {
+        probe_add_sequences(arena, *probe, &predictor.rivals);
+    }
+    const Choices *now = ask_all(arena, llc, &probes, &survey, progress);
+    const Choices *before =
         baseline != NULL ? ask_all(arena, baseline, &probes, &survey, progress) : NULL;
     progress_clear(progress);
     for (size_t index = 0; index < probes.count * SELECTOR_COUNT; index++) {
         for (size_t target = 0; target < targets->count; target++) {
-            const Answer *answer = &now[target][index];
-            const Choice *old = before != NULL ? before[target][index].choice : NULL;
-            if (old == NULL || !choices_equal(old, answer->choice)) {
-                LIST_PUSH(arena, &survey.picks, predict(&predictor, answer, old));
+            const Choice *choice = now[target].items[index];
+            const Choice *old = before != NULL ? before[target].items[index] : NULL;
+            if (old == NULL || !choices_equal(old, choice)) {
+                LIST_PUSH(arena, &survey.picks, predict(&predictor, choice, old));
             }
         }
     }
     return survey;
 }
 
-bool pick_is_needlessly_misaligned(const Pick *pick)
-{
-    const Sequence *rival = pick->rival;
-    return pick->outlook == OUTLOOK_MISALIGNED && rival != NULL &&
-           widest_unaligned_piece(rival, pick->answer->probe.align) == 0 &&
-           (pick->baseline != NULL || rival == pick->answer->other_selector->sequence ||
-            widest_piece(rival) * 8 >= NARROWEST_LOWERED_BITS);
-}
-
 bool pick_is_finding(const Pick *pick)
 {
-    return pick->outlook == OUTLOOK_LOSES || pick_is_needlessly_misaligned(pick);
+    const Sequence *rival = pick->rival;
+    if (pick->outlook != OUTLOOK_MISALIGNED) {
+        return pick->outlook == OUTLOOK_LOSES;
+    }
+    return rival != NULL && widest_unaligned_piece(rival, pick->choice->probe.align) == 0 &&
+           (pick->baseline != NULL || rival == pick->choice->other_selector->sequence ||
+            widest_piece(rival) * 8 >= NARROWEST_LOWERED_BITS);
 }

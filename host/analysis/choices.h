@@ -18,8 +18,9 @@ typedef enum {
 } Outlook;
 extern const char *const outlook_names[];
 
+/* A choice, with what the bank model predicts of it. */
 typedef struct {
-    const Answer *answer;
+    const Choice *choice;
     const Choice *baseline; /* NULL without a second llc */
     /* The baseline's if there is one. Otherwise an aligned sequence: the one of fewest cycles, or
      * for a misaligned choice, the other selector's or else the shortest. */
@@ -43,11 +44,8 @@ typedef struct {
 ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
                             Progress *progress);
 
-/* Misaligned, although the rival is aligned and within llc's reach: a selector or the baseline
- * emits it, or lowering could make its pieces. */
-bool pick_is_needlessly_misaligned(const Pick *pick);
-
-/* That, or predicted to lose. */
+/* Predicted to lose, or misaligned although the rival is aligned and within llc's reach: a selector
+ * or the baseline emits it, or lowering could make its pieces. */
 bool pick_is_finding(const Pick *pick);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 typedef LIST(const Cell *) CellList;
 
 static const char *access_key(Arena *arena, const Cell *cell)
@@ -39,18 +41,22 @@ static void index_cell(Arena *arena, Map *alike, const Cell *cell)
     LIST_PUSH(arena, cells, cell);
 }
 
-Timings timings_make(Arena *arena, Results judged, Results background, double tolerance)
+static void add_tables(Arena *arena, Timings *timings, const Results *tables)
 {
-    Timings timings = {judged, background, tolerance, .layouts = array_layouts(arena),
-                       .catalog = catalog_builtin(arena)};
-    const Results *const parts[] = {&judged, &background};
-    for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        LIST_EACH (table, parts[part]) {
-            LIST_EACH (cell, &(*table)->cells) {
-                index_cell(arena, &timings.alike, cell);
-            }
+    LIST_EACH (table, tables) {
+        LIST_PUSH(arena, &timings->all, *table);
+        LIST_EACH (cell, &(*table)->cells) {
+            index_cell(arena, &timings->alike, cell);
         }
     }
+}
+
+Timings timings_make(Arena *arena, Results judged, Results background, double tolerance)
+{
+    Timings timings = {judged, .tolerance = tolerance, .layouts = array_layouts(arena),
+                       .catalog = catalog_builtin(arena)};
+    add_tables(arena, &timings, &judged);
+    add_tables(arena, &timings, &background);
     return timings;
 }
 
@@ -66,10 +72,9 @@ static const Cell *in_other_pattern(const CellList *alike, const Cell *cell)
     if (own != ADDRESSES_SHARED && own != ADDRESSES_DENSE) {
         return NULL;
     }
+    const PatternKind wanted = own == ADDRESSES_SHARED ? ADDRESSES_DENSE : ADDRESSES_SHARED;
     LIST_EACH (other, alike) {
-        if (cell_pattern(*other) ==
-                (own == ADDRESSES_SHARED ? ADDRESSES_DENSE : ADDRESSES_SHARED) &&
-            same_setup(*other, cell)) {
+        if (cell_pattern(*other) == wanted && same_setup(*other, cell)) {
             const Cell *in_run = bsearch((*other)->axes, cell->table->cells.items,
                                          cell->table->cells.count, sizeof(Cell), axes_against_cell);
             return in_run != NULL ? in_run : *other;
@@ -86,29 +91,24 @@ static Judgement same_pair_in(const Cell *cell, const Judgement *judgement, doub
                  rival != NULL ? cell_find_footprint(cell, rival->sequence) : NULL, tolerance);
 }
 
-static Judgement find_reversal(const Judgement *one, const Judgement *other, double tolerance)
+static Holds holds_of(const Judgement *own, const Judgement *other, double tolerance)
 {
-    const Judgement *loss = one->verdict == VERDICT_CONTRADICTED ? one : other;
-    const Judgement *tie = loss == one ? other : one;
-    if (loss->verdict != VERDICT_CONTRADICTED || tie->verdict != VERDICT_TIE) {
-        return (Judgement){0};
-    }
-    const Judgement reversal = same_pair_in(tie->cell, loss, tolerance);
-    return reversal.verdict == VERDICT_CONFIRMED ? reversal : (Judgement){0};
-}
-
-static Holds holds_of(const Finding *finding)
-{
-    const Verdict own = finding->judgement.verdict;
-    const Verdict other = finding->other_pattern.verdict;
-    if (!verdict_is_decided(own) || !verdict_is_decided(other)) {
+    if (!verdict_is_decided(own->verdict) || !verdict_is_decided(other->verdict)) {
         return HOLDS_UNKNOWN;
     }
-    if (own == other || (verdict_is_loss(own) && verdict_is_loss(other))) {
+    if (own->verdict == other->verdict ||
+        (verdict_is_loss(own->verdict) && verdict_is_loss(other->verdict))) {
         return HOLDS_IN_BOTH;
     }
-    const bool ties = own == VERDICT_TIE || other == VERDICT_TIE;
-    return ties && finding->reversal.cell == NULL ? HOLDS_IN_ONE : HOLDS_WINNER_CHANGES;
+    if (own->verdict != VERDICT_TIE && other->verdict != VERDICT_TIE) {
+        return HOLDS_WINNER_CHANGES;
+    }
+    /* A tie with the best rival may hide a win over the one that the choice lost to. */
+    const Judgement *tie = own->verdict == VERDICT_TIE ? own : other;
+    const Judgement *loss = own->verdict == VERDICT_TIE ? other : own;
+    const bool hides_win = loss->verdict == VERDICT_CONTRADICTED &&
+                           same_pair_in(tie->cell, loss, tolerance).verdict == VERDICT_CONFIRMED;
+    return hides_win ? HOLDS_WINNER_CHANGES : HOLDS_IN_ONE;
 }
 
 static ArrayCost in_array(const Timings *timings, const Cell *cell, const Row *row)
@@ -117,39 +117,76 @@ static ArrayCost in_array(const Timings *timings, const Cell *cell, const Row *r
                       row != NULL ? row->sequence : NULL, cell->axes->offset);
 }
 
-static void add_wins_elsewhere(Arena *arena, Finding *loss, const CellList *alike, double tolerance)
+static void add_wins_elsewhere(Arena *arena, Reach *reach, const Judgement *loss,
+                               const CellList *alike, double tolerance)
 {
-    const Cell *cell = loss->judgement.cell;
     Map won = {0};
     LIST_EACH (other, alike) {
         const char *target = (*other)->table->target;
-        if (text_equal(target, cell->table->target) ||
-            cell_inferred_axes(*other).stride != cell_inferred_axes(cell).stride) {
+        if (text_equal(target, loss->cell->table->target) ||
+            cell_inferred_axes(*other).stride != cell_inferred_axes(loss->cell).stride) {
             continue;
         }
-        const Judgement there = same_pair_in(*other, &loss->judgement, tolerance);
+        const Judgement there = same_pair_in(*other, loss, tolerance);
         if (there.verdict == VERDICT_CONFIRMED && map_add(arena, &won, target)) {
-            LIST_PUSH(arena, &loss->wins_elsewhere, there);
+            LIST_PUSH(arena, &reach->wins_elsewhere, there);
         }
     }
 }
 
-/* Against the best rival of the same kind, whole or split, that is aligned wherever llc would use
- * it. */
-static Judgement judge_without_luck(const Finding *loss, double tolerance)
+/* The best of the rival's kind, whole or split, that is aligned wherever llc would use it. */
+static const Row *rival_without_luck(const Judgement *loss)
 {
-    const Judgement *judgement = &loss->judgement;
-    const Cell *cell = judgement->cell;
+    const Cell *cell = loss->cell;
     const Row *rival = NULL;
-    for (size_t index = 0; index < cell->count && loss->baseline == NULL; index++) {
+    for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
-        if (row != judgement->chosen && row_is_one_access(row) && row_competes(cell, row) &&
-            (row->sequence->count > 1) == (judgement->rival->sequence->count > 1) &&
+        if (row != loss->chosen && row_is_one_access(row) && row_competes(cell, row) &&
+            (row->sequence->count > 1) == (loss->rival->sequence->count > 1) &&
             widest_unaligned_piece(row->sequence, row->axes.align) == 0) {
             rival = better_row(rival, row);
         }
     }
-    return judge(cell, judgement->chosen, rival, tolerance);
+    return rival;
+}
+
+static const Reach *reach_of(Arena *arena, const Timings *timings, const Finding *finding,
+                             const CellList *alike)
+{
+    const Judgement *loss = &finding->judgement;
+    const Cell *cell = loss->cell;
+    const double tolerance = timings->tolerance;
+    Reach *reach = NEW(arena, Reach, 1);
+    *reach = (Reach){.other_pattern = finding->other_pattern,
+                     .chosen_in_array = in_array(timings, cell, loss->chosen),
+                     .rival_in_array = in_array(timings, cell, loss->rival),
+                     .without_luck = *loss};
+    if (finding->holds == HOLDS_WINNER_CHANGES && finding->other_pattern.verdict == VERDICT_TIE) {
+        reach->other_pattern = same_pair_in(finding->other_pattern.cell, loss, tolerance);
+    }
+    add_wins_elsewhere(arena, reach, loss, alike, tolerance);
+
+    reach->rests_on_offset = loss->rival != NULL && !reach->rival_in_array.misaligned &&
+                             widest_unaligned_piece(loss->rival->sequence, cell->axes->align) != 0;
+    if (reach->rests_on_offset) {
+        /* A patch has no rival but its baseline. */
+        const Row *rival = finding->baseline == NULL ? rival_without_luck(loss) : NULL;
+        reach->without_luck = judge(cell, loss->chosen, rival, tolerance);
+    }
+
+    const bool slower_without_conflicts =
+        loss->verdict == VERDICT_CONTRADICTED &&
+        (cell_pattern(cell) == ADDRESSES_SHARED || cell_is_inferred_conflict_free(cell));
+    reach->should_reverse = slower_without_conflicts && finding->holds == HOLDS_UNKNOWN &&
+                            reach->chosen_in_array.cycles != 0 &&
+                            reach->rival_in_array.cycles > reach->chosen_in_array.cycles;
+    if (!verdict_is_loss(reach->without_luck.verdict)) {
+        reach->standing = STANDING_LUCKY;
+    } else if (reach->should_reverse ||
+               (slower_without_conflicts && finding->holds == HOLDS_WINNER_CHANGES)) {
+        reach->standing = STANDING_REVERSES;
+    }
+    return reach;
 }
 
 /* For a width with no built-in sequences: runs of the two widest scalars that divide it. */
@@ -172,14 +209,16 @@ static bool has_builtin(const Catalog *catalog, uint32_t bits)
     return false;
 }
 
+/* Names what llc chose, before a patch and after it. Their rivals are the built-in sequences where
+ * the width has some, and are otherwise named too. */
 static Contest contest_for(Arena *arena, const Catalog *catalog, const Finding *finding)
 {
     const Axes *axes = finding->judgement.cell->axes;
-    const Answer *answer = finding->answer;
-    const bool is_pair = answer != NULL && answer->probe.distance != 0;
+    const Choice *choice = finding->choice;
+    const bool is_pair = choice != NULL && choice->probe.distance != 0;
     Contest contest = {.with_builtin = !is_pair && has_builtin(catalog, axes->bits)};
-    if (answer != NULL) {
-        const Sequence *now = answer->choice->sequence;
+    if (choice != NULL) {
+        const Sequence *now = choice->sequence;
         const Sequence *before = finding->baseline != NULL ? finding->baseline->sequence : now;
         const Sequence *untimed = row_is_comparable(finding->judgement.chosen) ? before : now;
         const Sequence *other = untimed == now ? before : now;
@@ -189,7 +228,7 @@ static Contest contest_for(Arena *arena, const Catalog *catalog, const Finding *
         }
     }
     if (is_pair) {
-        probe_add_sequences(arena, answer->probe, &contest.sequences);
+        probe_add_sequences(arena, choice->probe, &contest.sequences);
     } else if (!contest.with_builtin) {
         add_scalar_runs(arena, axes, &contest.sequences);
     }
@@ -200,60 +239,19 @@ void findings_add(Arena *arena, Findings *findings, const Timings *timings, Find
                   Rejudge *rejudge)
 {
     const Judgement *judgement = &finding.judgement;
-    const Cell *cell = judgement->cell;
-    const CellList *alike = map_find(&timings->alike, access_key(arena, cell));
-    const Cell *twin = in_other_pattern(alike, cell);
+    const CellList *alike = map_find(&timings->alike, access_key(arena, judgement->cell));
+    const Cell *twin = in_other_pattern(alike, judgement->cell);
     if (twin != NULL) {
         finding.other_pattern = rejudge(&finding, twin, timings->tolerance);
-        finding.reversal = find_reversal(judgement, &finding.other_pattern, timings->tolerance);
-        finding.holds = holds_of(&finding);
+        finding.holds = holds_of(judgement, &finding.other_pattern, timings->tolerance);
     }
     if (verdict_is_loss(judgement->verdict)) {
-        finding.chosen_in_array = in_array(timings, cell, judgement->chosen);
-        finding.rival_in_array = in_array(timings, cell, judgement->rival);
-        add_wins_elsewhere(arena, &finding, alike, timings->tolerance);
-        finding.without_luck = loss_rests_on_offset(&finding)
-                                   ? judge_without_luck(&finding, timings->tolerance)
-                                   : *judgement;
+        finding.reach = reach_of(arena, timings, &finding, alike);
     }
     if (judgement->verdict == VERDICT_UNMEASURED || verdict_is_loss(judgement->verdict)) {
         finding.to_time = contest_for(arena, &timings->catalog, &finding);
     }
     LIST_PUSH(arena, findings, finding);
-}
-
-static bool is_conflict_free(const Cell *cell)
-{
-    const PatternKind kind = cell_pattern(cell);
-    return kind == ADDRESSES_SHARED ||
-           (kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table));
-}
-
-bool loss_should_reverse(const Finding *loss)
-{
-    return loss->judgement.verdict == VERDICT_CONTRADICTED && loss->chosen_in_array.cycles != 0 &&
-           loss->rival_in_array.cycles > loss->chosen_in_array.cycles &&
-           is_conflict_free(loss->judgement.cell) && loss->holds == HOLDS_UNKNOWN;
-}
-
-bool loss_is_firm(const Finding *loss)
-{
-    const bool reverses = loss->judgement.verdict == VERDICT_CONTRADICTED &&
-                          loss->holds == HOLDS_WINNER_CHANGES &&
-                          is_conflict_free(loss->judgement.cell);
-    return verdict_is_loss(loss->without_luck.verdict) && !reverses && !loss_should_reverse(loss);
-}
-
-bool loss_rests_on_offset(const Finding *loss)
-{
-    const Row *rival = loss->judgement.rival;
-    return rival != NULL && !loss->rival_in_array.misaligned &&
-           widest_unaligned_piece(rival->sequence, rival->axes.align) != 0;
-}
-
-static const char *choice_text(const Choice *choice)
-{
-    return choice != NULL && choice->sequence != NULL ? choice->sequence->text : "";
 }
 
 /* Equal for findings that ask the same. It leaves out the waves and the wave size, since a table
@@ -264,14 +262,14 @@ static const char *question_key(Arena *arena, const Finding *finding)
     const Cell *cell = finding->judgement.cell;
     const Axes axes = cell_inferred_axes(cell);
     const char *place = axes_key(arena, &axes, AXIS_BIT(AXIS_WAVES) | AXIS_BIT(AXIS_OFFSET));
-    const Answer *answer = finding->answer;
-    if (answer == NULL) {
+    const Choice *choice = finding->choice;
+    if (choice == NULL) {
         /* Ranks are judged on each table by itself, so only its own cells can answer. */
         return arena_printf(arena, "%p %d %s", (const void *)cell->table,
                             finding->ranks.decision == DECISION_VECTORISER, place);
     }
-    return arena_printf(arena, "%s %d %s/%s %s", answer->codegen.target, answer->codegen.cu_mode,
-                        choice_text(answer->choice), choice_text(finding->baseline), place);
+    return arena_printf(arena, "%s %d %s/%s %s", choice->codegen.target, choice->codegen.cu_mode,
+                        choice_text(choice), choice_text(finding->baseline), place);
 }
 
 /* What the asking table does not state, any other may have. */
@@ -287,26 +285,7 @@ static bool has_same_launch(const CellList *cells, const Cell *asked)
     return false;
 }
 
-static int worst_first(const void *left_item, const void *right_item)
-{
-    const Finding *left = left_item;
-    const Finding *right = right_item;
-    const Judgement *one = &left->judgement;
-    const Judgement *other = &right->judgement;
-    const bool gains = left->baseline != NULL && one->verdict == VERDICT_CONFIRMED &&
-                       other->verdict == VERDICT_CONFIRMED;
-    if (gains && one->ratio != other->ratio) {
-        return ORDER(one->ratio, other->ratio);
-    }
-    const int order = judgement_compare(one, other);
-    if (order != 0) {
-        return order;
-    }
-    return left->answer != NULL ? answer_compare(left->answer, right->answer)
-                                : ORDER(left->ranks.decision, right->ranks.decision);
-}
-
-void findings_settle(Findings *findings)
+static void drop_answered(Findings *findings)
 {
     Arena scratch = {0};
     Map decided = {0}; /* for each question, the cells that decided it */
@@ -327,14 +306,58 @@ void findings_settle(Findings *findings)
     }
     findings->count = kept;
     arena_free(&scratch);
+}
+
+static int choice_order(const Choice *left, const Choice *right)
+{
+    const int orders[] = {strcmp(choice_text(left), choice_text(right)),
+                          ORDER(left->codegen.selector, right->codegen.selector),
+                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+static int worst_first(const void *left_item, const void *right_item)
+{
+    const Finding *left = left_item;
+    const Finding *right = right_item;
+    const Judgement *one = &left->judgement;
+    const Judgement *other = &right->judgement;
+    const bool is_gain = left->baseline != NULL && one->verdict == VERDICT_CONFIRMED;
+    const int orders[] = {
+        ORDER(one->verdict, other->verdict),
+        is_gain ? ORDER(one->ratio, other->ratio) : ORDER(other->ratio, one->ratio),
+        strverscmp(one->cell->table->target, other->cell->table->target),
+        axes_compare(one->cell->axes, other->cell->axes),
+        strcmp(one->cell->table->name, other->cell->table->name),
+        left->choice != NULL ? choice_order(left->choice, right->choice)
+                             : ORDER(left->ranks.decision, right->ranks.decision)};
+    return first_order(orders, COUNT_OF(orders));
+}
+
+void findings_settle(Arena *arena, Findings *findings)
+{
+    drop_answered(findings);
     LIST_SORT(findings, worst_first);
+    Map firsts = {0}; /* the first finding on each answer in each cell */
+    LIST_EACH (finding, findings) {
+        if (finding->choice == NULL) {
+            continue;
+        }
+        const char *key = arena_printf(arena, "%p %u %s/%s", (const void *)finding->judgement.cell,
+                                       finding->judgement.verdict, choice_text(finding->choice),
+                                       choice_text(finding->baseline));
+        Finding **first = MAP_ITEM(arena, &firsts, key, Finding *);
+        finding->is_repeat = *first != NULL;
+        *first = finding->is_repeat ? *first : finding;
+        LIST_PUSH(arena, &(*first)->probes, finding->choice);
+    }
 }
 
 Tally findings_tally(const Findings *findings)
 {
     Tally tally = {0};
     LIST_EACH (finding, findings) {
-        tally.counts[finding->judgement.verdict]++;
+        tally.counts[finding->judgement.verdict] += !finding->is_repeat;
     }
     return tally;
 }

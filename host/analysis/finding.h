@@ -10,9 +10,10 @@
 #include "llvm/llc.h"
 #include "llvm/rank_table.h"
 
+/* The rows, and all else that it takes to judge a choice. */
 typedef struct {
     Results judged;
-    Results background; /* of other targets: cited, and not judged */
+    Results all; /* those, and then the background: rows of other targets, which are only cited */
     double tolerance;
     Map alike; /* the cells of one access, on every target and in both patterns */
     BankFile layouts;
@@ -42,27 +43,51 @@ typedef enum {
     HOLDS_COUNT
 } Holds;
 
+/* What one run must time so that a choice has a rival. */
 typedef struct {
-    Judgement judgement;
+    Sequences sequences; /* if llc chose, the one that lacks a time comes first */
+    bool with_builtin;   /* also every built-in sequence of the width */
+} Contest;
 
-    RankChoice ranks;       /* what a rank table chose; or else: */
-    const Answer *answer;   /* what an llc chose */
-    const Choice *baseline; /* for a patch, the choice before it, which is the rival */
-    Judgement against_best; /* of `answer`, against the fastest other sequence even in a patch */
+/* Only a firm loss is a reason to change LLVM. */
+typedef enum {
+    STANDING_FIRM,
+    STANDING_REVERSES, /* in an array, as timed or as predicted */
+    STANDING_LUCKY,    /* it is a loss only to a rival that needs a lucky offset */
+    STANDING_COUNT
+} Standing;
 
-    Judgement other_pattern; /* dense for shared and the reverse; no cell if there are no rows */
-    Holds holds;
-    /* If the choice loses in one pattern and ties in the other: how it fares there against the
-     * sequence that it lost to. No cell unless it wins. */
-    Judgement reversal;
-
-    Contest to_time; /* if it is `unmeasured`, or a loss */
-
-    /* Only a loss has these. */
+/* How far a loss reaches beyond its own cell. */
+typedef struct {
+    /* The finding's, unless that is a tie which hides a win over this loss's rival: then the win.
+     */
+    Judgement other_pattern;
     LIST(Judgement) wins_elsewhere; /* the same pair reversed, once for each other target */
     ArrayCost chosen_in_array;
     ArrayCost rival_in_array;
+    bool should_reverse;    /* timed only without conflicts, and in an array the rival costs more */
+    bool rests_on_offset;   /* the rival is aligned here, but not at all addresses so aligned */
     Judgement without_luck; /* against the best rival that needs no lucky offset */
+    Standing standing;
+} Reach;
+
+typedef struct {
+    Judgement judgement;
+
+    RankChoice ranks;              /* what a rank table chose; or else: */
+    const Choice *choice;          /* what an llc chose */
+    const Choice *baseline;        /* for a patch, the choice before it, which is the rival */
+    const Judgement *against_best; /* for a patch, `choice` against the fastest other sequence */
+
+    /* People see one finding for all the probes that got the same answer in one cell. The first of
+     * those findings lists the probes, and the others are repeats. */
+    Choices probes;
+    bool is_repeat;
+
+    Holds holds;
+    Judgement other_pattern; /* dense for shared and the reverse; no cell if there are no rows */
+    Contest to_time;         /* if it is `unmeasured`, or a loss */
+    const Reach *reach;      /* NULL unless it is a loss */
 } Finding;
 
 typedef LIST(Finding) Findings;
@@ -83,19 +108,11 @@ typedef Judgement Rejudge(const Finding *finding, const Cell *cell, double toler
 void findings_add(Arena *arena, Findings *findings, const Timings *timings, Finding finding,
                   Rejudge *rejudge);
 
-/* Timed only without conflicts, while in an array the rival is predicted to take longer. */
-bool loss_should_reverse(const Finding *loss);
+/* Drops each `unmeasured` finding whose question another cell has decided, sorts the rest (worst
+ * first, but a patch's gains by size), and marks the repeats. */
+void findings_settle(Arena *arena, Findings *findings);
 
-/* The rival is aligned at this offset, but not at every address with this alignment. */
-bool loss_rests_on_offset(const Finding *loss);
-
-/* A reason to change LLVM: it neither reverses in an array nor stands only by a lucky offset. */
-bool loss_is_firm(const Finding *loss);
-
-/* Drops each `unmeasured` finding whose question another cell has decided, and sorts the rest:
- * worst first, but a patch's gains by size. */
-void findings_settle(Findings *findings);
-
+/* Leaves out the repeats. */
 Tally findings_tally(const Findings *findings);
 
 #endif

@@ -145,7 +145,7 @@ Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *rank
             }
         }
     }
-    findings_settle(&all);
+    findings_settle(arena, &all);
     return all;
 }
 
@@ -291,18 +291,15 @@ RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable 
                           const RankTable *new_ranks)
 {
     RankEffects effects = {0};
-    const Results *const parts[] = {&timings->judged, &timings->background};
-    for (size_t part = 0; part < COUNT_OF(parts); part++) {
-        LIST_EACH (table, parts[part]) {
-            RankEffect *effect =
-                GROUP_FOR(arena, &effects, (*table)->target, {.target = (*table)->target});
-            LIST_EACH (cell, &(*table)->cells) {
-                const CellFindings before = judge_cell(cell, old_ranks, timings->tolerance);
-                const CellFindings after = judge_cell(cell, new_ranks, timings->tolerance);
-                const bool leaves = add_own_losses(arena, &before, &after, &effect->mended);
-                const bool takes = add_own_losses(arena, &after, &before, &effect->added);
-                effect->changed_cells += leaves || takes;
-            }
+    LIST_EACH (table, &timings->all) {
+        RankEffect *effect =
+            GROUP_FOR(arena, &effects, (*table)->target, {.target = (*table)->target});
+        LIST_EACH (cell, &(*table)->cells) {
+            const CellFindings before = judge_cell(cell, old_ranks, timings->tolerance);
+            const CellFindings after = judge_cell(cell, new_ranks, timings->tolerance);
+            const bool drops_choice = add_own_losses(arena, &before, &after, &effect->mended);
+            const bool makes_choice = add_own_losses(arena, &after, &before, &effect->added);
+            effect->changed_cells += drops_choice || makes_choice;
         }
     }
     return effects;

@@ -7,13 +7,9 @@
 /* Printed decimals are not exact in binary, and 4.95 must still touch 4.95. */
 #define ROUNDING (1 + 1e-9)
 
-const char *verdict_name(Verdict verdict)
-{
-    static const char *const names[VERDICT_COUNT] = {"wrong-data", "contradicted",  "failed",
-                                                     "fallback",   "unmeasured",    "tie",
-                                                     "confirmed",  "not-applicable"};
-    return names[verdict];
-}
+const char *const verdict_names[VERDICT_COUNT] = {"wrong-data", "contradicted",  "failed",
+                                                  "fallback",   "unmeasured",    "tie",
+                                                  "confirmed",  "not-applicable"};
 
 static bool clearly_slower(Estimate slow, Estimate fast, double tolerance)
 {
@@ -67,7 +63,7 @@ bool row_competes(const Cell *cell, const Row *row)
 
 bool cell_is_judged(const Cell *cell)
 {
-    if (text_equal(cell->table->suite, SUITE_INSTRUCTIONS)) {
+    if (table_is_instructions(cell->table)) {
         return false;
     }
     for (size_t index = 0; index < cell->count; index++) {
@@ -92,6 +88,11 @@ bool table_is_inferred_conflict_free(const Table *table)
         named |= strncasecmp(table->name, reviews[index], strlen(reviews[index])) == 0;
     }
     return named && table->source == SOURCE_PUBLISHED && text_choice(table->target, chips) >= 0;
+}
+
+bool cell_is_inferred_conflict_free(const Cell *cell)
+{
+    return cell_pattern(cell) == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table);
 }
 
 Axes cell_inferred_axes(const Cell *cell)
@@ -143,18 +144,4 @@ bool verdict_is_loss(Verdict verdict)
 bool verdict_is_decided(Verdict verdict)
 {
     return verdict_is_loss(verdict) || verdict == VERDICT_TIE || verdict == VERDICT_CONFIRMED;
-}
-
-static int cell_compare(const Cell *left, const Cell *right)
-{
-    int order = strverscmp(left->table->target, right->table->target);
-    order = order != 0 ? order : axes_compare(left->axes, right->axes);
-    return order != 0 ? order : strcmp(left->table->name, right->table->name);
-}
-
-int judgement_compare(const Judgement *left, const Judgement *right)
-{
-    int order = ORDER(left->verdict, right->verdict);
-    order = order != 0 ? order : ORDER(right->ratio, left->ratio);
-    return order != 0 ? order : cell_compare(left->cell, right->cell);
 }

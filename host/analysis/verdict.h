@@ -19,7 +19,7 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
-const char *verdict_name(Verdict verdict);
+extern const char *const verdict_names[VERDICT_COUNT];
 
 typedef struct {
     size_t counts[VERDICT_COUNT];
@@ -33,12 +33,6 @@ typedef struct {
     double ratio;       /* chosen over rival; 0 unless both have times */
     const char *reason; /* why there is nothing to judge; NULL otherwise */
 } Judgement;
-
-/* What one run must time so that a choice has a rival. */
-typedef struct {
-    Sequences sequences;
-    bool with_builtin; /* also every built-in sequence of the width */
-} Contest;
 
 /* 1 if `left` is slower, -1 if it is faster, and 0 unless one is more than `tolerance` slower and
  * the intervals do not touch. */
@@ -68,6 +62,9 @@ PatternKind cell_pattern(const Cell *cell);
  * no banks conflicted. Nothing of the kind is known of another pasted table. */
 bool table_is_inferred_conflict_free(const Table *table);
 
+/* A cell of such a table, unless it states its addresses. */
+bool cell_is_inferred_conflict_free(const Cell *cell);
+
 /* For pairing cells: unstated addresses get a stride of 0, like a run with shared addresses. */
 Axes cell_inferred_axes(const Cell *cell);
 
@@ -77,6 +74,7 @@ bool table_has_misaligned_bug(const Table *table);
 /* The faster of two rows, either of which may be NULL. A row of wrong data never beats a time. */
 const Row *better_row(const Row *best, const Row *row);
 
+/* Either row may be NULL. */
 Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance);
 
 /* Wrong data or a contradiction: what --check fails on. */
@@ -84,8 +82,5 @@ bool verdict_is_loss(Verdict verdict);
 
 /* Whether times or wrong data decided it. --check needs one such verdict to pass. */
 bool verdict_is_decided(Verdict verdict);
-
-/* Worst first, then by target and cell. */
-int judgement_compare(const Judgement *left, const Judgement *right);
 
 #endif

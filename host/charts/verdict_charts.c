@@ -82,7 +82,7 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
         }
         fprintf(out, "%u %zu %g %zu\n", axes->align, chart->ticks.count / 2, judgement->ratio,
                 chart->series.count + 1);
-        LIST_PUSH(arena, &chart->series, verdict_name(judgement->verdict));
+        LIST_PUSH(arena, &chart->series, verdict_names[judgement->verdict]);
         LIST_PUSH(arena, &chart->series, square->chosen);
         LIST_PUSH(arena, &chart->series, words_label(judgement->rival));
     }
@@ -90,40 +90,39 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
     chart->height = MARGIN_PIXELS + ROW_PIXELS * (uint32_t)(chart->ticks.count / 2);
 }
 
-static const char *access_key(Arena *arena, const Answer *answer)
+static const char *access_key(Arena *arena, const Choice *choice)
 {
-    return arena_printf(arena, "%s %d %u %u", answer->codegen.target, answer->codegen.cu_mode,
-                        answer->probe.direction, answer->probe.bits);
+    return arena_printf(arena, "%s %d %u %u", choice->codegen.target, choice->codegen.cu_mode,
+                        choice->probe.direction, choice->probe.bits);
 }
 
 static Square square_of(Arena *arena, const Finding *finding, const Map *selectors_differ)
 {
-    const Answer *answer = finding->answer;
-    if (answer == NULL) {
+    const Choice *choice = finding->choice;
+    if (choice == NULL) {
         const bool merges = finding->ranks.decision == DECISION_VECTORISER;
         return (Square){&finding->judgement, words_label(finding->judgement.chosen),
                         merges ? "as scalars" : "", merges};
     }
-    const Selector selector = answer->codegen.selector;
-    const bool differ = map_find(selectors_differ, access_key(arena, answer)) != NULL;
-    return (Square){&finding->judgement, words_choice(answer->choice),
+    const Selector selector = choice->codegen.selector;
+    const bool differ = map_find(selectors_differ, access_key(arena, choice)) != NULL;
+    return (Square){&finding->judgement, words_choice(choice),
                     differ ? selector_full_names[selector] : "both selectors",
                     differ ? selector : 0};
 }
 
 static bool is_drawn(const Finding *finding)
 {
-    return finding->answer == NULL || finding->answer->probe.scalar_bits == PROBE_VECTOR;
+    return finding->choice == NULL || finding->choice->probe.scalar_bits == PROBE_VECTOR;
 }
 
 static Pictures pictures_of(Arena *arena, const Findings *findings)
 {
     Map selectors_differ = {0};
     LIST_EACH (finding, findings) {
-        const Answer *answer = finding->answer;
-        if (answer != NULL && is_drawn(finding) &&
-            !choices_equal(answer->choice, answer->other_selector)) {
-            map_add(arena, &selectors_differ, access_key(arena, answer));
+        const Choice *choice = finding->choice;
+        if (choice != NULL && is_drawn(finding) && !choices_equal(choice, choice->other_selector)) {
+            map_add(arena, &selectors_differ, access_key(arena, choice));
         }
     }
     Pictures pictures = {0};

@@ -9,7 +9,7 @@ static void warn_of_other_mode(const Llc *llc, const Results *results)
     LIST_EACH (table, results) {
         const Mode mode = (*table)->mode;
         if (mode != MODE_UNKNOWN && target_generation((*table)->target) >= 10 &&
-            llc_mode(llc) != MODE_UNKNOWN && llc_mode(llc) != mode) {
+            llc->mode != MODE_UNKNOWN && llc->mode != mode) {
             note("warning: --mattr compiles for another mode than the %s mode of %s",
                  mode_unit_name(mode), (*table)->name);
         }
@@ -43,26 +43,21 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     warn_of_other_mode(&inputs.llc, results);
-    Audit audit = audit_run(arena, &timings, &inputs.llc);
+    const Audit audit = audit_run(arena, &timings, &inputs.llc, inputs.baseline);
     note_unaudited(&audit, results);
-    const bool patch = inputs.baseline != NULL;
-    Findings changes = {0};
-    if (patch) {
-        const Audit before = audit_run(arena, &timings, inputs.baseline);
-        changes = audit_patch(arena, &timings, &before, &audit);
-    }
-    findings_settle(&audit.findings);
-    const Review review = {patch ? changes : audit.findings, results, .llc = &inputs.llc,
-                           .baseline = inputs.baseline};
     if (!exports_take_output(inputs.exports)) {
-        render_review(&page, &review, arguments_has(arguments, OPTION_BRIEF));
+        render_review(&page, &audit.review, arguments_has(arguments, OPTION_BRIEF));
     }
-    const bool changes_nothing = review.findings.count == 0 && audit.findings.count > 0;
     /* An audit with holes in it must not pass for a clean one. */
-    return export_findings(arena, inputs.exports, &inputs.llc, &review.findings, &audit, error) &&
-           audit_check_complete(&audit, error) &&
-           (changes_nothing || inputs_check_verdicts(arguments, review_tally(arena, &review),
-                                                     patch ? "regression" : "finding", error));
+    if (!export_audit(arena, inputs.exports, &audit, error) ||
+        !failures_check(&audit.failures, error)) {
+        return false;
+    }
+    const Findings *findings = &audit.review.findings;
+    const bool patch_changes_nothing = findings->count == 0 && audit.findings.count > 0;
+    return patch_changes_nothing ||
+           inputs_check_verdicts(arguments, findings_tally(findings),
+                                 inputs.baseline != NULL ? "regression" : "finding", error);
 }
 
 const Command command_audit = {

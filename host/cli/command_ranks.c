@@ -85,7 +85,11 @@ static bool suggest(const Page *page, const Timings *timings, const RankTable *o
         LIST_PUSH(arena, &ranks, *row);
     }
     const Suggestions suggestions = ranks_suggest(arena, timings, &ranks);
-    (page->format == FORMAT_JSON ? rank_table_write_json : rank_table_write)(page->out, &ranks);
+    if (page->format == FORMAT_JSON) {
+        rank_table_write_json(page->out, &ranks);
+    } else {
+        rank_table_write(page->out, &ranks);
+    }
     fflush(page->out);
 
     bool changes = false;
@@ -108,7 +112,7 @@ static bool suggest(const Page *page, const Timings *timings, const RankTable *o
         note("%s", *reason);
     }
     note("with this table, on %s: %s. " THROUGHPUT_CAVEAT, target,
-         words_tally(arena, findings_tally(&findings), verdict_name));
+         words_tally(arena, findings_tally(&findings), verdict_names));
     LIST_EACH (table, &timings->judged) {
         note("from times %s", words_source(arena, *table));
     }
@@ -134,7 +138,7 @@ static bool execute(const Arguments *arguments, Error *error)
     }
     review.findings = ranks_judge(arena, &timings, &ranks);
     render_review(&page, &review, arguments_has(arguments, OPTION_BRIEF));
-    return inputs_check_verdicts(arguments, review_tally(arena, &review), "finding", error);
+    return inputs_check_verdicts(arguments, findings_tally(&review.findings), "finding", error);
 }
 
 const Command command_ranks = {

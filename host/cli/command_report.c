@@ -20,26 +20,23 @@ static bool add_audit(const Arguments *arguments, const Timings *timings, Report
 {
     Arena *arena = arguments->arena;
     Error failure = {0};
+    bool has_answer = false;
     if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
-        Audit audit = audit_run(arena, timings, &report->llc);
-        findings_settle(&audit.findings);
-        report->audit = (Review){audit.findings, report->results, .llc = &report->llc};
-        const bool has_answer =
-            findings_tally(&audit.findings).counts[VERDICT_FAILED] < audit.findings.count;
+        const Audit audit = audit_run(arena, timings, &report->llc, NULL);
+        report->audit = audit.review;
+        has_answer = audit.failures.failed < audit.failures.asked;
         if (has_answer) {
             verdict_charts_add(arena, &report->audit, &report->charts);
         }
-        if (audit_check_complete(&audit, &failure)) {
+        if (failures_check(&audit.failures, &failure)) {
             return true;
-        }
-        if (has_answer) {
-            note("the audit has gaps: %s", failure.message);
-        } else {
-            report->no_audit = left_out(arena, "audit", &failure);
         }
     } else if (failure.status == EXIT_BAD_INPUT) {
         *error = failure;
         return false;
+    }
+    if (has_answer) {
+        note("the audit has gaps: %s", failure.message);
     } else {
         report->no_audit = left_out(arena, "audit", &failure);
     }

@@ -8,7 +8,6 @@
 #include "base/process.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { FIRST_OPAQUE_POINTER_RELEASE = 15, MOST_TIMEOUTS_IN_A_ROW = 3 };
@@ -16,21 +15,25 @@ enum { FIRST_OPAQUE_POINTER_RELEASE = 15, MOST_TIMEOUTS_IN_A_ROW = 3 };
 const char *const selector_names[] = {"sdag", "gisel", NULL};
 const char *const selector_full_names[] = {"SelectionDAG", "GlobalISel", NULL};
 
-Selector selector_other(Selector selector)
-{
-    return selector == SELECTOR_SDAG ? SELECTOR_GISEL : SELECTOR_SDAG;
-}
-
 /* These go into the RUN lines of emitted tests, which a shell will read. */
 static bool check_plain(const char *option, const char *value, Error *error)
 {
-    for (const char *at = value; *at != '\0'; at++) {
-        if (!isalnum((unsigned char)*at) && strchr("+-_,.", *at) == NULL) {
-            return FAIL(error, EXIT_BAD_INPUT, "%s may hold only letters, digits and + - _ , .",
-                        option);
-        }
+    return value[strspn(value, TEXT_LETTERS TEXT_DIGITS "+-_,.")] == '\0' ||
+           FAIL(error, EXIT_BAD_INPUT, "%s may hold only letters, digits and + - _ , .", option);
+}
+
+static void read_features(Llc *llc)
+{
+    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
+        llc->wave_size = 64;
+    } else if (strstr(llc->mattr, "+wavefrontsize32") != NULL) {
+        llc->wave_size = 32;
     }
-    return true;
+    if (strstr(llc->mattr, "+cumode") != NULL) {
+        llc->mode = MODE_CU;
+    } else if (strstr(llc->mattr, "-cumode") != NULL) {
+        llc->mode = MODE_WGP;
+    }
 }
 
 bool llc_open(Arena *arena, Llc *llc, Error *error)
@@ -48,42 +51,27 @@ bool llc_open(Arena *arena, Llc *llc, Error *error)
         }
         llc->path = found.items[0];
     }
-    return locate_tool_version(arena, llc->path, llc->timeout_seconds, &llc->version, error);
-}
-
-bool llc_needs_typed_pointers(const Llc *llc)
-{
-    return strtoul(llc->version, NULL, 10) < FIRST_OPAQUE_POINTER_RELEASE;
-}
-
-uint32_t llc_wave_size(const Llc *llc)
-{
-    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
-        return 64;
+    if (!locate_tool_version(arena, llc->path, llc->timeout_seconds, &llc->version, error)) {
+        return false;
     }
-    return strstr(llc->mattr, "+wavefrontsize32") != NULL ? 32 : 0;
+    llc->typed_pointers = strtoul(llc->version, NULL, 10) < FIRST_OPAQUE_POINTER_RELEASE;
+    read_features(llc);
+    return true;
 }
 
-Mode llc_mode(const Llc *llc)
+Strings llc_command(Arena *arena, const char *program, const Llc *llc, Codegen codegen)
 {
-    if (strstr(llc->mattr, "+cumode") != NULL) {
-        return MODE_CU;
-    }
-    return strstr(llc->mattr, "-cumode") != NULL ? MODE_WGP : MODE_UNKNOWN;
-}
-
-Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen)
-{
-    Strings options = {0};
-    LIST_PUSH(arena, &options, arena_printf(arena, "-mtriple=%s", llc->triple));
-    LIST_PUSH(arena, &options, arena_printf(arena, "-mcpu=%s", codegen.target));
+    Strings words = {0};
+    LIST_PUSH(arena, &words, program);
+    LIST_PUSH(arena, &words, arena_printf(arena, "-mtriple=%s", llc->triple));
+    LIST_PUSH(arena, &words, arena_printf(arena, "-mcpu=%s", codegen.target));
     const char *features = text_join(arena, codegen.cu_mode ? "+cumode" : "", ",", llc->mattr);
     if (*features != '\0') {
-        LIST_PUSH(arena, &options, arena_printf(arena, "-mattr=%s", features));
+        LIST_PUSH(arena, &words, arena_printf(arena, "-mattr=%s", features));
     }
-    LIST_PUSH(arena, &options,
+    LIST_PUSH(arena, &words,
               codegen.selector == SELECTOR_GISEL ? "-global-isel=1" : "-global-isel=0");
-    return options;
+    return words;
 }
 
 /* A longer name has a later generation. */
@@ -133,8 +121,8 @@ static bool check_recognised(Arena *arena, const Llc *llc, const char *messages,
                 arena_copy(arena, start, (size_t)(warning - start)));
 }
 
-static bool compile(Arena *arena, Llc *llc, Codegen codegen, Probes probes, ProcessResult *result,
-                    Error *error)
+static bool compile(Arena *arena, Llc *llc, Codegen codegen, const Choice *choices, size_t count,
+                    ProcessResult *result, Error *error)
 {
     if (llc->timeouts >= MOST_TIMEOUTS_IN_A_ROW) {
         return FAIL(error, EXIT_UNUSABLE, "%s hung %d times running, so it was not asked again",
@@ -142,17 +130,12 @@ static bool compile(Arena *arena, Llc *llc, Codegen codegen, Probes probes, Proc
     }
     Draft draft;
     FILE *out = draft_open(&draft);
-    LIST_EACH (probe, &probes) {
-        probe_write(out, *probe, llc_needs_typed_pointers(llc));
+    for (size_t index = 0; index < count; index++) {
+        probe_write(out, choices[index].probe, llc->typed_pointers);
     }
     const Bytes module = draft_close(arena, &draft);
 
-    Strings arguments = {0};
-    LIST_PUSH(arena, &arguments, llc->path);
-    const Strings options = llc_options(arena, llc, codegen);
-    LIST_EACH (option, &options) {
-        LIST_PUSH(arena, &arguments, *option);
-    }
+    Strings arguments = llc_command(arena, llc->path, llc, codegen);
     /* With 2, a fallback to SelectionDAG is reported by name and the other probes go on. */
     LIST_PUSH(arena, &arguments, "-global-isel-abort=2");
     LIST_PUSH(arena, &arguments, NULL);
@@ -161,44 +144,47 @@ static bool compile(Arena *arena, Llc *llc, Codegen codegen, Probes probes, Proc
                              .input_size = module.size,
                              .timeout_seconds = llc->timeout_seconds};
     const bool ran = process_run(arena, &process, result, error);
-    if (result->timed_out || probes.count > 0) {
-        llc->timeouts = result->timed_out ? llc->timeouts + 1 : 0;
+    if (result->timed_out) {
+        llc->timeouts++;
+    } else if (count > 0) { /* to finish an empty module is no sign of health */
+        llc->timeouts = 0;
     }
     return check_recognised(arena, llc, result->messages.data, error) && ran;
 }
 
-static Choice read_choice(Arena *arena, const Listing *listing, const char *messages, Probe probe)
+static void read_choice(Arena *arena, const Listing *listing, const char *messages, Choice *choice)
 {
-    const char *name = probe_name(arena, probe);
+    const char *name = probe_name(arena, choice->probe);
     if (strstr(messages, arena_printf(arena, "fallback path for %s\n", name)) != NULL) {
-        return (Choice){.fell_back = true};
+        choice->fell_back = true;
+        return;
     }
-    Choice choice = {.function = listing_find(listing, name)};
-    Error error;
-    error_set(&error, EXIT_UNUSABLE, "its output lacks the probe");
-    choice.sequence =
-        choice.function != NULL ? probe_read(arena, choice.function, probe, &error) : NULL;
-    if (choice.sequence == NULL) {
-        choice.failure = arena_printf(arena, "cannot read what llc emitted: %s", error.message);
+    Error error = {.message = "its output lacks the probe"};
+    choice->function = listing_find(listing, name);
+    if (choice->function != NULL) {
+        choice->sequence = probe_read(arena, choice->function, choice->probe, &error);
     }
-    return choice;
+    if (choice->sequence == NULL) {
+        choice->failure = arena_printf(arena, "cannot read what llc emitted: %s", error.message);
+    }
 }
 
-/* On failure every choice holds the reason. */
-static bool select_together(Arena *arena, Llc *llc, Codegen codegen, Probes probes, Choice *choices)
+/* Fills in the choices from one run of llc. If that fails, each of them holds the reason. */
+static bool select_together(Arena *arena, Llc *llc, Codegen codegen, Choice *choices, size_t count)
 {
     ProcessResult result;
     Error error;
-    if (!compile(arena, llc, codegen, probes, &result, &error)) {
+    if (!compile(arena, llc, codegen, choices, count, &result, &error)) {
         const char *failure = arena_string(arena, error.message);
-        for (size_t index = 0; index < probes.count; index++) {
-            choices[index] = (Choice){.failure = failure};
+        for (size_t index = 0; index < count; index++) {
+            choices[index].failure = failure;
         }
         return false;
     }
     const Listing listing = listing_parse(arena, result.output.data);
-    for (size_t index = 0; index < probes.count; index++) {
-        choices[index] = read_choice(arena, &listing, result.messages.data, probes.items[index]);
+    for (size_t index = 0; index < count; index++) {
+        choices[index].failure = NULL;
+        read_choice(arena, &listing, result.messages.data, &choices[index]);
     }
     return true;
 }
@@ -206,40 +192,48 @@ static bool select_together(Arena *arena, Llc *llc, Codegen codegen, Probes prob
 Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes)
 {
     Choice *choices = NEW(arena, Choice, probes->count);
+    for (size_t index = 0; index < probes->count; index++) {
+        choices[index] = (Choice){codegen, .probe = probes->items[index]};
+    }
     const size_t batch = llc->batch != 0 ? llc->batch : probes->count;
     for (size_t first = 0; first < probes->count; first += batch) {
         const size_t count = probes->count - first < batch ? probes->count - first : batch;
+        const bool failed = !select_together(arena, llc, codegen, &choices[first], count);
         /* If llc fails even with nothing to compile, no single probe is to blame. */
-        if (select_together(arena, llc, codegen, (Probes){probes->items + first, count},
-                            choices + first) ||
-            count == 1 || !select_together(arena, llc, codegen, (Probes){0}, NULL)) {
-            continue;
-        }
-        for (size_t index = first; index < first + count; index++) {
-            select_together(arena, llc, codegen, (Probes){probes->items + index, 1},
-                            choices + index);
+        if (failed && count > 1 && select_together(arena, llc, codegen, choices, 0)) {
+            for (size_t index = first; index < first + count; index++) {
+                select_together(arena, llc, codegen, &choices[index], 1);
+            }
         }
     }
     return choices;
 }
 
-Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes)
+Choices llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes)
 {
-    const Choice *choices[SELECTOR_COUNT];
-    for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-        choices[selector] = llc_select(arena, llc, (Codegen){target, cu_mode, selector}, probes);
-    }
-    Answer *answers = NEW(arena, Answer, probes->count * SELECTOR_COUNT);
+    Choice *sdag = llc_select(arena, llc, (Codegen){target, cu_mode, SELECTOR_SDAG}, probes);
+    Choice *gisel = llc_select(arena, llc, (Codegen){target, cu_mode, SELECTOR_GISEL}, probes);
+    Choices choices = {0};
     for (size_t index = 0; index < probes->count; index++) {
-        for (Selector selector = 0; selector < SELECTOR_COUNT; selector++) {
-            answers[index * SELECTOR_COUNT + selector] =
-                (Answer){{target, cu_mode, selector},
-                         probes->items[index],
-                         &choices[selector][index],
-                         &choices[selector_other(selector)][index]};
-        }
+        sdag[index].other_selector = &gisel[index];
+        gisel[index].other_selector = &sdag[index];
+        LIST_PUSH(arena, &choices, &sdag[index]);
+        LIST_PUSH(arena, &choices, &gisel[index]);
     }
-    return answers;
+    return choices;
+}
+
+const char *choice_text(const Choice *choice)
+{
+    return choice != NULL && choice->sequence != NULL ? choice->sequence->text : "";
+}
+
+const char *choice_why_none(const Choice *choice)
+{
+    if (choice->fell_back) {
+        return "GlobalISel fell back to SelectionDAG, so it chose nothing";
+    }
+    return choice->failure != NULL ? choice->failure : "";
 }
 
 bool choices_equal(const Choice *left, const Choice *right)
@@ -250,20 +244,10 @@ bool choices_equal(const Choice *left, const Choice *right)
     return text_equal(left->sequence->text, right->sequence->text);
 }
 
-bool answer_selectors_disagree(const Answer *answer)
+bool choice_selectors_disagree(const Choice *choice)
 {
-    return answer->choice->sequence != NULL && answer->other_selector->sequence != NULL &&
-           !choices_equal(answer->choice, answer->other_selector);
-}
-
-int answer_compare(const Answer *left, const Answer *right)
-{
-    const Sequence *one = left->choice->sequence;
-    const Sequence *other = right->choice->sequence;
-    const int orders[] = {strcmp(one != NULL ? one->text : "", other != NULL ? other->text : ""),
-                          ORDER(left->codegen.selector, right->codegen.selector),
-                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
-    return first_order(orders, COUNT_OF(orders));
+    return choice->sequence != NULL && choice->other_selector->sequence != NULL &&
+           !choices_equal(choice, choice->other_selector);
 }
 
 void failures_add(Failures *failures, const Choice *choice)

@@ -7,12 +7,10 @@
 
 #define DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 #define DEFAULT_LLC_TIMEOUT_SECONDS 20
-#define FALLBACK_REASON "GlobalISel fell back to SelectionDAG, so it chose nothing"
 
 typedef enum { SELECTOR_SDAG, SELECTOR_GISEL, SELECTOR_COUNT } Selector;
 extern const char *const selector_names[];      /* "sdag" */
 extern const char *const selector_full_names[]; /* "SelectionDAG" */
-Selector selector_other(Selector selector);
 
 typedef struct {
     const char *path; /* NULL: llc_open finds one */
@@ -20,8 +18,12 @@ typedef struct {
     const char *mattr; /* may be empty */
     double timeout_seconds;
     uint32_t batch; /* probes per process; 0 for all */
+    /* llc_open works these out. */
     const char *version;
-    uint32_t timeouts; /* so far; after a few, it is not run again */
+    bool typed_pointers; /* LLVM 13 and 14 need them */
+    uint32_t wave_size;  /* what `mattr` asks for; 0 if it leaves that to the target */
+    Mode mode;           /* likewise, or MODE_UNKNOWN */
+    uint32_t timeouts;   /* in a row; after a few, llc is not run again */
 } Llc;
 
 typedef struct {
@@ -30,32 +32,24 @@ typedef struct {
     Selector selector;
 } Codegen;
 
-typedef struct {
-    const Sequence *sequence; /* NULL if there is none to judge */
-    const Function *function;
-    bool fell_back;
-    const char *failure;
-} Choice;
-
-/* What one selector made of one probe, beside what the other made of it. */
-typedef struct {
+/* What one selector made of one probe. It has a sequence, or fell back, or has a failure. */
+typedef struct Choice {
     Codegen codegen;
     Probe probe;
-    const Choice *choice;
-    const Choice *other_selector;
-} Answer;
+    const Sequence *sequence;
+    const Function *function; /* the assembly that holds the sequence */
+    bool fell_back;           /* GlobalISel handed the probe to SelectionDAG */
+    const char *failure;
+    const struct Choice *other_selector; /* set by llc_ask */
+} Choice;
+
+typedef LIST(const Choice *) Choices;
 
 /* Checks the options, finds an llc if none was named, and learns its version. */
 bool llc_open(Arena *arena, Llc *llc, Error *error);
 
-bool llc_needs_typed_pointers(const Llc *llc);
-
-/* What --mattr asks for: 0 or MODE_UNKNOWN if it leaves that to the target. */
-uint32_t llc_wave_size(const Llc *llc);
-Mode llc_mode(const Llc *llc);
-
-/* The options that reproduce a choice. */
-Strings llc_options(Arena *arena, const Llc *llc, Codegen codegen);
+/* `program`, and then the options that reproduce a choice. */
+Strings llc_command(Arena *arena, const char *program, const Llc *llc, Codegen codegen);
 
 /* Every processor that llc knows: tahiti, gfx900, gfx9-generic and so on, shortest name first. */
 bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Error *error);
@@ -63,17 +57,20 @@ bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Erro
 /* One choice for each probe. A probe that crashes or hangs llc costs only its own choice. */
 Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes);
 
-/* For each probe in turn, one answer from each selector. */
-Answer *llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes);
+/* For each probe in turn, SelectionDAG's choice and then GlobalISel's. */
+Choices llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes);
+
+/* Its instructions; empty if it has none, or is NULL. */
+const char *choice_text(const Choice *choice);
+
+/* Why it has no instructions; empty if it has some. */
+const char *choice_why_none(const Choice *choice);
 
 /* The same instructions, or a fallback on both sides. */
 bool choices_equal(const Choice *left, const Choice *right);
 
 /* Both selectors emitted something, and not the same. */
-bool answer_selectors_disagree(const Answer *answer);
-
-/* By the instructions, then by selector and probe. */
-int answer_compare(const Answer *left, const Answer *right);
+bool choice_selectors_disagree(const Choice *choice);
 
 /* Counts the probes that llc gave no answer for. */
 typedef struct {

@@ -13,7 +13,7 @@
 typedef struct {
     const Pick *pick;
     const char *key;
-    ProbeGroup probes;
+    Choices probes;
     bool selectors_disagree;
     Strings targets;
 } PickRow;
@@ -27,25 +27,25 @@ static PickRows fold(Arena *arena, const Picks *picks, RowKey *key_of)
 {
     PickRows single = {0};
     LIST_EACH (pick, picks) {
-        const Answer *answer = pick->answer;
-        const Probe *probe = &answer->probe;
+        const Choice *choice = pick->choice;
+        const Probe *probe = &choice->probe;
         const char *key = key_of(arena, pick);
         if (key == NULL) {
             continue;
         }
         key = arena_printf(arena, "%u %u %u %u %s", probe->direction, probe->bits, probe->align,
                            probe->distance, key);
-        PickRow *row = GROUP_FOR(arena, &single, text_join(arena, answer->codegen.target, " ", key),
+        PickRow *row = GROUP_FOR(arena, &single, text_join(arena, choice->codegen.target, " ", key),
                                  {pick, .key = key});
-        LIST_PUSH(arena, &row->probes, answer);
-        row->selectors_disagree |= answer_selectors_disagree(answer);
+        LIST_PUSH(arena, &row->probes, choice);
+        row->selectors_disagree |= choice_selectors_disagree(choice);
     }
     PickRows folded = {0};
     LIST_EACH (row, &single) {
         const char *key = arena_printf(arena, "%s %d %s", (*row)->key, (*row)->selectors_disagree,
                                        words_probe_group(arena, &(*row)->probes));
         PickRow *shared = GROUP_FOR(arena, &folded, key, **row);
-        LIST_PUSH(arena, &shared->targets, (*row)->pick->answer->codegen.target);
+        LIST_PUSH(arena, &shared->targets, (*row)->pick->choice->codegen.target);
     }
     return folded;
 }
@@ -57,7 +57,7 @@ static const char *words_emitted(const Choice *choice)
 
 static const char *failure_of(const Pick *pick)
 {
-    const char *failure = pick->answer->choice->failure;
+    const char *failure = pick->choice->failure;
     return failure == NULL && pick->baseline != NULL ? pick->baseline->failure : failure;
 }
 
@@ -65,7 +65,7 @@ static const char *emitted_key(Arena *arena, const Pick *pick)
 {
     return failure_of(pick) != NULL
                ? NULL
-               : arena_printf(arena, "%s/%s", words_emitted(pick->answer->choice),
+               : arena_printf(arena, "%s/%s", words_emitted(pick->choice),
                               pick->baseline != NULL ? words_emitted(pick->baseline) : "");
 }
 
@@ -79,7 +79,7 @@ static const char *prediction_key(Arena *arena, const Pick *pick)
 {
     return pick->outlook == OUTLOOK_UNKNOWN || pick->outlook == OUTLOOK_MISALIGNED
                ? NULL
-               : arena_printf(arena, "%s %u/%s %u %s", words_choice(pick->answer->choice),
+               : arena_printf(arena, "%s %u/%s %u %s", words_choice(pick->choice),
                               pick->cost.cycles, pick->rival != NULL ? pick->rival->label : "",
                               pick->rival_cost.cycles, layout_evidence(pick));
 }
@@ -113,15 +113,14 @@ const char *words_loss(Arena *arena, const Pick *pick)
 {
     if (pick->outlook == OUTLOOK_MISALIGNED) {
         return arena_printf(arena, "%s: '%s' is misaligned, and '%s' is not (not timed)",
-                            words_access(arena, pick->answer->probe),
-                            words_choice(pick->answer->choice), pick->rival->label);
+                            words_access(arena, pick->choice->probe), words_choice(pick->choice),
+                            pick->rival->label);
     }
     return arena_printf(arena,
                         "%s: '%s' takes %u bank cycles, %.2f times the %u of '%s' (predicted; "
                         "layout evidence: %s)",
-                        words_access(arena, pick->answer->probe),
-                        words_choice(pick->answer->choice), pick->cost.cycles,
-                        (double)pick->cost.cycles / pick->rival_cost.cycles,
+                        words_access(arena, pick->choice->probe), words_choice(pick->choice),
+                        pick->cost.cycles, (double)pick->cost.cycles / pick->rival_cost.cycles,
                         pick->rival_cost.cycles, pick->rival->label, layout_evidence(pick));
 }
 
@@ -134,22 +133,20 @@ static void write_data(Page *page, const ChoiceSurvey *survey)
                      "predicted_rival_cycles", "evidence", "llc_version", "baseline",
                      "baseline_version", "note");
     LIST_EACH (pick, &survey->picks) {
-        const Answer *answer = pick->answer;
-        const Sequence *emitted = answer->choice->sequence;
+        const Choice *choice = pick->choice;
+        const Sequence *emitted = choice->sequence;
         const bool has_rival = pick->rival != NULL && (baseline != NULL || !pick->cost.misaligned);
-        const char *agree = answer_selectors_disagree(answer) ? "no" : "yes";
-        GRID_ADD(arena, &grid, answer->codegen.target, direction_names[answer->probe.direction],
-                 answer->probe.bits, answer->probe.align, selector_names[answer->codegen.selector],
-                 probe_kind(arena, answer->probe), words_choice(answer->choice),
-                 emitted != NULL ? emitted->text : "",
-                 emitted != NULL && answer->other_selector->sequence != NULL ? agree : "");
-        GRID_ADD(
-            arena, &grid, outlook_names[pick->outlook], value_known(pick->cost.cycles),
-            has_rival ? pick->rival->label : "", value_known(pick->rival_cost.cycles),
-            layout_evidence(pick), survey->llc->version,
-            baseline != NULL ? words_choice(pick->baseline) : "",
-            baseline != NULL ? baseline->version : "",
-            words_no_choice(emitted == NULL || baseline == NULL ? answer->choice : pick->baseline));
+        const char *agree = choice_selectors_disagree(choice) ? "no" : "yes";
+        GRID_ADD(arena, &grid, choice->codegen.target, direction_names[choice->probe.direction],
+                 choice->probe.bits, choice->probe.align, selector_names[choice->codegen.selector],
+                 probe_kind(arena, choice->probe), words_choice(choice), choice_text(choice),
+                 emitted != NULL && choice->other_selector->sequence != NULL ? agree : "");
+        GRID_ADD(arena, &grid, outlook_names[pick->outlook], value_known(pick->cost.cycles),
+                 has_rival ? pick->rival->label : "", value_known(pick->rival_cost.cycles),
+                 layout_evidence(pick), survey->llc->version,
+                 baseline != NULL ? words_choice(pick->baseline) : "",
+                 baseline != NULL ? baseline->version : "",
+                 choice_why_none(emitted == NULL || baseline == NULL ? choice : pick->baseline));
     }
     page_grid(page, &grid);
 }
@@ -162,10 +159,10 @@ static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
     const PickRows rows = fold(arena, &survey->picks, emitted_key);
     LIST_EACH (item, &rows) {
         const PickRow *row = *item;
-        const Answer *answer = row->pick->answer;
+        const Choice *choice = row->pick->choice;
         const Sequence *aligned = !is_patch && row->pick->cost.misaligned ? row->pick->rival : NULL;
-        GRID_ADD(arena, &grid, direction_names[answer->probe.direction], answer->probe.bits,
-                 answer->probe.align, words_emitted(answer->choice),
+        GRID_ADD(arena, &grid, direction_names[choice->probe.direction], choice->probe.bits,
+                 choice->probe.align, words_emitted(choice),
                  is_patch ? words_emitted(row->pick->baseline) : "",
                  aligned != NULL ? aligned->label : "", row->selectors_disagree ? "disagree" : "",
                  words_probe_group(arena, &row->probes), row_targets(arena, survey, row));
@@ -188,12 +185,12 @@ static void write_predictions(Page *page, const ChoiceSurvey *survey, bool is_pa
     Map shown = {0};
     LIST_EACH (item, &rows) {
         const Pick *pick = (*item)->pick;
-        const Probe *probe = &pick->answer->probe;
+        const Probe *probe = &pick->choice->probe;
         const char *targets = row_targets(arena, survey, *item);
         if (map_add(arena, &shown, text_join(arena, (*item)->key, " ", targets))) {
             GRID_ADD(arena, &grid, outlook_names[pick->outlook], direction_names[probe->direction],
-                     probe->bits, probe->align, words_choice(pick->answer->choice),
-                     pick->cost.cycles, pick->rival != NULL ? pick->rival->label : "",
+                     probe->bits, probe->align, words_choice(pick->choice), pick->cost.cycles,
+                     pick->rival != NULL ? pick->rival->label : "",
                      value_known(pick->rival_cost.cycles), layout_evidence(pick), targets);
         }
     }
@@ -239,11 +236,11 @@ static Strings gaps_of(Arena *arena, const ChoiceSurvey *survey)
     Strings gaps = {0};
     Strings unknown = {0};
     LIST_EACH (pick, &survey->picks) {
-        const char *target = pick->answer->codegen.target;
+        const char *target = pick->choice->codegen.target;
         if (failure_of(pick) != NULL) {
             strings_add(arena, &gaps,
                         arena_printf(arena, "%s, failed: %s.", target, failure_of(pick)));
-        } else if (pick->answer->choice->sequence != NULL && pick->cost.cycles == 0 &&
+        } else if (pick->choice->sequence != NULL && pick->cost.cycles == 0 &&
                    !pick->cost.misaligned) {
             strings_add(arena, &unknown, target);
         }
@@ -259,9 +256,9 @@ static Strings gaps_of(Arena *arena, const ChoiceSurvey *survey)
 static Loss loss_of(Arena *arena, const PickRow *row)
 {
     const Pick *pick = row->pick;
-    const Answer *witness = probe_group_witness(&row->probes, pick->rival);
+    const Choice *witness = probe_group_witness(&row->probes, pick->rival);
     const Probe probe = witness->probe;
-    const char *chosen = words_choice(witness->choice);
+    const char *chosen = words_choice(witness);
     const char *place = text_join(arena, witness->codegen.target, ", ", words_access(arena, probe));
     const char *evidence =
         pick->cost.misaligned

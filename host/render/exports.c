@@ -15,7 +15,7 @@
 enum { COMMENT_WIDTH = 78 };
 
 typedef struct {
-    const Answer *answer;
+    const Choice *choice;
     Strings reasons;
     const char *command; /* holds no text of a user's; may be empty */
 } LlvmTest;
@@ -50,10 +50,10 @@ static void write_comment(Arena *arena, FILE *out, const char *text)
     fputc('\n', out);
 }
 
-static void write_checks(Arena *arena, FILE *out, const Answer *answer)
+static void write_checks(Arena *arena, FILE *out, const Choice *choice)
 {
-    fprintf(out, "; CHECK-LABEL: {{^}}%s:\n", probe_name(arena, answer->probe));
-    LIST_EACH (statement, &answer->choice->function->statements) {
+    fprintf(out, "; CHECK-LABEL: {{^}}%s:\n", probe_name(arena, choice->probe));
+    LIST_EACH (statement, &choice->function->statements) {
         const char *text = statement->text;
         if (text_starts(text, "ds_")) {
             const char *offsets = strstr(text, " offset");
@@ -63,31 +63,30 @@ static void write_checks(Arena *arena, FILE *out, const Answer *answer)
     }
 }
 
-static const char *other_selector(Arena *arena, const Answer *answer)
+static const char *other_selector(Arena *arena, const Choice *choice)
 {
-    const char *name = selector_full_names[selector_other(answer->codegen.selector)];
-    const Choice *other = answer->other_selector;
+    const Choice *other = choice->other_selector;
+    const char *name = selector_full_names[other->codegen.selector];
     if (other->sequence == NULL) {
-        return arena_printf(arena, "%s gives no answer: %s.", name, words_no_choice(other));
+        return arena_printf(arena, "%s gives no answer: %s.", name, choice_why_none(other));
     }
     return arena_printf(arena, "%s emits %s%s.", name,
-                        choices_equal(answer->choice, other) ? "the same, " : "",
-                        other->sequence->label);
+                        choices_equal(choice, other) ? "the same, " : "", other->sequence->label);
 }
 
 static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *test)
 {
-    const Answer *answer = test->answer;
-    const Strings options = llc_options(arena, llc, answer->codegen);
-    fputs("; RUN: llc", out);
-    LIST_EACH (option, &options) {
-        fprintf(out, " %s", *option);
+    const Choice *choice = test->choice;
+    const Strings command = llc_command(arena, "llc", llc, choice->codegen);
+    fputs("; RUN:", out);
+    LIST_EACH (word, &command) {
+        fprintf(out, " %s", *word);
     }
     fputs(" < %s | FileCheck %s\n;\n", out);
     write_comment(arena, out,
                   arena_printf(arena, "%s in LLVM %s emits the instructions checked below. %s",
-                               selector_full_names[answer->codegen.selector], llc->version,
-                               other_selector(arena, answer)));
+                               selector_full_names[choice->codegen.selector], llc->version,
+                               other_selector(arena, choice)));
     fputs(";\n", out);
     LIST_EACH (reason, &test->reasons) {
         write_comment(arena, out, *reason);
@@ -96,8 +95,8 @@ static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *
         fprintf(out, ";\n; To time both:\n;   %s\n", test->command);
     }
     fputc('\n', out);
-    write_checks(arena, out, answer);
-    probe_write(out, answer->probe, llc_needs_typed_pointers(llc));
+    write_checks(arena, out, choice);
+    probe_write(out, choice->probe, llc->typed_pointers);
 }
 
 static bool write_tests(Arena *arena, const char *directory, const Llc *llc, const Exports *exports,
@@ -107,7 +106,7 @@ static bool write_tests(Arena *arena, const char *directory, const Llc *llc, con
         Draft draft;
         write_test(arena, draft_open(&draft), llc, *test);
         const char *path =
-            text_join(arena, directory, "/", words_test_file(arena, (*test)->answer));
+            text_join(arena, directory, "/", words_test_file(arena, (*test)->choice));
         if (!output_replace(path, draft_close(arena, &draft), error)) {
             return false;
         }
@@ -185,8 +184,8 @@ static void add_finding_test(Arena *arena, Exports *exports, const Finding *loss
         arena_printf(arena, "The times were %s.", words_source(arena, judgement->cell->table)));
     add_reach(arena, &reasons, loss, true);
     LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
-    GROUP_FOR(arena, &exports->tests, words_test_file(arena, loss->answer),
-              {loss->answer, reasons, ""});
+    GROUP_FOR(arena, &exports->tests, words_test_file(arena, loss->choice),
+              {loss->choice, reasons, ""});
 }
 
 /* What llc emits at other alignments is listed too, since the run times them all. */
@@ -202,7 +201,7 @@ static void add_unmeasured(Arena *arena, Exports *exports, const Findings *findi
         const Contest *contest = &finding->to_time;
         const Sequence *untimed = contest->sequences.items[0];
         sequences_add(arena, &exports->leading, untimed);
-        if (finding->answer->probe.distance == 0) {
+        if (finding->choice->probe.distance == 0) {
             catalog_add_rivals(arena, &builtin, untimed, &exports->others);
             catalog_add_rivals(arena, &emitted, untimed, &exports->others);
         }
@@ -214,9 +213,9 @@ static void add_unmeasured(Arena *arena, Exports *exports, const Findings *findi
     }
 }
 
-bool export_findings(Arena *arena, ExportPaths paths, const Llc *llc, const Findings *findings,
-                     const Audit *audit, Error *error)
+bool export_audit(Arena *arena, ExportPaths paths, const Audit *audit, Error *error)
 {
+    const Findings *findings = &audit->review.findings;
     Exports exports = {
         .headings = {"llc emits these, and they or their rivals have no time.",
                      "Their rivals, because times from different runs are never compared."}};
@@ -229,7 +228,7 @@ bool export_findings(Arena *arena, ExportPaths paths, const Llc *llc, const Find
         add_unmeasured(arena, &exports, &audit->findings, audit, paths.list);
         add_unmeasured(arena, &exports, findings, audit, paths.list);
     }
-    return write_exports(arena, paths, llc, &exports, error);
+    return write_exports(arena, paths, audit->review.llc, &exports, error);
 }
 
 static void add_pick_test(Arena *arena, Exports *exports, const Llc *llc, const Pick *pick)
@@ -237,10 +236,10 @@ static void add_pick_test(Arena *arena, Exports *exports, const Llc *llc, const 
     Strings reasons = {0};
     LIST_PUSH(
         arena, &reasons,
-        arena_printf(arena, "%s, %s.", pick->answer->codegen.target, words_loss(arena, pick)));
+        arena_printf(arena, "%s, %s.", pick->choice->codegen.target, words_loss(arena, pick)));
     strings_add(arena, &reasons, pick->outlook == OUTLOOK_LOSES ? PREDICTION_CAVEAT : "");
-    GROUP_FOR(arena, &exports->tests, words_test_file(arena, pick->answer),
-              {pick->answer, reasons, words_pick_command(arena, llc, pick, NULL)});
+    GROUP_FOR(arena, &exports->tests, words_test_file(arena, pick->choice),
+              {pick->choice, reasons, words_pick_command(arena, llc, pick, NULL)});
 }
 
 bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error)
@@ -250,8 +249,8 @@ bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, E
                      "The other choices, and their rivals."}};
     const Catalog builtin = catalog_builtin(arena);
     LIST_EACH (pick, &survey->picks) {
-        const Answer *answer = pick->answer;
-        const Sequence *emitted = answer->choice->sequence;
+        const Choice *choice = pick->choice;
+        const Sequence *emitted = choice->sequence;
         if (emitted == NULL || (pick->baseline != NULL && pick->rival == NULL)) {
             continue;
         }
@@ -265,9 +264,9 @@ bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, E
             sequences_add(arena, part, pick->rival);
         }
         if (pick->baseline == NULL) {
-            probe_add_sequences(arena, answer->probe, &exports.others);
+            probe_add_sequences(arena, choice->probe, &exports.others);
         }
-        if (pick->baseline == NULL && answer->probe.distance == 0) {
+        if (pick->baseline == NULL && choice->probe.distance == 0) {
             catalog_add_rivals(arena, &builtin, emitted, &exports.others);
         }
         if (paths.list != NULL) {

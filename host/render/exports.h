@@ -18,9 +18,8 @@ bool exports_prepare(ExportPaths paths, Error *error);
 /* True if the list takes standard output, so that no page may. */
 bool exports_take_output(ExportPaths paths);
 
-/* Tests for the losses among `findings`, and a list of what they and the settled audit lack. */
-bool export_findings(Arena *arena, ExportPaths paths, const Llc *llc, const Findings *findings,
-                     const Audit *audit, Error *error);
+/* Tests for the losses of the audit's review, and a list of what lacks a time. */
+bool export_audit(Arena *arena, ExportPaths paths, const Audit *audit, Error *error);
 
 /* Tests for the picks that are findings, and a list that puts every pick to the test. */
 bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error);

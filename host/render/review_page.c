@@ -21,41 +21,18 @@
     "pattern_name", "holds", "other_pattern_verdict", "other_pattern_ratio",                       \
         "predicted_chosen_ways", "predicted_rival_ways", "wins_on"
 
-/* A row of the grid for people. */
-typedef struct {
-    const Finding *finding;
-    ProbeGroup probes;
-} Entry;
-
-typedef GROUPS(Entry) Entries;
-
-static const char *change_name(Verdict verdict)
-{
-    static const char *const names[VERDICT_COUNT] = {
-        [VERDICT_CONTRADICTED] = "slower", [VERDICT_TIE] = "same", [VERDICT_CONFIRMED] = "faster"};
-    return names[verdict] != NULL ? names[verdict] : verdict_name(verdict);
-}
+/* What a verdict on a patch is called. */
+static const char *const change_names[VERDICT_COUNT] = {
+    "wrong-data", "slower", "failed", "fallback", "unmeasured", "same", "faster", "not-applicable"};
 
 static double gain_of(const Finding *change)
 {
     return change->judgement.ratio != 0 ? 1 / change->judgement.ratio : 0;
 }
 
-static const char *chosen_label(const Finding *finding)
-{
-    return finding->answer != NULL ? words_choice(finding->answer->choice)
-                                   : words_label(finding->judgement.chosen);
-}
-
-static const char *rival_label(const Finding *finding)
-{
-    return finding->baseline != NULL ? words_choice(finding->baseline)
-                                     : words_label(finding->judgement.rival);
-}
-
 static bool has_rank(const Finding *finding)
 {
-    return finding->answer == NULL && finding->judgement.reason == NULL;
+    return finding->choice == NULL && finding->judgement.reason == NULL;
 }
 
 static Value value_rank(const Finding *finding)
@@ -69,10 +46,15 @@ static const char *side_name(const Finding *finding)
     return has_rank(finding) ? side : "";
 }
 
+static const Judgement *against_best(const Finding *finding)
+{
+    return finding->baseline != NULL ? finding->against_best : &finding->judgement;
+}
+
 /* Why there is no verdict, or the command that would give one. */
 static const char *note_of(Arena *arena, const Finding *finding)
 {
-    const Judgement *own = finding->answer != NULL ? &finding->against_best : &finding->judgement;
+    const Judgement *own = against_best(finding);
     if (finding->judgement.verdict == VERDICT_UNMEASURED || own->verdict == VERDICT_UNMEASURED) {
         return words_run_command(arena, own->cell, finding->to_time, NULL);
     }
@@ -83,8 +65,8 @@ static void add_rank_fields(Arena *arena, Grid *grid, const Finding *finding)
 {
     const Judgement *judgement = &finding->judgement;
     const RankChoice *ranks = &finding->ranks;
-    GRID_ADD(arena, grid, value_rank(finding), chosen_label(finding), rival_label(finding),
-             value_known_fixed(judgement->ratio, 4), verdict_name(judgement->verdict),
+    GRID_ADD(arena, grid, value_rank(finding), words_chosen(finding), words_rival(finding),
+             value_known_fixed(judgement->ratio, 4), verdict_names[judgement->verdict],
              decision_names[ranks->decision], side_name(finding), value_known(ranks->piece_bits),
              ranks->piece_bits != 0 ? value_whole(ranks->piece_rank) : value_unknown(),
              value_seconds(judgement->chosen), value_seconds(judgement->rival));
@@ -94,18 +76,18 @@ static void add_rank_fields(Arena *arena, Grid *grid, const Finding *finding)
 
 static void add_llc_fields(Arena *arena, Grid *grid, const Review *review, const Finding *finding)
 {
-    const Judgement *best = &finding->against_best;
-    GRID_ADD(arena, grid, chosen_label(finding), words_label(best->rival),
-             value_known_fixed(best->ratio, 4), verdict_name(best->verdict),
-             selector_names[finding->answer->codegen.selector],
-             probe_kind(arena, finding->answer->probe), value_seconds(best->chosen),
+    const Judgement *best = against_best(finding);
+    GRID_ADD(arena, grid, words_chosen(finding), words_label(best->rival),
+             value_known_fixed(best->ratio, 4), verdict_names[best->verdict],
+             selector_names[finding->choice->codegen.selector],
+             probe_kind(arena, finding->choice->probe), value_seconds(best->chosen),
              value_seconds(best->rival));
     add_detail_fields(arena, grid, best->cell);
     GRID_ADD(arena, grid, review->llc->version, note_of(arena, finding));
     if (review->baseline != NULL) {
-        GRID_ADD(arena, grid, rival_label(finding), value_seconds(finding->judgement.rival),
+        GRID_ADD(arena, grid, words_rival(finding), value_seconds(finding->judgement.rival),
                  review->baseline->version, value_known_fixed(gain_of(finding), 4),
-                 change_name(finding->judgement.verdict));
+                 change_names[finding->judgement.verdict]);
     }
 }
 
@@ -113,14 +95,15 @@ static void add_reach_fields(Arena *arena, Grid *grid, const Finding *finding)
 {
     static const char *const holds_names[HOLDS_COUNT] = {"", "both", "one", "winner-changes"};
     const Judgement *other = &finding->other_pattern;
+    const Reach *reach = finding->reach != NULL ? finding->reach : &(Reach){0};
     const char *winners = "";
-    LIST_EACH (win, &finding->wins_elsewhere) {
+    LIST_EACH (win, &reach->wins_elsewhere) {
         winners = text_join(arena, winners, " ", win->cell->table->target);
     }
     GRID_ADD(arena, grid, words_pattern(arena, finding->judgement.cell),
-             holds_names[finding->holds], other->cell != NULL ? verdict_name(other->verdict) : "",
-             value_known_fixed(other->ratio, 4), value_known(finding->chosen_in_array.ways),
-             value_known(finding->rival_in_array.ways), winners);
+             holds_names[finding->holds], other->cell != NULL ? verdict_names[other->verdict] : "",
+             value_known_fixed(other->ratio, 4), value_known(reach->chosen_in_array.ways),
+             value_known(reach->rival_in_array.ways), winners);
 }
 
 static void write_records(Page *page, const Review *review)
@@ -143,32 +126,6 @@ static void write_records(Page *page, const Review *review)
     page_grid(page, &grid);
 }
 
-static Entries entries_of(Arena *arena, const Findings *findings)
-{
-    Entries entries = {0};
-    LIST_EACH (finding, findings) {
-        const char *key =
-            arena_printf(arena, "%p %u %u %s/%s", (const void *)finding->judgement.cell,
-                         finding->judgement.verdict, finding->ranks.decision, chosen_label(finding),
-                         rival_label(finding));
-        Entry *entry = GROUP_FOR(arena, &entries, key, {.finding = finding});
-        if (finding->answer != NULL) {
-            LIST_PUSH(arena, &entry->probes, finding->answer);
-        }
-    }
-    return entries;
-}
-
-Tally review_tally(Arena *arena, const Review *review)
-{
-    const Entries entries = entries_of(arena, &review->findings);
-    Tally tally = {0};
-    LIST_EACH (entry, &entries) {
-        tally.counts[(*entry)->finding->judgement.verdict]++;
-    }
-    return tally;
-}
-
 /* True if the summary's line on the times names the one pattern that they all have. */
 static bool has_one_pattern(Arena *arena, const Results *results)
 {
@@ -182,38 +139,42 @@ static bool has_one_pattern(Arena *arena, const Results *results)
     return patterns.count == 1;
 }
 
-static void write_grid(Page *page, const Review *review, const Entries *entries)
+static void write_grid(Page *page, const Review *review)
 {
-    Arena *arena = page->arena;
+    Arena scratch = {0}; /* a large grid takes more memory than its findings */
+    Arena *arena = &scratch;
     const bool patch = review->baseline != NULL;
     const bool one_pattern = has_one_pattern(arena, review->results);
     const char *chosen = review->llc != NULL ? "Emitted" : "Chosen";
-    const char *(*name)(Verdict) = patch ? change_name : verdict_name;
+    const char *const *names = patch ? change_names : verdict_names;
     Grid grid = GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align",
                      "Pattern", "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
                      patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Other pattern",
                      "Flags", "Probes", "Table");
-    LIST_EACH (entry, entries) {
-        const Finding *finding = (*entry)->finding;
+    LIST_EACH (finding, &review->findings) {
+        if (finding->is_repeat) {
+            continue;
+        }
         const Judgement *judgement = &finding->judgement;
         const Cell *cell = judgement->cell;
         const Decision decision = finding->ranks.decision;
         const char *other =
-            finding->other_pattern.cell != NULL ? name(finding->other_pattern.verdict) : "";
-        GRID_ADD(arena, &grid, name(judgement->verdict));
+            finding->other_pattern.cell != NULL ? names[finding->other_pattern.verdict] : "";
+        GRID_ADD(arena, &grid, names[judgement->verdict]);
         add_cell_fields(arena, &grid, cell);
         GRID_ADD(arena, &grid, one_pattern ? "" : words_pattern(arena, cell),
                  words_other_axes(arena, cell), value_rank(finding), side_name(finding),
-                 decision != DECISION_BOTH ? decision_names[decision] : "", chosen_label(finding),
-                 words_time(arena, judgement->chosen), rival_label(finding),
+                 decision != DECISION_BOTH ? decision_names[decision] : "", words_chosen(finding),
+                 words_time(arena, judgement->chosen), words_rival(finding),
                  words_time(arena, judgement->rival),
                  value_known_fixed(patch ? gain_of(finding) : judgement->ratio, 2),
                  text_join(arena, other, ": ",
                            finding->holds == HOLDS_WINNER_CHANGES ? "winner changes" : ""),
-                 words_flags(arena, judgement), words_probe_group(arena, &(*entry)->probes),
+                 words_flags(arena, judgement), words_probe_group(arena, &finding->probes),
                  words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
+    arena_free(&scratch);
 }
 
 static void write_probe_counts(Page *page, const Findings *findings)
@@ -225,10 +186,10 @@ static void write_probe_counts(Page *page, const Findings *findings)
     Tally tallies[KINDS][SELECTOR_COUNT] = {0};
     bool asked[KINDS] = {0};
     LIST_EACH (finding, findings) {
-        const Probe *probe = &finding->answer->probe;
+        const Probe *probe = &finding->choice->probe;
         const size_t scalars = probe->distance != 0 ? PAIRS : SCALARS;
         const size_t kind = probe->scalar_bits == PROBE_VECTOR ? VECTORS : scalars;
-        tallies[kind][finding->answer->codegen.selector].counts[finding->judgement.verdict]++;
+        tallies[kind][finding->choice->codegen.selector].counts[finding->judgement.verdict]++;
         asked[kind] = true;
     }
     Strings lines = {0};
@@ -237,10 +198,10 @@ static void write_probe_counts(Page *page, const Findings *findings)
             LIST_PUSH(arena, &lines,
                       arena_printf(arena, "%s (%s), %s: %s", selector_full_names[selector],
                                    selector_names[selector], kinds[kind],
-                                   words_tally(arena, tallies[kind][selector], verdict_name)));
+                                   words_tally(arena, tallies[kind][selector], verdict_names)));
         }
     }
-    page_paragraph(page, lines.count > 0 ? "Counted by probe:" : "");
+    page_paragraph(page, "Counted by probe:");
     page_list(page, &lines);
 }
 
@@ -260,13 +221,12 @@ static const char *rank_effect(Arena *arena, const Finding *loss)
                                                : effect);
 }
 
-static const char *loss_sentence(Arena *arena, const Entry *entry)
+static const char *loss_sentence(Arena *arena, const Finding *loss)
 {
-    const Finding *loss = entry->finding;
     const char *cell = words_judged_cell(arena, loss->judgement.cell);
     const char *evidence = words_evidence(arena, &loss->judgement);
-    return loss->answer != NULL
-               ? arena_printf(arena, "%s (%s): %s.", cell, words_probe_group(arena, &entry->probes),
+    return loss->choice != NULL
+               ? arena_printf(arena, "%s (%s): %s.", cell, words_probe_group(arena, &loss->probes),
                               evidence)
                : arena_printf(arena, "%s: %s, but %s.", cell, rank_effect(arena, loss), evidence);
 }
@@ -277,14 +237,29 @@ static const char *pair_key(Arena *arena, const Judgement *judgement)
                         (const void *)judgement->rival);
 }
 
-/* A loss that holds in both patterns is listed once, and gains the lines of its twin. */
-static Points list_losses(Arena *arena, const Entries *entries, size_t holds[HOLDS_COUNT])
+static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT])
 {
+    static const char *const phrases[HOLDS_COUNT] = {
+        [HOLDS_UNKNOWN] = "measured in one pattern",
+        [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
+        [HOLDS_IN_ONE] = "with a tie in the other pattern",
+        [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
+    const char *words = "";
+    for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
+        words = words_with_count(arena, words, counts[holds], phrases[holds]);
+    }
+    return arena_printf(arena, "Findings: %s.", words);
+}
+
+/* A loss that holds in both patterns is listed once, and gains the lines of its twin. */
+static void write_losses(Page *page, const Findings *findings)
+{
+    Arena *arena = page->arena;
     Points points = {0};
     Map places = {0}; /* of the point that cites a pair of rows as its other pattern */
-    LIST_EACH (entry, entries) {
-        const Finding *loss = (*entry)->finding;
-        if (!verdict_is_loss(loss->judgement.verdict)) {
+    size_t holds[HOLDS_COUNT] = {0};
+    LIST_EACH (loss, findings) {
+        if (loss->reach == NULL || loss->is_repeat) {
             continue;
         }
         const size_t *twin = map_find(&places, pair_key(arena, &loss->judgement));
@@ -294,7 +269,7 @@ static Points list_losses(Arena *arena, const Entries *entries, size_t holds[HOL
                 *MAP_ITEM(arena, &places, pair_key(arena, &loss->other_pattern), size_t) =
                     points.count;
             }
-            LIST_PUSH(arena, &points, (Point){.text = loss_sentence(arena, *entry)});
+            LIST_PUSH(arena, &points, (Point){.text = loss_sentence(arena, loss)});
         }
         Strings *details = &points.items[twin != NULL ? *twin : points.count - 1].details;
         add_reach(arena, details, loss, twin == NULL);
@@ -306,27 +281,10 @@ static Points list_losses(Arena *arena, const Entries *entries, size_t holds[HOL
                                      loss->ranks.piece_bits));
         }
     }
-    return points;
-}
-
-static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT], size_t losses)
-{
-    static const char *const phrases[HOLDS_COUNT] = {
-        [HOLDS_UNKNOWN] = "measured in one pattern",
-        [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
-        [HOLDS_IN_ONE] = "with a tie in the other pattern",
-        [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
-    if (counts[HOLDS_UNKNOWN] == losses) {
-        return "";
-    }
-    const char *words = "";
-    for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
-        if (counts[holds] > 0) {
-            words = text_join(arena, words, ", ",
-                              arena_printf(arena, "%zu %s", counts[holds], phrases[holds]));
-        }
-    }
-    return arena_printf(arena, "Findings: %s.", words);
+    const char *counts = holds[HOLDS_UNKNOWN] < points.count ? count_holds(arena, holds) : "";
+    page_paragraph(
+        page, text_join(arena, counts, " ", points.count > 0 ? "Each finding, worst first:" : ""));
+    page_outline(page, &points);
 }
 
 static void write_gaps(Page *page, const Findings *findings)
@@ -348,20 +306,15 @@ static void write_gaps(Page *page, const Findings *findings)
 
 void review_write_details(Page *page, const Review *review)
 {
-    Arena *arena = page->arena;
-    const Entries entries = entries_of(arena, &review->findings);
-    write_grid(page, review, &entries);
-    if (review->baseline != NULL) {
-        page_paragraph(page, entries.count > 0 ? "Gain is the time before over the time now." : "");
-    } else if (review->llc != NULL) {
-        write_probe_counts(page, &review->findings);
+    const Findings *findings = &review->findings;
+    write_grid(page, review);
+    if (findings->count > 0 && review->baseline != NULL) {
+        page_paragraph(page, "Gain is the time before over the time now.");
+    } else if (findings->count > 0 && review->llc != NULL) {
+        write_probe_counts(page, findings);
     }
-    write_gaps(page, &review->findings);
-    size_t holds[HOLDS_COUNT] = {0};
-    const Points losses = list_losses(arena, &entries, holds);
-    page_paragraph(page, text_join(arena, count_holds(arena, holds, losses.count), " ",
-                                   losses.count > 0 ? "Each finding, worst first:" : ""));
-    page_outline(page, &losses);
+    write_gaps(page, findings);
+    write_losses(page, findings);
 }
 
 static const char *rank_cause(Arena *arena, const Finding *loss)
@@ -401,31 +354,30 @@ static const char *short_evidence(Arena *arena, const Review *review, const Judg
                         *flags != '\0' ? arena_printf(arena, " (flagged: %s)", flags) : "");
 }
 
-static Loss loss_of(Arena *arena, const Review *review, const Entry *entry)
+static Loss loss_of(Arena *arena, const Review *review, const Finding *finding)
 {
-    const Finding *finding = entry->finding;
-    const Judgement *judgement = &finding->without_luck;
+    const Judgement *judgement = &finding->reach->without_luck;
     const Cell *cell = judgement->cell;
     Loss loss = {.bits = cell->axes->bits,
                  .align = cell->axes->align,
                  .evidence = short_evidence(arena, review, judgement),
                  .flagged = *words_flags(arena, judgement) != '\0'};
     LIST_PUSH(arena, &loss.targets, cell->table->target);
-    if (finding->wins_elsewhere.count > 0) {
-        const Table *there = finding->wins_elsewhere.items[0].cell->table;
+    if (finding->reach->wins_elsewhere.count > 0) {
+        const Table *there = finding->reach->wins_elsewhere.items[0].cell->table;
         loss.exception =
             arena_printf(arena, "For a %u-bit %s aligned by %u, the same choice wins on %s (%s).",
                          loss.bits, direction_names[cell->axes->direction], loss.align,
                          there->target, source_names[there->source]);
     }
-    if (finding->answer == NULL) {
+    if (finding->choice == NULL) {
         loss.cause = rank_cause(arena, finding);
         loss.command = words_run_command(arena, cell, finding->to_time, NULL);
         return loss;
     }
     const Sequence *rival =
         judgement->verdict == VERDICT_CONTRADICTED ? judgement->rival->sequence : NULL;
-    const Answer *witness = probe_group_witness(&entry->probes, rival);
+    const Choice *witness = probe_group_witness(&finding->probes, rival);
     loss.cause = words_cause(arena, witness, rival);
     loss.test = words_test_file(arena, witness);
     return loss;
@@ -433,37 +385,23 @@ static Loss loss_of(Arena *arena, const Review *review, const Entry *entry)
 
 static const char *headline(Arena *arena, const Review *review)
 {
-    const Tally tally = review_tally(arena, review);
-    const Llc *llc = review->llc;
-    if (llc == NULL) {
-        return arena_printf(arena, "%s: %s.", review->ranks_title,
-                            words_tally(arena, tally, verdict_name));
-    }
+    const bool patch = review->baseline != NULL;
+    const char *subject = review->llc != NULL ? words_subject(arena, review->llc, review->baseline)
+                                              : review->ranks_title;
     const char *counts =
-        words_tally(arena, tally, review->baseline != NULL ? change_name : verdict_name);
-    return arena_printf(
-        arena, "%s: %s.", words_subject(arena, llc, review->baseline),
-        review->baseline != NULL && review->findings.count == 0 ? "no choice changed" : counts);
+        words_tally(arena, findings_tally(&review->findings), patch ? change_names : verdict_names);
+    return arena_printf(arena, "%s: %s.", subject,
+                        patch && review->findings.count == 0 ? "no choice changed" : counts);
 }
 
 /* The losses that are no reason to change LLVM. */
-static const char *count_doubtful(Arena *arena, const Entries *entries)
+static const char *count_doubtful(Arena *arena, const size_t losses[STANDING_COUNT])
 {
-    size_t reversing = 0;
-    size_t lucky = 0;
-    LIST_EACH (entry, entries) {
-        const Finding *finding = (*entry)->finding;
-        if (verdict_is_loss(finding->judgement.verdict) && !loss_is_firm(finding)) {
-            reversing += verdict_is_loss(finding->without_luck.verdict);
-            lucky += !verdict_is_loss(finding->without_luck.verdict);
-        }
-    }
-    const char *counts = text_join(
-        arena,
-        reversing > 0 ? arena_printf(arena, "%zu that should reverse in an array", reversing) : "",
-        ", ", lucky > 0 ? arena_printf(arena, "%zu resting on a lucky offset", lucky) : "");
-    return *counts != '\0' ? arena_printf(arena, "Findings left to the full output: %s.", counts)
-                           : "";
+    const char *words =
+        words_with_count(arena, "", losses[STANDING_REVERSES], "that should reverse in an array");
+    words = words_with_count(arena, words, losses[STANDING_LUCKY], "resting on a lucky offset");
+    return *words != '\0' ? arena_printf(arena, "Findings left to the full output: %s.", words)
+                          : "";
 }
 
 static const char *best_gain(Arena *arena, const Findings *findings)
@@ -481,15 +419,18 @@ static const char *best_gain(Arena *arena, const Findings *findings)
 Summary review_summary(Arena *arena, const Review *review)
 {
     Summary summary = {headline(arena, review), .gaps = words_unjudged(arena, &review->findings)};
-    const Entries entries = entries_of(arena, &review->findings);
-    LIST_EACH (entry, &entries) {
-        if (verdict_is_loss((*entry)->finding->judgement.verdict) &&
-            loss_is_firm((*entry)->finding)) {
-            summary_add(arena, &summary, loss_of(arena, review, *entry));
+    size_t losses[STANDING_COUNT] = {0};
+    LIST_EACH (loss, &review->findings) {
+        if (loss->reach == NULL || loss->is_repeat) {
+            continue;
+        }
+        losses[loss->reach->standing]++;
+        if (loss->reach->standing == STANDING_FIRM) {
+            summary_add(arena, &summary, loss_of(arena, review, loss));
         }
     }
     summary.remainder =
-        text_join(arena, best_gain(arena, &review->findings), " ", count_doubtful(arena, &entries));
+        text_join(arena, best_gain(arena, &review->findings), " ", count_doubtful(arena, losses));
     if (review->llc != NULL && summary.causes.count > 0) {
         summary.remainder = text_join(arena, summary.remainder, " ",
                                       "'audit --emit-tests DIR' writes the reproducers.");

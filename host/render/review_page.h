@@ -5,10 +5,6 @@
 #include "analysis/ranks.h"
 #include "render/summary.h"
 
-/* Counts the rows of the page, on which the probes that got one answer in one cell stand together.
- */
-Tally review_tally(Arena *arena, const Review *review);
-
 /* Every verdict, what is left to measure, and each loss with how far it reaches. */
 void review_write_details(Page *page, const Review *review);
 

@@ -1,4 +1,5 @@
-/* A cause is worded from the data alone: which selectors made the choice, the kind of probe, and
+/* Names for an llc and its choices, then the cause of a loss, then how far a loss reaches.
+ * A cause is worded from the data alone: which selectors made the choice, the kind of probe, and
  * how the chosen sequence differs from its rival. Losses that get the same words have one cause. */
 #include "words/findings.h"
 
@@ -20,28 +21,32 @@ const char *words_choice(const Choice *choice)
     return choice->sequence != NULL ? choice->sequence->label : "";
 }
 
-const char *words_no_choice(const Choice *choice)
+const char *words_chosen(const Finding *finding)
 {
-    if (choice->fell_back) {
-        return FALLBACK_REASON;
-    }
-    return choice->failure != NULL ? choice->failure : "";
+    return finding->choice != NULL ? words_choice(finding->choice)
+                                   : words_label(finding->judgement.chosen);
 }
 
-const char *words_test_file(Arena *arena, const Answer *answer)
+const char *words_rival(const Finding *finding)
 {
-    const Codegen *codegen = &answer->codegen;
+    return finding->baseline != NULL ? words_choice(finding->baseline)
+                                     : words_label(finding->judgement.rival);
+}
+
+const char *words_test_file(Arena *arena, const Choice *choice)
+{
+    const Codegen *codegen = &choice->codegen;
     return arena_printf(arena, "%s%s-%s-%s.ll", codegen->target, codegen->cu_mode ? "-cu" : "",
-                        selector_names[codegen->selector], probe_name(arena, answer->probe));
+                        selector_names[codegen->selector], probe_name(arena, choice->probe));
 }
 
-const char *words_probe_group(Arena *arena, const ProbeGroup *group)
+const char *words_probe_group(Arena *arena, const Choices *group)
 {
     const char *kinds[SELECTOR_COUNT] = {"", ""};
-    LIST_EACH (answer, group) {
-        const Selector selector = (*answer)->codegen.selector;
+    LIST_EACH (choice, group) {
+        const Selector selector = (*choice)->codegen.selector;
         kinds[selector] =
-            text_join(arena, kinds[selector], ", ", probe_kind(arena, (*answer)->probe));
+            text_join(arena, kinds[selector], ", ", probe_kind(arena, (*choice)->probe));
     }
     if (group->count > 0 && text_equal(kinds[SELECTOR_SDAG], kinds[SELECTOR_GISEL])) {
         return arena_printf(arena, "both: %s", kinds[SELECTOR_SDAG]);
@@ -56,13 +61,13 @@ const char *words_probe_group(Arena *arena, const ProbeGroup *group)
     return words;
 }
 
-const Answer *probe_group_witness(const ProbeGroup *group, const Sequence *rival)
+const Choice *probe_group_witness(const Choices *group, const Sequence *rival)
 {
     const uint32_t piece_bits = rival != NULL ? widest_piece(rival) * 8 : NARROWEST_LOWERED_BITS;
     const uint32_t wanted = piece_bits < NARROWEST_LOWERED_BITS ? piece_bits : PROBE_VECTOR;
-    LIST_EACH (answer, group) {
-        if ((*answer)->probe.scalar_bits == wanted) {
-            return *answer;
+    LIST_EACH (choice, group) {
+        if ((*choice)->probe.scalar_bits == wanted) {
+            return *choice;
         }
     }
     return group->items[0];
@@ -108,28 +113,28 @@ static const char *mistake(Probe probe, const Sequence *chosen, const Sequence *
                : "prefers one wide access to a two-address instruction";
 }
 
-const char *words_cause(Arena *arena, const Answer *witness, const Sequence *rival)
+const char *words_cause(Arena *arena, const Choice *witness, const Sequence *rival)
 {
     const Probe probe = witness->probe;
-    const Sequence *chosen = witness->choice->sequence;
+    const Sequence *chosen = witness->sequence;
     const Sequence *other = witness->other_selector->sequence;
     const char *deed = mistake(probe, chosen, rival);
-    const Selector selector = witness->codegen.selector;
+    const char *selector = selector_full_names[witness->codegen.selector];
     if (other == NULL) {
-        return arena_printf(arena, "%s %s", selector_full_names[selector], deed);
+        return arena_printf(arena, "%s %s", selector, deed);
     }
-    if (answer_selectors_disagree(witness) &&
+    if (choice_selectors_disagree(witness) &&
         (rival == NULL || text_equal(other->text, rival->text) ||
          !text_equal(mistake(probe, other, rival), deed))) {
-        return arena_printf(arena, "%s %s, unlike %s", selector_full_names[selector], deed,
-                            selector_full_names[selector_other(selector)]);
+        return arena_printf(arena, "%s %s, unlike %s", selector, deed,
+                            selector_full_names[witness->other_selector->codegen.selector]);
     }
-    /* Both selectors do it. Only one pass pairs scalars that lie apart, and only one widens them.
-     */
+    /* Both selectors do it, so a pass that they share is to blame if scalars were merged. */
+    const bool merges = rival != NULL && chosen->count < rival->count;
     const char *agent = "Each selector";
-    if (rival != NULL && chosen->count < rival->count && probe.distance != 0) {
+    if (merges && probe.distance != 0) {
         agent = "SILoadStoreOptimizer";
-    } else if (rival != NULL && chosen->count < rival->count && probe.scalar_bits != PROBE_VECTOR &&
+    } else if (merges && probe.scalar_bits != PROBE_VECTOR &&
                widest_piece(chosen) * 8 > probe.scalar_bits) {
         agent = "The vectoriser";
     }
@@ -142,7 +147,7 @@ static const char *in_other_pattern(Arena *arena, const Finding *loss)
                                                    [HOLDS_IN_ONE] = "Holds in this pattern only",
                                                    [HOLDS_WINNER_CHANGES] =
                                                        "The winner changes with the pattern"};
-    const Judgement *other = loss->reversal.cell != NULL ? &loss->reversal : &loss->other_pattern;
+    const Judgement *other = &loss->reach->other_pattern;
     if (loss->holds == HOLDS_UNKNOWN) {
         return arena_printf(arena, "Not measured with %s addresses.",
                             words_pattern(arena, other->cell));
@@ -173,8 +178,8 @@ static const char *side_in_array(Arena *arena, const Row *row, const ArrayCost *
 static const char *in_array(Arena *arena, const Finding *loss)
 {
     const Judgement *judgement = &loss->judgement;
-    const ArrayCost *chosen = &loss->chosen_in_array;
-    const ArrayCost *rival = &loss->rival_in_array;
+    const ArrayCost *chosen = &loss->reach->chosen_in_array;
+    const ArrayCost *rival = &loss->reach->rival_in_array;
     if (chosen->misaligned && rival->misaligned) {
         return arena_printf(
             arena, "In an array, %s and %s are both misaligned, which the bank model cannot price.",
@@ -185,7 +190,7 @@ static const char *in_array(Arena *arena, const Finding *loss)
                         assumed ? ", from an assumed layout" : "",
                         text_join(arena, side_in_array(arena, judgement->chosen, chosen), " and ",
                                   side_in_array(arena, judgement->rival, rival)),
-                        loss_should_reverse(loss) ? ", which should reverse this finding" : "");
+                        loss->reach->should_reverse ? ", which should reverse this finding" : "");
 }
 
 static const char *win_elsewhere(Arena *arena, const Finding *loss, const Judgement *win)
@@ -201,22 +206,23 @@ static const char *win_elsewhere(Arena *arena, const Finding *loss, const Judgem
                         words_evidence(arena, win));
 }
 
+static const char *flagged_row(Arena *arena, const Row *row)
+{
+    const char *warnings = row != NULL ? words_warnings(arena, row) : "";
+    return *warnings != '\0'
+               ? arena_printf(arena, "The row of %s is flagged: %s.", row->label, warnings)
+               : "";
+}
+
 void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern)
 {
-    const Row *const rows[] = {loss->judgement.chosen, loss->judgement.rival};
-    for (size_t side = 0; side < COUNT_OF(rows); side++) {
-        const char *warnings = rows[side] != NULL ? words_warnings(arena, rows[side]) : "";
-        if (*warnings != '\0') {
-            strings_add(
-                arena, lines,
-                arena_printf(arena, "The row of %s is flagged: %s.", rows[side]->label, warnings));
-        }
-    }
+    strings_add(arena, lines, flagged_row(arena, loss->judgement.chosen));
+    strings_add(arena, lines, flagged_row(arena, loss->judgement.rival));
     if (with_other_pattern && loss->other_pattern.cell != NULL) {
         strings_add(arena, lines, in_other_pattern(arena, loss));
     }
     strings_add(arena, lines, in_array(arena, loss));
-    if (loss_rests_on_offset(loss)) {
+    if (loss->reach->rests_on_offset) {
         strings_add(
             arena, lines,
             arena_printf(arena,
@@ -224,7 +230,7 @@ void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_othe
                          "just the alignment cannot count on that.",
                          words_label(loss->judgement.rival), loss->judgement.cell->axes->offset));
     }
-    LIST_EACH (win, &loss->wins_elsewhere) {
+    LIST_EACH (win, &loss->reach->wins_elsewhere) {
         strings_add(arena, lines, win_elsewhere(arena, loss, win));
     }
 }
@@ -244,7 +250,7 @@ Strings words_unjudged(Arena *arena, const Findings *findings)
         if (judgement->reason != NULL) {
             strings_add(arena, &reasons,
                         arena_printf(arena, "%s, %s: %s.", judgement->cell->table->target,
-                                     verdict_name(judgement->verdict), judgement->reason));
+                                     verdict_names[judgement->verdict], judgement->reason));
         }
     }
     return reasons;

@@ -10,25 +10,24 @@ const char *words_subject(Arena *arena, const Llc *llc, const Llc *baseline);
 /* The label of its instructions; empty if it has none. */
 const char *words_choice(const Choice *choice);
 
-/* Why it has no instructions; empty if it has some. */
-const char *words_no_choice(const Choice *choice);
+/* The labels of the finding's two sides; each is empty if there is none. */
+const char *words_chosen(const Finding *finding);
+const char *words_rival(const Finding *finding);
 
-/* "gfx1030-gisel-write_128_align_4_vector.ll": what --emit-tests calls the answer's test. */
-const char *words_test_file(Arena *arena, const Answer *answer);
+/* "gfx1030-gisel-write_128_align_4_vector.ll": what --emit-tests calls the choice's test. */
+const char *words_test_file(Arena *arena, const Choice *choice);
 
-/* Probes that got the same answer, and so share a row. */
-typedef LIST(const Answer *) ProbeGroup;
-
-/* The one that a maintainer should look at: the vector access, unless the rival's pieces are too
- * narrow for lowering to make, so that only unmerged scalars could end up as the rival. */
-const Answer *probe_group_witness(const ProbeGroup *group, const Sequence *rival);
+/* Of probes that got the same answer, the one that a maintainer should look at: the vector access,
+ * unless the rival's pieces are too narrow for lowering, so that only unmerged scalars could end up
+ * as the rival. */
+const Choice *probe_group_witness(const Choices *group, const Sequence *rival);
 
 /* What a maintainer would change so that llc emitted the rival, in words: who chose, and how
  * the two sequences differ. Without a rival, the choice moves wrong data. */
-const char *words_cause(Arena *arena, const Answer *witness, const Sequence *rival);
+const char *words_cause(Arena *arena, const Choice *witness, const Sequence *rival);
 
 /* "sdag: vector, i32; gisel: i32", or "both: vector". */
-const char *words_probe_group(Arena *arena, const ProbeGroup *group);
+const char *words_probe_group(Arena *arena, const Choices *group);
 
 /* Appends the text unless it is empty or there already. */
 void strings_add(Arena *arena, Strings *strings, const char *text);

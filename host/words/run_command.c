@@ -119,12 +119,12 @@ const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, c
 
 const char *words_pick_command(Arena *arena, const Llc *llc, const Pick *pick, const char *list)
 {
-    const Probe *probe = &pick->answer->probe;
-    const Sequence *sides[] = {pick->answer->choice->sequence, pick->rival};
+    const Probe *probe = &pick->choice->probe;
+    const Sequence *sides[] = {pick->choice->sequence, pick->rival};
     const Table table = {.source = SOURCE_MEASURED,
-                         .target = pick->answer->codegen.target,
-                         .wave_size = llc_wave_size(llc),
-                         .mode = llc_mode(llc)};
+                         .target = pick->choice->codegen.target,
+                         .wave_size = llc->wave_size,
+                         .mode = llc->mode};
     Row row = row_blank();
     row.sequence = sides[0];
     row.axes = (Axes){probe->direction, probe->bits, probe->align, .stride = sides[0]->dense_stride,

@@ -3,7 +3,7 @@
 #define DSBENCH_WORDS_RUN_COMMAND_H
 
 #include "analysis/choices.h"
-#include "analysis/verdict.h"
+#include "analysis/finding.h"
 
 /* Times the contest in the cell. If `list` names a file that holds its sequences, the command reads
  * that where it can. Empty if no run would give a verdict. */

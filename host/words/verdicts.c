@@ -1,28 +1,32 @@
+/* Phrases for a cell, a judgement and the tables behind them. Pages, charts and emitted tests all
+ * take them from here, so that a case goes by one name everywhere. */
 #include "words/verdicts.h"
 
 #include "base/map.h"
 #include "base/text.h"
 #include "words/words.h"
 
-const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict))
+const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what)
+{
+    return text_join(arena, words, ", ",
+                     count > 0 ? arena_printf(arena, "%zu %s", count, what) : "");
+}
+
+const char *words_tally(Arena *arena, Tally tally, const char *const *names)
 {
     static const Verdict order[] = {VERDICT_CONFIRMED,  VERDICT_TIE,           VERDICT_CONTRADICTED,
                                     VERDICT_WRONG_DATA, VERDICT_UNMEASURED,    VERDICT_FALLBACK,
                                     VERDICT_FAILED,     VERDICT_NOT_APPLICABLE};
     const char *words = "";
     for (size_t index = 0; index < COUNT_OF(order); index++) {
-        const size_t count = tally.counts[order[index]];
-        if (count > 0) {
-            words = text_join(arena, words, ", ",
-                              arena_printf(arena, "%zu %s", count, name(order[index])));
-        }
+        words = words_with_count(arena, words, tally.counts[order[index]], names[order[index]]);
     }
     return *words != '\0' ? words : "nothing to judge";
 }
 
 const char *words_pattern(Arena *arena, const Cell *cell)
 {
-    return cell_pattern(cell) == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table)
+    return cell_is_inferred_conflict_free(cell)
                ? words_pattern_kind(arena, cell->table, ADDRESSES_UNSTATED)
                : row_pattern_name(arena, cell->table, cell->rows[0]);
 }
@@ -39,7 +43,7 @@ const char *words_judged_cell(Arena *arena, const Cell *cell)
     const char *pattern = words_pattern(arena, cell);
     if (kind == ADDRESSES_LISTED) {
         pattern = arena_printf(arena, "pattern %s", pattern);
-    } else if (kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(cell->table)) {
+    } else if (cell_is_inferred_conflict_free(cell)) {
         pattern = "";
     } else if (kind != ADDRESSES_STRIDED) {
         pattern = arena_printf(arena, "%s addresses", pattern);
@@ -81,11 +85,9 @@ static const char *explain_patterns(Arena *arena, const Results *results)
     bool inferred = false;
     LIST_EACH (table, results) {
         LIST_EACH (cell, &(*table)->cells) {
-            const PatternKind kind = cell_pattern(cell);
-            const bool is_inferred =
-                kind == ADDRESSES_UNSTATED && table_is_inferred_conflict_free(*table);
+            const bool is_inferred = cell_is_inferred_conflict_free(cell);
             inferred |= is_inferred;
-            has_pattern[kind] |= !is_inferred && cell_is_judged(cell);
+            has_pattern[cell_pattern(cell)] |= !is_inferred && cell_is_judged(cell);
         }
     }
     const char *words = inferred ? "LLVM's tables show no bank conflicts, so verdicts on them hold "

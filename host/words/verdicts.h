@@ -8,8 +8,11 @@
 #define THROUGHPUT_CAVEAT                                                                          \
     "Verdicts are on LDS throughput alone, without ALU work, register pressure or code size."
 
-/* "37 confirmed, 3 tie": the counts that are not 0, best first. `name` names each verdict. */
-const char *words_tally(Arena *arena, Tally tally, const char *(*name)(Verdict));
+/* `words`, followed by ", 3 tie" unless the count is 0. */
+const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what);
+
+/* "37 confirmed, 3 tie": the counts that are not 0, best first. `names` goes by verdict. */
+const char *words_tally(Arena *arena, Tally tally, const char *const *names);
 
 /* "shared", "dense", "inferred conflict-free", "stride 32", or the name of an address list. */
 const char *words_pattern(Arena *arena, const Cell *cell);
@@ -24,6 +27,7 @@ const char *words_judged_cell(Arena *arena, const Cell *cell);
 /* "A takes 23.1 s, 2.92 times the 7.9 s of B", or which of them moves wrong data. */
 const char *words_evidence(Arena *arena, const Judgement *judgement);
 
+/* Empty if there is no row. */
 const char *words_label(const Row *row);
 
 /* "noisy ±3.0%, drift": the warnings on the judgement's two rows; empty if there are none. */
