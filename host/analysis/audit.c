@@ -9,7 +9,7 @@ typedef struct {
     bool cu_mode;
     Probes probes;
     Map names;   /* of those probes */
-    Map choices; /* by a probe's name: the Choices of both selectors */
+    Map choices; /* by a probe's name: the Choices of both selectors, from the latest llc */
 } Batch;
 
 typedef GROUPS(Batch) Batches;
@@ -28,13 +28,10 @@ static bool moves_pair(const Row *row, Probe pair)
 
 bool audit_covers_row(const Row *row)
 {
-    if (row_is_one_access(row)) {
-        return true;
-    }
     Arena scratch = {0};
     const Probes pairs =
         probes_for_pairs(&scratch, row->axes.direction, row->axes.bits, row->axes.align);
-    bool covered = false;
+    bool covered = row_is_one_access(row);
     LIST_EACH (pair, &pairs) {
         covered |= moves_pair(row, *pair);
     }
@@ -73,22 +70,23 @@ static void add_probes(Arena *arena, Batches *batches, const Table *table, Probe
 }
 
 /* Every alignment of a width is asked about, since a run of what is missing times them all. */
-static void add_table(Arena *arena, Batches *batches, const Table *table)
+static void add_cell(Arena *arena, Batches *batches, const Cell *cell, Audit *audit)
 {
-    LIST_EACH (cell, &table->cells) {
-        const Axes *axes = cell->axes;
-        const uint32_t natural = natural_alignment(power_of_two_at_least(axes->bits / 8));
-        for (uint32_t align = 1; align <= natural && cell_is_judged(cell); align *= 2) {
-            add_probes(arena, batches, table,
-                       probes_for(arena, axes->direction, axes->bits, align));
-        }
-        add_probes(arena, batches, table, probes_of_cell(arena, cell));
+    const Axes *axes = cell->axes;
+    const uint32_t natural = natural_alignment(power_of_two_at_least(axes->bits / 8));
+    for (uint32_t align = 1; align <= natural && cell_is_judged(cell); align *= 2) {
+        add_probes(arena, batches, cell->table,
+                   probes_for(arena, axes->direction, axes->bits, align));
     }
+    const Probes own = probes_of_cell(arena, cell);
+    add_probes(arena, batches, cell->table, own);
+    audit->unprobed_cells += own.count == 0 && cell_is_judged(cell);
 }
 
 static void compile_batch(Arena *arena, Llc *llc, Batch *batch, Sequences *emitted)
 {
     const Choices choices = llc_ask(arena, llc, batch->target, batch->cu_mode, &batch->probes);
+    batch->choices = (Map){0};
     LIST_EACH (item, &choices) {
         const Choice *choice = *item;
         Choices *both = MAP_ITEM(arena, &batch->choices, probe_name(arena, choice->probe), Choices);
@@ -128,35 +126,30 @@ static Judgement judge_choice(const Finding *finding, const Cell *cell, double t
 }
 
 static void judge_cell(Arena *arena, Batches *batches, const Timings *timings, const Cell *cell,
-                       Audit *audit)
+                       Findings *findings)
 {
     const Probes probes = probes_of_cell(arena, cell);
-    audit->unprobed_cells += probes.count == 0 && cell_is_judged(cell);
     LIST_EACH (probe, &probes) {
         const Batch *batch = batch_for(arena, batches, cell->table);
         const Choices *both = map_find(&batch->choices, probe_name(arena, *probe));
         LIST_EACH (choice, both) {
             Finding finding = {.choice = *choice};
             finding.judgement = judge_choice(&finding, cell, timings->tolerance);
-            findings_add(arena, &audit->findings, timings, finding, judge_choice);
+            findings_add(arena, findings, timings, finding, judge_choice);
         }
     }
 }
 
 /* Appends the findings on one llc, which are as many and in the same order for every llc. */
-static void judge_build(Arena *arena, const Timings *timings, Llc *llc, Audit *audit)
+static void judge_build(Arena *arena, Batches *batches, const Timings *timings, Llc *llc,
+                        Audit *audit)
 {
-    Batches batches = {0};
-    LIST_EACH (table, &timings->judged) {
-        add_table(arena, &batches, *table);
-    }
-    LIST_EACH (batch, &batches) {
+    LIST_EACH (batch, batches) {
         compile_batch(arena, llc, *batch, &audit->emitted);
     }
-    audit->unprobed_cells = 0;
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            judge_cell(arena, &batches, timings, cell, audit);
+            judge_cell(arena, batches, timings, cell, &audit->findings);
         }
     }
 }
@@ -180,6 +173,7 @@ static void add_change(Arena *arena, Findings *changes, const Timings *timings,
         change.judgement = judge_change(&change, after->judgement.cell, timings->tolerance);
         findings_add(arena, changes, timings, change, judge_change);
     } else {
+        /* One side has no instructions. If both lack them, a failure of the old build counts. */
         const bool blames_patch =
             after->choice->sequence == NULL && before->choice->failure == NULL;
         change.judgement = blames_patch ? after->judgement : before->judgement;
@@ -190,11 +184,17 @@ static void add_change(Arena *arena, Findings *changes, const Timings *timings,
 Audit audit_run(Arena *arena, const Timings *timings, Llc *llc, Llc *baseline)
 {
     Audit audit = {0};
-    judge_build(arena, timings, llc, &audit);
+    Batches batches = {0};
+    LIST_EACH (table, &timings->judged) {
+        LIST_EACH (cell, &(*table)->cells) {
+            add_cell(arena, &batches, cell, &audit);
+        }
+    }
+    judge_build(arena, &batches, timings, llc, &audit);
     Findings changes = {0};
     if (baseline != NULL) {
         const size_t count = audit.findings.count;
-        judge_build(arena, timings, baseline, &audit);
+        judge_build(arena, &batches, timings, baseline, &audit);
         for (size_t index = 0; index < count; index++) {
             const Finding *after = &audit.findings.items[index];
             const Finding *before = &audit.findings.items[count + index];

@@ -65,7 +65,8 @@ static int axes_against_cell(const void *axes, const void *cell)
     return axes_compare(axes, ((const Cell *)cell)->axes);
 }
 
-/* From the same run if it has one, otherwise from another run on the same device. */
+/* The cell's twin, dense for shared and the reverse. From the same run if it has one, otherwise
+ * from another run on the same device. */
 static const Cell *in_other_pattern(const CellList *alike, const Cell *cell)
 {
     const PatternKind own = cell_pattern(cell);
@@ -272,7 +273,8 @@ static const char *question_key(Arena *arena, const Finding *finding)
                         choice_text(choice), choice_text(finding->baseline), place);
 }
 
-/* What the asking table does not state, any other may have. */
+/* Whether one of the cells has the waves and wave size of `asked`. Where `asked` does not state
+ * one of them, any value will do. */
 static bool has_same_launch(const CellList *cells, const Cell *asked)
 {
     LIST_EACH (cell, cells) {
@@ -347,8 +349,10 @@ void findings_settle(Arena *arena, Findings *findings)
                                        finding->judgement.verdict, choice_text(finding->choice),
                                        choice_text(finding->baseline));
         Finding **first = MAP_ITEM(arena, &firsts, key, Finding *);
-        finding->is_repeat = *first != NULL;
-        *first = finding->is_repeat ? *first : finding;
+        if (*first == NULL) {
+            *first = finding;
+        }
+        finding->is_repeat = *first != finding;
         LIST_PUSH(arena, &(*first)->probes, finding->choice);
     }
 }

@@ -126,6 +126,7 @@ static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, double 
                           2};
 }
 
+/* The other cell may have no finding on the same decision, which is then unmeasured. */
 static Judgement rejudge(const Finding *finding, const Cell *cell, double tolerance)
 {
     const CellFindings there = judge_cell(cell, finding->ranks.table, tolerance);
@@ -161,6 +162,7 @@ bool rank_helps_only_scalars(const Finding *finding)
            ranks->piece_bits < NARROWEST_LOWERED_BITS;
 }
 
+/* How the cells that one entry of the table governs fare under it. */
 typedef struct {
     size_t wrong_data;
     size_t contradictions;
@@ -210,13 +212,12 @@ static bool is_better(EntryScore score, EntryScore best)
             best.contradictions > 0 && score.undecided_cells <= best.undecided_cells);
 }
 
-/* The lowest rank that keeps the access whole and lets the vectoriser merge every scalar into it.
- */
+/* The lowest rank that keeps the access whole and lets the vectoriser merge any scalars to it. */
 static uint32_t rank_for_whole(const RankTable *ranks, uint32_t bits, uint32_t align)
 {
     uint32_t needed = 2;
     LIST_EACH (piece, ranks) {
-        const uint32_t rank = *rank_table_entry(ranks, piece->bits, align);
+        const uint32_t rank = rank_of(ranks, piece->bits, align);
         if (piece->bits < bits && bits % piece->bits == 0 && rank > needed) {
             needed = rank;
         }

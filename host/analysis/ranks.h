@@ -13,8 +13,7 @@ Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *rank
 /* Whether the finding is on an access too narrow to lower, so that no rank would change it. */
 bool rank_is_ignored(const Finding *finding);
 
-/* Whether the rival's pieces are too narrow for lowering, so that only the vectoriser leaves them.
- */
+/* Whether the rival's pieces are too narrow for lowering, so that only scalars can end as them. */
 bool rank_helps_only_scalars(const Finding *finding);
 
 /* An entry that changed, or that no rank can satisfy, or both. */
@@ -26,8 +25,8 @@ typedef struct {
     /* By direction: a bit for each PatternKind in which some cell clearly wants that side. */
     uint32_t wants_whole[2];
     uint32_t wants_split[2];
-    bool conflicts;
-    bool wrong_either_way;
+    bool conflicts;        /* some loss remains under the new rank */
+    bool wrong_either_way; /* and it is one of wrong data */
 } Suggestion;
 
 typedef LIST(Suggestion) Suggestions;

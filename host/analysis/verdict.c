@@ -1,3 +1,5 @@
+/* First, which rows and cells say anything of LLVM's choices, and what is known of their addresses.
+ * Then the verdict on two rows of one cell, which differ only if their intervals say so too. */
 #include "analysis/verdict.h"
 
 #include "base/text.h"

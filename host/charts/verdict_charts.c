@@ -1,3 +1,5 @@
+/* Findings are sorted into pictures, and each picture into squares: a row for each width, direction
+ * and chooser, and a column for each alignment. plots/verdicts.gp describes the data. */
 #include "charts/verdict_charts.h"
 
 #include "base/embed.h"
@@ -17,8 +19,7 @@ EMBED(verdict_map_script, "plots/verdicts.gp");
 enum { ROW_PIXELS = 62, MARGIN_PIXELS = 170 };
 
 typedef struct {
-    const Judgement *judgement;
-    const char *chosen;
+    const Finding *finding;
     const char *chooser; /* a selector or a decision; empty where there is just one */
     uint32_t chooser_order;
 } Square;
@@ -34,7 +35,7 @@ typedef GROUPS(Picture) Pictures;
 
 static void add_square(Arena *arena, Pictures *pictures, Square square)
 {
-    const Cell *cell = square.judgement->cell;
+    const Cell *cell = square.finding->judgement.cell;
     const Table *table = cell->table;
     const char *origin =
         arena_printf(arena, "%s %d %u %u %u %u %s %s", table->target,
@@ -55,8 +56,8 @@ static int widest_first(const void *left_item, const void *right_item)
 {
     const Square *left = left_item;
     const Square *right = right_item;
-    const Axes *one = left->judgement->cell->axes;
-    const Axes *other = right->judgement->cell->axes;
+    const Axes *one = left->finding->judgement.cell->axes;
+    const Axes *other = right->finding->judgement.cell->axes;
     const int orders[] = {ORDER(other->bits, one->bits), ORDER(one->direction, other->direction),
                           ORDER(left->chooser_order, right->chooser_order),
                           ORDER(one->align, other->align)};
@@ -70,7 +71,7 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
     FILE *out = draft_open(&draft);
     const char *last_row = "";
     LIST_EACH (square, &picture->squares) {
-        const Judgement *judgement = square->judgement;
+        const Judgement *judgement = &square->finding->judgement;
         const Axes *axes = judgement->cell->axes;
         const char *access =
             arena_printf(arena, "%u-bit %s", axes->bits, direction_names[axes->direction]);
@@ -83,7 +84,7 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
         fprintf(out, "%u %zu %g %zu\n", axes->align, chart->ticks.count / 2, judgement->ratio,
                 chart->series.count + 1);
         LIST_PUSH(arena, &chart->series, verdict_names[judgement->verdict]);
-        LIST_PUSH(arena, &chart->series, square->chosen);
+        LIST_PUSH(arena, &chart->series, words_chosen(square->finding));
         LIST_PUSH(arena, &chart->series, words_label(judgement->rival));
     }
     chart->data = draft_close(arena, &draft).data;
@@ -101,14 +102,13 @@ static Square square_of(Arena *arena, const Finding *finding, const Map *selecto
     const Choice *choice = finding->choice;
     if (choice == NULL) {
         const bool merges = finding->ranks.decision == DECISION_VECTORISER;
-        return (Square){&finding->judgement, words_label(finding->judgement.chosen),
-                        merges ? "as scalars" : "", merges};
+        return (Square){finding, merges ? "as scalars" : "", merges};
     }
-    const Selector selector = choice->codegen.selector;
-    const bool differ = map_find(selectors_differ, access_key(arena, choice)) != NULL;
-    return (Square){&finding->judgement, words_choice(choice),
-                    differ ? selector_full_names[selector] : "both selectors",
-                    differ ? selector : 0};
+    if (map_find(selectors_differ, access_key(arena, choice)) == NULL) {
+        return (Square){finding, "both selectors", 0};
+    }
+    return (Square){finding, selector_full_names[choice->codegen.selector],
+                    choice->codegen.selector};
 }
 
 static bool is_drawn(const Finding *finding)
@@ -126,10 +126,11 @@ static Pictures pictures_of(Arena *arena, const Findings *findings)
         }
     }
     Pictures pictures = {0};
-    /* A square shows the first verdict that it is offered, so gaps come last. */
-    for (int gaps = 0; gaps <= 1; gaps++) {
+    /* A square shows the first verdict that it is offered, so undecided ones come last. */
+    for (int pass = 0; pass < 2; pass++) {
         LIST_EACH (finding, findings) {
-            if (is_drawn(finding) && verdict_is_decided(finding->judgement.verdict) != gaps) {
+            if (is_drawn(finding) &&
+                verdict_is_decided(finding->judgement.verdict) == (pass == 0)) {
                 add_square(arena, &pictures, square_of(arena, finding, &selectors_differ));
             }
         }
@@ -139,16 +140,14 @@ static Pictures pictures_of(Arena *arena, const Findings *findings)
 
 void verdict_charts_add(Arena *arena, const Review *review, Charts *charts)
 {
-    static const char *const captions[] = {[ADDRESSES_SHARED] = "shared addresses",
-                                           [ADDRESSES_DENSE] = "dense addresses",
-                                           [ADDRESSES_UNSTATED] = "",
-                                           [ADDRESSES_STRIDED] = "worst of the strides",
-                                           [ADDRESSES_LISTED] = "worst of the listed addresses"};
-    static const char *const infixes[] = {[ADDRESSES_SHARED] = "shared-",
-                                          [ADDRESSES_DENSE] = "",
-                                          [ADDRESSES_UNSTATED] = "",
-                                          [ADDRESSES_STRIDED] = "strided-",
-                                          [ADDRESSES_LISTED] = "listed-"};
+    static const struct {
+        const char *in_title;
+        const char *in_name;
+    } patterns[] = {[ADDRESSES_SHARED] = {"shared addresses", "shared-"},
+                    [ADDRESSES_DENSE] = {"dense addresses", ""},
+                    [ADDRESSES_UNSTATED] = {"", ""},
+                    [ADDRESSES_STRIDED] = {"worst of the strides", "strided-"},
+                    [ADDRESSES_LISTED] = {"worst of the listed addresses", "listed-"}};
     const bool is_audit = review->llc != NULL;
     const char *title = is_audit ? arena_printf(arena, "What llc %s emits", review->llc->version)
                                  : review->ranks_title;
@@ -157,20 +156,21 @@ void verdict_charts_add(Arena *arena, const Review *review, Charts *charts)
         const PatternKind addresses = cell_pattern((*picture)->first_cell);
         Table merged = *(*picture)->first_cell->table;
         merged.name = (*picture)->tables;
-        merged.patterns_by_row =
-            addresses != ADDRESSES_UNSTATED; /* else the title names the pattern */
+        /* Keeps a stated pattern out of the source line, since the title names it. */
+        merged.patterns_by_row = addresses != ADDRESSES_UNSTATED;
         merged.pattern = addresses;
         const char *source = source_names[merged.source];
-        Chart chart = {.script = verdict_map_script,
-                       .name = arena_printf(arena, "%s-%s-%s%s", merged.target, source,
-                                            infixes[addresses], is_audit ? "audit" : "verdicts"),
-                       .title = arena_printf(arena, "%s: %s, %s", title, merged.target,
-                                             text_join(arena, source, ", ", captions[addresses])),
-                       .source = arena_printf(arena, "LDS throughput only. Times %s.",
-                                              words_source(arena, &merged)),
-                       .x_label = is_audit ? AUDIT_KEY : RANKS_KEY,
-                       .y_label = "",
-                       .subject = review};
+        Chart chart = {
+            .script = verdict_map_script,
+            .name = arena_printf(arena, "%s-%s-%s%s", merged.target, source,
+                                 patterns[addresses].in_name, is_audit ? "audit" : "verdicts"),
+            .title = arena_printf(arena, "%s: %s, %s", title, merged.target,
+                                  text_join(arena, source, ", ", patterns[addresses].in_title)),
+            .source =
+                arena_printf(arena, "LDS throughput only. Times %s.", words_source(arena, &merged)),
+            .x_label = is_audit ? AUDIT_KEY : RANKS_KEY,
+            .y_label = "",
+            .subject = review};
         add_data(arena, *picture, &chart);
         LIST_PUSH(arena, charts, chart);
     }

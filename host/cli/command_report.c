@@ -14,7 +14,8 @@ static const char *left_out(Arena *arena, const char *part, const Error *cause)
     return line;
 }
 
-/* False only for bad usage. An llc that is missing or too old is a problem only if it was named. */
+/* False, with `error`, only for bad usage. An llc that is missing or fails is a `problem`, which
+ * fails the command once the report is written, only if it was named. */
 static bool add_audit(const Arguments *arguments, const Timings *timings, Report *report,
                       Error *problem, Error *error)
 {

@@ -16,8 +16,9 @@ static bool open_hardware(const Arguments *arguments, Job *job, Error *error)
     if (!arguments_has(arguments, OPTION_DRY_RUN) || hardware->runtime.simulated) {
         /* A mistake in the options is reported before the lack of a device. */
         Error mistake;
-        *error = selection_plan(arguments, &job->selection, NULL, &job->plan, &mistake) ? *error
-                                                                                        : mistake;
+        if (!selection_plan(arguments, &job->selection, NULL, &job->plan, &mistake)) {
+            *error = mistake;
+        }
         return false;
     }
     if (!hardware_assume_typical(arguments, hardware, error)) {
@@ -39,8 +40,7 @@ static void set_expectations(Job *job, const BankFile *banks)
             *known = bank_layouts(meter->arena, banks, &meter->machine, sequence);
         }
         trial->expectation = expectation_of(*known, &trial->item, meter->machine.wave_size);
-        /* The bank model says nothing of alignment, waves or latency, which other runs are about.
-         */
+        /* Other runs are about alignment, waves or latency, of which the model says nothing. */
         if (!selection_gives_addresses(&job->selection)) {
             trial->expectation.prediction = row_blank().prediction;
         }

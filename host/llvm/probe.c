@@ -1,3 +1,6 @@
+/* Which probes an access has, their IR, and reading back what llc made of one. For that the
+ * compiled function is run in the interpreter, since llc may add an offset to the pointer in a
+ * register and not in the instruction. */
 #include "llvm/probe.h"
 
 #include "base/text.h"
@@ -64,11 +67,11 @@ const char *probe_name(Arena *arena, Probe probe)
 
 static const char *element_type(Arena *arena, Probe probe)
 {
-    if (probe.scalar_bits != PROBE_VECTOR || probe.bits <= 32) {
-        return arena_printf(arena, "i%u",
-                            probe.scalar_bits != PROBE_VECTOR ? probe.scalar_bits : probe.bits);
+    if (probe.scalar_bits != PROBE_VECTOR) {
+        return arena_printf(arena, "i%u", probe.scalar_bits);
     }
-    return arena_printf(arena, "<%u x i32>", probe.bits / 32);
+    return probe.bits <= 32 ? arena_printf(arena, "i%u", probe.bits)
+                            : arena_printf(arena, "<%u x i32>", probe.bits / 32);
 }
 
 /* Values come in as arguments and go out as results, so nothing else touches memory. */
@@ -88,9 +91,8 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
     }
     fputs(") {\n", out);
     for (uint32_t index = 0; index < count; index++) {
-        const uint32_t address_bits =
-            probe.align | element_at(probe, index) * probe.scalar_bits / 8;
-        const uint32_t align = address_bits & (0 - address_bits);
+        const uint32_t offset = element_at(probe, index) * probe.scalar_bits / 8;
+        const uint32_t align = 1U << __builtin_ctz(probe.align | offset);
         if (index > 0) {
             fprintf(out, "  %%p%u = getelementptr inbounds %s, %s %%p0, i32 %u\n", index, type,
                     pointer, element_at(probe, index));
@@ -115,6 +117,7 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
 
 bool probe_is_moved_by(Probe probe, const Sequence *sequence)
 {
+    /* In bytes. A pair leaves a gap between its halves, which no instruction may touch. */
     const uint32_t half = probe.bits / 16;
     const uint32_t second_half = probe.distance != 0 ? probe.distance * half : half;
     bool moved = sequence->is_plain && sequence->direction == probe.direction &&
@@ -163,9 +166,8 @@ void probe_add_sequences(Arena *arena, Probe probe, Sequences *sequences)
     }
 }
 
-/* The probe's pointer is another in each lane, with no pattern in its bits. So what lies the same
- * distance from it in every lane is the pointer plus a constant, which llc uses where it cannot
- * fold an offset. */
+/* Each lane gets a different pointer, with no pattern in its bits. An address at the same distance
+ * from it in every lane must then be the pointer plus a constant. */
 static uint32_t pointer_in_lane(uint32_t lane)
 {
     return lane * 0x9e3779b9U;

@@ -1,3 +1,8 @@
+/* A rank table is a sheet, with a row for each width and a whole number in every field:
+ *
+ *     bits,align_1,align_2,align_4,align_8,align_16
+ *     64,32,32,64,64,64
+ */
 #include "llvm/rank_table.h"
 
 #include "base/embed.h"
@@ -19,9 +24,7 @@ static const SheetColumns columns = {names, ",;\t|"};
 
 typedef struct {
     Arena *arena;
-    RankTable *table;
-    bool seen[WIDEST_BITS / 8 + 1];
-    size_t rows;
+    RankTable rows;
 } RankReader;
 
 static bool read_number(const char *field, const char *column, uint32_t *number, Error *error)
@@ -50,24 +53,16 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
     if (row.bits == 0 || row.bits % 8 != 0 || row.bits > WIDEST_BITS) {
         return FAIL(error, EXIT_BAD_INPUT, "bits must be a multiple of 8 up to %d", WIDEST_BITS);
     }
-    if (reader->seen[row.bits / 8]) {
+    if (rank_table_entry(&reader->rows, row.bits, 1) != NULL) {
         return FAIL(error, EXIT_BAD_INPUT, "a second row for %u bits", row.bits);
     }
-    reader->seen[row.bits / 8] = true;
-    reader->rows++;
     for (size_t column = 1; column <= RANK_ALIGNMENTS; column++) {
         const char *field = fields[fields[column] != NULL ? column : column + RANK_ALIGNMENTS];
         if (!read_number(field, names[column], &row.ranks[column - 1], error)) {
             return false;
         }
     }
-    LIST_EACH (held, reader->table) {
-        if (held->bits == row.bits) {
-            *held = row;
-            return true;
-        }
-    }
-    LIST_PUSH(reader->arena, reader->table, row);
+    LIST_PUSH(reader->arena, &reader->rows, row);
     return true;
 }
 
@@ -78,16 +73,24 @@ static int narrowest_first(const void *left, const void *right)
 
 bool rank_table_parse(Arena *arena, const char *text, RankTable *table, Error *error)
 {
-    RankReader reader = {.arena = arena, .table = table};
+    RankReader reader = {.arena = arena};
     SheetHeader header;
     if (sheet_find_header(text, &columns, &header) &&
         !sheet_read(&header, &columns, read_row, &reader, error)) {
         return false;
     }
+    if (reader.rows.count == 0) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "no ranks found; 'dsbench list --rank-table' prints a table to start from");
+    }
+    LIST_EACH (old, table) {
+        if (rank_table_entry(&reader.rows, old->bits, 1) == NULL) {
+            LIST_PUSH(arena, &reader.rows, *old);
+        }
+    }
+    *table = reader.rows;
     LIST_SORT(table, narrowest_first);
-    return reader.rows > 0 ||
-           FAIL(error, EXIT_BAD_INPUT,
-                "no ranks found; 'dsbench list --rank-table' prints a table to start from");
+    return true;
 }
 
 bool rank_table_load(Arena *arena, const char *path, RankTable *table, Error *error)

@@ -1,6 +1,5 @@
 /* For programs, each pick is a record. For people, picks that say the same are folded into one row:
- * first the probes of one target, and then whole targets. Each grid and list folds by its own key.
- */
+ * first the probes of one target, and then whole targets. Each grid or list has its own key. */
 #include "render/choices_page.h"
 
 #include "base/map.h"
@@ -10,8 +9,13 @@
 #include "words/run_command.h"
 #include "words/words.h"
 
+#define ABOUT_EMITTED                                                                              \
+    "A probe is one vector access, a run of adjacent scalars such as i16, or a pair of scalars "   \
+    "from one base. sdag is SelectionDAG and gisel GlobalISel. Instructions have their gfx9 "      \
+    "names on every target."
+
 typedef struct {
-    const Pick *pick;
+    const Pick *pick; /* the first of them */
     const char *key;
     Choices probes;
     bool selectors_disagree;
@@ -151,13 +155,13 @@ static void write_data(Page *page, const ChoiceSurvey *survey)
     page_grid(page, &grid);
 }
 
-static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
+static void write_emitted(Page *page, const ChoiceSurvey *survey, const PickRows *rows)
 {
     Arena *arena = page->arena;
+    const bool is_patch = survey->baseline != NULL;
     Grid grid = GRID(arena, "Direction", "Bits", "Align", is_patch ? "Now" : "Emitted", "Before",
                      "Aligned rival", "Selectors", "Probes", "Targets");
-    const PickRows rows = fold(arena, &survey->picks, emitted_key);
-    LIST_EACH (item, &rows) {
+    LIST_EACH (item, rows) {
         const PickRow *row = *item;
         const Choice *choice = row->pick->choice;
         const Sequence *aligned = !is_patch && row->pick->cost.misaligned ? row->pick->rival : NULL;
@@ -168,20 +172,16 @@ static void write_emitted(Page *page, const ChoiceSurvey *survey, bool is_patch)
                  words_probe_group(arena, &row->probes), row_targets(arena, survey, row));
     }
     page_grid(page, &grid);
-    page_paragraph(page,
-                   rows.count == 0
-                       ? ""
-                       : "A probe is one vector access, a run of adjacent scalars such as i16, "
-                         "or a pair of scalars from one base. sdag is SelectionDAG and gisel "
-                         "GlobalISel. Instructions have their gfx9 names on every target.");
+    page_paragraph(page, rows->count > 0 ? ABOUT_EMITTED : "");
 }
 
-static void write_predictions(Page *page, const ChoiceSurvey *survey, bool is_patch)
+static void write_predictions(Page *page, const ChoiceSurvey *survey)
 {
     Arena *arena = page->arena;
     const PickRows rows = fold(arena, &survey->picks, prediction_key);
-    Grid grid = GRID(arena, "Predicted", "Direction", "Bits", "Align", "Emitted", "Cycles",
-                     is_patch ? "Before" : "Best rival", "Cycles", "Layout", "Targets");
+    Grid grid =
+        GRID(arena, "Predicted", "Direction", "Bits", "Align", "Emitted", "Cycles",
+             survey->baseline != NULL ? "Before" : "Best rival", "Cycles", "Layout", "Targets");
     Map shown = {0};
     LIST_EACH (item, &rows) {
         const Pick *pick = (*item)->pick;
@@ -272,9 +272,10 @@ static Loss loss_of(Arena *arena, const PickRow *row)
         .test = words_test_file(arena, witness)};
 }
 
-static Summary summarise(Arena *arena, const ChoiceSurvey *survey, const PickRows *findings)
+static Summary summarise(Arena *arena, const ChoiceSurvey *survey, const PickRows *rows,
+                         const PickRows *findings)
 {
-    Summary summary = {.remainder = "", .gaps = gaps_of(arena, survey)};
+    Summary summary = {.gaps = gaps_of(arena, survey)};
     const char *targets = words_list(arena, &survey->targets, MOST_NAMED_TARGETS);
     size_t misaligned = 0;
     LIST_EACH (row, findings) {
@@ -283,34 +284,33 @@ static Summary summarise(Arena *arena, const ChoiceSurvey *survey, const PickRow
     }
     size_t narrowly = 0; /* misaligned, where only pieces below a dword would be aligned */
     bool predicts = false;
-    const PickRows rows = fold(arena, &survey->picks, emitted_key);
-    LIST_EACH (row, &rows) {
-        narrowly += survey->baseline == NULL && (*row)->pick->cost.misaligned &&
-                    !pick_is_finding((*row)->pick);
-        predicts |= (*row)->pick->cost.cycles != 0;
+    LIST_EACH (row, rows) {
+        const Pick *pick = (*row)->pick;
+        narrowly += pick->baseline == NULL && pick->cost.misaligned && !pick_is_finding(pick);
+        predicts |= pick->cost.cycles != 0;
     }
     const char *counts =
         arena_printf(arena, "%zu %schoice%s; %zu predicted to lose, and %zu needlessly misaligned",
-                     rows.count, survey->baseline != NULL ? "changed " : "",
-                     text_plural(rows.count), findings->count - misaligned, misaligned);
+                     rows->count, survey->baseline != NULL ? "changed " : "",
+                     text_plural(rows->count), findings->count - misaligned, misaligned);
     summary.headline =
         arena_printf(arena, "%s on %s: %s.", words_subject(arena, survey->llc, survey->baseline),
                      targets, survey->picks.count == 0 ? "no choice changed" : counts);
+    const char *rest = "";
     if (narrowly > 0) {
-        summary.remainder = arena_printf(arena,
-                                         "The full output shows %zu more that are misaligned, "
-                                         "where only 8- or 16-bit pieces would not be.",
-                                         narrowly);
+        rest = arena_printf(arena,
+                            "The full output shows %zu more that are misaligned, where only 8- or "
+                            "16-bit pieces would not be.",
+                            narrowly);
     }
-    summary.remainder =
-        text_join(arena, summary.remainder, " ",
-                  findings->count > 0 ? "'choices --emit-tests DIR' writes the reproducers." : "");
+    if (findings->count > 0) {
+        rest = text_join(arena, rest, " ", "'choices --emit-tests DIR' writes the reproducers.");
+    }
     if (misaligned > 0) {
-        summary.remainder =
-            text_join(arena, summary.remainder, " ",
-                      arena_printf(arena, "Misaligned choices are not timed on %s here.", targets));
+        rest =
+            arena_printf(arena, "%s Misaligned choices are not timed on %s here.", rest, targets);
     }
-    summary.remainder = text_join(arena, summary.remainder, " ", predicts ? PREDICTION_CAVEAT : "");
+    summary.remainder = text_join(arena, rest, " ", predicts ? PREDICTION_CAVEAT : "");
     return summary;
 }
 
@@ -320,13 +320,14 @@ void render_choices(Page *page, const ChoiceSurvey *survey, bool brief)
         write_data(page, survey);
         return;
     }
+    const PickRows rows = fold(page->arena, &survey->picks, emitted_key);
     PickRows findings = fold(page->arena, &survey->picks, finding_key);
     LIST_SORT(&findings, worst_first);
     if (!brief) {
-        write_emitted(page, survey, survey->baseline != NULL);
-        write_predictions(page, survey, survey->baseline != NULL);
+        write_emitted(page, survey, &rows);
+        write_predictions(page, survey);
         write_findings(page, survey->llc, &findings);
     }
-    const Summary summary = summarise(page->arena, survey, &findings);
+    const Summary summary = summarise(page->arena, survey, &rows, &findings);
     summary_write(page, &summary);
 }

@@ -21,18 +21,18 @@ typedef struct {
 } LlvmTest;
 
 typedef struct {
-    GROUPS(LlvmTest) tests; /* by name; of a probe's losses, the first is its evidence */
-    Sequences leading;      /* those that the list is about */
-    Sequences others;       /* timed beside them */
-    const char *headings[2];
-    Strings commands; /* that time the list, which may repeat */
+    GROUPS(LlvmTest) tests;  /* by name; of a probe's losses, the first is its evidence */
+    Sequences leading;       /* those that the list is about */
+    Sequences others;        /* timed beside them */
+    const char *headings[2]; /* of those two parts */
+    Strings commands;        /* that time the list, which may repeat */
 } Exports;
 
 /* lit and FileCheck act on these anywhere in a line, comment or not. */
 static const char *const directives[] = {
     "RUN", "CHECK", "END", "XFAIL", "REQUIRES", "UNSUPPORTED", "DEFINE", "ALLOW_RETRIES", "COM"};
 
-/* A space after such a word disarms it. */
+/* Puts a space between such a word and the punctuation that would make it a directive. */
 static void write_comment(Arena *arena, FILE *out, const char *text)
 {
     text = text_wrap(arena, text_one_line(arena, text), COMMENT_WIDTH, "\n; ");
@@ -118,10 +118,7 @@ static bool write_tests(Arena *arena, const char *directory, const Llc *llc, con
 
 static bool write_list(Arena *arena, const char *path, const Exports *exports, Error *error)
 {
-    Sequences sequences = {0};
-    LIST_EACH (sequence, &exports->leading) {
-        LIST_PUSH(arena, &sequences, *sequence);
-    }
+    Sequences sequences = exports->leading;
     LIST_EACH (sequence, &exports->others) {
         sequences_add(arena, &sequences, *sequence);
     }

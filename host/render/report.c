@@ -100,13 +100,8 @@ static void write_details(Page *page, const char *heading, const char *about, co
 }
 
 /* Without the caveats and credits, which the page gives once for both reviews. */
-static void write_findings(Page *page, const Report *report, const Review *review,
-                           const char *why_none)
+static void write_summary(Page *page, const Report *report, const Review *review)
 {
-    if (why_none != NULL) {
-        page_paragraph(page, why_none);
-        return;
-    }
     Summary summary = review_summary(page->arena, review);
     summary.caveats = NULL;
     summary_write(page, &summary);
@@ -120,9 +115,12 @@ void render_report(Arena *arena, FILE *out, const Report *report)
     page_heading(&page, 2, "Findings");
     if (report->no_verdicts != NULL) {
         page_paragraph(&page, report->no_verdicts);
+    } else if (report->no_audit != NULL) {
+        page_paragraph(&page, report->no_audit);
+        write_summary(&page, report, &report->ranks);
     } else {
-        write_findings(&page, report, &report->audit, report->no_audit);
-        write_findings(&page, report, &report->ranks, NULL);
+        write_summary(&page, report, &report->audit);
+        write_summary(&page, report, &report->ranks);
     }
     page_paragraph(&page, text_join(arena, words_times_from(arena, report->results), " ",
                                     report->no_verdicts == NULL ? THROUGHPUT_CAVEAT : ""));

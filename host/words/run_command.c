@@ -1,3 +1,7 @@
+/* A command is built from left to right:
+ *
+ *     [echo ADDRESSES > FILE &&] dsbench run SEQUENCES PLACE PATTERN LAUNCH  # on a TARGET
+ */
 #include "words/run_command.h"
 
 #include "base/text.h"
@@ -97,6 +101,7 @@ const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, c
     const char *address =
         pattern_is_expression(name) ? arena_copy(arena, name, strcspn(name, " ")) : "";
     const bool from_list = list != NULL && *address == '\0';
+    /* If the contest names no sequence, one of the cell's own must carry the expression. */
     for (size_t index = 0; *address != '\0' && contest.sequences.count == 0; index++) {
         if (row_is_one_access(cell->rows[index])) {
             LIST_PUSH(arena, &contest.sequences, cell->rows[index]->sequence);
@@ -117,6 +122,7 @@ const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, c
                         options, launch_options(arena, cell, &target), cell->table->target);
 }
 
+/* Makes up the cell that a dense run of the pick would give. */
 const char *words_pick_command(Arena *arena, const Llc *llc, const Pick *pick, const char *list)
 {
     const Probe *probe = &pick->choice->probe;
