@@ -5,6 +5,7 @@
 #include "render/fixes_page.h"
 #include "render/scan_page.h"
 #include "render/scan_summary.h"
+#include "scan/scan.h"
 
 #include <errno.h>
 #include <string.h>
@@ -63,39 +64,27 @@ static bool read_launch(const Arguments *arguments, LaunchOptions *launch, Error
                  LIMIT_BLOCK_THREADS));
 }
 
-static bool read_request(const Arguments *arguments, BankFile *banks, ScanRequest *request,
-                         Error *error)
+static bool read_request(const Arguments *arguments, ScanRequest *request, Error *error)
 {
-    *request = (ScanRequest){
-        .files = arguments->files,
-        .kernel = arguments_text(arguments, OPTION_KERNEL, NULL),
-        .walk = {.banks = banks, .keeps_visits = arguments_has(arguments, OPTION_SUGGEST_FIX)}};
+    *request = (ScanRequest){.files = arguments->files,
+                             .kernel = arguments_text(arguments, OPTION_KERNEL, NULL),
+                             .wants_remedies = arguments_has(arguments, OPTION_SUGGEST_FIX)};
     return (request->files.count > 0 ||
             FAIL(error, EXIT_BAD_INPUT,
                  "name a code object, assembly, or a program or library with GPU code")) &&
            read_targets(arguments, &request->targets, error) &&
-           read_launch(arguments, &request->walk.launch, error) &&
-           bank_file_load(arguments->arena, arguments_text(arguments, OPTION_BANKS, NULL), banks,
-                          error);
-}
-
-static bool scan_with_progress(Arena *arena, ScanRequest request, Scan *scan, Error *error)
-{
-    Progress progress = progress_start();
-    request.progress = progress_update;
-    request.progress_context = &progress;
-    const bool done = scan_files(arena, &request, scan, error);
-    progress_clear(&progress);
-    return done;
+           read_launch(arguments, &request->launch, error) &&
+           bank_file_load(arguments->arena, arguments_text(arguments, OPTION_BANKS, NULL),
+                          &request->banks, error);
 }
 
 static bool read_baseline(Arena *arena, ScanRequest request, const char *path, const Scan *scan,
                           Baseline *baseline, Error *error)
 {
     request.files = (Strings){&path, 1};
-    request.walk.keeps_visits = request.wants_lines = false;
+    request.wants_remedies = request.wants_lines = false;
     Scan older;
-    if (!scan_with_progress(arena, request, &older, error)) {
+    if (!scan_files(arena, &request, &older, error)) {
         return FAIL_WITHIN(error, "--baseline");
     }
     *baseline = baseline_compare(arena, scan, &older, input_name(path));
@@ -141,19 +130,18 @@ static bool execute(const Arguments *arguments, Error *error)
     const char *older_path = arguments_text(arguments, OPTION_BASELINE_FILE, NULL);
     Page page;
     ImageFormat format = IMAGE_SVG;
-    BankFile banks;
     ScanRequest request;
     if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         (plot_path != NULL &&
          (!image_format_of(plot_path, &format, error) || !output_check(plot_path, error))) ||
-        !read_request(arguments, &banks, &request, error)) {
+        !read_request(arguments, &request, error)) {
         return false;
     }
-    const bool shows_rows = !arguments_has(arguments, OPTION_SUGGEST_FIX) &&
-                            (page_is_data(&page) || !arguments_has(arguments, OPTION_BRIEF));
+    const bool shows_rows =
+        !request.wants_remedies && (page_is_data(&page) || !arguments_has(arguments, OPTION_BRIEF));
     request.wants_lines = shows_rows || plot_path != NULL;
     Scan scan;
-    const bool scanned = scan_with_progress(arena, request, &scan, error);
+    const bool scanned = scan_files(arena, &request, &scan, error);
     LIST_EACH (text, &scan.notes) {
         note("%s", *text);
     }

@@ -239,39 +239,48 @@ bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Err
     return done;
 }
 
-/* For each address: a line "file:line:column" for each frame, or "??:0:0", and an empty line. */
-static void read_chains(Arena *arena, char *text, CallChains *chains)
+/* The symbolizer prints, for each address, a line "file:line:column" for each frame, or "??:0:0",
+ * and then an empty line. Returns how many addresses the text answers. */
+static size_t read_frames(Arena *arena, char *text, CodeLine *lines, size_t count)
 {
-    Strings chain = {0};
-    const Strings lines = lines_of(arena, text);
-    LIST_EACH (line, &lines) {
-        const char *column = strrchr(*line, ':');
-        if (**line == '\0') {
-            LIST_PUSH(arena, chains, chain);
-            chain = (Strings){0};
-        } else if (column != NULL && !text_starts(*line, "??:")) {
-            LIST_PUSH(arena, &chain, arena_copy(arena, *line, (size_t)(column - *line)));
+    size_t answered = 0;
+    const Strings frames = lines_of(arena, text);
+    LIST_EACH (frame, &frames) {
+        const char *column = strrchr(*frame, ':');
+        answered += **frame == '\0';
+        if (column == NULL || text_starts(*frame, "??:") || answered >= count) {
+            continue;
+        }
+        const char *location = arena_copy(arena, *frame, (size_t)(column - *frame));
+        CodeLine *line = &lines[answered];
+        if (*line->location == '\0') {
+            line->location = location;
+        } else {
+            line->inlined_at = text_join(arena, line->inlined_at, " < ", location);
         }
     }
+    return answered;
 }
 
-bool tool_find_lines(Arena *arena, Bytes object, const uint64_t *addresses, size_t count,
-                     CallChains *chains, Error *error)
+bool tool_find_lines(Arena *arena, Bytes object, CodeLines *lines, Error *error)
 {
-    for (size_t next = 0; next < count;) {
+    for (size_t first = 0; first < lines->count; first += ADDRESSES_PER_RUN) {
+        const size_t left = lines->count - first;
+        const size_t count = left < ADDRESSES_PER_RUN ? left : ADDRESSES_PER_RUN;
         ToolJob job = JOB(arena, TOOL_SYMBOLIZER, object, "--obj=/dev/stdin", "--inlines",
                           "--functions=none", "--relativenames", "--output-style=LLVM");
-        for (size_t taken = 0; taken < ADDRESSES_PER_RUN && next < count; taken++) {
-            const char *address = arena_printf(arena, "0x%" PRIx64, addresses[next++]);
-            LIST_PUSH(arena, &job.arguments, address);
+        for (size_t index = first; index < first + count; index++) {
+            LIST_PUSH(arena, &job.arguments,
+                      arena_printf(arena, "0x%" PRIx64, lines->items[index].address));
         }
         if (!run(arena, &job, error)) {
             return false;
         }
-        read_chains(arena, job.result.output.data, chains);
+        if (read_frames(arena, job.result.output.data, lines->items + first, count) != count) {
+            return FAIL(error, EXIT_BAD_INPUT, "llvm-symbolizer cannot read the line tables");
+        }
     }
-    return chains->count == count ||
-           FAIL(error, EXIT_BAD_INPUT, "llvm-symbolizer cannot read the line tables");
+    return true;
 }
 
 static bool is_mangled(const char *name)

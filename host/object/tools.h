@@ -36,11 +36,16 @@ bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error);
 bool tool_list_bundle(Arena *arena, Bytes bundle, Strings *ids, Error *error);
 bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Error *error);
 
-/* Adds, for each address, its "file:line" and then those of the calls that it was inlined at,
- * innermost first. None if the line tables do not cover it. */
-typedef LIST(Strings) CallChains;
-bool tool_find_lines(Arena *arena, Bytes object, const uint64_t *addresses, size_t count,
-                     CallChains *chains, Error *error);
+typedef struct {
+    uint64_t address;
+    const char *location;   /* "file:line" */
+    const char *inlined_at; /* those of the calls that it was inlined at, innermost first */
+} CodeLine;
+
+typedef LIST(CodeLine) CodeLines;
+
+/* The texts start empty, and stay so for an address that the line tables do not cover. */
+bool tool_find_lines(Arena *arena, Bytes object, CodeLines *lines, Error *error);
 
 /* Replaces each C++ symbol with its name in the source. */
 bool tool_demangle(Arena *arena, Strings *names, Error *error);

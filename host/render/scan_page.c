@@ -15,7 +15,7 @@
 
 static const char *fault_text(Arena *arena, const Warning *warning)
 {
-    const Site *site = &warning->worst->site;
+    const Site *site = warning->worst;
     const char *instructions = warning_instructions(arena, warning);
     const char *may_be = site->is_uncertain ? "possibly " : "";
     switch (warning->worst->standing) {
@@ -40,18 +40,17 @@ static const char *fault_text(Arena *arena, const Warning *warning)
 
 static Strings warning_details(Arena *arena, const Warning *warning)
 {
-    const ScanRow *row = warning->worst;
-    const Site *site = &row->site;
+    const Site *site = warning->worst;
     Strings details = {0};
-    if (*row->inlined_at != '\0') {
-        LIST_PUSH(arena, &details, arena_printf(arena, "inlined at %s", row->inlined_at));
+    if (*site->inlined_at != '\0') {
+        LIST_PUSH(arena, &details, arena_printf(arena, "inlined at %s", site->inlined_at));
     }
     if (site->is_outside) {
         LIST_PUSH(arena, &details,
                   arena_printf(arena,
                                "Address %u is outside the kernel's %u bytes of LDS, unless the "
                                "launch adds some.",
-                               site->outside_address, warning->kernel->walk.lds_bytes));
+                               site->outside_address, warning->kernel->lds_bytes));
     }
     if (site->worst != NULL) {
         LIST_PUSH(arena, &details,
@@ -66,7 +65,7 @@ static Strings warning_details(Arena *arena, const Warning *warning)
                                warning->plain_cycles,
                                warning->base_cycles + warning->extra_cycles));
     }
-    if (warning->partial != NULL && row->standing != STANDING_UNKNOWN) {
+    if (warning->partial != NULL && site->standing != STANDING_UNKNOWN) {
         LIST_PUSH(arena, &details,
                   arena_printf(arena, "Some of its visits were not judged: %s.",
                                warning->partial->reason.text));
@@ -137,28 +136,27 @@ static const Field columns[] = {
     {.text = "source"},       {.text = "wave_size"},   {.text = "outside_address"}};
 
 static void write_record(Arena *arena, Records *records, const ScannedKernel *kernel,
-                         const ScanRow *row)
+                         const Site *site)
 {
-    const Site *site = &row->site;
-    const Machine *machine = &kernel->walk.machine;
-    const bool is_counted = row->standing == STANDING_CLEAN || row->standing == STANDING_CONFLICT;
-    const bool has_verdict = row->standing < STANDING_UNKNOWN || is_counted;
+    const Machine *machine = &kernel->machine;
+    const bool is_counted = site->standing == STANDING_CLEAN || site->standing == STANDING_CONFLICT;
+    const bool has_verdict = site_has_verdict(site);
     const Field fields[COUNT_OF(columns)] = {
         {.text = kernel->file},
         {.text = machine->target.name},
         {.text = kernel->symbol},
         {.text = arena_printf(arena, "0x%" PRIx64, site->address)},
-        {.text = site->text},
-        {.text = row->location},
-        {.text = row->inlined_at},
-        {.text = standing_names[row->standing]},
+        {.text = site->mnemonic},
+        {.text = site->location},
+        {.text = site->inlined_at},
+        {.text = standing_names[site->standing]},
         {.text = site->reason.text},
         count_field(arena, is_counted, site->ways),
         count_field(arena, true, site->executions),
         count_field(arena, has_verdict, site->base_cycles),
         count_field(arena, is_counted, site->extra_cycles),
         {.text = site->is_exact ? "yes" : "no"},
-        {.text = has_verdict ? evidence_names[site->layout->evidence] : ""},
+        {.text = has_verdict ? evidence_names[site->evidence] : ""},
         {.text = "predicted"},
         count_field(arena, true, machine->wave_size),
         count_field(arena, site->is_outside, site->outside_address)};
@@ -171,8 +169,8 @@ static void write_records(const Page *page, const Scan *scan)
         records_start(page->out, page->format == FORMAT_JSON, columns, COUNT_OF(columns));
     LIST_EACH (kernel, &scan->kernels) {
         Arena scratch = {0};
-        LIST_EACH (row, &kernel->rows) {
-            write_record(&scratch, &records, kernel, row);
+        LIST_EACH (site, &kernel->sites) {
+            write_record(&scratch, &records, kernel, site);
         }
         arena_free(&scratch);
     }
@@ -205,7 +203,7 @@ bool scan_chart(Arena *arena, const Scan *scan, Chart *chart, Error *error)
     for (size_t index = 0; index < ranking.count && index < LIMIT_PLOTTED_ACCESSES; index++) {
         const Warnings warnings = kernel_warnings(arena, ranking.items[index]);
         LIST_EACH (warning, &warnings) {
-            if (warning->worst->site.worst != NULL) {
+            if (warning->worst->worst != NULL) {
                 LIST_PUSH(arena, &faults, *warning);
             }
         }
@@ -217,15 +215,15 @@ bool scan_chart(Arena *arena, const Scan *scan, Chart *chart, Error *error)
     faults.count = faults.count < LIMIT_PLOTTED_ACCESSES ? faults.count : LIMIT_PLOTTED_ACCESSES;
     BankPanels panels = {0};
     LIST_EACH (warning, &faults) {
-        const Site *site = &warning->worst->site;
+        const Site *site = warning->worst;
         const char *title =
             arena_printf(arena, "%s: %s, wave %u",
                          text_elided(arena, warning_place(arena, warning), WIDEST_PART, 0),
-                         site->text, site->worst_wave);
+                         site->mnemonic, site->worst_wave);
         if (scan->kernels.count > 1) {
             title = arena_printf(arena, "%s of %s on %s", title,
                                  kernel_title(arena, warning->kernel, WIDEST_PART),
-                                 warning->kernel->walk.machine.target.name);
+                                 warning->kernel->machine.target.name);
         }
         LIST_PUSH(arena, &panels, (BankPanel){.title = title, .part = *site->worst});
     }

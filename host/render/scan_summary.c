@@ -9,21 +9,6 @@
 
 enum { SCREEN_LINES = 24, MOST_TABLE_ROWS = 10, MOST_NAMED_TARGETS = 3, WIDEST_FILE = 24 };
 
-static size_t instruction_count(const ScanTally *tally)
-{
-    size_t count = 0;
-    for (size_t standing = 0; standing < STANDINGS; standing++) {
-        count += tally->instructions[standing];
-    }
-    return count;
-}
-
-static size_t judged_count(const ScanTally *tally)
-{
-    return instruction_count(tally) - tally->instructions[STANDING_UNKNOWN] -
-           tally->instructions[STANDING_UNREACHED];
-}
-
 /* Adds such as "3 clean" to a list, unless the count is 0. */
 static const char *and_count(Arena *arena, const char *list, size_t count, const char *words)
 {
@@ -42,21 +27,21 @@ static const char *in_kernels(Arena *arena, const Scan *scan, size_t count)
 const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
 {
     const ScanTally *tally = &kernel->tally;
-    if (judged_count(tally) == 0) {
+    if (tally->judged == 0) {
         return "nothing was judged";
     }
     const char *text = cycles_text(arena, tally->extra_cycles, tally->base_cycles);
-    text = text_join(arena, text, ", ", kernel->walk.is_exact ? "" : "not exact");
-    text = and_count(arena, text, tally->instructions[STANDING_MISALIGNED], "misaligned");
-    return and_count(arena, text, tally_unjudged(tally), "not judged");
+    text = text_join(arena, text, ", ", kernel->is_exact ? "" : "not exact");
+    text = and_count(arena, text, tally->standings[STANDING_MISALIGNED], "misaligned");
+    return and_count(arena, text, tally->unjudged, "not judged");
 }
 
 static Strings targets_of(Arena *arena, const Scan *scan)
 {
     Strings targets = {0};
     LIST_EACH (kernel, &scan->kernels) {
-        if (!strings_hold(&targets, kernel->walk.machine.target.name)) {
-            LIST_PUSH(arena, &targets, kernel->walk.machine.target.name);
+        if (!strings_hold(&targets, kernel->machine.target.name)) {
+            LIST_PUSH(arena, &targets, kernel->machine.target.name);
         }
     }
     return targets;
@@ -73,7 +58,7 @@ static const char *heading_text(Arena *arena, const Scan *scan)
     }
     size_t faulty = 0;
     LIST_EACH (kernel, &scan->kernels) {
-        const size_t *counts = kernel->tally.instructions;
+        const size_t *counts = kernel->tally.standings;
         faulty += counts[STANDING_MISALIGNED] + counts[STANDING_CONFLICT] > 0;
     }
     Strings targets = targets_of(arena, scan);
@@ -95,9 +80,9 @@ static const char *verdicts_text(Arena *arena, const ScanTally *tally)
         [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached (try --group)"};
     const char *list = "";
     for (size_t standing = 0; standing < STANDINGS; standing++) {
-        list = and_count(arena, list, tally->instructions[standing], words[standing]);
+        list = and_count(arena, list, tally->standings[standing], words[standing]);
     }
-    const size_t count = instruction_count(tally);
+    const size_t count = tally->sites;
     return arena_printf(arena, "%zu LDS instruction%s: %s.", count, text_plural(count), list);
 }
 
@@ -115,15 +100,16 @@ static const char *unjudged_text(Arena *arena, const Scan *scan)
                                                     [DOUBT_LAYOUT] = "lane groups (--banks)"};
     size_t counts[DOUBT_KINDS] = {0};
     LIST_EACH (kernel, &scan->kernels) {
-        LIST_EACH (row, &kernel->rows) {
-            counts[row->site.reason.kind] += row->standing == STANDING_UNKNOWN;
+        LIST_EACH (site, &kernel->sites) {
+            counts[site->reason.kind] += site->standing == STANDING_UNKNOWN;
         }
     }
     const char *list = "";
     for (size_t kind = 0; kind < DOUBT_KINDS; kind++) {
         list = and_count(arena, list, counts[kind], arena_printf(arena, "for %s", causes[kind]));
     }
-    list = and_count(arena, list, scan->tally.partial, "of the faulty ones on some visits");
+    list = and_count(arena, list, scan->tally.unjudged - scan->tally.standings[STANDING_UNKNOWN],
+                     "of the faulty ones on some visits");
     return *list != '\0' ? arena_printf(arena, "Not judged: %s.", list) : "";
 }
 
@@ -132,9 +118,9 @@ static const char *inexact_text(Arena *arena, const Scan *scan)
     size_t inexact = 0;
     const char *reason = "";
     LIST_EACH (kernel, &scan->kernels) {
-        inexact += !kernel->walk.is_exact && judged_count(&kernel->tally) > 0;
-        LIST_EACH (row, &kernel->rows) {
-            reason = *reason == '\0' && !row->site.is_exact ? row->site.reason.text : reason;
+        inexact += !kernel->is_exact && kernel->tally.judged > 0;
+        LIST_EACH (site, &kernel->sites) {
+            reason = *reason == '\0' && !site->is_exact ? site->reason.text : reason;
         }
     }
     if (scan->kernels.count > 1 || *reason == '\0') {
@@ -149,7 +135,7 @@ static const char *limit_text(Arena *arena, const Scan *scan)
 {
     size_t cut_short = 0;
     LIST_EACH (kernel, &scan->kernels) {
-        cut_short += kernel->walk.hit_limit;
+        cut_short += kernel->hit_limit;
     }
     return cut_short == 0 ? ""
                           : arena_printf(arena, "A limit cut the run short%s.",
@@ -158,7 +144,7 @@ static const char *limit_text(Arena *arena, const Scan *scan)
 
 static const char *unreached_text(Arena *arena, const ScanTally *tally)
 {
-    const size_t count = tally->instructions[STANDING_UNREACHED];
+    const size_t count = tally->standings[STANDING_UNREACHED];
     return count == 0
                ? ""
                : arena_printf(
@@ -170,9 +156,9 @@ static const char *evidence_text(Arena *arena, const Scan *scan)
 {
     size_t counts[EVIDENCE_NONE + 1] = {0};
     LIST_EACH (kernel, &scan->kernels) {
-        LIST_EACH (row, &kernel->rows) {
-            counts[row->site.layout->evidence] +=
-                row->standing != STANDING_UNKNOWN && row->standing != STANDING_UNREACHED;
+        LIST_EACH (site, &kernel->sites) {
+            counts[site->evidence] +=
+                site->standing != STANDING_UNKNOWN && site->standing != STANDING_UNREACHED;
         }
     }
     const char *list = "";
@@ -198,7 +184,7 @@ static const char *block_text(Arena *arena, const Scan *scan)
 {
     size_t assumed = 0;
     LIST_EACH (kernel, &scan->kernels) {
-        assumed += kernel->walk.block.origin == BLOCK_ASSUMED;
+        assumed += kernel->block.origin == BLOCK_ASSUMED;
     }
     return assumed == 0 ? ""
                         : arena_printf(arena,
@@ -301,15 +287,15 @@ static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
     const Warnings warnings = kernel_warnings(arena, kernel);
     Strings places = {0};
     LIST_EACH (warning, &warnings) {
-        const ScanRow *row = warning->worst;
-        if (places.count < most && (row->standing < STANDING_CLEAN || row->site.is_outside)) {
-            const bool is_conflict = row->standing == STANDING_CONFLICT;
-            GRID_ADD(arena, &grid, row->site.is_outside ? "outside" : standing_names[row->standing],
-                     value_known(is_conflict ? row->site.ways : 0),
+        const Site *site = warning->worst;
+        if (places.count < most && (site->standing < STANDING_CLEAN || site->is_outside)) {
+            const bool is_conflict = site->standing == STANDING_CONFLICT;
+            GRID_ADD(arena, &grid, site->is_outside ? "outside" : standing_names[site->standing],
+                     value_known(is_conflict ? site->ways : 0),
                      is_conflict ? value_whole(warning->extra_cycles) : value_unknown(),
-                     row->standing != STANDING_UNKNOWN ? value_whole(warning->base_cycles)
-                                                       : value_unknown(),
-                     warning->copies, row->site.text, "");
+                     site->standing != STANDING_UNKNOWN ? value_whole(warning->base_cycles)
+                                                        : value_unknown(),
+                     warning->copies, site->mnemonic, "");
             LIST_PUSH(arena, &places, warning_place(arena, warning));
         }
     }
@@ -325,30 +311,30 @@ static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseli
 {
     Grid grid = GRID(arena, "extra", "before", "base", "ways", "misaligned", "unjudged", "exact",
                      "target", "file", "kernel");
-    const bool names_files =
-        scan->kernels.items[0].place[0] != scan->kernels.items[scan->kernels.count - 1].place[0];
+    const bool names_files = scan->kernels.items[0].place.file !=
+                             scan->kernels.items[scan->kernels.count - 1].place.file;
     const bool names_targets = targets_of(arena, scan).count > 1;
     const KernelRanking ranking = kernels_by_gravity(arena, scan);
     KernelRanking shown = {0};
     for (size_t index = 0; index < ranking.count && shown.count < most; index++) {
         const ScannedKernel *kernel = ranking.items[index];
         const ScanTally *tally = &kernel->tally;
-        const size_t misaligned = tally->instructions[STANDING_MISALIGNED];
+        const size_t misaligned = tally->standings[STANDING_MISALIGNED];
         const KernelChange *change =
             baseline != NULL ? &baseline->changes.items[kernel - scan->kernels.items] : NULL;
         if (change != NULL ? change->kind > CHANGE_UNSURE
-                           : tally->extra_cycles + misaligned + tally_unjudged(tally) == 0) {
+                           : tally->extra_cycles + misaligned + tally->unjudged == 0) {
             continue;
         }
-        const bool has_cycles = judged_count(tally) > 0;
+        const bool has_cycles = tally->judged > 0;
         GRID_ADD(arena, &grid, has_cycles ? value_whole(tally->extra_cycles) : value_unknown(),
                  change != NULL && change->before != NULL
                      ? value_whole(change->before->tally.extra_cycles)
                      : value_unknown(),
                  has_cycles ? value_whole(tally->base_cycles) : value_unknown(),
                  value_known(tally->ways), value_known((double)misaligned),
-                 value_known((double)tally_unjudged(tally)), kernel->walk.is_exact ? "yes" : "no",
-                 names_targets ? kernel->walk.machine.target.name : "",
+                 value_known((double)tally->unjudged), kernel->is_exact ? "yes" : "no",
+                 names_targets ? kernel->machine.target.name : "",
                  names_files ? text_elided(arena, kernel->file, WIDEST_FILE, 0) : "", "");
         LIST_PUSH(arena, &shown, kernel);
     }

@@ -6,32 +6,34 @@
 #include <inttypes.h>
 #include <string.h>
 
+const char *const standing_names[STANDINGS] = {"misaligned", "conflict", "serial",
+                                               "unknown",    "clean",    "unreached"};
+
 static bool is_dearer_than_plain(const Site *site)
 {
     return site->plain_cycles > 0 && site->plain_cycles < site->base_cycles + site->extra_cycles;
 }
 
-static bool deserves_warning(const ScanRow *row)
+static bool deserves_warning(const Site *site)
 {
-    return row->standing < STANDING_CLEAN || row->site.is_outside ||
-           is_dearer_than_plain(&row->site);
+    return site->standing < STANDING_CLEAN || site->is_outside || is_dearer_than_plain(site);
 }
 
 /* Without a line to tell accesses apart, their ways do. */
-static const char *fold_key(Arena *arena, const ScanRow *row)
+static const char *fold_key(Arena *arena, const Site *site)
 {
-    const Site *site = &row->site;
-    return arena_printf(
-        arena, "%d %d %d %d %u %s %s %s %s", row->standing, site->is_outside, site->is_uncertain,
-        is_dearer_than_plain(site), *row->location == '\0' ? site->ways : 0, site->text,
-        row->location, row->inlined_at, row->standing == STANDING_UNKNOWN ? site->reason.text : "");
+    return arena_printf(arena, "%d %d %d %d %u %s %s %s %s", site->standing, site->is_outside,
+                        site->is_uncertain, is_dearer_than_plain(site),
+                        *site->location == '\0' ? site->ways : 0, site->mnemonic, site->location,
+                        site->inlined_at,
+                        site->standing == STANDING_UNKNOWN ? site->reason.text : "");
 }
 
 int warning_compare(const void *left_item, const void *right_item)
 {
     const Warning *left = left_item;
     const Warning *right = right_item;
-    const int orders[] = {ORDER(right->worst->site.is_outside, left->worst->site.is_outside),
+    const int orders[] = {ORDER(right->worst->is_outside, left->worst->is_outside),
                           ORDER(left->worst->standing, right->worst->standing),
                           ORDER(right->extra_cycles, left->extra_cycles),
                           ORDER(right->base_cycles, left->base_cycles),
@@ -44,14 +46,13 @@ Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
 {
     Arena scratch = {0};
     GROUPS(Warning) folded = {0};
-    LIST_EACH (row, &kernel->rows) {
-        if (!deserves_warning(row)) {
+    LIST_EACH (site, &kernel->sites) {
+        if (!deserves_warning(site)) {
             continue;
         }
-        const Site *site = &row->site;
-        Warning *warning =
-            GROUP_FOR(&scratch, &folded, fold_key(&scratch, row), {.kernel = kernel, .worst = row});
-        warning->worst = site->ways > warning->worst->site.ways ? row : warning->worst;
+        Warning *warning = GROUP_FOR(&scratch, &folded, fold_key(&scratch, site),
+                                     {.kernel = kernel, .worst = site});
+        warning->worst = site->ways > warning->worst->ways ? site : warning->worst;
         warning->copies++;
         warning->base_cycles += site->base_cycles;
         warning->extra_cycles += site->extra_cycles;
@@ -74,12 +75,11 @@ static int by_gravity(const void *left_item, const void *right_item)
     const ScanTally *left = &left_kernel->tally;
     const ScanTally *right = &right_kernel->tally;
     const int orders[] = {
-        ORDER(right->instructions[STANDING_MISALIGNED] > 0,
-              left->instructions[STANDING_MISALIGNED] > 0),
+        ORDER(right->standings[STANDING_MISALIGNED] > 0, left->standings[STANDING_MISALIGNED] > 0),
         ORDER(right->extra_cycles, left->extra_cycles),
         ORDER(right->outside, left->outside),
-        ORDER(right->instructions[STANDING_SERIAL], left->instructions[STANDING_SERIAL]),
-        ORDER(tally_unjudged(right), tally_unjudged(left)),
+        ORDER(right->standings[STANDING_SERIAL], left->standings[STANDING_SERIAL]),
+        ORDER(right->unjudged, left->unjudged),
         ORDER(left_kernel, right_kernel)};
     return first_order(orders, COUNT_OF(orders));
 }
@@ -96,14 +96,14 @@ KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan)
 
 const char *warning_place(Arena *arena, const Warning *warning)
 {
-    const ScanRow *row = warning->worst;
-    return *row->location != '\0' ? row->location
-                                  : arena_printf(arena, "0x%" PRIx64, row->site.address);
+    const Site *site = warning->worst;
+    return *site->location != '\0' ? site->location
+                                   : arena_printf(arena, "0x%" PRIx64, site->address);
 }
 
 const char *warning_instructions(Arena *arena, const Warning *warning)
 {
-    const char *name = warning->worst->site.text;
+    const char *name = warning->worst->mnemonic;
     return warning->copies > 1 ? arena_printf(arena, "%s (%zu copies)", name, warning->copies)
                                : name;
 }
@@ -142,14 +142,14 @@ const char *kernel_title(Arena *arena, const ScannedKernel *kernel, size_t width
 
 const char *kernel_launch_text(Arena *arena, const ScannedKernel *kernel)
 {
-    const BlockShape *block = &kernel->walk.block;
+    const BlockShape *block = &kernel->block;
     const char *shape = block->origin == BLOCK_UNKNOWN ? "unknown" : "";
     for (size_t axis = 0; axis < 3 && block->origin != BLOCK_UNKNOWN; axis++) {
         if (axis == 0 || block->size[axis] > 1 || block->size[2] > 1) {
             shape = text_join(arena, shape, ",", arena_printf(arena, "%u", block->size[axis]));
         }
     }
-    const Machine *machine = &kernel->walk.machine;
+    const Machine *machine = &kernel->machine;
     return arena_printf(arena, "%s, wave%u, block %s%s", machine->target.name, machine->wave_size,
                         shape, block->origin == BLOCK_ASSUMED ? " assumed" : "");
 }

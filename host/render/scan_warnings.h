@@ -1,16 +1,18 @@
-/* A scanned kernel's rows, folded into warnings and put in order, and the words that the page and
+/* A scanned kernel's sites, folded into warnings and put in order, and the words that the page and
  * its summary share. */
 #ifndef DSBENCH_RENDER_SCAN_WARNINGS_H
 #define DSBENCH_RENDER_SCAN_WARNINGS_H
 
-#include "scan/scan.h"
+#include "scan/result.h"
 
 enum { WIDEST_TITLE = 160 };
+
+extern const char *const standing_names[STANDINGS];
 
 /* The copies of one instruction that come from one line by the same calls, and fare alike. */
 typedef struct {
     const ScannedKernel *kernel;
-    const ScanRow *worst;
+    const Site *worst;
     size_t copies;
     uint64_t base_cycles;
     uint64_t extra_cycles;

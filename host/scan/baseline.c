@@ -8,17 +8,16 @@
 /* A file may hold several kernels of one name, such as static ones. They pair off in order. */
 static const char *pairing_key(Arena *arena, Map *taken, const ScannedKernel *kernel)
 {
-    const char *name =
-        arena_printf(arena, "%s %s", kernel->walk.machine.target.name, kernel->symbol);
+    const char *name = arena_printf(arena, "%s %s", kernel->machine.target.name, kernel->symbol);
     return map_unique_name(arena, taken, name, " ");
 }
 
 static size_t count_unjudged(const ScannedKernel *kernel, const char *mnemonic)
 {
     size_t count = 0;
-    LIST_EACH (row, &kernel->rows) {
-        count += (row->standing == STANDING_UNKNOWN || row->site.is_partial) &&
-                 text_equal(row->site.text, mnemonic);
+    LIST_EACH (site, &kernel->sites) {
+        count += (site->standing == STANDING_UNKNOWN || site->is_partial) &&
+                 text_equal(site->mnemonic, mnemonic);
     }
     return count;
 }
@@ -26,9 +25,9 @@ static size_t count_unjudged(const ScannedKernel *kernel, const char *mnemonic)
 /* By instruction, or a conflict could go out of sight while another access came into it. */
 static bool has_more_unjudged(const ScannedKernel *before, const ScannedKernel *after)
 {
-    LIST_EACH (row, &after->rows) {
-        const char *mnemonic = row->site.text;
-        if ((row->standing == STANDING_UNKNOWN || row->site.is_partial) &&
+    LIST_EACH (site, &after->sites) {
+        const char *mnemonic = site->mnemonic;
+        if ((site->standing == STANDING_UNKNOWN || site->is_partial) &&
             count_unjudged(after, mnemonic) > count_unjudged(before, mnemonic)) {
             return true;
         }
@@ -47,11 +46,11 @@ static ChangeKind change_between(const ScannedKernel *before, const ScannedKerne
 {
     const ScanTally *older = &before->tally;
     const ScanTally *newer = &after->tally;
-    const bool is_exact = before->walk.is_exact && after->walk.is_exact;
+    const bool is_exact = before->is_exact && after->is_exact;
     const int cycles = ORDER(newer->extra_cycles, older->extra_cycles);
     const int ways = ORDER(newer->ways > 1 ? newer->ways : 1, older->ways > 1 ? older->ways : 1);
     const int misaligned =
-        ORDER(newer->instructions[STANDING_MISALIGNED], older->instructions[STANDING_MISALIGNED]);
+        ORDER(newer->standings[STANDING_MISALIGNED], older->standings[STANDING_MISALIGNED]);
     if ((is_exact ? cycles : ways) > 0 || misaligned > 0) {
         return CHANGE_WORSE;
     }
@@ -98,9 +97,8 @@ static bool check_against(const Baseline *baseline, Error *error)
 
 bool scan_check(const Scan *scan, const Baseline *baseline, Error *error)
 {
-    const size_t *counts = scan->tally.instructions;
-    const size_t faulty = counts[STANDING_MISALIGNED] + counts[STANDING_CONFLICT];
-    if (faulty + counts[STANDING_SERIAL] + counts[STANDING_CLEAN] == 0) {
+    const size_t faulty = scan->tally.faulty;
+    if (scan->tally.judged == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "nothing to check: no LDS instruction got a verdict");
     }
     if (baseline != NULL) {
@@ -110,7 +108,7 @@ bool scan_check(const Scan *scan, const Baseline *baseline, Error *error)
         return FAIL(error, EXIT_FINDING, "LDS instructions with a conflict or a misalignment: %zu",
                     faulty);
     }
-    const size_t unjudged = tally_unjudged(&scan->tally);
+    const size_t unjudged = scan->tally.unjudged;
     return unjudged == 0 ||
            FAIL(error, EXIT_BAD_INPUT,
                 "--check cannot pass with %zu LDS instruction%s not judged; settle them, or accept "

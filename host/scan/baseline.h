@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_BASELINE_H
 #define DSBENCH_SCAN_BASELINE_H
 
-#include "scan/scan.h"
+#include "scan/result.h"
 
 typedef enum {
     CHANGE_WORSE,  /* more extra cycles (if not exact, more ways), or more misaligned */

@@ -11,11 +11,9 @@
 #include "scan/explore.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "scan/memory.h"
 #include "scan/path.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -29,26 +27,8 @@ enum {
 };
 
 typedef struct {
-    Program program;
-    SiteAccount **accounts;
-} DecodedFunction;
-
-/* Code that is entered at one address. */
-typedef struct {
-    const DecodedFunction *code;
-    Flow flow; /* empty if it is too tangled */
-    Uses uses;
-    bool *is_open; /* for a loop's head: its addresses were once still changing at the limit */
-} Routine;
-
-typedef struct {
-    Arena *arena;
-    const KernelLaunch *launch;
-    const FunctionIndex *functions;
-    const Decoder *decoder;
-    DecodedFunction *kernel;
-    Map callees;  /* by their first address */
-    Map routines; /* by their entry */
+    Ledger *ledger;
+    Routines routines;
     WaveMemory memory;
     Hooks hooks;
     PathPool pool;
@@ -56,7 +36,6 @@ typedef struct {
     uint64_t step_limit; /* of the wave: past it loops are cut short, and past twice it all is */
     uint32_t call_depth;
     uint32_t uncounted_loops; /* around the running block */
-    Exploration result;
 } Explorer;
 
 typedef struct RunningLoop {
@@ -78,135 +57,10 @@ typedef struct {
     RunningLoop *loop; /* the innermost */
 } CallFrame;
 
-static uint64_t first_address(const Function *function)
-{
-    return function->statements.items[0].address;
-}
-
-static int by_first_address(const void *left, const void *right)
-{
-    return ORDER(first_address(*(const Function *const *)left),
-                 first_address(*(const Function *const *)right));
-}
-
-FunctionIndex function_index_make(Arena *arena, const Listing *listing)
-{
-    FunctionIndex index = {0};
-    LIST_EACH (function, listing) {
-        if (function->statements.count > 0) {
-            LIST_PUSH(arena, &index, function);
-        }
-    }
-    LIST_SORT(&index, by_first_address);
-    return index;
-}
-
-/* How many functions start at the address or before it. */
-static size_t functions_up_to(const FunctionIndex *functions, uint64_t address)
-{
-    size_t low = 0;
-    size_t high = functions->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (first_address(functions->items[middle]) <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static DecodedFunction *decode(Explorer *explorer, const Function *function)
-{
-    DecodedFunction *code = NEW(explorer->arena, DecodedFunction, 1);
-    code->program = program_decode(explorer->arena, explorer->decoder, function);
-    code->accounts = ledger_open(explorer->memory.ledger, &code->program);
-    memory_admit(&explorer->memory, &code->program);
-    return code;
-}
-
-static uint64_t kernel_end(const KernelLaunch *launch)
-{
-    const CompiledKernel *kernel = launch->kernel;
-    if (kernel->code.size > 0) {
-        return kernel->entry + kernel->code.size;
-    }
-    LIST_EACH (other, &launch->object->kernels) {
-        if (other->entry > kernel->entry) {
-            return other->entry;
-        }
-    }
-    return UINT64_MAX;
-}
-
-/* The labels of hand-written assembly cut a kernel into several functions of the listing. */
-static DecodedFunction *decode_kernel(Explorer *explorer)
-{
-    const FunctionIndex *functions = explorer->functions;
-    const uint64_t entry = explorer->launch->kernel->entry;
-    const size_t first = functions_up_to(functions, entry);
-    const size_t end = functions_up_to(functions, kernel_end(explorer->launch) - 1);
-    if (first == 0 || first_address(functions->items[first - 1]) != entry) {
-        return NULL;
-    }
-    if (end <= first) {
-        return decode(explorer, functions->items[first - 1]);
-    }
-    Function whole = {0};
-    for (size_t index = first - 1; index < end; index++) {
-        LIST_EACH (statement, &functions->items[index]->statements) {
-            LIST_PUSH(explorer->arena, &whole.statements, *statement);
-        }
-    }
-    return decode(explorer, &whole);
-}
-
-static void **slot_at(Arena *arena, Map *map, uint64_t address)
-{
-    char key[2 * sizeof address + 1];
-    snprintf(key, sizeof key, "%" PRIx64, address);
-    return map_slot(arena, map, key);
-}
-
-static const DecodedFunction *find_code(Explorer *explorer, uint64_t address, size_t *index)
-{
-    if (program_find(&explorer->kernel->program, address, index)) {
-        return explorer->kernel;
-    }
-    const size_t count = functions_up_to(explorer->functions, address);
-    const Function *function = count > 0 ? explorer->functions->items[count - 1] : NULL;
-    if (function == NULL ||
-        address > function->statements.items[function->statements.count - 1].address) {
-        return NULL;
-    }
-    void **slot = slot_at(explorer->arena, &explorer->callees, first_address(function));
-    const DecodedFunction *code = *slot = *slot != NULL ? *slot : decode(explorer, function);
-    return program_find(&code->program, address, index) ? code : NULL;
-}
-
-/* NULL if the listing has no instruction there. */
-static const Routine *find_routine(Explorer *explorer, uint64_t address)
-{
-    void **slot = slot_at(explorer->arena, &explorer->routines, address);
-    size_t index = 0;
-    const DecodedFunction *code = *slot == NULL ? find_code(explorer, address, &index) : NULL;
-    if (code != NULL) {
-        Routine *routine = *slot = NEW(explorer->arena, Routine, 1);
-        routine->code = code;
-        flow_make(explorer->arena, &code->program, index, &routine->flow);
-        routine->uses = uses_find(explorer->arena, &code->program, &routine->flow,
-                                  explorer->launch->options->arguments.count > 0);
-        routine->is_open = NEW(explorer->arena, bool, routine->flow.count);
-        explorer->steps += code->program.ops.count;
-    }
-    return *slot;
-}
-
 static void abandon(Explorer *explorer, WavePath *path, Cause cause)
 {
-    explorer->result.abandoned = cause_worse(explorer->result.abandoned, cause);
-    explorer->result.hit_limit |= cause == cause_of_limit();
+    explorer->ledger->abandoned = cause_worse(explorer->ledger->abandoned, cause);
+    explorer->ledger->hit_limit |= cause == cause_of_limit();
     paths_release(&explorer->pool, path);
 }
 
@@ -317,16 +171,15 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
                              uint64_t return_address);
 
 /* The callee is taken to keep to the calling convention, and to return. */
-static WavePath *pass_over_call(Explorer *explorer, SiteAccount *account, WavePath *path,
-                                Cause cause)
+static WavePath *pass_over_call(Explorer *explorer, const Op *op, WavePath *path, Cause cause)
 {
-    ledger_lose_track(account, cause);
+    ledger_lose_track(explorer->ledger, op, cause);
     cause = cause != 0 ? cause : cause_make(CAUSE_LOADED, 0);
     wave_forget(&path->wave, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS), cause);
     wave_forget(&path->wave, operand_registers(OPERAND_SCALAR, 4, RESULT_SGPRS - 4), cause);
     memory_forget_scratch(&explorer->memory, &path->wave, cause);
     explorer->memory.has_flat_lds = true;
-    explorer->result.hit_limit |= cause == cause_of_limit();
+    explorer->ledger->hit_limit |= cause == cause_of_limit();
     path->doubt = cause_worse(path->doubt, cause);
     return path;
 }
@@ -335,20 +188,19 @@ static WavePath *pass_over_call(Explorer *explorer, SiteAccount *account, WavePa
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
 static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path, Step step)
 {
-    const DecodedFunction *code = frame->routine->code;
-    SiteAccount *account = code->accounts[step.op - code->program.ops.items];
     const bool is_call = op_is_call(step.op);
-    const Routine *callee = step.cause == 0 ? find_routine(explorer, step.destination) : NULL;
-    const bool may_go = explorer->call_depth < LIMIT_CALL_DEPTH;
-    if (callee != NULL && may_go) {
+    const Routine *callee =
+        step.cause == 0 ? routines_find(&explorer->routines, step.destination, &explorer->steps)
+                        : NULL;
+    if (callee != NULL && explorer->call_depth < LIMIT_CALL_DEPTH) {
         return run_routine(explorer, callee, path,
                            is_call ? step.op->address + 4 : frame->return_address);
     }
     const Cause cause = callee != NULL ? cause_of_limit() : step.cause;
     if (step.op->opcode != NULL && (is_call || frame->return_address != 0)) {
-        return pass_over_call(explorer, account, path, cause);
+        return pass_over_call(explorer, step.op, path, cause);
     }
-    ledger_lose_track(account, cause);
+    ledger_lose_track(explorer->ledger, step.op, cause);
     abandon(explorer, path, cause != 0 ? cause : cause_make(CAUSE_OPCODE, step.op->address));
     return NULL;
 }
@@ -390,9 +242,9 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
         abandon(explorer, path, cause_of_limit());
         return;
     }
-    explorer->memory.accounts = frame->routine->code->accounts;
-    explorer->memory.path = path->doubt;
-    explorer->memory.may_overrun = explorer->uncounted_loops > 0;
+    explorer->ledger->running = frame->routine->code;
+    explorer->ledger->path_doubt = path->doubt;
+    explorer->ledger->may_overrun = explorer->uncounted_loops > 0;
     Wave *wave = &path->wave;
     wave->program = &frame->routine->code->program;
     wave->next = block->first_op;
@@ -428,15 +280,15 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
 {
     RunningLoop *loop = frame->loop;
     const BlockUses *head = &frame->routine->uses.blocks[loop->head];
-    bool *is_open = &frame->routine->is_open[loop->head];
+    bool *never_settles = &frame->routine->never_settles[loop->head];
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
     const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
     path->doubt = cause_worse(path->doubt, cause);
-    explorer->result.hit_limit |= is_out_of_steps;
+    explorer->ledger->hit_limit |= is_out_of_steps;
     WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
     if (alike == NULL &&
-        (is_out_of_steps || *is_open || paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
-        *is_open = true;
+        (is_out_of_steps || *never_settles || paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
+        *never_settles = true;
         alike = paths_find_alike(loop->earlier, path, head, false);
         const bool is_full =
             paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS + MOST_PATHS_AT_BLOCK;
@@ -537,13 +389,12 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
     return frame.returned;
 }
 
-/* The registers, and then scratch. A descriptor's size leaves out a stack that grows at run time.
- */
-static uint32_t count_vectors(Explorer *explorer)
+/* The registers, and then scratch. With calls, that may need more than the descriptor says, which
+ * leaves out a stack that grows at run time. */
+static uint32_t count_vectors(Explorer *explorer, const Program *program)
 {
-    const Program *program = &explorer->kernel->program;
     uint32_t registers = program->vectors;
-    uint32_t dwords = explorer->launch->kernel->descriptor.scratch_bytes / 4;
+    uint32_t dwords = explorer->ledger->launch->kernel->descriptor.scratch_bytes / 4;
     LIST_EACH (op, &program->ops) {
         if (op->kind == OP_JUMP && registers != VECTOR_COUNT) {
             registers = VECTOR_COUNT;
@@ -554,38 +405,34 @@ static uint32_t count_vectors(Explorer *explorer)
     return registers + (dwords < LIMIT_SCRATCH_BYTES / 4 ? dwords : LIMIT_SCRATCH_BYTES / 4);
 }
 
-Exploration explore_group(Ledger *ledger, const FunctionIndex *functions, const Decoder *decoder,
-                          Formulas *formulas)
+bool explore_group(Ledger *ledger, const Disassembly *disassembly)
 {
     const KernelLaunch *launch = ledger->launch;
-    Explorer explorer = {ledger->arena,
-                         launch,
-                         functions,
-                         decoder,
-                         .memory.ledger = ledger,
-                         .pool.arena = ledger->arena};
+    Explorer explorer = {
+        .ledger = ledger,
+        .routines = {.disassembly = disassembly, .ledger = ledger, .memory = &explorer.memory},
+        .memory.ledger = ledger,
+        .pool.arena = ledger->arena,
+        .step_limit = LIMIT_GROUP_STEPS / launch->waves};
     explorer.hooks = memory_hooks(&explorer.memory);
-    explorer.kernel = decode_kernel(&explorer);
+    const Program *kernel = routines_decode_kernel(&explorer.routines);
     const bool skips_prologue = launch->kernel->descriptor.preloaded_dwords > 0 &&
                                 launch->machine.target.family->generation < 12;
     const uint64_t entry = launch->kernel->entry + (skips_prologue ? PRELOAD_PROLOGUE_BYTES : 0);
-    const Routine *routine = explorer.kernel != NULL ? find_routine(&explorer, entry) : NULL;
+    const Routine *routine =
+        kernel != NULL ? routines_find(&explorer.routines, entry, &explorer.steps) : NULL;
     if (routine == NULL) {
-        return explorer.result;
+        return false;
     }
-    explorer.result.has_code = true;
-    explorer.result.is_self_contained = program_is_self_contained(&explorer.kernel->program);
-    WavePath blank = {.wave =
-                          wave_make(explorer.arena, &explorer.kernel->program,
-                                    launch->machine.wave_size, count_vectors(&explorer), formulas)};
+    WavePath blank = {.wave = wave_make(ledger->arena, kernel, launch->machine.wave_size,
+                                        count_vectors(&explorer, kernel), disassembly->formulas)};
     blank.doubt = launch->block.origin == BLOCK_UNKNOWN ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0;
-    explorer.step_limit = LIMIT_GROUP_STEPS / launch->waves;
     for (ledger->wave = 0; ledger->wave < launch->waves; ledger->wave++) {
         WavePath *path = path_copy(&explorer.pool, &blank);
-        formulas_clear(formulas);
+        formulas_clear(disassembly->formulas);
         launch_start_wave(launch, ledger->wave, &path->wave);
         explorer.steps = 0;
         run_routine(&explorer, routine, path, 0);
     }
-    return explorer.result;
+    return true;
 }

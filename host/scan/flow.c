@@ -233,7 +233,7 @@ static void find_joins(Flow *flow)
     }
 }
 
-bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow)
+Flow flow_make(Arena *arena, const Program *program, size_t entry)
 {
     Arena temporary = {0};
     Graph graph = {.arena = &temporary, .program = program};
@@ -243,10 +243,8 @@ bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow)
     for (size_t index = graph.order.count; is_shallow && index-- > 0;) {
         is_shallow = find_loop(&graph, graph.order.items[index], stack);
     }
-    if (is_shallow) {
-        *flow = place_nodes(arena, &graph);
-        find_joins(flow);
-    }
+    Flow flow = is_shallow ? place_nodes(arena, &graph) : (Flow){0};
+    find_joins(&flow);
     arena_free(&temporary);
-    return is_shallow;
+    return flow;
 }

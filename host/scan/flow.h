@@ -19,8 +19,8 @@ typedef struct {
  * forward but those to the head of a loop around it. Code that no edge reaches is left out. */
 typedef LIST(BasicBlock) Flow;
 
-/* False if loops are nested deeper than LIMIT_LOOP_NESTING. */
-bool flow_make(Arena *arena, const Program *program, size_t entry, Flow *flow);
+/* Empty if loops are nested deeper than LIMIT_LOOP_NESTING. */
+Flow flow_make(Arena *arena, const Program *program, size_t entry);
 
 bool op_is_call(const Op *op);
 

@@ -47,18 +47,18 @@ static BlockShape choose_block(const CompiledKernel *kernel, const uint32_t give
     return (BlockShape){.origin = BLOCK_UNKNOWN};
 }
 
-static void check_block(Arena *arena, const KernelLaunch *launch, Strings *misfits)
+static void check_block(Arena *arena, KernelLaunch *launch)
 {
     const KernelMetadata *metadata = &launch->kernel->metadata;
     const uint32_t *required = metadata->required_block;
     const uint32_t *size = launch->block.size;
     if (is_block(required) && memcmp(size, required, sizeof launch->block.size) != 0) {
-        LIST_PUSH(arena, misfits,
+        LIST_PUSH(arena, &launch->misfits,
                   arena_printf(arena,
                                "It was compiled for a block of %u,%u,%u, not that of --block.",
                                required[0], required[1], required[2]));
     } else if (metadata->largest_group > 0 && block_threads(size) > metadata->largest_group) {
-        LIST_PUSH(arena, misfits,
+        LIST_PUSH(arena, &launch->misfits,
                   arena_printf(arena,
                                "It was compiled for at most %u threads, fewer than --block's.",
                                metadata->largest_group));
@@ -123,7 +123,7 @@ static const char *put_given(KernelLaunch *launch, GivenArgument given)
 }
 
 KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledKernel *kernel,
-                         const Machine *machine, const LaunchOptions *options, Strings *misfits)
+                         const Machine *machine, const LaunchOptions *options)
 {
     KernelLaunch launch = {
         object, kernel, options, *machine, choose_block(kernel, options->block), .waves = 1};
@@ -138,7 +138,7 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     }
     if (launch.block.origin != BLOCK_UNKNOWN) {
         launch.waves = ((uint32_t)block_threads(launch.block.size) - 1) / machine->wave_size + 1;
-        check_block(arena, &launch, misfits);
+        check_block(arena, &launch);
         LIST_EACH (argument, &kernel->metadata.arguments) {
             put_block(&launch, argument);
         }
@@ -146,7 +146,7 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     LIST_EACH (given, &options->arguments) {
         const char *fault = put_given(&launch, *given);
         if (fault != NULL) {
-            LIST_PUSH(arena, misfits,
+            LIST_PUSH(arena, &launch.misfits,
                       arena_printf(arena, "--arg %s%u is not used: %s.",
                                    given->is_offset ? "+" : "", given->place, fault));
         }

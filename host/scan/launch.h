@@ -50,11 +50,11 @@ typedef struct {
     uint32_t waves;
     uint32_t lds_bytes;      /* 0 if the launch decides it */
     LIST(int16_t) arguments; /* each a byte or UNKNOWN_BYTE */
+    Strings misfits;         /* a sentence for each option that does not suit the kernel */
 } KernelLaunch;
 
-/* Adds a sentence to `misfits` for each option that does not suit the kernel. */
 KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledKernel *kernel,
-                         const Machine *machine, const LaunchOptions *options, Strings *misfits);
+                         const Machine *machine, const LaunchOptions *options);
 
 /* Sets the registers that the hardware does, in a new wave of the group. */
 void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave);

@@ -10,130 +10,149 @@
 #include <inttypes.h>
 #include <string.h>
 
+typedef enum {
+    SITE_DS,
+    SITE_FLAT,   /* listed if it reached the LDS, or may have; judged as the like DS instruction */
+    SITE_DIRECT, /* a load from memory straight into the LDS; judged as the like DS write */
+    SITE_CALL    /* a call that could not be followed, which stands for all that the callee does */
+} SiteKind;
+
 struct SiteAccount {
     Site site;
-    const Op *op;
+    SiteKind kind;
+    Traffic traffic;          /* its instruction is NULL if no DS operation describes it */
+    Map visit_places;         /* indexes in the traffic's visits, by the hash of a visit */
     const Instruction *plain; /* half of a two-address read */
     const Layout *plain_layout;
-    WorstPart *worst;
-    bool conflicts;
-    bool is_misaligned;
-    bool surely_conflicts;
-    bool is_surely_misaligned;
+    BankVerdict fault;      /* the worst conflict or misalignment; BANK_CLEAN if there was none */
+    BankVerdict sure_fault; /* likewise among the lanes that are surely on */
     Cause unknown_address;
     Cause unknown_lanes;
     Cause unknown_path;
-    Map visit_places; /* indexes in site.visits, by the hash of a visit */
 };
 
 static const Layout no_layout = {.evidence = EVIDENCE_NONE, .credit = ""};
 
-/* Nothing is published on the lane groups of flat and direct accesses. */
 static const Layout *find_layout(Ledger *ledger, const Instruction *instruction, SiteKind kind)
 {
-    const char *name = operation_name(instruction->operation);
-    void **copy = map_slot(ledger->arena, &ledger->layouts,
-                           kind == SITE_DS ? name : text_join(ledger->arena, "like", " ", name));
-    if (*copy == NULL) {
-        LayoutCache *cache = ledger->cache;
-        Layout *found = MAP_ITEM(cache->arena, &cache->by_operation, name, Layout);
-        if (found->credit == NULL) {
-            *found = bank_file_find(cache->banks, &cache->machine, instruction);
-            found->credit = found->credit != NULL ? found->credit : "";
-        }
-        Layout *layout = *copy = NEW(ledger->results, Layout, 1);
-        *layout = *found;
+    LayoutCache *cache = ledger->layouts;
+    const char *name = text_join(ledger->arena, kind == SITE_DS ? "" : "like", " ",
+                                 operation_name(instruction->operation));
+    Layout *layout = map_find(&cache->by_name, name);
+    if (layout == NULL) {
+        layout = MAP_ITEM(cache->arena, &cache->by_name, name, Layout);
+        *layout = bank_file_find(cache->banks, &ledger->launch->machine, instruction);
+        /* Nothing is published on the lane groups of flat and direct accesses. */
         if (kind != SITE_DS && layout->evidence < EVIDENCE_ASSUMED) {
             layout->evidence = EVIDENCE_ASSUMED;
         }
     }
-    return *copy;
-}
-
-static const Instruction *keep_instruction(Arena *arena, Instruction instruction)
-{
-    return memcpy(NEW(arena, Instruction, 1), &instruction, sizeof instruction);
+    return layout;
 }
 
 static const Instruction *plain_instruction(Arena *arena, AccessClass direction, uint32_t bytes)
 {
     const Operation *operation = operation_plain(direction, ADDRESSING_ONE, bytes);
-    return operation != NULL ? keep_instruction(arena, instruction_make(operation)) : NULL;
+    if (operation == NULL) {
+        return NULL;
+    }
+    Instruction *instruction = NEW(arena, Instruction, 1);
+    *instruction = instruction_make(operation);
+    return instruction;
 }
 
-static void describe(Ledger *ledger, SiteAccount *account)
+static const char *mnemonic_of(Arena *arena, const Op *op)
 {
-    const Op *op = account->op;
-    Site *site = &account->site;
+    return arena_copy(arena, op->text, strcspn(op->text, TEXT_BLANKS));
+}
+
+static SiteAccount *open_account(Ledger *ledger, const Op *op)
+{
+    Arena *arena = ledger->arena;
+    SiteAccount *account = NEW(arena, SiteAccount, 1);
+    LIST_PUSH(arena, &ledger->accounts, account);
+    account->site = (Site){op->address, mnemonic_of(arena, op), .location = "", .inlined_at = ""};
+    const Instruction *instruction = NULL;
     if (op->kind == OP_JUMP) {
-        site->kind = SITE_CALL;
+        account->kind = SITE_CALL;
     } else if (op->kind == OP_MEMORY && op->memory.uses_lds) {
-        site->kind = SITE_DIRECT;
+        account->kind = SITE_DIRECT;
         if (ledger->launch->machine.target.family->generation < 12) {
             const bool is_load = op->memory.direction == ACCESS_READ;
-            site->instruction = plain_instruction(
-                ledger->results, is_load ? ACCESS_WRITE : ACCESS_READ, op->memory.bytes);
+            instruction =
+                plain_instruction(arena, is_load ? ACCESS_WRITE : ACCESS_READ, op->memory.bytes);
         }
     } else if (op->kind == OP_MEMORY) {
-        site->kind = SITE_FLAT;
-        site->instruction =
-            plain_instruction(ledger->results, op->memory.direction, op->memory.bytes);
+        account->kind = SITE_FLAT;
+        instruction = plain_instruction(arena, op->memory.direction, op->memory.bytes);
     } else if (op->kind == OP_DS && op->ds.operation != NULL) {
-        site->instruction = keep_instruction(ledger->results, op->ds);
-    }
-    if (site->instruction == NULL) {
-        return;
-    }
-    site->layout = find_layout(ledger, site->instruction, site->kind);
-    if (site->instruction->direction == ACCESS_READ &&
-        instruction_addresses(site->instruction) == 2) {
-        account->plain = plain_instruction(ledger->arena, ACCESS_READ, site->instruction->bytes);
-        account->plain_layout = find_layout(ledger, account->plain, SITE_DS);
-    }
-}
-
-SiteAccount **ledger_open(Ledger *ledger, const Program *program)
-{
-    LIST_PUSH(ledger->arena, &ledger->programs, program);
-    SiteAccount **accounts = NEW(ledger->arena, SiteAccount *, program->ops.count);
-    for (size_t index = 0; index < program->ops.count; index++) {
-        const Op *op = &program->ops.items[index];
-        if (op->kind == OP_JUMP || op_may_use_lds(op)) {
-            SiteAccount *account = accounts[index] = NEW(ledger->arena, SiteAccount, 1);
-            account->op = op;
-            account->site = (Site){.address = op->address, .text = op->text, .layout = &no_layout};
-            describe(ledger, account);
-            LIST_PUSH(ledger->arena, &ledger->accounts, account);
+        instruction = &op->ds;
+        if (instruction->direction == ACCESS_READ && instruction_addresses(instruction) == 2) {
+            account->plain = plain_instruction(arena, ACCESS_READ, instruction->bytes);
+            account->plain_layout = find_layout(ledger, account->plain, SITE_DS);
         }
     }
-    return accounts;
+    account->traffic.instruction = instruction;
+    account->traffic.layout =
+        instruction != NULL ? find_layout(ledger, instruction, account->kind) : &no_layout;
+    return account;
+}
+
+const DecodedFunction *ledger_open(Ledger *ledger, Program program)
+{
+    DecodedFunction *code = NEW(ledger->arena, DecodedFunction, 1);
+    *code = (DecodedFunction){program, NEW(ledger->arena, SiteAccount *, program.ops.count)};
+    LIST_PUSH(ledger->arena, &ledger->functions, code);
+    for (size_t index = 0; index < program.ops.count; index++) {
+        const Op *op = &program.ops.items[index];
+        if (op->kind == OP_JUMP || op_may_use_lds(op)) {
+            code->accounts[index] = open_account(ledger, op);
+        }
+    }
+    return code;
+}
+
+const DecodedFunction *ledger_find(const Ledger *ledger, uint64_t address, size_t *index)
+{
+    LIST_EACH (code, &ledger->functions) {
+        if (program_find(&(*code)->program, address, index)) {
+            return *code;
+        }
+    }
+    return NULL;
+}
+
+static SiteAccount *account_of(const Ledger *ledger, const Op *op)
+{
+    return ledger->running->accounts[op - ledger->running->program.ops.items];
 }
 
 static void keep_visit(Ledger *ledger, SiteAccount *account, const Visit *visit)
 {
     char key[2 * sizeof(uint64_t) + 1];
     snprintf(key, sizeof key, "%" PRIx64, text_hash(visit, offsetof(Visit, count)));
-    Visits *visits = &account->site.visits;
+    Visits *visits = &account->traffic.visits;
     const size_t *place = map_find(&account->visit_places, key);
     if (place != NULL) {
         visits->items[*place].count++;
     } else if (ledger->kept_visits++ < LIMIT_KEPT_VISITS) {
         *MAP_ITEM(ledger->arena, &account->visit_places, key, size_t) = visits->count;
-        LIST_PUSH(ledger->results, visits, *visit);
+        LIST_PUSH(ledger->arena, visits, *visit);
     } else {
-        account->site.lacks_visits = true;
+        account->traffic.is_partial = true;
     }
 }
 
-static void check_bounds(const Ledger *ledger, Site *site, const Visit *visit, LaneSet lanes)
+static void check_bounds(const Ledger *ledger, const Instruction *instruction, const Visit *visit,
+                         LaneSet lanes, Site *site)
 {
     const uint32_t stated = ledger->launch->lds_bytes;
     const uint32_t end = stated > 0 ? stated : ledger->launch->machine.target.family->lds_bytes;
-    for (size_t slot = 0; slot < instruction_addresses(site->instruction); slot++) {
+    for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
         for (LaneSet rest = lanes; rest != 0 && !site->is_outside; rest &= rest - 1) {
             const uint32_t address =
-                bank_address(site->instruction, slot, visit->addresses, lanes_first(rest));
-            if ((uint64_t)address + site->instruction->bytes > end) {
+                bank_address(instruction, slot, visit->addresses, lanes_first(rest));
+            if ((uint64_t)address + instruction->bytes > end) {
                 site->is_outside = true;
                 site->outside_address = address;
             }
@@ -145,22 +164,21 @@ static void note_fault(Ledger *ledger, SiteAccount *account, const Visit *visit,
                        LaneSet surely_on)
 {
     Site *site = &account->site;
-    const bool is_misaligned = cost.verdict == BANK_MISALIGNED;
-    if (!account->is_misaligned && (is_misaligned || cost.ways > site->ways)) {
-        if (account->worst == NULL) {
-            site->worst = account->worst = NEW(ledger->results, WorstPart, 1);
+    const Traffic *traffic = &account->traffic;
+    if (account->fault != BANK_MISALIGNED &&
+        (cost.verdict == BANK_MISALIGNED || cost.ways > site->ways)) {
+        if (site->worst == NULL) {
+            site->worst = NEW(ledger->arena, WorstPart, 1);
         }
-        worst_part_update(account->worst, site->instruction, site->layout, visit);
+        worst_part_update(site->worst, traffic->instruction, traffic->layout, visit);
         site->worst_wave = ledger->wave;
     }
-    account->is_misaligned |= is_misaligned;
-    account->conflicts |= !is_misaligned;
-    const BankVerdict certain =
+    const BankVerdict sure =
         surely_on == visit->active
             ? cost.verdict
-            : bank_cost(site->layout, site->instruction, visit->addresses, surely_on).verdict;
-    account->is_surely_misaligned |= certain == BANK_MISALIGNED;
-    account->surely_conflicts |= certain == BANK_CONFLICT;
+            : bank_cost(traffic->layout, traffic->instruction, visit->addresses, surely_on).verdict;
+    account->fault = cost.verdict > account->fault ? cost.verdict : account->fault;
+    account->sure_fault = sure > account->sure_fault ? sure : account->sure_fault;
 }
 
 static void add_cost(SiteAccount *account, const Visit *visit, BankCost cost)
@@ -174,7 +192,7 @@ static void add_cost(SiteAccount *account, const Visit *visit, BankCost cost)
     }
     /* The second offset moves every lane alike, so both plain reads cost the same. */
     const BankCost plain =
-        layout_equal(account->plain_layout, site->layout)
+        layout_equal(account->plain_layout, account->traffic.layout)
             ? (BankCost){.base_cycles = cost.base_cycles / 2, .extra_cycles = cost.extra_cycles / 2}
             : bank_cost(account->plain_layout, account->plain, visit->addresses, visit->active);
     site->plain_cycles += 2 * ((uint64_t)plain.base_cycles + plain.extra_cycles);
@@ -194,65 +212,60 @@ static bool is_serial(const Layout *layout)
     return layout->group_count == 0 && layout->evidence != EVIDENCE_NONE;
 }
 
-void ledger_visit(Ledger *ledger, SiteAccount *account, const Arrival *arrival)
+void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector *addresses)
 {
-    const ActiveLanes lanes = arrival->lanes;
-    Site *site = &account->site;
-    if (lanes.maybe == 0) {
+    SiteAccount *account = account_of(ledger, op);
+    if (account == NULL || lanes.maybe == 0) {
         return;
     }
+    Site *site = &account->site;
+    const Instruction *instruction = account->traffic.instruction;
+    const Layout *layout = account->traffic.layout;
     site->executions++;
-    account->unknown_path = cause_worse(account->unknown_path, arrival->path);
+    account->unknown_path = cause_worse(account->unknown_path, ledger->path_doubt);
     if (lanes.surely != lanes.maybe) {
         account->unknown_lanes = cause_worse(account->unknown_lanes, lanes.cause);
     }
-    const LaneSet known = vector_known_lanes(arrival->addresses) & lanes.maybe;
+    const LaneSet known = vector_known_lanes(addresses) & lanes.maybe;
     if (known != lanes.maybe) {
         site->is_partial = true;
-        account->unknown_address = cause_worse(account->unknown_address, arrival->addresses->cause);
+        account->unknown_address = cause_worse(account->unknown_address, addresses->cause);
     }
-    if (site->instruction == NULL || (known == 0 && !is_serial(site->layout))) {
+    if (instruction == NULL || (known == 0 && !is_serial(layout))) {
         return;
     }
-    const Visit visit = visit_of(arrival->addresses, known);
-    BankCost cost = bank_cost(site->layout, site->instruction, visit.addresses, known);
+    const Visit visit = visit_of(addresses, known);
+    BankCost cost = bank_cost(layout, instruction, visit.addresses, known);
     if (cost.verdict == BANK_SERIAL) {
-        cost.base_cycles = lanes_count(lanes.maybe) * site->layout->cycles *
-                           (uint32_t)instruction_addresses(site->instruction);
+        cost.base_cycles = lanes_count(lanes.maybe) * layout->cycles *
+                           (uint32_t)instruction_addresses(instruction);
     }
     if (cost.verdict == BANK_CONFLICT || cost.verdict == BANK_MISALIGNED) {
         note_fault(ledger, account, &visit, cost, lanes.surely & known);
     }
     add_cost(account, &visit, cost);
-    if (!arrival->may_overrun) {
-        check_bounds(ledger, site, &visit, lanes.surely & known);
+    if (!ledger->may_overrun) {
+        check_bounds(ledger, instruction, &visit, lanes.surely & known, site);
     }
     if (ledger->keeps_visits && known != 0) {
         keep_visit(ledger, account, &visit);
     }
 }
 
-void ledger_lose_track(SiteAccount *account, Cause cause)
+void ledger_lose_track(Ledger *ledger, const Op *op, Cause cause)
 {
+    SiteAccount *account = account_of(ledger, op);
     account->site.executions++;
     account->site.is_partial = true;
     account->unknown_address = cause_worse(account->unknown_address, cause);
 }
 
-static const char *mnemonic(Arena *arena, const char *text)
-{
-    return arena_copy(arena, text, strcspn(text, " "));
-}
-
 static const char *mnemonic_at(const Ledger *ledger, uint64_t address)
 {
-    LIST_EACH (program, &ledger->programs) {
-        size_t index = 0;
-        if (program_find(*program, address, &index)) {
-            return mnemonic(ledger->arena, (*program)->ops.items[index].text);
-        }
-    }
-    return "an instruction";
+    size_t index = 0;
+    const DecodedFunction *code = ledger_find(ledger, address, &index);
+    return code != NULL ? mnemonic_of(ledger->arena, &code->program.ops.items[index])
+                        : "an instruction";
 }
 
 static Doubt name_cause(const Ledger *ledger, Cause cause)
@@ -281,38 +294,37 @@ static Doubt name_cause(const Ledger *ledger, Cause cause)
 static Doubt explain(const Ledger *ledger, const char *subject, Cause cause)
 {
     const Doubt doubt = name_cause(ledger, cause);
-    return (Doubt){doubt.kind, arena_printf(ledger->results, "%s on %s", subject, doubt.text)};
+    return (Doubt){doubt.kind, arena_printf(ledger->arena, "%s on %s", subject, doubt.text)};
 }
 
-static Doubt explain_layout(const Ledger *ledger, const Site *site)
+static Doubt find_reason(const Ledger *ledger, const SiteAccount *account)
 {
-    const char *name = mnemonic(ledger->arena, site->text);
-    if (site->instruction == NULL) {
-        return (Doubt){DOUBT_LAYOUT,
-                       arena_printf(ledger->results, "the bank model does not cover %s", name)};
-    }
-    return (Doubt){DOUBT_LAYOUT,
-                   arena_printf(ledger->results,
-                                "no lane groups are known for %s on %s (give --banks FILE)", name,
-                                ledger->launch->machine.target.name)};
-}
-
-static Doubt find_reason(const Ledger *ledger, const SiteAccount *account, Cause abandoned)
-{
+    Arena *arena = ledger->arena;
     const Site *site = &account->site;
-    if (site->kind == SITE_CALL) {
+    const bool is_modelled = account->traffic.instruction != NULL;
+    if (site->standing == STANDING_UNREACHED) {
+        return (Doubt){DOUBT_NONE, ""};
+    }
+    if (account->kind == SITE_CALL) {
         const Cause cause = account->unknown_address;
         return cause == 0 ? (Doubt){DOUBT_CALL, "the file lacks the code that it goes to"}
                           : explain(ledger, "where it goes depends", cause);
     }
-    if (account->unknown_address != 0 && (site->kind == SITE_FLAT || site->instruction != NULL)) {
+    if (account->unknown_address != 0 && (account->kind == SITE_FLAT || is_modelled)) {
         return explain(ledger, "the address depends", account->unknown_address);
     }
-    if (site->verdict == BANK_UNKNOWN && site->layout->evidence == EVIDENCE_NONE) {
-        return explain_layout(ledger, site);
+    if (!is_modelled) {
+        return (Doubt){DOUBT_LAYOUT,
+                       arena_printf(arena, "the bank model does not cover %s", site->mnemonic)};
     }
-    if (abandoned != 0) {
-        return explain(ledger, "whether it runs depends", abandoned);
+    if (site->standing == STANDING_UNKNOWN && site->evidence == EVIDENCE_NONE) {
+        return (Doubt){DOUBT_LAYOUT,
+                       arena_printf(arena,
+                                    "no lane groups are known for %s on %s (give --banks FILE)",
+                                    site->mnemonic, ledger->launch->machine.target.name)};
+    }
+    if (ledger->abandoned != 0) {
+        return explain(ledger, "whether it runs depends", ledger->abandoned);
     }
     if (account->unknown_lanes != 0) {
         return explain(ledger, "which lanes are on depends", account->unknown_lanes);
@@ -323,48 +335,87 @@ static Doubt find_reason(const Ledger *ledger, const SiteAccount *account, Cause
     return site->is_exact ? (Doubt){DOUBT_NONE, ""} : explain(ledger, "the address depends", 0);
 }
 
-static BankVerdict find_verdict(const SiteAccount *account)
+static Standing find_standing(const SiteAccount *account)
 {
     const Site *site = &account->site;
-    if (account->is_misaligned) {
-        return BANK_MISALIGNED;
+    if (account->fault != BANK_CLEAN) {
+        return account->fault == BANK_MISALIGNED ? STANDING_MISALIGNED : STANDING_CONFLICT;
     }
-    if (account->conflicts) {
-        return BANK_CONFLICT;
+    if (site->executions == 0) {
+        return site->is_partial ? STANDING_UNKNOWN : STANDING_UNREACHED;
     }
-    if (is_serial(site->layout) && site->executions > 0) {
-        return BANK_SERIAL;
+    if (is_serial(account->traffic.layout)) {
+        return STANDING_SERIAL;
     }
-    return site->is_partial || site->layout->evidence == EVIDENCE_NONE ? BANK_UNKNOWN : BANK_CLEAN;
+    return site->is_partial || site->evidence == EVIDENCE_NONE ? STANDING_UNKNOWN : STANDING_CLEAN;
+}
+
+static void close_account(const Ledger *ledger, SiteAccount *account)
+{
+    Site *site = &account->site;
+    /* A way that was abandoned might have come here with any address. */
+    site->is_partial |= ledger->abandoned != 0;
+    site->evidence = account->traffic.layout->evidence;
+    site->standing = find_standing(account);
+    site->is_uncertain = account->sure_fault != account->fault;
+    site->is_exact = !site->is_partial && account->unknown_lanes == 0 && account->unknown_path == 0;
+    site->reason = find_reason(ledger, account);
+    account->traffic.is_partial |= site->is_partial || site->standing == STANDING_UNKNOWN;
+}
+
+static bool is_listed(const SiteAccount *account)
+{
+    return account->site.executions > 0 || account->kind == SITE_DS || account->kind == SITE_DIRECT;
+}
+
+static Remedies search_fixes(const Ledger *ledger)
+{
+    const KernelLaunch *launch = ledger->launch;
+    const uint32_t *block = launch->block.size;
+    Workload workload = {.machine = launch->machine,
+                         .banks = ledger->layouts->banks,
+                         .threads = block[0] * block[1] * block[2],
+                         .lds_bytes = launch->lds_bytes};
+    LIST_EACH (each, &ledger->accounts) {
+        const SiteAccount *account = *each;
+        if (!is_listed(account) || account->site.standing == STANDING_UNREACHED) {
+            continue;
+        }
+        if (account->traffic.instruction != NULL && account->kind != SITE_DIRECT) {
+            LIST_PUSH(ledger->arena, &workload.traffics, account->traffic);
+        } else {
+            workload.unjudged++;
+        }
+    }
+    return fixes_search(ledger->arena, &workload);
 }
 
 static int by_address(const void *left, const void *right)
 {
-    return ORDER(((const Site *)left)->address, ((const Site *)right)->address);
+    return ORDER((*(SiteAccount *const *)left)->site.address,
+                 (*(SiteAccount *const *)right)->site.address);
 }
 
-Sites ledger_close(Ledger *ledger, Cause abandoned)
+ScannedKernel ledger_close(Ledger *ledger)
 {
-    Sites sites = {0};
-    LIST_EACH (each, &ledger->accounts) {
-        SiteAccount *account = *each;
-        Site *site = &account->site;
-        const bool is_always_listed = site->kind == SITE_DS || site->kind == SITE_DIRECT;
-        if (site->executions == 0 && !is_always_listed) {
-            continue;
+    const KernelLaunch *launch = ledger->launch;
+    ScannedKernel kernel = {.machine = launch->machine,
+                            .block = launch->block,
+                            .lds_bytes = launch->lds_bytes,
+                            .is_exact = ledger->abandoned == 0,
+                            .hit_limit = ledger->hit_limit,
+                            .is_self_contained =
+                                program_is_self_contained(&ledger->functions.items[0]->program)};
+    LIST_SORT(&ledger->accounts, by_address);
+    LIST_EACH (account, &ledger->accounts) {
+        if (is_listed(*account)) {
+            close_account(ledger, *account);
+            LIST_PUSH(ledger->arena, &kernel.sites, (*account)->site);
+            kernel.is_exact &= (*account)->site.is_exact;
         }
-        site->is_partial |= abandoned != 0;
-        site->is_unreached = site->executions == 0 && abandoned == 0;
-        site->verdict = find_verdict(account);
-        site->is_uncertain = account->is_misaligned
-                                 ? !account->is_surely_misaligned
-                                 : account->conflicts && !account->surely_conflicts;
-        site->is_exact =
-            !site->is_partial && account->unknown_lanes == 0 && account->unknown_path == 0;
-        site->reason =
-            site->is_unreached ? (Doubt){DOUBT_NONE, ""} : find_reason(ledger, account, abandoned);
-        LIST_PUSH(ledger->results, &sites, *site);
     }
-    LIST_SORT(&sites, by_address);
-    return sites;
+    if (ledger->keeps_visits) {
+        kernel.remedies = search_fixes(ledger);
+    }
+    return kernel;
 }

@@ -2,51 +2,56 @@
 #ifndef DSBENCH_SCAN_LEDGER_H
 #define DSBENCH_SCAN_LEDGER_H
 
-#include "scan/launch.h"
-#include "scan/site.h"
+#include "scan/result.h"
 
-/* The layouts of one machine, each looked up once. */
+/* The layouts of one target and wave size, each looked up once. */
 typedef struct {
     Arena *arena;
     const BankFile *banks;
-    Machine machine;
-    Map by_operation;
+    Map by_name;
 } LayoutCache;
 
 typedef struct SiteAccount SiteAccount;
 
 typedef struct {
-    Arena *arena;   /* for the work */
-    Arena *results; /* for what the sites point to */
+    Program program;
+    SiteAccount **accounts; /* for each op; NULL unless it jumps or may use the LDS */
+} DecodedFunction;
+
+typedef struct {
+    Arena *arena;
     const KernelLaunch *launch;
-    LayoutCache *cache;
-    bool keeps_visits;
-    uint32_t wave; /* the one that is running */
-    /* The rest starts zeroed. */
-    LIST(const Program *) programs;
+    LayoutCache *layouts;
+    bool keeps_visits; /* which the search for fixes needs */
+
+    /* The rest starts zeroed. Whoever runs the group keeps these up to date. */
+    uint32_t wave;
+    const DecodedFunction *running;
+    Cause path_doubt; /* of an unknown branch on the way here; 0 if there was none */
+    bool may_overrun; /* this is a trip that the loop may never make */
+    Cause abandoned;  /* why some way was not followed to its end; 0 if all were */
+    bool hit_limit;
+
+    LIST(const DecodedFunction *) functions; /* the kernel first */
     LIST(SiteAccount *) accounts;
-    Map layouts; /* copies in `results` */
     size_t kept_visits;
 } Ledger;
 
-/* One wave at one instruction. */
-typedef struct {
-    ActiveLanes lanes;
-    const Vector *addresses; /* without the instruction's offsets */
-    Cause path;              /* of an unknown branch on the way here; 0 if there was none */
-    bool may_overrun;        /* it is in a trip that the loop may never make */
-} Arrival;
+/* Opens the accounts of a function. */
+const DecodedFunction *ledger_open(Ledger *ledger, Program program);
 
-/* Returns an account for each op; NULL for those that neither may use the LDS nor jump. */
-SiteAccount **ledger_open(Ledger *ledger, const Program *program);
+/* The open function that has an op at this address, and the op's index; NULL if none has. */
+const DecodedFunction *ledger_find(const Ledger *ledger, uint64_t address, size_t *index);
 
-void ledger_visit(Ledger *ledger, SiteAccount *account, const Arrival *arrival);
+/* The wave is at this op of the running function. The addresses are without the op's offsets. */
+void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector *addresses);
 
-/* A jump or a call to code that is not known. */
-void ledger_lose_track(SiteAccount *account, Cause cause);
+/* Likewise for a jump or a call to code that is not known. */
+void ledger_lose_track(Ledger *ledger, const Op *op, Cause cause);
 
-/* `abandoned` is why some way was not followed to its end, or 0. */
-Sites ledger_close(Ledger *ledger, Cause abandoned);
+/* What the group did, for store_add(), and its remedies if visits were kept. The result points into
+ * the arenas of the ledger and its layouts. */
+ScannedKernel ledger_close(Ledger *ledger);
 
 /* The cause of what one of dsbench's limits made unknown. */
 static inline Cause cause_of_limit(void)

@@ -17,15 +17,10 @@ typedef struct {
 /* Before gfx11, LLVM finds the upper 16 bits of the LDS's and scratch's flat addresses here. */
 static const char apertures_register[] = "hwreg(HW_REG_SH_MEM_BASES, ";
 
-static bool reads_apertures(const Op *op)
-{
-    return op->kind == OP_STATE && strstr(op->text, "MEM_BASES") != NULL;
-}
-
 void memory_admit(WaveMemory *memory, const Program *program)
 {
     LIST_EACH (op, &program->ops) {
-        if (reads_apertures(op)) {
+        if (op->kind == OP_STATE && strstr(op->text, "MEM_BASES") != NULL) {
             memory->has_flat_lds |= strstr(op->text, ", 0, 16)") == NULL;
             memory->has_flat_scratch |= strstr(op->text, ", 16, 16)") == NULL;
         } else if (op->kind == OP_ALU || op->kind == OP_UNKNOWN) {
@@ -54,21 +49,12 @@ static HookAnswer read_apertures(void *context, Wave *wave, const Op *op)
     return HOOK_DONE;
 }
 
-static void arrive(const WaveMemory *memory, const Wave *wave, const Op *op, ActiveLanes lanes,
-                   const Vector *addresses)
-{
-    SiteAccount *account = memory->accounts[op - wave->program->ops.items];
-    if (account != NULL) {
-        ledger_visit(memory->ledger, account,
-                     &(Arrival){lanes, addresses, memory->path, memory->may_overrun});
-    }
-}
-
 static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
 {
+    const WaveMemory *memory = context;
     Vector spare;
-    arrive(context, wave, op, wave_active(wave),
-           wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+    ledger_visit(memory->ledger, op, wave_active(wave),
+                 wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
     if (op->ds.operation == NULL || op->ds.direction != ACCESS_CROSSLANE) {
         return HOOK_PASSED;
     }
@@ -90,7 +76,7 @@ static void access_directly(const WaveMemory *memory, const Wave *wave, const Op
     for (uint32_t lane = 0; lane < wave->size; lane++) {
         addresses.lanes[lane] = start.bits.value + (uint32_t)op->memory.offset + lane * stride;
     }
-    arrive(memory, wave, op, wave_active(wave), &addresses);
+    ledger_visit(memory->ledger, op, wave_active(wave), &addresses);
 }
 
 static bool is_scratch_buffer(const Wave *wave, const Op *op)
@@ -193,27 +179,20 @@ static uint32_t dwords_of(const MemoryAccess *access)
     return (access->bytes + 3) / 4;
 }
 
-static void store_scratch(Wave *wave, const Op *op, Operand slots)
+/* Between registers and the vectors that stand for scratch, whichever way the op goes. */
+static void move_scratch(Wave *wave, const Op *op, Operand slots)
 {
-    const Operand data = op->sources[SOURCE_DATA];
+    const bool is_load = op->memory.direction == ACCESS_READ;
+    const Operand from = is_load ? slots : op->sources[SOURCE_DATA];
     for (uint32_t word = 0; word < slots.count; word++) {
         Vector spare;
         Vector value;
-        vector_copy(&value, wave_read(wave, data, word, &spare));
-        shift_down(&value, data.shift, wave->size);
-        wave_write(wave, slots, word, &value);
-    }
-}
-
-static void load_scratch(Wave *wave, const Op *op, Operand slots)
-{
-    for (uint32_t word = 0; word < slots.count; word++) {
-        Vector spare;
-        Vector value;
-        vector_copy(&value, wave_read(wave, slots, word, &spare));
-        shift_down(&value, slots.shift, wave->size);
-        extend(&value, &op->memory, wave->size);
-        wave_write(wave, op->results[0], word, &value);
+        vector_copy(&value, wave_read(wave, from, word, &spare));
+        shift_down(&value, from.shift, wave->size);
+        if (is_load) {
+            extend(&value, &op->memory, wave->size);
+        }
+        wave_write(wave, is_load ? op->results[0] : slots, word, &value);
     }
 }
 
@@ -238,11 +217,7 @@ static void access_scratch(const WaveMemory *memory, Wave *wave, const Op *op, u
         slots.width = (uint8_t)(access->bytes * 8);
         slots.modifiers = MODIFIER_KEEP_REST;
     }
-    if (access->direction == ACCESS_READ) {
-        load_scratch(wave, op, slots);
-    } else {
-        store_scratch(wave, op, slots);
-    }
+    move_scratch(wave, op, slots);
 }
 
 static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, uint64_t address)
@@ -324,7 +299,7 @@ static void access_flat_lds(const WaveMemory *memory, const Wave *wave, const Op
     }
     lanes.maybe &= offsets.known | (may_hide ? ~addresses->known : 0);
     lanes.surely &= lanes.maybe;
-    arrive(memory, wave, op, lanes, &offsets);
+    ledger_visit(memory->ledger, op, lanes, &offsets);
 }
 
 static HookAnswer access_memory(void *context, Wave *wave, const Op *op)

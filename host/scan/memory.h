@@ -13,10 +13,6 @@ typedef struct {
     uint32_t first_scratch_vector;
     bool has_flat_lds; /* some code forms a flat address in the LDS, or may */
     bool has_flat_scratch;
-    /* Of the path that is running. */
-    SiteAccount **accounts;
-    Cause path;
-    bool may_overrun;
 } WaveMemory;
 
 /* Takes note of code that the wave is about to run. */

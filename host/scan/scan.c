@@ -1,28 +1,26 @@
 /* A scan is three nested loops, whose steps share the cores: files, the device code in each, and
  * batches of kernels. A batch is disassembled by itself, so memory does not grow with an object.
- * Each step works in an arena of its own, and copies what lasts into the scan's under one lock. */
+ * Each step works in an arena of its own, and hands its kernels to the store. */
 #include "scan/scan.h"
 
-#include "base/map.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "object/container.h"
 #include "object/tools.h"
+#include "scan/explore.h"
+#include "scan/store.h"
 #include "scan/workers.h"
 
-#include <inttypes.h>
-#include <pthread.h>
 #include <string.h>
 
 /* Starting llvm-objdump costs about as much as 40 KB of code does. A batch also copies its whole
  * object, so a very large one has larger batches. */
 enum { BATCH_CODE_BYTES = 2 << 20, MOST_BATCHES = 64 };
 
+#define MANGLED_NOTE "names stay mangled"
 #define BITCODE_NOTE                                                                               \
     "skipped bitcode, in which no instructions are chosen yet (with -fgpu-rdc, scan the linked "   \
     "program)"
-
-const char *const standing_names[] = {"misaligned", "conflict",  "serial", "unknown",
-                                      "clean",      "unreached", NULL};
 
 /* A note is given once, however many kernels or objects it is true of. */
 typedef struct {
@@ -33,42 +31,39 @@ typedef struct {
 typedef struct {
     const ScanRequest *request;
     Workers workers;
+    KernelStore store;
+    atomic_size_t kernels_seen;
+    atomic_size_t kernels_matched;
+
     pthread_mutex_t lock; /* for all below */
-    Arena *arena;
-    Scan *scan;
-    Map texts;
-    Map layouts;
-    Map originals; /* indexes in the scan's kernels, by original_key() */
+    Arena arena;
     GROUPS(PendingNote) notes;
     Strings found_targets; /* those that the request asks for */
     Strings other_targets;
-    size_t kernels_seen;
+    Progress progress;
     double done;
 } Scanner;
 
-/* Where in the input a step is, and its share of the whole for the progress line. */
+/* A file, or a piece of device code in it. */
 typedef struct {
     Scanner *scanner;
     const char *file;
     const Container *container;
-    size_t place[3];
-    double share;
-} Position;
+    CodePlace place;
+    double share; /* of the whole scan, for the progress line */
+} InputPart;
 
 typedef struct {
-    Position position;
-    size_t level; /* of `place` */
+    InputPart part;
     DeviceCodes codes;
     double bytes;
 } CodeLoop;
 
 typedef struct {
-    Position position;
-    CodeObject object;
+    Scanner *scanner;
+    double share;
+    StoreSource source;
     LIST(CompiledKernels) batches;
-    Arena *arena; /* it and the rest are under the scanner's lock */
-    LIST(ScanRow *) rows;
-    size_t kernels_kept;
 } BatchLoop;
 
 static void add_once(Arena *arena, Strings *strings, const char *text)
@@ -81,7 +76,7 @@ static void add_once(Arena *arena, Strings *strings, const char *text)
 static void add_note(Scanner *scanner, const char *text, const char *subject)
 {
     pthread_mutex_lock(&scanner->lock);
-    Arena *arena = scanner->arena;
+    Arena *arena = &scanner->arena;
     PendingNote *pending = GROUP_FOR(arena, &scanner->notes, text, {0});
     pending->text = pending->text != NULL ? pending->text : arena_string(arena, text);
     if (subject != NULL) {
@@ -94,244 +89,53 @@ static void advance(Scanner *scanner, double share)
 {
     pthread_mutex_lock(&scanner->lock);
     scanner->done += share;
-    scanner->request->progress(scanner->request->progress_context, "Scanning", scanner->done);
+    progress_update(&scanner->progress, "Scanning", scanner->done);
     pthread_mutex_unlock(&scanner->lock);
 }
 
-/* A library repeats a few mnemonics, reasons and locations a million times. */
-static const char *keep_text(Scanner *scanner, const char *text)
+static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutCache *layouts,
+                        const CompiledKernel *compiled, Error *error)
 {
-    void **slot = map_slot(scanner->arena, &scanner->texts, text);
-    if (*slot == NULL) {
-        *slot = arena_string(scanner->arena, text);
+    Scanner *scanner = loop->scanner;
+    const CodeObject *object = &loop->source.object;
+    Machine machine;
+    if (!machine_make(&object->target, compiled->descriptor.wave_size, compiled->descriptor.mode,
+                      &machine, error)) {
+        return false;
     }
-    return *slot;
-}
-
-static Standing standing_of(const Site *site)
-{
-    static const Standing by_verdict[] = {[BANK_CLEAN] = STANDING_CLEAN,
-                                          [BANK_CONFLICT] = STANDING_CONFLICT,
-                                          [BANK_SERIAL] = STANDING_SERIAL,
-                                          [BANK_UNKNOWN] = STANDING_UNKNOWN,
-                                          [BANK_MISALIGNED] = STANDING_MISALIGNED};
-    return site->is_unreached ? STANDING_UNREACHED : by_verdict[site->verdict];
-}
-
-static void tally_add(ScanTally *tally, const ScanRow *row)
-{
-    const Site *site = &row->site;
-    tally->instructions[row->standing]++;
-    tally->partial += site->is_partial && row->standing < STANDING_UNKNOWN;
-    tally->outside += site->is_outside;
-    tally->ways = site->ways > tally->ways ? site->ways : tally->ways;
-    tally->base_cycles += site->base_cycles;
-    tally->extra_cycles += site->extra_cycles;
-}
-
-size_t tally_unjudged(const ScanTally *tally)
-{
-    return tally->instructions[STANDING_UNKNOWN] + tally->partial;
-}
-
-static ScanRow keep_row(Scanner *scanner, Arena *scratch, const Machine *machine, Site site)
-{
-    Arena *arena = scanner->arena;
-    site.text = keep_text(scanner, arena_copy(scratch, site.text, strcspn(site.text, " \t")));
-    site.reason.text = keep_text(scanner, site.reason.text);
-    const char *key = arena_printf(scratch, "%s %u %s %d", machine->target.name, machine->wave_size,
-                                   site.text, site.layout->evidence);
-    Layout *layout = MAP_ITEM(arena, &scanner->layouts, key, Layout);
-    *layout = *site.layout;
-    site.layout = layout;
-    if (site.worst != NULL) {
-        WorstPart *worst = memcpy(NEW(arena, WorstPart, 1), site.worst, sizeof *worst);
-        worst->instruction =
-            memcpy(NEW(arena, Instruction, 1), worst->instruction, sizeof(Instruction));
-        worst->layout = layout;
-        site.worst = worst;
-    }
-    site.instruction = NULL;
-    site.visits = (Visits){0};
-    return (ScanRow){site, standing_of(&site), "", ""};
-}
-
-static Remedies search_fixes(Arena *arena, const Walk *walk, const BankFile *banks)
-{
-    const uint32_t *block = walk->block.size;
-    Workload workload = {.machine = walk->machine,
-                         .banks = banks,
-                         .threads = block[0] * block[1] * block[2],
-                         .lds_bytes = walk->lds_bytes};
-    LIST_EACH (site, &walk->sites) {
-        if (site->is_unreached) {
-            continue;
-        }
-        if (site->instruction != NULL && (site->kind == SITE_DS || site->kind == SITE_FLAT)) {
-            LIST_PUSH(arena, &workload.traffics,
-                      (Traffic){.instruction = site->instruction,
-                                .layout = site->layout,
-                                .visits = site->visits,
-                                .is_partial = site->is_partial || site->lacks_visits ||
-                                              site->verdict == BANK_UNKNOWN});
-        } else {
-            workload.unjudged++;
-        }
-    }
-    return fixes_search(arena, &workload);
-}
-
-static Remedies keep_remedies(Arena *arena, const Remedies *remedies)
-{
-    Remedies kept = *remedies;
-    kept.regions = (__typeof__(kept.regions)){0};
-    LIST_EACH (region, &remedies->regions) {
-        Region copy = *region;
-        copy.fixes = (__typeof__(copy.fixes)){0};
-        LIST_EACH (fix, &region->fixes) {
-            LIST_PUSH(arena, &copy.fixes, *fix);
-        }
-        LIST_PUSH(arena, &kept.regions, copy);
-    }
-    return kept;
-}
-
-/* Equal for kernels that are the same in all but their address. */
-static const char *original_key(Arena *arena, const BatchLoop *loop, const CompiledKernel *kernel)
-{
-    const KernelMetadata *metadata = &kernel->metadata;
-    const uint64_t facts[] = {text_hash(kernel->code.data, kernel->code.size),
-                              text_hash(&kernel->descriptor, sizeof kernel->descriptor),
-                              text_hash(metadata->required_block, sizeof metadata->required_block),
-                              metadata->largest_group, metadata->arguments.count};
-    return arena_printf(arena, "%zu %s %" PRIx64 " %s", loop->position.place[0],
-                        loop->object.target.name, text_hash(facts, sizeof facts), kernel->symbol);
-}
-
-/* Takes the result of a kernel that was scanned in another object, which a library has many of. */
-static bool copy_original(BatchLoop *loop, const CompiledKernel *compiled)
-{
-    Scanner *scanner = loop->position.scanner;
-    const char *key = original_key(loop->arena, loop, compiled);
-    pthread_mutex_lock(&scanner->lock);
-    const size_t *index = map_find(&scanner->originals, key);
-    if (index != NULL) {
-        const ScannedKernel original = scanner->scan->kernels.items[*index];
-        ScannedKernel kernel = original;
-        memcpy(kernel.place, loop->position.place, sizeof kernel.place);
-        kernel.entry = compiled->entry;
-        kernel.has_lines = loop->object.has_lines;
-        kernel.rows.items = NEW(scanner->arena, ScanRow, kernel.rows.count);
-        for (size_t place = 0; place < kernel.rows.count; place++) {
-            ScanRow *row = &kernel.rows.items[place];
-            *row = (ScanRow){original.rows.items[place].site, original.rows.items[place].standing,
-                             "", ""};
-            row->site.address += kernel.entry - original.entry;
-            LIST_PUSH(loop->arena, &loop->rows, row);
-        }
-        LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
-        loop->kernels_kept++;
-    }
-    pthread_mutex_unlock(&scanner->lock);
-    return index != NULL;
-}
-
-static void keep_kernel(BatchLoop *loop, Arena *scratch, const CompiledKernel *compiled,
-                        ScannedKernel kernel)
-{
-    Scanner *scanner = loop->position.scanner;
-    const Sites sites = kernel.walk.sites;
-    kernel.walk.sites = (Sites){0};
-    kernel.walk.misfits = (Strings){0};
-    kernel.file = loop->position.file;
-    memcpy(kernel.place, loop->position.place, sizeof kernel.place);
-    const char *key = original_key(scratch, loop, compiled);
-
-    pthread_mutex_lock(&scanner->lock);
-    if (kernel.walk.is_self_contained && compiled->code.size > 0) {
-        *MAP_ITEM(scanner->arena, &scanner->originals, key, size_t) = scanner->scan->kernels.count;
-    }
-    kernel.symbol = keep_text(scanner, kernel.symbol);
-    kernel.walk.machine.target.name = keep_text(scanner, kernel.walk.machine.target.name);
-    kernel.remedies = keep_remedies(scanner->arena, &kernel.remedies);
-    kernel.remedies.machine = kernel.walk.machine;
-    kernel.rows.items = NEW(scanner->arena, ScanRow, sites.count);
-    LIST_EACH (site, &sites) {
-        ScanRow *row = &kernel.rows.items[kernel.rows.count++];
-        *row = keep_row(scanner, scratch, &kernel.walk.machine, *site);
-        tally_add(&kernel.tally, row);
-        LIST_PUSH(loop->arena, &loop->rows, row);
-    }
-    LIST_PUSH(scanner->arena, &scanner->scan->kernels, kernel);
-    loop->kernels_kept++;
-    pthread_mutex_unlock(&scanner->lock);
-}
-
-static bool scan_kernel(BatchLoop *loop, Walker *walker, const CompiledKernel *compiled,
-                        Error *error)
-{
-    Scanner *scanner = loop->position.scanner;
-    const WalkOptions *options = &scanner->request->walk;
-    Arena scratch = {0};
-    ScannedKernel kernel = {
-        .symbol = compiled->symbol, .entry = compiled->entry, .has_lines = loop->object.has_lines};
-    const bool ran = walker_run(&scratch, walker, compiled, &kernel.walk, error);
-    if (ran && kernel.walk.sites.count > 0) {
-        LIST_EACH (misfit, &kernel.walk.misfits) {
+    Arena arena = {0};
+    const KernelLaunch launch =
+        launch_make(&arena, object, compiled, &machine, &scanner->request->launch);
+    Ledger ledger = {&arena, &launch, layouts, .keeps_visits = scanner->request->wants_remedies};
+    const bool ran = explore_group(&ledger, disassembly);
+    const ScannedKernel kernel = ran ? ledger_close(&ledger) : (ScannedKernel){0};
+    if (kernel.sites.count > 0) {
+        LIST_EACH (misfit, &launch.misfits) {
             add_note(scanner, *misfit, NULL);
         }
-        if (options->keeps_visits) {
-            kernel.remedies = search_fixes(&scratch, &kernel.walk, options->banks);
-        }
-        keep_kernel(loop, &scratch, compiled, kernel);
+        store_add(&scanner->store, &loop->source, compiled, kernel);
     }
-    arena_free(&scratch);
-    return ran;
-}
-
-/* Addresses still say where a finding is, so a failure is only noted. */
-static void find_lines(const BatchLoop *loop, Arena *arena)
-{
-    Scanner *scanner = loop->position.scanner;
-    uint64_t *addresses = NEW(arena, uint64_t, loop->rows.count);
-    for (size_t index = 0; index < loop->rows.count; index++) {
-        addresses[index] = loop->rows.items[index]->site.address;
-    }
-    CallChains chains = {0};
-    Error error;
-    if (!tool_find_lines(arena, loop->object.bytes, addresses, loop->rows.count, &chains, &error)) {
-        add_note(scanner, "source lines are left out", error.message);
-        return;
-    }
-    pthread_mutex_lock(&scanner->lock);
-    for (size_t index = 0; index < loop->rows.count; index++) {
-        const Strings *chain = &chains.items[index];
-        const char *callers = "";
-        for (size_t frame = 1; frame < chain->count; frame++) {
-            callers = text_join(arena, callers, " < ", chain->items[frame]);
-        }
-        loop->rows.items[index]->location =
-            keep_text(scanner, chain->count > 0 ? chain->items[0] : "");
-        loop->rows.items[index]->inlined_at = keep_text(scanner, callers);
-    }
-    pthread_mutex_unlock(&scanner->lock);
+    arena_free(&arena);
+    return ran ||
+           FAIL(error, EXIT_BAD_INPUT, "there is no code where kernel %s starts", compiled->symbol);
 }
 
 static bool scan_batch_in(Arena *arena, BatchLoop *loop, const CompiledKernels *batch, Error *error)
 {
-    Scanner *scanner = loop->position.scanner;
-    const CodeObject *object = &loop->object;
+    const CodeObject *object = &loop->source.object;
+    const Machine machine = {object->target, .wave_size = batch->items->descriptor.wave_size};
     Listing listing;
     if (!tool_disassemble(arena, code_object_with_only(arena, object, batch), &object->target,
-                          batch->items->descriptor.wave_size, &listing, error)) {
+                          machine.wave_size, &listing, error)) {
         return false;
     }
-    Walker *walker = walker_make(arena, object, &listing, &scanner->request->walk);
+    const Disassembly disassembly = disassembly_make(arena, &listing, &machine);
+    LayoutCache layouts = {arena, .banks = &loop->scanner->request->banks};
     LIST_EACH (kernel, batch) {
-        if (!scan_kernel(loop, walker, kernel, error)) {
+        if (!scan_kernel(loop, &disassembly, &layouts, kernel, error)) {
             return false;
         }
-        advance(scanner, loop->position.share / (double)(loop->batches.count * batch->count));
+        advance(loop->scanner, loop->share / (double)(loop->batches.count * batch->count));
     }
     return true;
 }
@@ -345,15 +149,6 @@ static bool scan_batch(void *context, size_t index, Error *error)
     return done;
 }
 
-/* A symbol serves as a name, so a failure is only noted. */
-static void demangle(Scanner *scanner, Arena *arena, Strings *names)
-{
-    Error error;
-    if (!tool_demangle(arena, names, &error)) {
-        add_note(scanner, "names stay mangled", error.message);
-    }
-}
-
 static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const CompiledKernels *kernels)
 {
     const char *wanted = scanner->request->kernel;
@@ -364,7 +159,10 @@ static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const Compi
     LIST_EACH (kernel, kernels) {
         LIST_PUSH(arena, &titles, kernel->symbol);
     }
-    demangle(scanner, arena, &titles);
+    Error error;
+    if (!tool_demangle(arena, &titles, &error)) {
+        add_note(scanner, MANGLED_NOTE, error.message);
+    }
     CompiledKernels named = {0};
     for (size_t index = 0; index < kernels->count; index++) {
         if (strstr(kernels->items[index].symbol, wanted) != NULL ||
@@ -375,15 +173,16 @@ static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const Compi
     return named;
 }
 
-/* The disassembler takes one wave size at a time. */
+/* Of the kernels that need a run. The disassembler takes one wave size at a time. */
 static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop *loop)
 {
-    const size_t share = loop->object.bytes.size / MOST_BATCHES;
+    const size_t share = loop->source.object.bytes.size / MOST_BATCHES;
     const size_t most = share > BATCH_CODE_BYTES ? share : BATCH_CODE_BYTES;
     for (uint32_t wave_size = 32; wave_size <= MAX_WAVE_SIZE; wave_size *= 2) {
         size_t bytes = most;
         LIST_EACH (kernel, kernels) {
-            if (kernel->descriptor.wave_size != wave_size || copy_original(loop, kernel)) {
+            if (kernel->descriptor.wave_size != wave_size ||
+                store_add_repeat(&loop->scanner->store, &loop->source, kernel)) {
                 continue;
             }
             if (bytes >= most) {
@@ -396,70 +195,76 @@ static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop
     }
 }
 
-static bool scan_object(Arena *arena, Position position, const DeviceCode *code, Error *error)
+static bool scan_object(Arena *arena, InputPart part, const DeviceCode *code, Error *error)
 {
-    Scanner *scanner = position.scanner;
+    Scanner *scanner = part.scanner;
     Target target;
     target_find(target_processor(arena, code->target_id), &target);
     Bytes bytes;
     if (!container_extract(arena, code, &bytes, error)) {
         return false;
     }
-    BatchLoop loop = {.position = position, .arena = arena};
+    BatchLoop loop = {scanner, part.share, .source = {part.file, part.place, .arena = arena}};
+    CodeObject *object = &loop.source.object;
     if (bytes.size == 0) {
-        add_note(scanner, BITCODE_NOTE, position.file);
-    } else if (!code_object_open(arena, bytes, &target, &loop.object, error)) {
+        add_note(scanner, BITCODE_NOTE, part.file);
+    } else if (!code_object_open(arena, bytes, &target, object, error)) {
         return false;
     }
-    const CompiledKernels named = kernels_named(scanner, arena, &loop.object.kernels);
-    const CompiledKernels users = code_object_lds_kernels(arena, &loop.object, &named);
+    const CompiledKernels named = kernels_named(scanner, arena, &object->kernels);
+    const CompiledKernels users = code_object_lds_kernels(arena, object, &named);
+    scanner->kernels_seen += object->kernels.count;
+    scanner->kernels_matched += named.count;
     make_batches(arena, &users, &loop);
-
-    pthread_mutex_lock(&scanner->lock);
-    scanner->kernels_seen += loop.object.kernels.count;
-    scanner->scan->matched += named.count;
-    pthread_mutex_unlock(&scanner->lock);
-    advance(scanner, loop.batches.count == 0 ? position.share : 0);
+    advance(scanner, loop.batches.count == 0 ? part.share : 0);
     if (!workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error)) {
         return false;
     }
-    if (loop.object.has_lines && (scanner->request->wants_lines || loop.kernels_kept == 1)) {
-        find_lines(&loop, arena);
+    /* Addresses still say where a finding is, so a failure is only noted. */
+    if (object->has_lines && (scanner->request->wants_lines || loop.source.stored.count == 1) &&
+        !store_add_lines(&scanner->store, &loop.source, error)) {
+        add_note(scanner, "source lines are left out", error->message);
     }
     return true;
 }
 
-static bool scan_codes(Arena *arena, Position position, size_t level, const DeviceCodes *codes,
-                       Error *error);
+static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, Error *error);
 
 static bool scan_code(void *context, size_t index, Error *error)
 {
     const CodeLoop *loop = context;
     const DeviceCode *code = &loop->codes.items[index];
-    Position position = loop->position;
-    position.place[loop->level] = index;
-    position.share *= (double)code->bytes.size / loop->bytes;
+    InputPart part = loop->part;
+    if (code->form == CODE_ENTRY) {
+        part.place.entry = index;
+    } else {
+        part.place.code = index;
+    }
+    part.share *= (double)code->bytes.size / loop->bytes;
     Arena arena = {0};
     DeviceCodes entries;
-    const bool done = code->form == CODE_COMPRESSED
-                          ? container_list_compressed(&arena, code->bytes, &entries, error) &&
-                                scan_codes(&arena, position, loop->level + 1, &entries, error)
-                          : scan_object(&arena, position, code, error) ||
-                                FAIL_WITHIN(error, "the code for %s", code->target_id);
-    container_release(position.container, code->bytes);
+    bool done;
+    if (code->form == CODE_COMPRESSED) {
+        done = container_list_compressed(&arena, code->bytes, &entries, error) &&
+               scan_codes(&arena, part, &entries, error);
+    } else {
+        done = scan_object(&arena, part, code, error) ||
+               FAIL_WITHIN(error, "the code for %s", code->target_id);
+    }
+    container_release(part.container, code->bytes);
     arena_free(&arena);
     return done;
 }
 
-static bool is_wanted(Arena *arena, const Position *position, const DeviceCode *code)
+static bool is_wanted(Arena *arena, const InputPart *part, const DeviceCode *code)
 {
-    Scanner *scanner = position->scanner;
+    Scanner *scanner = part->scanner;
     const Strings *asked = &scanner->request->targets;
     if (code->form == CODE_COMPRESSED) {
         return true;
     }
     if (code->form == CODE_BITCODE) {
-        add_note(scanner, BITCODE_NOTE, position->file);
+        add_note(scanner, BITCODE_NOTE, part->file);
         return false;
     }
     const char *processor = target_processor(arena, code->target_id);
@@ -470,17 +275,16 @@ static bool is_wanted(Arena *arena, const Position *position, const DeviceCode *
         add_note(scanner, "skipped code for targets that dsbench does not know", processor);
     }
     pthread_mutex_lock(&scanner->lock);
-    add_once(scanner->arena,
+    add_once(&scanner->arena,
              is_asked && is_known ? &scanner->found_targets : &scanner->other_targets, processor);
     pthread_mutex_unlock(&scanner->lock);
     return is_asked && is_known;
 }
 
-static bool scan_codes(Arena *arena, Position position, size_t level, const DeviceCodes *codes,
-                       Error *error)
+static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, Error *error)
 {
-    const Strings *asked = &position.scanner->request->targets;
-    CodeLoop loop = {.position = position, .level = level};
+    const Strings *asked = &part.scanner->request->targets;
+    CodeLoop loop = {.part = part};
     LIST_EACH (code, codes) {
         if (code->form == CODE_ASSEMBLY && *code->target_id == '\0') {
             if (asked->count != 1) {
@@ -489,13 +293,13 @@ static bool scan_codes(Arena *arena, Position position, size_t level, const Devi
             }
             code->target_id = asked->items[0];
         }
-        if (is_wanted(arena, &position, code)) {
+        if (is_wanted(arena, &part, code)) {
             LIST_PUSH(arena, &loop.codes, *code);
             loop.bytes += (double)code->bytes.size;
         }
     }
-    advance(position.scanner, loop.codes.count == 0 ? position.share : 0);
-    return workers_run(&position.scanner->workers, loop.codes.count, scan_code, &loop, error);
+    advance(part.scanner, loop.codes.count == 0 ? part.share : 0);
+    return workers_run(&part.scanner->workers, loop.codes.count, scan_code, &loop, error);
 }
 
 static bool scan_file(void *context, size_t index, Error *error)
@@ -504,71 +308,19 @@ static bool scan_file(void *context, size_t index, Error *error)
     const Strings *files = &scanner->request->files;
     Arena arena = {0};
     Container container;
-    const Position position = {
-        scanner, input_name(files->items[index]), &container, {index}, 1 / (double)files->count};
+    const InputPart part = {scanner,
+                            input_name(files->items[index]),
+                            &container,
+                            {.file = index},
+                            1 / (double)files->count};
     DeviceCodes codes;
     const bool done = container_open(&arena, files->items[index], &container, error) &&
                       ((container_list(&arena, container.bytes, &codes, error) &&
-                        scan_codes(&arena, position, 1, &codes, error)) ||
-                       FAIL_WITHIN(error, "%s", position.file));
+                        scan_codes(&arena, part, &codes, error)) ||
+                       FAIL_WITHIN(error, "%s", part.file));
     container_close(&container);
     arena_free(&arena);
     return done;
-}
-
-static int by_place(const void *left_item, const void *right_item)
-{
-    const ScannedKernel *left = left_item;
-    const ScannedKernel *right = right_item;
-    const int orders[] = {ORDER(left->place[0], right->place[0]),
-                          ORDER(left->place[1], right->place[1]),
-                          ORDER(left->place[2], right->place[2]), ORDER(left->entry, right->entry),
-                          strcmp(left->symbol, right->symbol)};
-    return first_order(orders, COUNT_OF(orders));
-}
-
-/* Each translation unit that uses a template has a copy of its kernel, and so has each of a
- * target's xnack modes. */
-static const char *copy_key(Arena *arena, const ScannedKernel *kernel)
-{
-    uint64_t hash = 0;
-    LIST_EACH (row, &kernel->rows) {
-        const uint64_t facts[] = {hash,
-                                  text_hash(row->site.text, strlen(row->site.text)),
-                                  row->standing,
-                                  row->site.is_outside,
-                                  row->site.base_cycles,
-                                  row->site.extra_cycles};
-        hash = text_hash(facts, sizeof facts);
-    }
-    return arena_printf(arena, "%zu %s %u %" PRIx64 " %s", kernel->place[0],
-                        kernel->walk.machine.target.name, kernel->walk.machine.wave_size, hash,
-                        kernel->symbol);
-}
-
-static void order_kernels(Scanner *scanner)
-{
-    Scan *scan = scanner->scan;
-    LIST_SORT(&scan->kernels, by_place);
-    Arena scratch = {0};
-    Map seen = {0};
-    Strings titles = {0};
-    LIST_EACH (kernel, &scan->kernels) {
-        if (map_add(&scratch, &seen, copy_key(&scratch, kernel))) {
-            scan->kernels.items[titles.count] = *kernel;
-            LIST_PUSH(&scratch, &titles, kernel->symbol);
-        }
-    }
-    scan->kernels.count = titles.count;
-    demangle(scanner, &scratch, &titles);
-    for (size_t index = 0; index < titles.count; index++) {
-        ScannedKernel *kernel = &scan->kernels.items[index];
-        kernel->title = keep_text(scanner, titles.items[index]);
-        LIST_EACH (row, &kernel->rows) {
-            tally_add(&scan->tally, row);
-        }
-    }
-    arena_free(&scratch);
 }
 
 static int by_text(const void *left, const void *right)
@@ -586,19 +338,21 @@ static const char *sorted_list(Arena *arena, Strings *items)
     return list;
 }
 
-static void write_notes(Scanner *scanner)
+static Strings write_notes(Arena *arena, Scanner *scanner)
 {
-    Arena *arena = scanner->arena;
     LIST_EACH (target, &scanner->request->targets) {
         if (scanner->found_targets.count > 0 && !strings_hold(&scanner->found_targets, *target)) {
             add_note(scanner, "--target: there is no code for", *target);
         }
     }
+    Strings notes = {0};
     LIST_EACH (pending, &scanner->notes) {
         const char *subjects = sorted_list(arena, &(*pending)->subjects);
-        LIST_PUSH(arena, &scanner->scan->notes, text_join(arena, (*pending)->text, ": ", subjects));
+        LIST_PUSH(arena, &notes,
+                  arena_string(arena, text_join(arena, (*pending)->text, ": ", subjects)));
     }
-    LIST_SORT(&scanner->scan->notes, by_text);
+    LIST_SORT(&notes, by_text);
+    return notes;
 }
 
 static bool explain_nothing(Scanner *scanner, Error *error)
@@ -608,11 +362,11 @@ static bool explain_nothing(Scanner *scanner, Error *error)
         request->files.count == 1 ? input_name(request->files.items[0]) : "the files";
     if (scanner->kernels_seen > 0) {
         return FAIL(error, EXIT_BAD_INPUT, "--kernel: none of the %zu in %s has '%s' in its name",
-                    scanner->kernels_seen, name, request->kernel);
+                    atomic_load(&scanner->kernels_seen), name, request->kernel);
     }
     if (scanner->found_targets.count == 0 && scanner->other_targets.count > 0) {
         return FAIL(error, EXIT_BAD_INPUT, "nothing to scan in %s, whose code is for %s", name,
-                    sorted_list(scanner->arena, &scanner->other_targets));
+                    sorted_list(&scanner->arena, &scanner->other_targets));
     }
     return FAIL(error, EXIT_BAD_INPUT, "no compiled kernel in %s", name);
 }
@@ -620,13 +374,21 @@ static bool explain_nothing(Scanner *scanner, Error *error)
 bool scan_files(Arena *arena, const ScanRequest *request, Scan *scan, Error *error)
 {
     *scan = (Scan){0};
-    Scanner scanner = {
-        .request = request, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena, .scan = scan};
+    Scanner scanner = {.request = request,
+                       .store = {PTHREAD_MUTEX_INITIALIZER, arena, .scan = scan},
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .progress = progress_start()};
     workers_start(&scanner.workers);
-    if (!workers_run(&scanner.workers, request->files.count, scan_file, &scanner, error)) {
-        return false;
+    bool done = workers_run(&scanner.workers, request->files.count, scan_file, &scanner, error);
+    if (done) {
+        if (!store_finish(&scanner.store, error)) {
+            add_note(&scanner, MANGLED_NOTE, error->message);
+        }
+        scan->notes = write_notes(arena, &scanner);
+        scan->matched = scanner.kernels_matched;
+        done = scan->matched > 0 || explain_nothing(&scanner, error);
     }
-    order_kernels(&scanner);
-    write_notes(&scanner);
-    return scan->matched > 0 || explain_nothing(&scanner, error);
+    progress_clear(&scanner.progress);
+    arena_free(&scanner.arena);
+    return done;
 }

@@ -154,6 +154,11 @@ class FilesTest(ScanTest):
         text = self.compile("call.s", DEVICE, "-S", source=source)
         self.assertEqual([row["verdict"] for row in self.rows("scan", text)], ["unknown"])
 
+    def test_a_call_into_the_middle_of_an_instruction_repeats_no_row(self):
+        body = "s_call_b64 s[4:5], 1\nds_read_b32 v1, v0"
+        rows = self.rows("scan", self.write("k.s", assembly(body)), "--block", "64")
+        self.assertEqual([row["instruction"] for row in rows], ["s_call_b64", "ds_read_b32"])
+
     def test_only_kernels_that_may_use_the_lds_are_disassembled(self):
         source = """extern LDS int added[];
         DEVICE __attribute__((noinline)) void put(int i) { added[i] = 1; }

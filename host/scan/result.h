@@ -1,0 +1,123 @@
+/* What a scan finds: for each kernel, what one work-group did at each of its LDS instructions. */
+#ifndef DSBENCH_SCAN_RESULT_H
+#define DSBENCH_SCAN_RESULT_H
+
+#include "conflicts/fixes.h"
+#include "scan/launch.h"
+
+/* What is to be said of an instruction, the gravest first. */
+typedef enum {
+    STANDING_MISALIGNED, /* on some visit */
+    STANDING_CONFLICT,   /* likewise */
+    STANDING_SERIAL,
+    STANDING_UNKNOWN,
+    STANDING_CLEAN,     /* every visit was judged */
+    STANDING_UNREACHED, /* no lane of this group runs it, whatever the unknown values are */
+    STANDINGS
+} Standing;
+
+/* What was not known. */
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_LOADED,
+    DOUBT_ARGUMENT,
+    DOUBT_BLOCK_SHAPE,
+    DOUBT_LAUNCH, /* something that only the runtime or the hardware knows */
+    DOUBT_OPCODE,
+    DOUBT_UNSET, /* a register that nothing had written */
+    DOUBT_CALL,
+    DOUBT_LIMIT,
+    DOUBT_LAYOUT, /* the addresses are known, but not the chip's lane groups */
+    DOUBT_KINDS
+} DoubtKind;
+
+typedef struct {
+    DoubtKind kind;
+    const char *text; /* a phrase that names the option that would settle it, if one would */
+} Doubt;
+
+/* An instruction that uses the LDS, or may. */
+typedef struct {
+    uint64_t address;
+    const char *mnemonic;
+    const char *location;   /* "file:line"; empty without line tables */
+    const char *inlined_at; /* the callers' locations, innermost first */
+
+    Standing standing;
+    Evidence evidence; /* for its lane groups */
+    /* Why it is unknown, partial, uncertain or not exact: the first of these that applies. Its text
+     * is empty if none does. */
+    Doubt reason;
+    bool is_partial;   /* it ran with unknown addresses, which add nothing to the cycles */
+    bool is_uncertain; /* the conflict or misalignment needs lanes that may be off */
+    bool is_exact;     /* every branch on the way was known, and so were its lanes and addresses */
+
+    /* Over all waves and visits. Lanes that may be on count as on. */
+    uint32_t ways;
+    uint64_t executions;
+    uint64_t base_cycles;
+    uint64_t extra_cycles;
+    /* For a two-address read: the base and extra cycles of two plain reads. Otherwise 0. */
+    uint64_t plain_cycles;
+
+    WorstPart *worst; /* NULL unless it conflicts or is misaligned */
+    uint32_t worst_wave;
+    bool is_outside;          /* a lane that is surely on goes past the end of the kernel's LDS */
+    uint32_t outside_address; /* the first byte of the first such access */
+} Site;
+
+typedef LIST(Site) Sites;
+
+static inline bool site_has_verdict(const Site *site)
+{
+    return site->standing != STANDING_UNKNOWN && site->standing != STANDING_UNREACHED;
+}
+
+/* Sums over sites. */
+typedef struct {
+    size_t sites;
+    size_t standings[STANDINGS];
+    size_t judged;   /* with a verdict */
+    size_t faulty;   /* with a conflict or a misalignment */
+    size_t unjudged; /* with no verdict on some or all of their visits */
+    size_t outside;
+    uint32_t ways; /* the most of any */
+    uint64_t base_cycles;
+    uint64_t extra_cycles;
+} ScanTally;
+
+/* Where a code object lies in the input, as indexes. */
+typedef struct {
+    size_t file;
+    size_t code;  /* in the file */
+    size_t entry; /* in that code, if it is a compressed bundle */
+} CodePlace;
+
+typedef struct {
+    const char *file;
+    CodePlace place;
+    const char *symbol;
+    const char *title; /* demangled */
+    uint64_t entry;
+    Machine machine;
+    BlockShape block;
+    uint32_t lds_bytes; /* 0 if a launch may add to it */
+    bool has_lines;
+    bool is_exact;          /* every site that may be reached is */
+    bool hit_limit;         /* a loop, or the whole run, was cut short */
+    bool is_self_contained; /* a copy of the kernel in another object would do the same */
+    Sites sites;            /* by address, with those of the functions that it calls */
+    ScanTally tally;
+    Remedies remedies; /* if they were asked for */
+} ScannedKernel;
+
+typedef struct {
+    /* Those with LDS instructions, in the order of the files. One that a file holds several times,
+     * with the same results, is here once. */
+    LIST(ScannedKernel) kernels;
+    size_t matched; /* kernels that the request covers, with or without the LDS */
+    ScanTally tally;
+    Strings notes; /* what was skipped, and options that did not fit */
+} Scan;
+
+#endif

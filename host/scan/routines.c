@@ -1,0 +1,120 @@
+#include "scan/routines.h"
+
+#include <inttypes.h>
+
+static uint64_t first_address(const Function *function)
+{
+    return function->statements.items[0].address;
+}
+
+static int by_first_address(const void *left, const void *right)
+{
+    return ORDER(first_address(left), first_address(right));
+}
+
+Disassembly disassembly_make(Arena *arena, const Listing *listing, const Machine *machine)
+{
+    Listing functions = {0};
+    LIST_EACH (function, listing) {
+        if (function->statements.count > 0) {
+            LIST_PUSH(arena, &functions, *function);
+        }
+    }
+    LIST_SORT(&functions, by_first_address);
+    return (Disassembly){functions, decoder_make(arena, machine), formulas_make(arena)};
+}
+
+/* The last function that starts at the address or before it; NULL if none does. */
+static const Function *function_at(const Listing *functions, uint64_t address)
+{
+    size_t low = 0;
+    size_t high = functions->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (first_address(&functions->items[middle]) <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 ? &functions->items[low - 1] : NULL;
+}
+
+static const DecodedFunction *decode(Routines *routines, const Function *function)
+{
+    Ledger *ledger = routines->ledger;
+    const Program program = program_decode(ledger->arena, routines->disassembly->decoder, function);
+    memory_admit(routines->memory, &program);
+    return ledger_open(ledger, program);
+}
+
+static uint64_t kernel_end(const KernelLaunch *launch)
+{
+    const CompiledKernel *kernel = launch->kernel;
+    if (kernel->code.size > 0) {
+        return kernel->entry + kernel->code.size;
+    }
+    LIST_EACH (other, &launch->object->kernels) {
+        if (other->entry > kernel->entry) {
+            return other->entry;
+        }
+    }
+    return UINT64_MAX;
+}
+
+const Program *routines_decode_kernel(Routines *routines)
+{
+    const Listing *functions = &routines->disassembly->functions;
+    const KernelLaunch *launch = routines->ledger->launch;
+    const Function *first = function_at(functions, launch->kernel->entry);
+    if (first == NULL || first_address(first) != launch->kernel->entry) {
+        return NULL;
+    }
+    const Function *last = function_at(functions, kernel_end(launch) - 1);
+    if (last == NULL || last <= first) {
+        return &decode(routines, first)->program;
+    }
+    /* The labels of hand-written assembly cut a kernel into several functions of the listing. */
+    Function whole = {0};
+    for (const Function *part = first; part <= last; part++) {
+        LIST_EACH (statement, &part->statements) {
+            LIST_PUSH(routines->ledger->arena, &whole.statements, *statement);
+        }
+    }
+    return &decode(routines, &whole)->program;
+}
+
+static const DecodedFunction *find_code(Routines *routines, uint64_t address, size_t *index)
+{
+    const Function *function = function_at(&routines->disassembly->functions, address);
+    if (function != NULL &&
+        address <= function->statements.items[function->statements.count - 1].address &&
+        ledger_find(routines->ledger, first_address(function), index) == NULL) {
+        decode(routines, function);
+    }
+    return ledger_find(routines->ledger, address, index);
+}
+
+const Routine *routines_find(Routines *routines, uint64_t address, uint64_t *steps)
+{
+    Arena *arena = routines->ledger->arena;
+    char key[2 * sizeof address + 1];
+    snprintf(key, sizeof key, "%" PRIx64, address);
+    Routine *routine = map_find(&routines->by_entry, key);
+    if (routine != NULL) {
+        return routine->code != NULL ? routine : NULL;
+    }
+    routine = MAP_ITEM(arena, &routines->by_entry, key, Routine);
+    size_t entry = 0;
+    routine->code = find_code(routines, address, &entry);
+    if (routine->code == NULL) {
+        return NULL;
+    }
+    const Program *program = &routine->code->program;
+    routine->flow = flow_make(arena, program, entry);
+    routine->uses = uses_find(arena, program, &routine->flow,
+                              routines->ledger->launch->options->arguments.count > 0);
+    routine->never_settles = NEW(arena, bool, routine->flow.count);
+    *steps += program->ops.count;
+    return routine;
+}
