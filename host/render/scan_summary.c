@@ -3,11 +3,12 @@
 #include "render/scan_summary.h"
 
 #include "base/text.h"
+#include "render/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { SCREEN_LINES = 24, MOST_TABLE_ROWS = 10, MOST_NAMED_TARGETS = 3, WIDEST_FILE = 24 };
+enum { MOST_TABLE_ROWS = 10, MOST_TARGETS_IN_HEADING = 3, WIDEST_FILE = 24 };
 
 /* Adds such as "3 clean" to a list, unless the count is 0. */
 static const char *and_count(Arena *arena, const char *list, size_t count, const char *words)
@@ -67,8 +68,8 @@ static const char *heading_text(Arena *arena, const Scan *scan)
     return arena_printf(arena,
                         "Summary, predicted for one work-group of each kernel on %s: a conflict or "
                         "a misalignment was found in %zu of the %zu kernels that use the LDS.",
-                        count > MOST_NAMED_TARGETS ? arena_printf(arena, "%zu targets", count)
-                                                   : text_list(arena, targets.items),
+                        count > MOST_TARGETS_IN_HEADING ? arena_printf(arena, "%zu targets", count)
+                                                        : text_list(arena, targets.items),
                         faulty, scan->kernels.count);
 }
 
@@ -345,10 +346,17 @@ static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseli
     return grid;
 }
 
-static size_t wrapped_lines(Arena *arena, const char *text, size_t width)
+static size_t rows_that_fit(const char *heading, const Strings *notes)
 {
-    const char *wrapped = text_wrap(arena, text, width, "\n");
-    return input_line_at(wrapped, wrapped + strlen(wrapped));
+    TrialPage trial;
+    Page *page = trial_page_open(&trial);
+    page_paragraph(page, heading);
+    page_list(page, notes);
+    const int left = trial_page_close(&trial) - 2; /* for the table's header and an empty line */
+    if (left < 0) {
+        return 0;
+    }
+    return left < MOST_TABLE_ROWS ? (size_t)left : MOST_TABLE_ROWS;
 }
 
 void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)
@@ -360,13 +368,7 @@ void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)
     }
     const char *heading = heading_text(arena, scan);
     const Strings notes = caveats(arena, scan, baseline);
-    /* The table has a header, and an empty line on each side. */
-    size_t used = wrapped_lines(arena, heading, USUAL_PAGE_WIDTH) + 3;
-    LIST_EACH (text, &notes) {
-        used += wrapped_lines(arena, *text, USUAL_PAGE_WIDTH - strlen("- "));
-    }
-    const size_t left = used < SCREEN_LINES ? SCREEN_LINES - used : 0;
-    const size_t rows = left < MOST_TABLE_ROWS ? left : MOST_TABLE_ROWS;
+    const size_t rows = rows_that_fit(heading, &notes);
     const Grid grid = scan->kernels.count == 1 && baseline == NULL
                           ? lines_table(arena, scan->kernels.items, rows)
                           : kernels_table(arena, scan, baseline, rows);

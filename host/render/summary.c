@@ -1,11 +1,10 @@
 #include "render/summary.h"
 
-#include "base/output.h"
 #include "base/text.h"
 #include "words/findings.h"
 #include "words/words.h"
 
-enum { SCREEN_LINES = 24, SCREEN_WIDTH = 100 };
+enum { SCREEN_LINES = 24 };
 
 void summary_add(Arena *arena, Summary *summary, Loss loss)
 {
@@ -93,18 +92,28 @@ static void write_within(Page *page, const Summary *summary, Room room)
     page_paragraph(page, summary->caveats != NULL ? summary->caveats : "");
 }
 
+Page *trial_page_open(TrialPage *trial)
+{
+    *trial = (TrialPage){.page = {.arena = &trial->arena, .width = USUAL_PAGE_WIDTH}};
+    trial->page.out = draft_open(&trial->draft);
+    return &trial->page;
+}
+
+int trial_page_close(TrialPage *trial)
+{
+    int left = SCREEN_LINES;
+    for (const char *at = draft_close(&trial->arena, &trial->draft).data; *at != '\0'; at++) {
+        left -= *at == '\n';
+    }
+    arena_free(&trial->arena);
+    return left;
+}
+
 static bool fits_screen(const Summary *summary, Room room)
 {
-    Arena scratch = {0};
-    Draft draft;
-    write_within(&(Page){.arena = &scratch, .out = draft_open(&draft), .width = SCREEN_WIDTH},
-                 summary, room);
-    size_t lines = 0;
-    for (const char *at = draft_close(&scratch, &draft).data; *at != '\0'; at++) {
-        lines += *at == '\n';
-    }
-    arena_free(&scratch);
-    return lines <= SCREEN_LINES;
+    TrialPage trial;
+    write_within(trial_page_open(&trial), summary, room);
+    return trial_page_close(&trial) >= 0;
 }
 
 void summary_write(Page *page, const Summary *summary)
