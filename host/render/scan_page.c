@@ -16,9 +16,11 @@
 static const char *fault_text(Arena *arena, const Warning *warning)
 {
     const Site *site = warning->worst;
-    const char *instructions = warning_instructions(arena, warning);
+    const char *instructions = warning->copies > 1 ? arena_printf(arena, "%s (%zu copies)",
+                                                                  site->mnemonic, warning->copies)
+                                                   : site->mnemonic;
     const char *may_be = site->is_uncertain ? "possibly " : "";
-    switch (warning->worst->standing) {
+    switch (site->standing) {
     case STANDING_MISALIGNED:
         return arena_printf(arena, "warning: %smisaligned %s", may_be, instructions);
     case STANDING_CONFLICT:

@@ -4,11 +4,49 @@
 
 #include "base/text.h"
 #include "render/summary.h"
+#include "words/words.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_TABLE_ROWS = 10, MOST_TARGETS_IN_HEADING = 3, WIDEST_FILE = 24 };
+
+/* What the summary counts beyond the scan's tally. */
+typedef struct {
+    Strings targets;
+    /* Kernels. */
+    size_t faulty;
+    size_t inexact;
+    size_t cut_short;
+    size_t block_assumed;
+    size_t without_lines;
+    /* Instructions. */
+    size_t doubts[DOUBT_KINDS];         /* of those with no verdict */
+    size_t evidence[EVIDENCE_NONE + 1]; /* of those with one */
+    const char *inexact_reason;         /* the first; NULL if none is given */
+} ScanCensus;
+
+static ScanCensus take_census(Arena *arena, const Scan *scan)
+{
+    ScanCensus census = {0};
+    LIST_EACH (kernel, &scan->kernels) {
+        if (!strings_hold(&census.targets, kernel->machine.target.name)) {
+            LIST_PUSH(arena, &census.targets, kernel->machine.target.name);
+        }
+        census.faulty += kernel->tally.faulty > 0;
+        census.inexact += !kernel->is_exact && kernel->tally.judged > 0;
+        census.cut_short += kernel->hit_limit;
+        census.block_assumed += kernel->block.origin == BLOCK_ASSUMED;
+        census.without_lines += !kernel->has_lines;
+        LIST_EACH (site, &kernel->sites) {
+            census.doubts[site->reason.kind] += site->standing == STANDING_UNKNOWN;
+            census.evidence[site->evidence] += site_has_verdict(site);
+            if (census.inexact_reason == NULL && !site->is_exact && *site->reason.text != '\0') {
+                census.inexact_reason = site->reason.text;
+            }
+        }
+    }
+    return census;
+}
 
 /* Adds such as "3 clean" to a list, unless the count is 0. */
 static const char *and_count(Arena *arena, const char *list, size_t count, const char *words)
@@ -17,12 +55,29 @@ static const char *and_count(Arena *arena, const char *list, size_t count, const
                       : text_join(arena, list, ", ", arena_printf(arena, "%zu %s", count, words));
 }
 
-/* Such as " in 3 kernels"; nothing if there is only one to speak of. */
-static const char *in_kernels(Arena *arena, const Scan *scan, size_t count)
+/* Such as "3 clean, 1 serial". */
+static const char *count_list(Arena *arena, const size_t *counts, const char *const *words,
+                              size_t kinds)
 {
-    return scan->kernels.count > 1
-               ? arena_printf(arena, " in %zu kernel%s", count, text_plural(count))
-               : "";
+    const char *list = "";
+    for (size_t kind = 0; kind < kinds; kind++) {
+        list = and_count(arena, list, counts[kind], words[kind]);
+    }
+    return list;
+}
+
+/* A sentence that is true of `count` kernels, and says of how many if there are several in all.
+ * Empty if it is true of none. */
+static const char *of_kernels(Arena *arena, const Scan *scan, size_t count, const char *claim,
+                              const char *ending)
+{
+    if (count == 0) {
+        return "";
+    }
+    if (scan->kernels.count > 1) {
+        claim = arena_printf(arena, "%s in %zu kernel%s", claim, count, text_plural(count));
+    }
+    return arena_printf(arena, "%s%s.", claim, ending);
 }
 
 const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
@@ -37,18 +92,7 @@ const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
     return and_count(arena, text, tally->unjudged, "not judged");
 }
 
-static Strings targets_of(Arena *arena, const Scan *scan)
-{
-    Strings targets = {0};
-    LIST_EACH (kernel, &scan->kernels) {
-        if (!strings_hold(&targets, kernel->machine.target.name)) {
-            LIST_PUSH(arena, &targets, kernel->machine.target.name);
-        }
-    }
-    return targets;
-}
-
-static const char *heading_text(Arena *arena, const Scan *scan)
+static const char *heading_text(Arena *arena, const Scan *scan, const ScanCensus *census)
 {
     enum { WIDEST_NAME = 60 };
     const ScannedKernel *first = scan->kernels.items;
@@ -57,20 +101,14 @@ static const char *heading_text(Arena *arena, const Scan *scan)
                             kernel_title(arena, first, WIDEST_NAME),
                             kernel_launch_text(arena, first), kernel_totals_text(arena, first));
     }
-    size_t faulty = 0;
-    LIST_EACH (kernel, &scan->kernels) {
-        const size_t *counts = kernel->tally.standings;
-        faulty += counts[STANDING_MISALIGNED] + counts[STANDING_CONFLICT] > 0;
-    }
-    Strings targets = targets_of(arena, scan);
-    const size_t count = targets.count;
-    LIST_PUSH(arena, &targets, NULL);
+    const size_t count = census->targets.count;
     return arena_printf(arena,
                         "Summary, predicted for one work-group of each kernel on %s: a conflict or "
                         "a misalignment was found in %zu of the %zu kernels that use the LDS.",
-                        count > MOST_TARGETS_IN_HEADING ? arena_printf(arena, "%zu targets", count)
-                                                        : text_list(arena, targets.items),
-                        faulty, scan->kernels.count);
+                        count > MOST_TARGETS_IN_HEADING
+                            ? arena_printf(arena, "%zu targets", count)
+                            : words_list(arena, &census->targets, count),
+                        census->faulty, scan->kernels.count);
 }
 
 static const char *verdicts_text(Arena *arena, const ScanTally *tally)
@@ -79,129 +117,47 @@ static const char *verdicts_text(Arena *arena, const ScanTally *tally)
         [STANDING_MISALIGNED] = "misaligned", [STANDING_CONFLICT] = "with a conflict",
         [STANDING_SERIAL] = "serial",         [STANDING_UNKNOWN] = "not judged",
         [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached (try --group)"};
-    const char *list = "";
-    for (size_t standing = 0; standing < STANDINGS; standing++) {
-        list = and_count(arena, list, tally->standings[standing], words[standing]);
-    }
-    const size_t count = tally->sites;
-    return arena_printf(arena, "%zu LDS instruction%s: %s.", count, text_plural(count), list);
+    return arena_printf(arena, "%zu LDS instruction%s: %s.", tally->sites,
+                        text_plural(tally->sites),
+                        count_list(arena, tally->standings, words, STANDINGS));
 }
 
-static const char *unjudged_text(Arena *arena, const Scan *scan)
+static const char *unjudged_text(Arena *arena, const ScanTally *tally, const ScanCensus *census)
 {
-    static const char *const causes[DOUBT_KINDS] = {[DOUBT_NONE] = "other",
-                                                    [DOUBT_LOADED] = "loaded data",
-                                                    [DOUBT_ARGUMENT] = "an argument (--arg)",
-                                                    [DOUBT_BLOCK_SHAPE] = "the shape (--block)",
-                                                    [DOUBT_LAUNCH] = "the launch",
-                                                    [DOUBT_OPCODE] = "an opcode",
-                                                    [DOUBT_UNSET] = "an unset register",
-                                                    [DOUBT_CALL] = "a call",
-                                                    [DOUBT_LIMIT] = "a limit",
-                                                    [DOUBT_LAYOUT] = "lane groups (--banks)"};
-    size_t counts[DOUBT_KINDS] = {0};
-    LIST_EACH (kernel, &scan->kernels) {
-        LIST_EACH (site, &kernel->sites) {
-            counts[site->reason.kind] += site->standing == STANDING_UNKNOWN;
-        }
-    }
-    const char *list = "";
-    for (size_t kind = 0; kind < DOUBT_KINDS; kind++) {
-        list = and_count(arena, list, counts[kind], arena_printf(arena, "for %s", causes[kind]));
-    }
-    list = and_count(arena, list, scan->tally.unjudged - scan->tally.standings[STANDING_UNKNOWN],
+    static const char *const words[DOUBT_KINDS] = {[DOUBT_NONE] = "for other",
+                                                   [DOUBT_LOADED] = "for loaded data",
+                                                   [DOUBT_ARGUMENT] = "for an argument (--arg)",
+                                                   [DOUBT_BLOCK_SHAPE] = "for the shape (--block)",
+                                                   [DOUBT_LAUNCH] = "for the launch",
+                                                   [DOUBT_OPCODE] = "for an opcode",
+                                                   [DOUBT_UNSET] = "for an unset register",
+                                                   [DOUBT_CALL] = "for a call",
+                                                   [DOUBT_LIMIT] = "for a limit",
+                                                   [DOUBT_LAYOUT] = "for lane groups (--banks)"};
+    const char *list = count_list(arena, census->doubts, words, DOUBT_KINDS);
+    list = and_count(arena, list, tally->unjudged - tally->standings[STANDING_UNKNOWN],
                      "of the faulty ones on some visits");
     return *list != '\0' ? arena_printf(arena, "Not judged: %s.", list) : "";
 }
 
-static const char *inexact_text(Arena *arena, const Scan *scan)
+static const char *inexact_text(Arena *arena, const Scan *scan, const ScanCensus *census)
 {
-    size_t inexact = 0;
-    const char *reason = "";
-    LIST_EACH (kernel, &scan->kernels) {
-        inexact += !kernel->is_exact && kernel->tally.judged > 0;
-        LIST_EACH (site, &kernel->sites) {
-            reason = *reason == '\0' && !site->is_exact ? site->reason.text : reason;
-        }
-    }
-    if (scan->kernels.count > 1 || *reason == '\0') {
-        reason = "a branch, a lane mask or an address is unknown";
-    }
-    return inexact == 0 ? ""
-                        : arena_printf(arena, "Cycles are not exact%s: %s.",
-                                       in_kernels(arena, scan, inexact), reason);
+    const char *reason = scan->kernels.count == 1 && census->inexact_reason != NULL
+                             ? census->inexact_reason
+                             : "a branch, a lane mask or an address is unknown";
+    return of_kernels(arena, scan, census->inexact, "Cycles are not exact",
+                      arena_printf(arena, ": %s", reason));
 }
 
-static const char *limit_text(Arena *arena, const Scan *scan)
+static const char *limit_text(Arena *arena, const Scan *scan, const ScanCensus *census)
 {
-    size_t cut_short = 0;
-    LIST_EACH (kernel, &scan->kernels) {
-        cut_short += kernel->hit_limit;
-    }
-    return cut_short == 0 ? ""
-                          : arena_printf(arena, "A limit cut the run short%s.",
-                                         in_kernels(arena, scan, cut_short));
+    return of_kernels(arena, scan, census->cut_short, "A limit cut the run short", "");
 }
 
-static const char *unreached_text(Arena *arena, const ScanTally *tally)
+static const char *block_text(Arena *arena, const Scan *scan, const ScanCensus *census)
 {
-    const size_t count = tally->standings[STANDING_UNREACHED];
-    return count == 0
-               ? ""
-               : arena_printf(
-                     arena, "This group never reaches %zu LDS instruction%s; --group runs another.",
-                     count, text_plural(count));
-}
-
-static const char *evidence_text(Arena *arena, const Scan *scan)
-{
-    size_t counts[EVIDENCE_NONE + 1] = {0};
-    LIST_EACH (kernel, &scan->kernels) {
-        LIST_EACH (site, &kernel->sites) {
-            counts[site->evidence] +=
-                site->standing != STANDING_UNKNOWN && site->standing != STANDING_UNREACHED;
-        }
-    }
-    const char *list = "";
-    for (size_t evidence = 0; evidence < EVIDENCE_NONE; evidence++) {
-        list = and_count(arena, list, counts[evidence], evidence_names[evidence]);
-    }
-    return *list != '\0'
-               ? arena_printf(arena,
-                              "Cycles are the banks', not run time. Evidence for lane groups: %s.",
-                              list)
-               : "";
-}
-
-static const char *outside_text(Arena *arena, const ScanTally *tally)
-{
-    return tally->outside == 0
-               ? ""
-               : arena_printf(arena, "Outside the kernel's LDS, unless the launch adds some: %zu.",
-                              tally->outside);
-}
-
-static const char *block_text(Arena *arena, const Scan *scan)
-{
-    size_t assumed = 0;
-    LIST_EACH (kernel, &scan->kernels) {
-        assumed += kernel->block.origin == BLOCK_ASSUMED;
-    }
-    return assumed == 0 ? ""
-                        : arena_printf(arena,
-                                       "The largest block allowed was assumed%s; give the real one "
-                                       "with --block.",
-                                       in_kernels(arena, scan, assumed));
-}
-
-static const char *lines_text(const Scan *scan)
-{
-    LIST_EACH (kernel, &scan->kernels) {
-        if (!kernel->has_lines) {
-            return "For source lines in place of addresses, compile with -gline-tables-only.";
-        }
-    }
-    return "";
+    return of_kernels(arena, scan, census->block_assumed, "The largest block allowed was assumed",
+                      "; give the real one with --block");
 }
 
 static const char *baseline_text(Arena *arena, const Baseline *baseline)
@@ -210,24 +166,17 @@ static const char *baseline_text(Arena *arena, const Baseline *baseline)
                                                [CHANGE_UNSURE] = "in doubt",
                                                [CHANGE_BETTER] = "better",
                                                [CHANGE_NONE] = "unchanged"};
-    const char *list = "";
-    for (size_t kind = 0; kind < CHANGES; kind++) {
-        list = and_count(arena, list, baseline->counts[kind], words[kind]);
-    }
+    const char *list = count_list(arena, baseline->counts, words, CHANGES);
     const size_t added = baseline->changes.count - baseline->paired;
     return arena_printf(arena, "Kernels against the baseline: %s.%s", list,
                         added > 0 ? arena_printf(arena, " It lacks %zu of them.", added) : "");
 }
 
-static Strings without_empty(Arena *arena, const char *const *texts, size_t count)
+static void add_sentence(Arena *arena, Strings *sentences, const char *text)
 {
-    Strings kept = {0};
-    for (size_t index = 0; index < count; index++) {
-        if (*texts[index] != '\0') {
-            LIST_PUSH(arena, &kept, texts[index]);
-        }
+    if (*text != '\0') {
+        LIST_PUSH(arena, sentences, text);
     }
-    return kept;
 }
 
 static const char *no_lds_text(Arena *arena, const Scan *scan)
@@ -238,25 +187,56 @@ static const char *no_lds_text(Arena *arena, const Scan *scan)
 
 Strings scan_assumptions(Arena *arena, const Scan *scan)
 {
-    const char *texts[] = {scan->kernels.count == 0 ? no_lds_text(arena, scan) : "",
-                           block_text(arena, scan), unreached_text(arena, &scan->tally),
-                           limit_text(arena, scan)};
-    return without_empty(arena, texts, COUNT_OF(texts));
+    const ScanCensus census = take_census(arena, scan);
+    const size_t unreached = scan->tally.standings[STANDING_UNREACHED];
+    Strings texts = {0};
+    add_sentence(arena, &texts, scan->kernels.count == 0 ? no_lds_text(arena, scan) : "");
+    add_sentence(arena, &texts, block_text(arena, scan, &census));
+    if (unreached > 0) {
+        add_sentence(
+            arena, &texts,
+            arena_printf(arena,
+                         "This group never reaches %zu LDS instruction%s; --group runs another.",
+                         unreached, text_plural(unreached)));
+    }
+    add_sentence(arena, &texts, limit_text(arena, scan, &census));
+    return texts;
 }
 
-static Strings caveats(Arena *arena, const Scan *scan, const Baseline *baseline)
+static Strings caveats(Arena *arena, const Scan *scan, const ScanCensus *census,
+                       const Baseline *baseline)
 {
-    const char *texts[] = {
-        baseline != NULL ? baseline_text(arena, baseline) : "",
-        verdicts_text(arena, &scan->tally),
-        unjudged_text(arena, scan),
-        outside_text(arena, &scan->tally),
-        block_text(arena, scan),
-        text_join(arena, inexact_text(arena, scan), " ", limit_text(arena, scan)),
-        evidence_text(arena, scan),
-        lines_text(scan),
-        scan->tally.extra_cycles > 0 ? "--suggest looks for a padding or a swizzle." : ""};
-    return without_empty(arena, texts, COUNT_OF(texts));
+    const ScanTally *tally = &scan->tally;
+    Strings texts = {0};
+    add_sentence(arena, &texts, baseline != NULL ? baseline_text(arena, baseline) : "");
+    add_sentence(arena, &texts, verdicts_text(arena, tally));
+    add_sentence(arena, &texts, unjudged_text(arena, tally, census));
+    if (tally->outside > 0) {
+        add_sentence(arena, &texts,
+                     arena_printf(arena,
+                                  "Outside the kernel's LDS, unless the launch adds some: %zu.",
+                                  tally->outside));
+    }
+    add_sentence(arena, &texts, block_text(arena, scan, census));
+    add_sentence(
+        arena, &texts,
+        text_join(arena, inexact_text(arena, scan, census), " ", limit_text(arena, scan, census)));
+    const char *evidence = count_list(arena, census->evidence, evidence_names, EVIDENCE_NONE);
+    if (*evidence != '\0') {
+        add_sentence(
+            arena, &texts,
+            arena_printf(arena,
+                         "Cycles are the banks', not run time. Evidence for lane groups: %s.",
+                         evidence));
+    }
+    if (census->without_lines > 0) {
+        add_sentence(arena, &texts,
+                     "For source lines in place of addresses, compile with -gline-tables-only.");
+    }
+    if (tally->extra_cycles > 0) {
+        add_sentence(arena, &texts, "--suggest looks for a padding or a swizzle.");
+    }
+    return texts;
 }
 
 /* What a table's last column may take, after its others and the two spaces that follow each. */
@@ -308,13 +288,13 @@ static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
 }
 
 /* With a baseline, only the kernels that fall short of it. */
-static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseline, size_t most)
+static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseline,
+                          bool names_targets, size_t most)
 {
     Grid grid = GRID(arena, "extra", "before", "base", "ways", "misaligned", "unjudged", "exact",
                      "target", "file", "kernel");
     const bool names_files = scan->kernels.items[0].place.file !=
                              scan->kernels.items[scan->kernels.count - 1].place.file;
-    const bool names_targets = targets_of(arena, scan).count > 1;
     const KernelRanking ranking = kernels_by_gravity(arena, scan);
     KernelRanking shown = {0};
     for (size_t index = 0; index < ranking.count && shown.count < most; index++) {
@@ -366,12 +346,13 @@ void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)
         page_paragraph(page, no_lds_text(arena, scan));
         return;
     }
-    const char *heading = heading_text(arena, scan);
-    const Strings notes = caveats(arena, scan, baseline);
+    const ScanCensus census = take_census(arena, scan);
+    const char *heading = heading_text(arena, scan, &census);
+    const Strings notes = caveats(arena, scan, &census, baseline);
     const size_t rows = rows_that_fit(heading, &notes);
     const Grid grid = scan->kernels.count == 1 && baseline == NULL
                           ? lines_table(arena, scan->kernels.items, rows)
-                          : kernels_table(arena, scan, baseline, rows);
+                          : kernels_table(arena, scan, baseline, census.targets.count > 1, rows);
     page_paragraph(page, heading);
     page_grid(page, &grid);
     page_list(page, &notes);

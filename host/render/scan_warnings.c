@@ -1,3 +1,6 @@
+/* An unrolled loop has many copies of one instruction, which are folded into one warning by a key
+ * of all that the warning would say. Misalignments come before conflicts, and then the most cycles
+ * first, among warnings as among kernels. */
 #include "render/scan_warnings.h"
 
 #include "base/map.h"
@@ -101,13 +104,6 @@ const char *warning_place(Arena *arena, const Warning *warning)
                                    : arena_printf(arena, "0x%" PRIx64, site->address);
 }
 
-const char *warning_instructions(Arena *arena, const Warning *warning)
-{
-    const char *name = warning->worst->mnemonic;
-    return warning->copies > 1 ? arena_printf(arena, "%s (%zu copies)", name, warning->copies)
-                               : name;
-}
-
 const char *text_elided(Arena *arena, const char *text, size_t width, size_t head)
 {
     const size_t length = strlen(text);
@@ -116,7 +112,7 @@ const char *text_elided(Arena *arena, const char *text, size_t width, size_t hea
                                           text + length - (width - head - strlen("...")));
 }
 
-/* They are in the brackets that close the name. */
+/* The parameters are in the last pair of brackets, and may hold brackets of their own. */
 static const char *without_parameters(Arena *arena, const char *name)
 {
     size_t length = strlen(name);
@@ -133,7 +129,7 @@ static const char *without_parameters(Arena *arena, const char *name)
 
 const char *kernel_title(Arena *arena, const ScannedKernel *kernel, size_t width)
 {
-    /* Only a template's name has its result, which is always this one. */
+    /* A demangled template starts with its return type, which for a kernel is always void. */
     const char *title = kernel->title + (text_starts(kernel->title, "void ") ? strlen("void ") : 0);
     return strlen(title) <= width
                ? title

@@ -33,9 +33,6 @@ KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan);
 /* "file:line", or else the address. */
 const char *warning_place(Arena *arena, const Warning *warning);
 
-/* Such as "ds_read_b32 (4 copies)". */
-const char *warning_instructions(Arena *arena, const Warning *warning);
-
 /* The demangled name. To fit `width` it loses its parameters, and then its middle. */
 const char *kernel_title(Arena *arena, const ScannedKernel *kernel, size_t width);
 
