@@ -1,3 +1,5 @@
+/* `dsbench scan`: reads the options into a request, scans the files and any baseline, and prints a
+ * page or the fixes. The check comes last, so that a build that fails it still shows why. */
 #include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
@@ -113,7 +115,7 @@ static void show(const Arguments *arguments, Page *page, const Scan *scan, const
     } else {
         render_scan(page, scan, baseline, brief);
     }
-    /* These have no summary to carry them. */
+    /* Such output has no summary, so what was assumed goes to standard error. */
     if (suggests || page_is_data(page)) {
         const Strings assumptions = scan_assumptions(page->arena, scan);
         fflush(page->out);

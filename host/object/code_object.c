@@ -114,7 +114,7 @@ static KernelDescriptor decode_descriptor(const RawDescriptor *raw, const Target
     descriptor.queue_sgpr = next_sgprs(&next, properties, 2, 2);
     descriptor.arguments_sgpr = next_sgprs(&next, properties, 3, 2);
     next_sgprs(&next, properties, 4, 2); /* the dispatch's id */
-    descriptor.flat_scratch_sgpr = next_sgprs(&next, properties, 5, 2);
+    next_sgprs(&next, properties, 5, 2); /* flat scratch */
     next_sgprs(&next, properties, 6, 1); /* the size of scratch */
     descriptor.preloaded_sgpr = descriptor.preloaded_dwords > 0 ? next : NO_SGPR;
 
@@ -348,7 +348,7 @@ bool code_word_may_use_lds(uint32_t word, const Target *target)
     if (word >> 26 != DS_ENCODING) {
         return false;
     }
-    /* ds_swizzle_b32, ds_permute_b32 and ds_bpermute_b32, which many kernels have and no other. */
+    /* Not ds_swizzle_b32, ds_permute_b32 or ds_bpermute_b32: many kernels have only those. */
     const bool is_gfx9 = target->family->generation == 9;
     const uint8_t opcode = (uint8_t)(word >> (is_gfx9 ? 17 : 18));
     return is_gfx9 ? opcode < 61 || opcode > 63 : opcode != 53 && opcode != 178 && opcode != 179;

@@ -22,7 +22,6 @@ typedef struct {
     uint32_t dispatch_sgpr;       /* the address of the dispatch packet */
     uint32_t queue_sgpr;
     uint32_t arguments_sgpr; /* the address of the arguments */
-    uint32_t flat_scratch_sgpr;
     uint32_t preloaded_sgpr; /* copies of some dwords of the arguments */
     uint32_t preloaded_dwords;
     uint32_t first_preloaded_dword;

@@ -1,13 +1,12 @@
 /* A file is known by its first bytes, never by its name:
  *
  *   file       = archive | binary | assembly
- *   archive    = "!<arch>\n" (header of 60 bytes, member)...     a member that is no binary is
- * skipped binary     = code object | bitcode | bundles | host ELF with bundles in .hip_fatbin
+ *   archive    = "!<arch>\n" (header of 60 bytes, member)...     only binary members count
+ *   binary     = code object | bitcode | bundles | host ELF with bundles in .hip_fatbin
  *   bundles    = ((plain | compressed) zeros)...                 one from each translation unit
  *   plain      = "__CLANG_OFFLOAD_BUNDLE__" count (offset size id-length id)... contents
  *   compressed = "CCOB" version method sizes hash contents
- *   assembly   = text, which "__CLANG_OFFLOAD_BUNDLE____START__" lines may cut into one for each
- * chip
+ *   assembly   = text, which "__CLANG_OFFLOAD_BUNDLE____START__" lines may divide by chip
  *
  * The bundles are those of Clang's "Clang Offload Bundler". Only their tables are read here, so
  * that finding one target's code in a large library touches few of its pages. */
@@ -41,7 +40,7 @@ bool container_open(Arena *arena, const char *path, Container *container, Error 
         close(descriptor);
         *container = (Container){{data, (size_t)status.st_size}, .is_mapped = data != MAP_FAILED};
     }
-    /* That also says why a file cannot be opened. */
+    /* What could not be mapped is read, and if that fails too, its error says why. */
     return container->is_mapped || input_read(arena, path, &container->bytes, error);
 }
 
@@ -276,9 +275,14 @@ bool container_list(Arena *arena, Bytes file, DeviceCodes *codes, Error *error)
     if (file.size == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "it is empty");
     }
-    const bool listed = bytes_start(file, ARMAG) ? list_archive(arena, file, codes, error)
-                        : is_binary(file)        ? list_binary(arena, file, codes, error)
-                                                 : list_assembly(arena, file, codes, error);
+    bool listed;
+    if (bytes_start(file, ARMAG)) {
+        listed = list_archive(arena, file, codes, error);
+    } else if (is_binary(file)) {
+        listed = list_binary(arena, file, codes, error);
+    } else {
+        listed = list_assembly(arena, file, codes, error);
+    }
     return listed &&
            (codes->count > 0 ||
             FAIL(error, EXIT_BAD_INPUT,

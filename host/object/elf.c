@@ -1,3 +1,5 @@
+/* Headers and symbols are copied out of the file one at a time, through bytes_copy(), so that no
+ * offset is trusted and none has to be aligned. What is missing or out of bounds reads as empty. */
 #include "object/elf.h"
 
 #include "base/text.h"

@@ -173,19 +173,14 @@ static void take_kernel(Unpacker *unpacker, Map *kernels)
     *MAP_ITEM(unpacker->arena, kernels, symbol, KernelMetadata) = kernel;
 }
 
-static void take_kernels(Unpacker *unpacker, Map *kernels)
-{
-    for (uint64_t left = take(unpacker, PACKED_ARRAY).number; left > 0; left--) {
-        take_kernel(unpacker, kernels);
-    }
-}
-
 bool metadata_parse(Arena *arena, Bytes note, Map *kernels, Error *error)
 {
     Unpacker unpacker = {.arena = arena, .rest = note};
     for (uint64_t left = take(&unpacker, PACKED_MAP).number; left > 0; left--) {
         if (is_key(take(&unpacker, PACKED_TEXT), "amdhsa.kernels")) {
-            take_kernels(&unpacker, kernels);
+            for (uint64_t count = take(&unpacker, PACKED_ARRAY).number; count > 0; count--) {
+                take_kernel(&unpacker, kernels);
+            }
         } else {
             skip_value(&unpacker);
         }

@@ -207,7 +207,8 @@ bool tool_assemble(Arena *arena, Bytes text, const char *target_id, Bytes *objec
 
 bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error)
 {
-    /* A function of another object is a hidden symbol, which no milder flag lets pass. */
+    /* A call to another object leaves a hidden symbol undefined. Only --noinhibit-exec allows it.
+     */
     ToolJob job = JOB(arena, TOOL_LINKER, relocatable, "-shared", "--noinhibit-exec", "--threads=1",
                       "/dev/stdin", "-o", "-");
     const bool done = run(arena, &job, error);

@@ -33,7 +33,7 @@ typedef struct {
     Hooks hooks;
     PathPool pool;
     uint64_t steps;
-    uint64_t step_limit; /* of the wave: past it loops are cut short, and past twice it all is */
+    uint64_t step_limit; /* for each wave: loops are cut short here, and it stops at twice this */
     uint32_t call_depth;
     uint32_t uncounted_loops; /* around the running block */
 } Explorer;
@@ -184,7 +184,7 @@ static WavePath *pass_over_call(Explorer *explorer, const Op *op, WavePath *path
     return path;
 }
 
-/* Returns the paths that come back. A jump to another function is a call that returns for us. */
+/* Returns the paths that come back. A plain jump to another function is a tail call. */
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
 static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path, Step step)
 {
@@ -222,6 +222,7 @@ static void jump(Explorer *explorer, CallFrame *frame, WavePath *path, const Bas
         send(explorer, frame, path, block->taken);
         return;
     }
+    /* The caller may read any register, and may make an address of the result in v0 to v31. */
     BlockUses at_return = {.addressing.words[SCALAR_SET_WORDS] = UINT32_MAX};
     memset(&at_return.live, UINT8_MAX, sizeof at_return.live);
     WavePath *back = is_return(frame, step) ? path : call(explorer, frame, path, step);

@@ -19,19 +19,19 @@ typedef struct {
     uint32_t rank;    /* in reverse postorder, from 1; 0 if it cannot be reached */
     uint32_t head;    /* of the innermost loop around it, its own aside */
     uint32_t seen_by; /* the rank of the last head whose search came by */
-    uint32_t depth;
+    uint32_t depth;   /* how many loops it is a member of */
     uint32_t members; /* of the loop that it heads, itself aside */
     bool is_head;
-    uint32_t place;
-    uint32_t next_place; /* for a member */
-} Node;
+    uint32_t place;      /* its index in the Flow */
+    uint32_t next_place; /* for the next member of the loop that it heads */
+} FlowNode;
 
 typedef struct {
     Arena *arena;
     const Program *program;
-    LIST(Node) nodes;
+    LIST(FlowNode) nodes;
     Numbers order; /* the nodes that can be reached, by rank */
-} Graph;
+} FlowGraph;
 
 bool op_is_call(const Op *op)
 {
@@ -84,7 +84,7 @@ static bool falls_through(const Op *op)
 }
 
 /* Returns the entry's node. */
-static uint32_t cut_into_nodes(Graph *graph, size_t entry)
+static uint32_t cut_into_nodes(FlowGraph *graph, size_t entry)
 {
     const Op *ops = graph->program->ops.items;
     const size_t count = graph->program->ops.count;
@@ -102,11 +102,11 @@ static uint32_t cut_into_nodes(Graph *graph, size_t entry)
         node_of[index] = node_of[index - 1] + starts[index];
     }
     graph->nodes.count = node_of[count - 1] + 1;
-    graph->nodes.items = NEW(graph->arena, Node, graph->nodes.count);
+    graph->nodes.items = NEW(graph->arena, FlowNode, graph->nodes.count);
     for (uint32_t index = 0; index < count; index++) {
-        Node *node = &graph->nodes.items[node_of[index]];
+        FlowNode *node = &graph->nodes.items[node_of[index]];
         if (starts[index]) {
-            *node = (Node){.first_op = index, .head = NO_BLOCK};
+            *node = (FlowNode){.first_op = index, .head = NO_BLOCK};
         }
         node->end_op = index + 1;
     }
@@ -119,9 +119,9 @@ static uint32_t cut_into_nodes(Graph *graph, size_t entry)
     return node_of[entry];
 }
 
-static void rank_nodes(Graph *graph, uint32_t entry)
+static void rank_nodes(FlowGraph *graph, uint32_t entry)
 {
-    Node *nodes = graph->nodes.items;
+    FlowNode *nodes = graph->nodes.items;
     const size_t count = graph->nodes.count;
     uint32_t *stack = NEW(graph->arena, uint32_t, count);
     uint32_t *edges_tried = NEW(graph->arena, uint32_t, count);
@@ -152,16 +152,16 @@ static void rank_nodes(Graph *graph, uint32_t entry)
 }
 
 /* Its members are the later nodes that lead back to it. Inner loops must have been found. */
-static bool find_loop(Graph *graph, uint32_t head, uint32_t *stack)
+static bool find_loop(FlowGraph *graph, uint32_t head, uint32_t *stack)
 {
-    Node *nodes = graph->nodes.items;
+    FlowNode *nodes = graph->nodes.items;
     const uint32_t rank = nodes[head].rank;
     size_t waiting = 0;
     stack[waiting++] = head;
     while (waiting > 0) {
-        const Node *node = &nodes[stack[--waiting]];
+        const FlowNode *node = &nodes[stack[--waiting]];
         LIST_EACH (index, &node->predecessors) {
-            Node *member = &nodes[*index];
+            FlowNode *member = &nodes[*index];
             nodes[head].is_head |= member->rank >= rank;
             if (member->rank <= rank || member->seen_by == rank) {
                 continue;
@@ -178,17 +178,17 @@ static bool find_loop(Graph *graph, uint32_t head, uint32_t *stack)
     return true;
 }
 
-static uint32_t place_of(const Graph *graph, uint32_t node)
+static uint32_t place_of(const FlowGraph *graph, uint32_t node)
 {
     return node != NO_BLOCK ? graph->nodes.items[node].place : NO_BLOCK;
 }
 
-static Flow place_nodes(Arena *arena, Graph *graph)
+static Flow place_nodes(Arena *arena, FlowGraph *graph)
 {
-    Node *nodes = graph->nodes.items;
+    FlowNode *nodes = graph->nodes.items;
     uint32_t next_outside_loops = 0;
     LIST_EACH (index, &graph->order) {
-        Node *node = &nodes[*index];
+        FlowNode *node = &nodes[*index];
         uint32_t *next =
             node->head != NO_BLOCK ? &nodes[node->head].next_place : &next_outside_loops;
         node->place = *next;
@@ -197,7 +197,7 @@ static Flow place_nodes(Arena *arena, Graph *graph)
     }
     const Flow flow = {NEW(arena, BasicBlock, graph->order.count), graph->order.count};
     LIST_EACH (index, &graph->order) {
-        const Node *node = &nodes[*index];
+        const FlowNode *node = &nodes[*index];
         flow.items[node->place] =
             (BasicBlock){.first_op = node->first_op,
                          .end_op = node->end_op,
@@ -236,7 +236,7 @@ static void find_joins(Flow *flow)
 Flow flow_make(Arena *arena, const Program *program, size_t entry)
 {
     Arena temporary = {0};
-    Graph graph = {.arena = &temporary, .program = program};
+    FlowGraph graph = {.arena = &temporary, .program = program};
     rank_nodes(&graph, cut_into_nodes(&graph, entry));
     uint32_t *stack = NEW(&temporary, uint32_t, graph.order.count);
     bool is_shallow = true;

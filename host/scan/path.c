@@ -1,3 +1,6 @@
+/* Merging two paths makes unknown whatever they differ in. So they are alike, and may be merged,
+ * if they differ in no known value that a later address is made of, and in no flag that a later
+ * branch tests. Paths are large, and are therefore kept in a pool. */
 #include "scan/path.h"
 
 #include "base/limits.h"

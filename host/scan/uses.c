@@ -87,7 +87,8 @@ static bool has_trait(const Op *op, OpcodeTrait trait)
     return op->opcode != NULL && (op->opcode->traits & trait) != 0;
 }
 
-/* True if that is news. The last place is for ANY_MASK, which takes what finds no other. */
+/* Notes that these vectors are read in the lanes of the mask; true if any is new. Once the list is
+ * full, its last entry becomes ANY_MASK and takes the rest. */
 static bool linger(BlockUses *uses, uint32_t mask, RegisterSet vectors)
 {
     memset(vectors.words, 0, SCALAR_SET_WORDS * sizeof *vectors.words);
@@ -171,13 +172,13 @@ static bool trace_lives(BlockUses *uses, const Op *op, bool follows_pointers)
 {
     bool is_needed = end_lives(uses, op) || has_effect(op);
     is_needed |= op->partner != NULL && end_lives(uses, op->partner);
-    /* What such a load gives is unknown wherever it is from, and its address is much of a kernel.
-     */
-    const bool is_blind =
-        op->kind == OP_DS ? op->ds.direction != ACCESS_CROSSLANE
-                          : op->kind == OP_MEMORY && op->memory.space == SPACE_GLOBAL &&
-                                op->sources[SOURCE_BASE].kind == OPERAND_NONE && !follows_pointers;
-    for (const Op *half = op; is_needed && !is_blind && half != NULL;
+    /* Data from the LDS or from global memory is unknown whatever the address, so the address,
+     * which is often much of a kernel's work, need not be worked out for it. */
+    const bool is_lds = op->kind == OP_DS && op->ds.direction != ACCESS_CROSSLANE;
+    const bool is_global = op->kind == OP_MEMORY && op->memory.space == SPACE_GLOBAL &&
+                           op->sources[SOURCE_BASE].kind == OPERAND_NONE;
+    const bool needs_sources = is_needed && !is_lds && (!is_global || follows_pointers);
+    for (const Op *half = op; needs_sources && half != NULL;
          half = half == op ? op->partner : NULL) {
         for (size_t index = 0; index < MOST_SOURCES; index++) {
             set_add(&uses->live, half->sources[index]);

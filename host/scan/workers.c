@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-/* Each holds a batch's disassembly, so this bounds the memory on a large machine. */
+/* Each worker holds a batch's disassembly, so this bounds the memory on a large machine. */
 enum { MOST_WORKERS = 16 };
 
 typedef struct {
