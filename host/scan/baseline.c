@@ -12,27 +12,38 @@ static const char *pairing_key(Arena *arena, Map *taken, const ScannedKernel *ke
     return map_unique_name(arena, taken, name, " ");
 }
 
-static size_t count_unjudged(const ScannedKernel *kernel, const char *mnemonic)
+/* Names each unjudged site by its mnemonic and a number. That counts the unjudged sites with this
+ * mnemonic, or with `by_position` all that have it. */
+static Strings name_unjudged(Arena *arena, const ScannedKernel *kernel, bool by_position)
 {
-    size_t count = 0;
+    Strings names = {0};
+    Map taken = {0};
     LIST_EACH (site, &kernel->sites) {
-        count += (site->standing == STANDING_UNKNOWN || site->is_partial) &&
-                 text_equal(site->mnemonic, mnemonic);
-    }
-    return count;
-}
-
-/* By instruction, or a conflict could go out of sight while another access came into it. */
-static bool has_more_unjudged(const ScannedKernel *before, const ScannedKernel *after)
-{
-    LIST_EACH (site, &after->sites) {
-        const char *mnemonic = site->mnemonic;
-        if ((site->standing == STANDING_UNKNOWN || site->is_partial) &&
-            count_unjudged(after, mnemonic) > count_unjudged(before, mnemonic)) {
-            return true;
+        if (site_is_unjudged(site)) {
+            LIST_PUSH(arena, &names, map_unique_name(arena, &taken, site->mnemonic, " "));
+        } else if (by_position) {
+            map_unique_name(arena, &taken, site->mnemonic, " ");
         }
     }
-    return false;
+    return names;
+}
+
+static bool has_new_unjudged(const ScannedKernel *before, const ScannedKernel *after,
+                             bool by_position)
+{
+    Arena arena = {0};
+    const Strings older = name_unjudged(&arena, before, by_position);
+    const Strings newer = name_unjudged(&arena, after, by_position);
+    Map seen = {0};
+    LIST_EACH (name, &older) {
+        map_add(&arena, &seen, *name);
+    }
+    bool is_new = false;
+    LIST_EACH (name, &newer) {
+        is_new |= map_add(&arena, &seen, *name);
+    }
+    arena_free(&arena);
+    return is_new;
 }
 
 static double extra_share(const ScanTally *tally)
@@ -54,11 +65,14 @@ static ChangeKind change_between(const ScannedKernel *before, const ScannedKerne
     if ((is_exact ? cycles : ways) > 0 || misaligned > 0) {
         return CHANGE_WORSE;
     }
-    if (has_more_unjudged(before, after) ||
+    /* A fault that went out of sight looks like a gain. So a gain counts only if the same sites are
+     * unjudged as before, and not just as many. */
+    const bool is_gain = cycles < 0 || misaligned < 0;
+    if (has_new_unjudged(before, after, is_gain) ||
         (!is_exact && (cycles > 0 || extra_share(newer) > SAME_SHARE * extra_share(older)))) {
         return CHANGE_UNSURE;
     }
-    return cycles < 0 || misaligned < 0 ? CHANGE_BETTER : CHANGE_NONE;
+    return is_gain ? CHANGE_BETTER : CHANGE_NONE;
 }
 
 Baseline baseline_compare(Arena *arena, const Scan *scan, const Scan *older, const char *file)
@@ -90,8 +104,9 @@ static bool check_against(const Baseline *baseline, Error *error)
                     text_plural(worse), baseline->file);
     }
     return unsure == 0 || FAIL(error, EXIT_BAD_INPUT,
-                               "--baseline cannot tell for %zu kernel%s, where more went unjudged "
-                               "than in %s, or cycles rose that are not exact (see --arg)",
+                               "--baseline cannot tell for %zu kernel%s, where more or other "
+                               "instructions went unjudged than in %s, or cycles rose that are not "
+                               "exact (see --arg)",
                                unsure, text_plural(unsure), baseline->file);
 }
 

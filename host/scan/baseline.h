@@ -6,7 +6,7 @@
 
 typedef enum {
     CHANGE_WORSE,  /* more extra cycles (if not exact, more ways), or more misaligned */
-    CHANGE_UNSURE, /* neither, but more went unjudged, or inexact cycles rose */
+    CHANGE_UNSURE, /* neither, but more or others went unjudged, or inexact cycles rose */
     CHANGE_BETTER,
     CHANGE_NONE,
     CHANGES

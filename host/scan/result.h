@@ -73,6 +73,12 @@ static inline bool site_has_verdict(const Site *site)
     return site->standing != STANDING_UNKNOWN && site->standing != STANDING_UNREACHED;
 }
 
+/* On some or all of its visits. */
+static inline bool site_is_unjudged(const Site *site)
+{
+    return site->standing == STANDING_UNKNOWN || site->is_partial;
+}
+
 /* Sums over sites. */
 typedef struct {
     size_t sites;

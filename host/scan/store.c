@@ -60,7 +60,7 @@ static void tally_add(ScanTally *tally, const Sites *sites)
         tally->standings[site->standing]++;
         tally->judged += site_has_verdict(site);
         tally->faulty += site->standing <= STANDING_CONFLICT;
-        tally->unjudged += site->standing == STANDING_UNKNOWN || site->is_partial;
+        tally->unjudged += site_is_unjudged(site);
         tally->outside += site->is_outside;
         tally->ways = site->ways > tally->ways ? site->ways : tally->ways;
         tally->base_cycles += site->base_cycles;

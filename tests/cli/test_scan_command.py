@@ -389,6 +389,23 @@ class PageTest(ScanTest):
         new = self.build_kernel("new", body.format("X", "X * n"))
         self.refused("cannot tell", "scan", new, "--baseline", old)
 
+    def test_a_gain_counts_only_if_the_same_reads_are_unjudged(self):
+        def kernel(*reads):
+            body = "v_lshlrev_b32 v1, 2, v0\nv_lshlrev_b32 v2, 4, v0\n"
+            registers = {"clean": "v1", "conflict": "v2", "unknown": "v3"}
+            body += "\n".join(f"ds_read_b32 v4, {registers[read]}" for read in reads)
+            return self.write("-".join(reads) + ".s", assembly(body))
+
+        old = kernel("conflict", "unknown")
+        for new, status, text in (
+            (kernel("unknown", "clean"), 2, "1 in doubt"),
+            (kernel("clean", "unknown"), 0, "1 better"),
+            (kernel("unknown", "conflict"), 0, "1 unchanged"),
+        ):
+            with self.subTest(text):
+                result = self.dsbench("scan", new, "--baseline", old, "--block=64", status=status)
+                self.assertIn(text, result.stdout)
+
     def test_suggest_owns_up_to_what_it_did_not_reach_and_spends_idle_bytes_freely(self):
         body = """LDS int s[8192]; s[X] = p[X]; __builtin_amdgcn_s_barrier();
             if (__builtin_amdgcn_workgroup_id_x()) p[X] = s[X * 32];"""
