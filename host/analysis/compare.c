@@ -16,7 +16,7 @@
 /* A printed header gives the accesses to six digits. */
 #define ACCESSES_PRECISION 1e-5
 
-/* A hint is not worth holding every stride of one sweep against every stride of another. */
+/* A PatternGap is only a hint, and not worth trying every pair of strides in two long sweeps. */
 enum { MOST_CELLS_TRIED_FOR_GAP = 200 };
 
 const char *const change_names[CHANGE_COUNT] = {
@@ -35,7 +35,7 @@ typedef struct {
     bool shares_a_target;
     Map old_by_axes; /* to OldCells; the key leaves out the waves */
     OldCells old_cells;
-    Map paired_in_cycles; /* the rows, by their address in memory */
+    Map paired_in_cycles; /* the rows that met published cycles, by row_identity */
     Comparison comparison;
 } Comparer;
 
@@ -49,34 +49,21 @@ bool difference_is_one_sided(const Difference *difference)
     return difference->old_row == NULL || difference->new_row == NULL;
 }
 
-static bool is_simulated(const CellPair *pair)
-{
-    return pair->old_cell->table->source == SOURCE_SIMULATED ||
-           pair->new_cell->table->source == SOURCE_SIMULATED;
-}
-
-bool difference_checks_hardware(const Difference *difference)
-{
-    return difference->pair->published_cycles != NULL && !is_simulated(difference->pair);
-}
-
 bool difference_is_finding(const Difference *difference)
 {
+    const Basis basis = difference->pair->basis;
     const Change change = difference->change;
-    if (change == CHANGE_WRONG_DATA) {
-        return true;
-    }
-    if (difference->pair->published_cycles != NULL) {
-        return difference_checks_hardware(difference) &&
-               (change == CHANGE_SLOWER || change == CHANGE_FASTER);
-    }
-    return change == CHANGE_SLOWER && !difference->pair->by_ratio;
+    return change == CHANGE_WRONG_DATA || (basis == BASIS_TIME && change == CHANGE_SLOWER) ||
+           (basis == BASIS_PUBLISHED_CYCLES &&
+            (change == CHANGE_SLOWER || change == CHANGE_FASTER));
 }
 
 bool table_is_published_cycles(const Table *table)
 {
     return table->source == SOURCE_PUBLISHED && table_is_instructions(table);
 }
+
+/* Judging a pair */
 
 static const Row *counterpart(const Cell *cell, const Row *row)
 {
@@ -90,12 +77,8 @@ static bool same_device(const Table *left, const Table *right)
            left->wave_size == right->wave_size && left->mode == right->mode;
 }
 
-static bool both_timed(const CellPair *pair, const Row *old_row)
-{
-    return row_is_comparable(old_row) && row_is_comparable(counterpart(pair->new_cell, old_row));
-}
-
-static bool times_rivals(const Cell *old_cell, const Cell *new_cell)
+/* An instruction table lists different operations, which do not compete. */
+static bool hold_rivals(const Cell *old_cell, const Cell *new_cell)
 {
     return !table_is_instructions(old_cell->table) && !table_is_instructions(new_cell->table);
 }
@@ -103,25 +86,8 @@ static bool times_rivals(const Cell *old_cell, const Cell *new_cell)
 /* Whether the row is timed on both sides, and is a way to do what the others of its cell do. */
 static bool is_rival(const CellPair *pair, const Row *old_row)
 {
-    return row_is_plain(old_row) && times_rivals(pair->old_cell, pair->new_cell) &&
-           both_timed(pair, old_row);
-}
-
-/* A ratio to another row says something only among rivals. */
-static bool can_compare(const CellPair *pair, const Row *old_row)
-{
-    return pair->by_ratio ? is_rival(pair, old_row) : both_timed(pair, old_row);
-}
-
-static const Row *find_reference(const CellPair *pair)
-{
-    const Row *fastest = NULL;
-    for (size_t index = 0; index < pair->old_cell->count; index++) {
-        if (can_compare(pair, pair->old_cell->rows[index])) {
-            fastest = better_row(fastest, pair->old_cell->rows[index]);
-        }
-    }
-    return pair->old_winner != NULL ? pair->old_winner : fastest;
+    return row_is_plain(old_row) && hold_rivals(pair->old_cell, pair->new_cell) &&
+           row_is_comparable(old_row) && row_is_comparable(counterpart(pair->new_cell, old_row));
 }
 
 static bool keeps_up(const Row *row, const Row *winner, double tolerance)
@@ -132,19 +98,19 @@ static bool keeps_up(const Row *row, const Row *winner, double tolerance)
 static void find_winners(CellPair *pair, double tolerance)
 {
     const Cell *cell = pair->old_cell;
-    size_t shared = 0;
+    size_t rivals = 0;
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
         if (is_rival(pair, row)) {
             pair->old_winner = better_row(pair->old_winner, row);
             pair->new_winner = better_row(pair->new_winner, counterpart(pair->new_cell, row));
-            shared++;
+            rivals++;
         }
     }
-    if (shared < 2) {
+    if (rivals < 2) {
         return;
     }
-    bool on_both_sides = false;
+    bool on_both_sides = false; /* some row is among the winners */
     bool on_one_side = false;
     for (size_t index = 0; index < cell->count; index++) {
         const Row *row = cell->rows[index];
@@ -193,12 +159,16 @@ static bool has_exact_cycles(const Row *row)
            text_equal(row->clock_source, CLOCK_COUNTER) && !row_has_flag(row, FLAG_EVENT_TIMED);
 }
 
-static bool has_values(const CellPair *pair, const Row *old_row, const Row *new_row)
+static bool can_compare(const CellPair *pair, const Row *old_row, const Row *new_row)
 {
-    if (pair->published_cycles != NULL) {
+    switch (pair->basis) {
+    case BASIS_TIME:
+        return row_is_comparable(old_row) && row_is_comparable(new_row);
+    case BASIS_RATIO:
+        return is_rival(pair, old_row);
+    default:
         return has_exact_cycles(old_row) && has_exact_cycles(new_row);
     }
-    return pair->reference != NULL && can_compare(pair, old_row);
 }
 
 static void set_values(Difference *difference)
@@ -206,13 +176,13 @@ static void set_values(Difference *difference)
     const CellPair *pair = difference->pair;
     const Row *old_row = difference->old_row;
     const Row *new_row = difference->new_row;
-    if (pair->by_ratio) {
-        difference->old_value = ratio_to(old_row, pair->reference);
-        difference->new_value = ratio_to(new_row, counterpart(pair->new_cell, pair->reference));
+    if (pair->basis == BASIS_RATIO) {
+        difference->old_value = ratio_to(old_row, pair->old_winner);
+        difference->new_value = ratio_to(new_row, counterpart(pair->new_cell, pair->old_winner));
         return;
     }
     difference->in_cycles =
-        pair->published_cycles != NULL || (counted_cycles(old_row) && counted_cycles(new_row));
+        pair->basis != BASIS_TIME || (counted_cycles(old_row) && counted_cycles(new_row));
     difference->old_value = difference->in_cycles ? cycles_of(pair, old_row) : old_row->seconds;
     difference->new_value = difference->in_cycles ? cycles_of(pair, new_row) : new_row->seconds;
 }
@@ -238,21 +208,43 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
         difference.change = old_row == NULL ? CHANGE_ONLY_NEW : CHANGE_ONLY_OLD;
     } else if (row_is_wrong(new_row)) {
         difference.change = row_is_wrong(old_row) ? CHANGE_SAME : CHANGE_WRONG_DATA;
-    } else if (has_values(pair, old_row, new_row)) {
+    } else if (can_compare(pair, old_row, new_row)) {
         set_values(&difference);
-        difference.change = pair->by_ratio && old_row == pair->reference
+        difference.change = pair->basis == BASIS_RATIO && old_row == pair->old_winner
                                 ? CHANGE_REFERENCE
                                 : classify(difference.old_value, difference.new_value, tolerance);
     }
+    if (pair->basis == BASIS_SIMULATED_CYCLES && difference.change == CHANGE_SAME) {
+        difference.change = CHANGE_CANNOT_TELL; /* a model that fits is no evidence */
+    }
     return difference;
 }
-
-/* Published cycles */
 
 static const char *row_identity(Arena *arena, const Row *row)
 {
     return arena_printf(arena, "%p", (const void *)row);
 }
+
+/* Either row may be NULL. The other is then left out if it has already met published cycles. */
+static void add_difference(Comparer *comparer, const CellPair *pair, const Row *old_row,
+                           const Row *new_row)
+{
+    Arena *arena = comparer->arena;
+    Comparison *comparison = &comparer->comparison;
+    const Difference difference = difference_of(pair, old_row, new_row, comparer->tolerance);
+    if (!difference_is_one_sided(&difference)) {
+        comparison->has_finding |= difference_is_finding(&difference);
+        comparison->judged_something |=
+            pair->basis != BASIS_SIMULATED_CYCLES &&
+            (difference.change != CHANGE_CANNOT_TELL || difference.new_value.value != 0);
+    } else if (map_find(&comparer->paired_in_cycles,
+                        row_identity(arena, difference_row(&difference))) != NULL) {
+        return;
+    }
+    LIST_PUSH(arena, &comparison->differences, difference);
+}
+
+/* Pairing with published cycles */
 
 /* What a row must share with published cycles, or "" if it is not one aligned instruction with all
  * lanes side by side. Lanes that read one address take as long, as the same source measured. */
@@ -294,18 +286,20 @@ static PlacedRows rows_of(Arena *arena, const Results *results, bool published_c
     return rows;
 }
 
-static void add_cycles_pair(Comparer *comparer, const PlacedRow *old, const PlacedRow *new,
-                            const Table *published)
+static void add_cycles_pair(Comparer *comparer, const PlacedRow *published, const PlacedRow *other,
+                            bool published_is_old)
 {
     Arena *arena = comparer->arena;
+    const PlacedRow *old = published_is_old ? published : other;
+    const PlacedRow *new = published_is_old ? other : published;
     CellPair *pair = NEW(arena, CellPair, 1);
-    *pair = (CellPair){old->cell, new->cell, new->cell, .published_cycles = published};
-    Difference difference = difference_of(pair, old->row, new->row, comparer->tolerance);
-    if (difference.change == CHANGE_SAME && is_simulated(pair)) {
-        difference.change = CHANGE_CANNOT_TELL; /* a model that fits is no evidence */
+    *pair = (CellPair){old->cell, new->cell, new->cell, .basis = BASIS_SIMULATED_CYCLES};
+    if (other->cell->table->source != SOURCE_SIMULATED) {
+        pair->basis = BASIS_PUBLISHED_CYCLES;
+        comparer->comparison.cycles_source = published->cell->table;
     }
     LIST_PUSH(arena, &comparer->comparison.pairs, pair);
-    LIST_PUSH(arena, &comparer->comparison.differences, difference);
+    add_difference(comparer, pair, old->row, new->row);
     map_add(arena, &comparer->paired_in_cycles, row_identity(arena, old->row));
     map_add(arena, &comparer->paired_in_cycles, row_identity(arena, new->row));
 }
@@ -328,24 +322,12 @@ static void pair_cycles(Comparer *comparer, const Results *published_side,
         const PlacedRow *published =
             map_find(&by_key, cycles_key(arena, other->cell->table, other->row));
         if (published != NULL) {
-            add_cycles_pair(comparer, published_is_old ? published : other,
-                            published_is_old ? other : published, published->cell->table);
+            add_cycles_pair(comparer, published, other, published_is_old);
         }
     }
 }
 
-/* Cells */
-
-static void add_difference(Comparer *comparer, const CellPair *pair, const Row *old_row,
-                           const Row *new_row)
-{
-    const Difference difference = difference_of(pair, old_row, new_row, comparer->tolerance);
-    if (!difference_is_one_sided(&difference) ||
-        map_find(&comparer->paired_in_cycles,
-                 row_identity(comparer->arena, difference_row(&difference))) == NULL) {
-        LIST_PUSH(comparer->arena, &comparer->comparison.differences, difference);
-    }
-}
+/* Pairing cells */
 
 static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_cell)
 {
@@ -354,9 +336,10 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
     *pair = (CellPair){
         .old_cell = old_cell, .new_cell = new_cell, .cell = new_cell != NULL ? new_cell : old_cell};
     if (old_cell != NULL && new_cell != NULL) {
-        pair->by_ratio = !same_device(old_cell->table, new_cell->table);
+        pair->basis = same_device(old_cell->table, new_cell->table) ? BASIS_TIME : BASIS_RATIO;
         find_winners(pair, comparer->tolerance);
-        pair->reference = find_reference(pair);
+        comparer->comparison.winners[pair->winners]++;
+        comparer->comparison.has_finding |= pair->winners == WINNERS_DIFFER;
     }
     LIST_PUSH(arena, &comparer->comparison.pairs, pair);
     for (size_t index = 0; old_cell != NULL && index < old_cell->count; index++) {
@@ -423,7 +406,7 @@ static size_t rows_in_common(const Comparer *comparer, const Cell *old_cell, con
 {
     const bool needs_rivals = !same_device(old_cell->table, new_cell->table);
     if (!may_pair(comparer, old_cell, new_cell) ||
-        (needs_rivals && !times_rivals(old_cell, new_cell))) {
+        (needs_rivals && !hold_rivals(old_cell, new_cell))) {
         return 0;
     }
     size_t rows = 0;
@@ -469,7 +452,8 @@ static void add_unpaired(Comparer *comparer)
     }
 }
 
-/* Published cycles do not count: beside them, a chip still meets the tables of others. */
+/* If so, only tables of one target pair. Published cycles do not count, so that a run of their chip
+ * is still compared with the published tables of other chips. */
 static bool share_a_target(const Results *old_results, const Results *new_results)
 {
     LIST_EACH (old, old_results) {
@@ -511,9 +495,10 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
 
 bool comparison_check_units(const Comparison *comparison, Error *error)
 {
-    LIST_EACH (item, &comparison->pairs) {
-        const CellPair *pair = *item;
-        if (pair->reference == NULL || pair->by_ratio) {
+    LIST_EACH (difference, &comparison->differences) {
+        const CellPair *pair = difference->pair;
+        if (pair->basis != BASIS_TIME ||
+            !can_compare(pair, difference->old_row, difference->new_row)) {
             continue;
         }
         const double before = pair->old_cell->table->accesses;
@@ -526,29 +511,4 @@ bool comparison_check_units(const Comparison *comparison, Error *error)
         }
     }
     return true;
-}
-
-bool comparison_judged_something(const Comparison *comparison)
-{
-    LIST_EACH (difference, &comparison->differences) {
-        const bool compared =
-            difference->change != CHANGE_CANNOT_TELL || difference->new_value.value != 0;
-        const bool counts = difference->pair->published_cycles != NULL
-                                ? difference_checks_hardware(difference)
-                                : !difference_is_one_sided(difference);
-        if (counts && compared) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool comparison_has_finding(const Comparison *comparison)
-{
-    LIST_EACH (difference, &comparison->differences) {
-        if (difference_is_finding(difference) || difference->pair->winners == WINNERS_DIFFER) {
-            return true;
-        }
-    }
-    return false;
 }

@@ -27,25 +27,32 @@ typedef enum {
     WINNERS_COUNT
 } Winners;
 
+/* What the rows of two cells are compared by. */
+typedef enum {
+    BASIS_TIME,             /* runs of one device: seconds, or cycles where both counted them */
+    BASIS_RATIO,            /* other tables: each time as a ratio to that of the old winner */
+    BASIS_PUBLISHED_CYCLES, /* a GPU's cycles, against those published for its chip */
+    BASIS_SIMULATED_CYCLES, /* the simulator's against the same, which proves nothing */
+    BASIS_COUNT
+} Basis;
+
 /* Either cell may be NULL. Winners are among the sequences that both cells timed, and
  * only among rivals: an atomic does not win against another operation. */
 typedef struct {
     const Cell *old_cell;
     const Cell *new_cell;
     const Cell *cell; /* the new one, or else the old */
-    bool by_ratio;
-    const Table *published_cycles; /* that of either cell, if the pair is held against them */
+    Basis basis;
     Winners winners;
     const Row *old_winner;
     const Row *new_winner;
-    const Row *reference; /* the old winner, or else the fastest old row */
 } CellPair;
 
 typedef struct {
     const CellPair *pair;
     const Row *old_row;
     const Row *new_row;
-    Estimate old_value; /* seconds, cycles or a ratio to the reference; 0 if there is none */
+    Estimate old_value; /* seconds, cycles or a ratio, by the basis; 0 if there is none */
     Estimate new_value;
     Change change;
     bool in_cycles; /* both sides counted them, so their clocks do not matter */
@@ -54,9 +61,6 @@ typedef struct {
 /* The new row, or else the old. */
 const Row *difference_row(const Difference *difference);
 bool difference_is_one_sided(const Difference *difference);
-
-/* Whether a row of real hardware was held against published cycles. */
-bool difference_checks_hardware(const Difference *difference);
 
 /* New wrong data, a slower time, or hardware that is off the published cycles either way. */
 bool difference_is_finding(const Difference *difference);
@@ -71,7 +75,11 @@ typedef struct {
 typedef struct {
     LIST(const CellPair *) pairs;
     LIST(Difference) differences;
+    size_t winners[WINNERS_COUNT]; /* how many pairs have each */
     PatternGap gap;
+    const Table *cycles_source; /* NULL unless a GPU's rows were held against published cycles */
+    bool judged_something;      /* some case has results on both sides that could be compared */
+    bool has_finding;           /* a difference that is one, or a changed winner */
 } Comparison;
 
 bool table_is_published_cycles(const Table *table);
@@ -82,11 +90,5 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
 
 /* Refuses a comparison of times that count different numbers of accesses. */
 bool comparison_check_units(const Comparison *comparison, Error *error);
-
-/* False if no case has results on both sides that could be compared. */
-bool comparison_judged_something(const Comparison *comparison);
-
-/* A difference that is one, or a changed winner. */
-bool comparison_has_finding(const Comparison *comparison);
 
 #endif

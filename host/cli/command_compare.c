@@ -72,12 +72,12 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     render_comparison(&page, &comparison, arguments_has(arguments, OPTION_BRIEF));
-    if (arguments_has(arguments, OPTION_CHECK) && !comparison_judged_something(&comparison)) {
+    if (arguments_has(arguments, OPTION_CHECK) && !comparison.judged_something) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "--check: the two sides have no case in common that can be compared, so "
                     "nothing was checked");
     }
-    return !arguments_has(arguments, OPTION_CHECK) || !comparison_has_finding(&comparison) ||
+    return !arguments_has(arguments, OPTION_CHECK) || !comparison.has_finding ||
            FAIL(error, EXIT_FINDING,
                 "--check: a regression, a changed winner, or cycles that differ from the published "
                 "ones");

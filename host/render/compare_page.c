@@ -36,16 +36,6 @@ static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Ro
              cell != NULL ? cell->table->name : "");
 }
 
-static const char *quantity_name(const Difference *difference)
-{
-    return difference->in_cycles ? "cycles" : "seconds";
-}
-
-static const char *pattern_of(Arena *arena, const Cell *cell, const Row *row)
-{
-    return row != NULL ? row_pattern_name(arena, cell->table, row) : "";
-}
-
 static void write_data(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
@@ -56,20 +46,24 @@ static void write_data(Page *page, const Comparison *comparison)
                      "metric", "lanes", "quantity", "old_pattern", "new_pattern");
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
+        const Row *old_row = difference->old_row;
+        const Row *new_row = difference->new_row;
+        const bool by_ratio = pair->basis == BASIS_RATIO;
+        const char *quantity = difference->in_cycles ? "cycles" : "seconds";
         add_cell_fields(arena, &grid, pair->cell);
         GRID_ADD(arena, &grid, difference_row(difference)->label,
                  value_known_fixed(ratio_of(difference), 4), change_names[difference->change],
-                 pair->by_ratio ? "ratio" : "time", winners_names[pair->winners]);
-        add_side_fields(arena, &grid, pair->old_cell, difference->old_row,
-                        pair->by_ratio ? difference->old_value.value : 0, pair->old_winner);
-        add_side_fields(arena, &grid, pair->new_cell, difference->new_row,
-                        pair->by_ratio ? difference->new_value.value : 0, pair->new_winner);
+                 by_ratio ? "ratio" : "time", winners_names[pair->winners]);
+        add_side_fields(arena, &grid, pair->old_cell, old_row,
+                        by_ratio ? difference->old_value.value : 0, pair->old_winner);
+        add_side_fields(arena, &grid, pair->new_cell, new_row,
+                        by_ratio ? difference->new_value.value : 0, pair->new_winner);
         add_detail_fields(arena, &grid, pair->cell);
         GRID_ADD(arena, &grid, metric_names[pair->cell->axes->metric],
                  value_known(pair->cell->axes->lanes),
-                 difference->old_value.value == 0 ? "" : quantity_name(difference),
-                 pattern_of(arena, pair->old_cell, difference->old_row),
-                 pattern_of(arena, pair->new_cell, difference->new_row));
+                 difference->old_value.value == 0 ? "" : quantity,
+                 old_row != NULL ? row_pattern_name(arena, pair->old_cell->table, old_row) : "",
+                 new_row != NULL ? row_pattern_name(arena, pair->new_cell->table, new_row) : "");
     }
     page_grid(page, &grid);
 }
@@ -82,7 +76,7 @@ static const char *side_text(Arena *arena, const Difference *difference, const R
     if (difference->in_cycles) {
         return arena_printf(arena, "%.2f cycles", value.value);
     }
-    return difference->pair->by_ratio && value.value != 0
+    return difference->pair->basis == BASIS_RATIO && value.value != 0
                ? arena_printf(arena, "%s, %.2fx", words_time(arena, row), value.value)
                : words_time(arena, row);
 }
@@ -126,27 +120,22 @@ static void write_paired_rows(Page *page, const Comparison *comparison)
 
 /* The rows of one table and kind of pattern that the other side lacks. */
 typedef struct {
-    const Difference *first;
+    Change side; /* only old, or only new */
+    const Table *table;
+    PatternKind pattern;
+    const char *bits; /* their widths, as a list */
+    Map widths;
     size_t rows;
     size_t wrong;
-    Map widths;
-    const char *bits;
 } Leftover;
-
-static const Table *table_of(const Difference *difference)
-{
-    const CellPair *pair = difference->pair;
-    return (difference->new_row != NULL ? pair->new_cell : pair->old_cell)->table;
-}
 
 static const char *leftover_words(Arena *arena, const Leftover *leftover)
 {
-    const Table *table = table_of(leftover->first);
+    const Table *table = leftover->table;
     const char *words = arena_printf(
-        arena, "%s: %zu row%s of %s, %s (%s bits; %s)", change_names[leftover->first->change],
+        arena, "%s: %zu row%s of %s, %s (%s bits; %s)", change_names[leftover->side],
         leftover->rows, text_plural(leftover->rows), table->target, words_origin(arena, table),
-        leftover->bits,
-        words_pattern_kind(arena, table, row_pattern_kind(table, difference_row(leftover->first))));
+        leftover->bits, words_pattern_kind(arena, table, leftover->pattern));
     return leftover->wrong == 0
                ? words
                : arena_printf(arena, "%s; %zu with wrong data", words, leftover->wrong);
@@ -160,11 +149,14 @@ static void write_leftovers(Page *page, const Comparison *comparison)
         if (!difference_is_one_sided(difference)) {
             continue;
         }
-        const Table *table = table_of(difference);
+        const Change side = difference->change;
+        const CellPair *pair = difference->pair;
+        const Table *table = (side == CHANGE_ONLY_NEW ? pair->new_cell : pair->old_cell)->table;
         const Row *row = difference_row(difference);
-        const char *key = arena_printf(arena, "%u %u %s %s", difference->change,
-                                       row_pattern_kind(table, row), table->target, table->name);
-        Leftover *leftover = GROUP_FOR(arena, &leftovers, key, {.first = difference, .bits = ""});
+        const PatternKind pattern = row_pattern_kind(table, row);
+        const char *key =
+            arena_printf(arena, "%u %u %s %s", side, pattern, table->target, table->name);
+        Leftover *leftover = GROUP_FOR(arena, &leftovers, key, {side, table, pattern, .bits = ""});
         leftover->rows++;
         leftover->wrong += row_is_wrong(row);
         const char *bits = words_number(arena, row->axes.bits);
@@ -175,7 +167,7 @@ static void write_leftovers(Page *page, const Comparison *comparison)
     Strings lines = {0};
     bool lacks_cycles = false;
     LIST_EACH (leftover, &leftovers) {
-        lacks_cycles |= table_is_published_cycles(table_of((*leftover)->first));
+        lacks_cycles |= table_is_published_cycles((*leftover)->table);
         LIST_PUSH(arena, &lines, leftover_words(arena, *leftover));
     }
     page_paragraph(page, lines.count > 0 ? "On one side only (--format csv lists each row):" : "");
@@ -189,25 +181,14 @@ static void write_leftovers(Page *page, const Comparison *comparison)
 
 /* The summary */
 
-static const char *add_count(Arena *arena, const char *list, size_t count, const char *noun)
-{
-    return count == 0 ? list
-                      : text_join(arena, list, ", ",
-                                  arena_printf(arena, "%zu %s%s", count, noun, text_plural(count)));
-}
-
 typedef struct {
-    size_t rows[CHANGE_COUNT];
-    size_t winners[WINNERS_COUNT];
-    size_t regressions; /* slower on one device */
-    bool by_time;
-    bool by_ratio;
+    size_t rows[BASIS_COUNT][CHANGE_COUNT];
+    /* The rest is of the rows that both sides have. */
+    size_t paired[BASIS_COUNT];
+    bool by_time; /* two times of one device were compared */
     bool by_counted_cycles;
     bool infers_pattern;
-    bool mixes_simulated;       /* with rows that are not */
-    const Table *cycles_source; /* NULL unless rows were held against published cycles */
-    size_t cycles_rows[CHANGE_COUNT];
-    size_t simulated_cycles_rows;
+    bool mixes_simulated; /* with rows that are not */
 } ComparisonTally;
 
 static bool is_unstated(const Cell *cell)
@@ -215,57 +196,51 @@ static bool is_unstated(const Cell *cell)
     return cell_pattern(cell) == ADDRESSES_UNSTATED;
 }
 
-static void tally_paired_row(ComparisonTally *tally, const Difference *difference)
-{
-    const CellPair *pair = difference->pair;
-    tally->mixes_simulated |= (pair->old_cell->table->source == SOURCE_SIMULATED) !=
-                              (pair->new_cell->table->source == SOURCE_SIMULATED);
-    if (difference_checks_hardware(difference)) {
-        tally->cycles_source = pair->published_cycles;
-        tally->cycles_rows[difference->change]++;
-    } else if (pair->published_cycles != NULL) {
-        tally->simulated_cycles_rows++;
-    } else {
-        tally->regressions += difference->change == CHANGE_SLOWER && !pair->by_ratio;
-        tally->by_time |= !pair->by_ratio && ratio_of(difference) != 0;
-        tally->by_ratio |= pair->by_ratio;
-        tally->by_counted_cycles |= difference->in_cycles;
-        tally->infers_pattern |= is_unstated(pair->old_cell) != is_unstated(pair->new_cell);
-    }
-}
-
 static ComparisonTally tally_of(const Comparison *comparison)
 {
     ComparisonTally tally = {0};
-    LIST_EACH (pair, &comparison->pairs) {
-        tally.winners[(*pair)->winners]++;
-    }
     LIST_EACH (difference, &comparison->differences) {
-        tally.rows[difference->change]++;
-        if (!difference_is_one_sided(difference)) {
-            tally_paired_row(&tally, difference);
+        const CellPair *pair = difference->pair;
+        tally.rows[pair->basis][difference->change]++;
+        if (difference_is_one_sided(difference)) {
+            continue;
         }
+        tally.paired[pair->basis]++;
+        tally.by_time |= pair->basis == BASIS_TIME && ratio_of(difference) != 0;
+        tally.by_counted_cycles |= pair->basis == BASIS_TIME && difference->in_cycles;
+        tally.infers_pattern |= (pair->basis == BASIS_TIME || pair->basis == BASIS_RATIO) &&
+                                is_unstated(pair->old_cell) != is_unstated(pair->new_cell);
+        tally.mixes_simulated |= (pair->old_cell->table->source == SOURCE_SIMULATED) !=
+                                 (pair->new_cell->table->source == SOURCE_SIMULATED);
     }
     return tally;
 }
 
-static const char *cycles_words(Arena *arena, const ComparisonTally *tally)
+/* On any basis. */
+static size_t rows_with(const ComparisonTally *tally, Change change)
 {
-    if (tally->cycles_source == NULL) {
+    size_t rows = 0;
+    for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
+        rows += tally->rows[basis][change];
+    }
+    return rows;
+}
+
+static const char *cycles_words(Arena *arena, const Table *source, const ComparisonTally *tally)
+{
+    if (source == NULL) {
         return "";
     }
-    const size_t *rows = tally->cycles_rows;
-    const size_t paired = rows[CHANGE_SAME] + rows[CHANGE_SLOWER] + rows[CHANGE_FASTER] +
-                          rows[CHANGE_WRONG_DATA] + rows[CHANGE_CANNOT_TELL];
-    const char *unsure =
-        rows[CHANGE_CANNOT_TELL] == 0
-            ? ""
-            : arena_printf(arena, "; %zu cannot tell (noisy, borderline or not counted)",
-                           rows[CHANGE_CANNOT_TELL]);
-    return arena_printf(arena, "%zu of %zu row%s agree%s with the cycles published for %s%s",
-                        rows[CHANGE_SAME], paired, text_plural(paired),
-                        rows[CHANGE_SAME] == 1 || paired == 1 ? "s" : "",
-                        tally->cycles_source->target, unsure);
+    const size_t paired = tally->paired[BASIS_PUBLISHED_CYCLES];
+    const size_t same = tally->rows[BASIS_PUBLISHED_CYCLES][CHANGE_SAME];
+    const size_t unsure = tally->rows[BASIS_PUBLISHED_CYCLES][CHANGE_CANNOT_TELL];
+    const char *words = arena_printf(
+        arena, "%zu of %zu row%s agree%s with the cycles published for %s", same, paired,
+        text_plural(paired), same == 1 || paired == 1 ? "s" : "", source->target);
+    return unsure == 0
+               ? words
+               : arena_printf(arena, "%s; %zu cannot tell (noisy, borderline or not counted)",
+                              words, unsure);
 }
 
 static const char *winners_words(Arena *arena, const size_t counts[WINNERS_COUNT])
@@ -283,46 +258,54 @@ static const char *winners_words(Arena *arena, const size_t counts[WINNERS_COUNT
                               counts[WINNERS_OVERLAP]);
 }
 
-static const char *regression_words(Arena *arena, const ComparisonTally *tally)
+/* "3 slower rows", or nothing for 0. */
+static const char *counted(Arena *arena, size_t count, const char *noun)
 {
-    const char *words = add_count(arena, "", tally->regressions, "slower row");
-    const size_t wrong = tally->rows[CHANGE_WRONG_DATA];
-    words = add_count(arena, words, wrong, "row");
-    if (*words == '\0') {
-        return tally->by_time ? "No row is clearly slower" : "";
-    }
-    return arena_printf(arena, "Worse: %s%s", words, wrong > 0 ? " with new wrong data" : "");
+    return count != 0 ? arena_printf(arena, "%zu %s%s", count, noun, text_plural(count)) : "";
 }
 
-static const char *rows_words(Arena *arena, const size_t counts[CHANGE_COUNT])
+static const char *regression_words(Arena *arena, const ComparisonTally *tally)
+{
+    const size_t slower = tally->rows[BASIS_TIME][CHANGE_SLOWER];
+    const size_t wrong = rows_with(tally, CHANGE_WRONG_DATA);
+    if (slower == 0 && wrong == 0) {
+        return tally->by_time ? "No row is clearly slower" : "";
+    }
+    return arena_printf(
+        arena, "Worse: %s%s",
+        text_join(arena, counted(arena, slower, "slower row"), ", ", counted(arena, wrong, "row")),
+        wrong > 0 ? " with new wrong data" : "");
+}
+
+static const char *rows_words(Arena *arena, const ComparisonTally *tally)
 {
     const char *words = "";
     for (Change change = 0; change < CHANGE_COUNT; change++) {
-        if (counts[change] > 0) {
+        const size_t rows = rows_with(tally, change);
+        if (rows > 0) {
             words = text_join(arena, words, ", ",
-                              arena_printf(arena, "%zu %s", counts[change], change_names[change]));
+                              arena_printf(arena, "%zu %s", rows, change_names[change]));
         }
     }
     return arena_printf(arena, "Rows: %s.", words);
 }
 
-static void write_answer(Page *page, const Comparison *comparison, const ComparisonTally *tally)
+static const char *answer_words(Arena *arena, const Comparison *comparison,
+                                const ComparisonTally *tally)
 {
-    Arena *arena = page->arena;
+    const bool compared = comparison->judged_something || tally->paired[BASIS_SIMULATED_CYCLES] > 0;
     const char *const sentences[] = {
         tally->mixes_simulated ? "One side is simulated, so this says nothing of a real GPU" : "",
         regression_words(arena, tally),
-        cycles_words(arena, tally),
-        winners_words(arena, tally->winners),
-        comparison_judged_something(comparison) || tally->simulated_cycles_rows > 0
-            ? ""
-            : "No case could be compared",
-        rows_words(arena, tally->rows)};
+        cycles_words(arena, comparison->cycles_source, tally),
+        winners_words(arena, comparison->winners),
+        compared ? "" : "No case could be compared",
+        rows_words(arena, tally)};
     const char *answer = "";
     for (size_t index = 0; index < COUNT_OF(sentences); index++) {
         answer = text_join(arena, answer, ". ", sentences[index]);
     }
-    page_paragraph(page, answer);
+    return answer;
 }
 
 /* How many times slower or faster; wrong data is worse than any. */
@@ -400,7 +383,7 @@ static const char *gap_words(Arena *arena, const Comparison *comparison)
 static Strings caveats_of(Arena *arena, const Comparison *comparison, const ComparisonTally *tally)
 {
     Strings caveats = {0};
-    if (tally->by_ratio) {
+    if (tally->paired[BASIS_RATIO] > 0) {
         LIST_PUSH(arena, &caveats,
                   "Times of two devices do not compare, so each is taken as a ratio (x) to its "
                   "cell's old winner.");
@@ -447,26 +430,24 @@ static void add_table(Arena *arena, TableGroups *groups, const Table *table)
     }
 }
 
-/* The tables of one side that have a paired row, or all of them if none has. */
+/* The tables of one side that have a paired cell, or all of them if none has. */
 static void add_sources(Arena *arena, const Comparison *comparison, bool old_side, Strings *lines)
 {
-    TableGroups paired = {0};
-    TableGroups all = {0};
-    const Table *last_paired = NULL;
+    bool any_paired = false;
+    LIST_EACH (pair, &comparison->pairs) {
+        any_paired |= (*pair)->old_cell != NULL && (*pair)->new_cell != NULL;
+    }
+    TableGroups groups = {0};
     const Table *last = NULL;
-    LIST_EACH (item, &comparison->pairs) {
-        const Cell *cell = old_side ? (*item)->old_cell : (*item)->new_cell;
-        if (cell != NULL && cell->table != last) {
+    LIST_EACH (pair, &comparison->pairs) {
+        const Cell *cell = old_side ? (*pair)->old_cell : (*pair)->new_cell;
+        const Cell *other = old_side ? (*pair)->new_cell : (*pair)->old_cell;
+        if (cell != NULL && cell->table != last && (other != NULL || !any_paired)) {
             last = cell->table;
-            add_table(arena, &all, last);
-        }
-        if ((*item)->old_cell != NULL && (*item)->new_cell != NULL && last != last_paired) {
-            last_paired = last;
-            add_table(arena, &paired, last);
+            add_table(arena, &groups, last);
         }
     }
-    const TableGroups *groups = paired.count > 0 ? &paired : &all;
-    LIST_EACH (group, groups) {
+    LIST_EACH (group, &groups) {
         const Table *table = &(*group)->described;
         LIST_PUSH(arena, lines,
                   arena_printf(arena, "%s: %s %s", old_side ? "Old" : "New", table->target,
@@ -500,7 +481,7 @@ void render_comparison(Page *page, const Comparison *comparison, bool brief)
                                                            findings.count - SUMMARISED_FINDINGS);
         findings.count = SUMMARISED_FINDINGS + 1;
     }
-    write_answer(page, comparison, &tally);
+    page_paragraph(page, answer_words(arena, comparison, &tally));
     page_list(page, &findings);
     const char *caveat_text = "";
     LIST_EACH (caveat, &caveats) {
@@ -521,10 +502,11 @@ const char *published_cycles_words(Arena *arena, const Table *run)
         return "";
     }
     const Comparison comparison = compare_results(arena, &published, &runs, DEFAULT_TOLERANCE);
-    const ComparisonTally tally = tally_of(&comparison);
-    if (tally.cycles_source == NULL) {
+    const Table *source = comparison.cycles_source;
+    if (source == NULL) {
         return "";
     }
+    const ComparisonTally tally = tally_of(&comparison);
     return arena_printf(arena, "%s (credit: %s); 'dsbench compare published FILE' shows each",
-                        cycles_words(arena, &tally), tally.cycles_source->credit);
+                        cycles_words(arena, source, &tally), source->credit);
 }
