@@ -13,8 +13,7 @@ static bool means_published(const char *path)
 
 static bool load_file(const Arguments *arguments, const char *path, Results *results, Error *error)
 {
-    return results_load(arguments->arena, &(Strings){&path, 1},
-                        arguments_text(arguments, OPTION_TARGET, NULL), results, error) &&
+    return inputs_results(arguments, &(Strings){&path, 1}, results, error) &&
            (results->count <= LIMIT_COMPARED_TABLES ||
             FAIL(error, EXIT_BAD_INPUT, "%s: more tables than the limit of %d for a comparison",
                  path, LIMIT_COMPARED_TABLES));
@@ -27,7 +26,7 @@ static bool load_published(const Arguments *arguments, const Page *page, const R
     Arena *arena = arguments->arena;
     const char *target = arguments_text(arguments, OPTION_TARGET, NULL);
     Results left_out;
-    if (!results_load_split(arena, &(Strings){0}, target, results, &left_out, error) ||
+    if (!results_load(arena, &(Strings){0}, target, results, &left_out, error) ||
         !results_published_cycles(arena, other_side, results, error)) {
         return false;
     }
@@ -38,17 +37,22 @@ static bool load_published(const Arguments *arguments, const Page *page, const R
                                       target_processor(arena, target));
 }
 
+/* Files come first, since the published side depends on the other. */
 static bool load_sides(const Arguments *arguments, const Page *page, Results *old_results,
                        Results *new_results, Error *error)
 {
     const char *old_path = arguments->files.items[0];
     const char *new_path = arguments->files.items[1];
-    return (means_published(old_path) || load_file(arguments, old_path, old_results, error)) &&
-           (means_published(new_path)
-                ? load_published(arguments, page, old_results, new_results, error)
-                : load_file(arguments, new_path, new_results, error)) &&
-           (!means_published(old_path) ||
-            load_published(arguments, page, new_results, old_results, error));
+    if ((!means_published(old_path) && !load_file(arguments, old_path, old_results, error)) ||
+        (!means_published(new_path) && !load_file(arguments, new_path, new_results, error))) {
+        return false;
+    }
+    if (means_published(new_path) &&
+        !load_published(arguments, page, old_results, new_results, error)) {
+        return false;
+    }
+    return !means_published(old_path) ||
+           load_published(arguments, page, new_results, old_results, error);
 }
 
 static bool execute(const Arguments *arguments, Error *error)

@@ -13,7 +13,7 @@ static bool execute(const Arguments *arguments, Error *error)
     if (!inputs_directory(arguments, &directory, error) ||
         !arguments_choice(arguments, OPTION_IMAGE_FORMAT, &format, error) ||
         !arguments_choice(arguments, OPTION_QUANTITY, &quantity, error) ||
-        !inputs_results(arguments, &results, error)) {
+        !inputs_results(arguments, &arguments->files, &results, error)) {
         return false;
     }
     Charts charts = {0};

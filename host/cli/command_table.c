@@ -7,7 +7,7 @@ static bool execute(const Arguments *arguments, Error *error)
     Page page;
     Results results;
     if (!arguments_page(arguments, OPTION_TABLE_FORMAT, &page, error) ||
-        !inputs_results(arguments, &results, error)) {
+        !inputs_results(arguments, &arguments->files, &results, error)) {
         return false;
     }
     render_results(&page, &results, arguments_has(arguments, OPTION_CYCLES));

@@ -1,3 +1,5 @@
+/* Turns the options that several commands share into what the analyses take: tables, a tolerance,
+ * speed ranks and llc. The refusals and notes that go with them are worded here, once. */
 #include "cli/inputs.h"
 
 #include "analysis/verdict.h"
@@ -5,10 +7,20 @@
 #include "base/text.h"
 #include "results/load.h"
 
-bool inputs_results(const Arguments *arguments, Results *results, Error *error)
+bool inputs_results(const Arguments *arguments, const Strings *paths, Results *results,
+                    Error *error)
 {
-    return results_load(arguments->arena, &arguments->files,
-                        arguments_text(arguments, OPTION_TARGET, NULL), results, error);
+    Arena *arena = arguments->arena;
+    const char *target = arguments_text(arguments, OPTION_TARGET, NULL);
+    Results left_out;
+    if (!results_load(arena, paths, target, results, &left_out, error)) {
+        return false;
+    }
+    if (paths->count == 0) {
+        results_note_credits(arena, results);
+    }
+    return results->count > 0 ||
+           FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", target_processor(arena, target));
 }
 
 static bool may_judge(const Arguments *arguments, const Table *table)
@@ -16,30 +28,23 @@ static bool may_judge(const Arguments *arguments, const Table *table)
     return table->source != SOURCE_SIMULATED || arguments_has(arguments, OPTION_ALLOW_SIMULATED);
 }
 
-static bool find_background(const Arguments *arguments, const Results *judged,
-                            const Results *left_out, Results *background, Error *error)
+static Results background_of(const Arguments *arguments, const Results *judged,
+                             const Results *left_out, const Results *published)
 {
-    Arena *arena = arguments->arena;
-    Map targets = {0};
-    LIST_EACH (table, judged) {
-        map_add(arena, &targets, (*table)->target);
-    }
+    Results background = {0};
     LIST_EACH (table, left_out) {
         if (may_judge(arguments, *table)) {
-            map_add(arena, &targets, (*table)->target);
-            LIST_PUSH(arena, background, *table);
+            LIST_PUSH(arguments->arena, &background, *table);
         }
     }
-    Results published = {0};
-    if (!results_published(arena, &published, error)) {
-        return false;
-    }
-    LIST_EACH (table, &published) {
-        if (map_find(&targets, (*table)->target) == NULL) {
-            LIST_PUSH(arena, background, *table);
+    const Results given = background;
+    LIST_EACH (table, published) {
+        const char *target = (*table)->target;
+        if (!results_have_target(judged, target) && !results_have_target(&given, target)) {
+            LIST_PUSH(arguments->arena, &background, *table);
         }
     }
-    return true;
+    return background;
 }
 
 bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timings, Error *error)
@@ -49,10 +54,10 @@ bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timin
     double tolerance = 0;
     Results judged = {0};
     Results left_out = {0};
-    Results background = {0};
+    Results published = {0};
     if (!inputs_tolerance(arguments, &tolerance, error) ||
-        !results_load_split(arena, &arguments->files, target, &judged, &left_out, error) ||
-        !find_background(arguments, &judged, &left_out, &background, error)) {
+        !results_load(arena, &arguments->files, target, &judged, &left_out, error) ||
+        !results_published(arena, &published, error)) {
         return false;
     }
     if (judged.count == 0) {
@@ -64,9 +69,9 @@ bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timin
     }
     /* A page for people gives the credit itself. */
     if (arguments->files.count == 0 && page != NULL && page_is_data(page)) {
-        note("using the published rows, which were not measured here; credit: %s",
-             judged.items[0]->credit);
+        results_note_credits(arena, &judged);
     }
+    const Results background = background_of(arguments, &judged, &left_out, &published);
     *timings = timings_make(arena, judged, background, tolerance);
     return true;
 }
@@ -83,7 +88,7 @@ bool inputs_check_judgeable(const Arguments *arguments, const Results *results,
                         "it anyway",
                         (*table)->name);
         }
-        if (text_equal((*table)->suite, SUITE_INSTRUCTIONS)) {
+        if (table_is_instructions(*table)) {
             note("%s is not judged: an instruction table times no rivals", (*table)->name);
             continue;
         }

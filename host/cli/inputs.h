@@ -9,7 +9,10 @@
 #define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
 #define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT
 
-bool inputs_results(const Arguments *arguments, Results *results, Error *error);
+/* The tables in the files that --target keeps, of which there must be some. With no path, the
+ * published tables, and a message says so. */
+bool inputs_results(const Arguments *arguments, const Strings *paths, Results *results,
+                    Error *error);
 
 /* The rows to judge. Their background is what --target leaves out, and the published rows of any
  * target that has no others. `page` is where the verdicts go, or NULL for a file. */

@@ -167,7 +167,7 @@ void render_markdown_table(Page *page, const Table *table)
 void render_results(Page *page, const Results *results, bool with_cycles)
 {
     if (page_is_data(page)) {
-        (page->format == FORMAT_CSV ? results_write_csv : results_write_json)(page->out, results);
+        results_write(page->out, results, page->format == FORMAT_JSON);
         return;
     }
     LIST_EACH (table, results) {

@@ -34,7 +34,10 @@ static const char *const result_column_names[COLUMN_COUNT + 1] = {
 #undef COLUMN
 };
 
-/* The number that was last formatted: that is most of the work, and most repeat the row above. */
+const SheetColumns results_csv_columns = {result_column_names, ",;\t"};
+
+/* A column's last number and its text. Formatting is most of the work of writing, and most numbers
+ * repeat the row above. */
 typedef struct {
     double value;
     char text[32];
@@ -63,7 +66,7 @@ static const char *record_field(const Record *record, ColumnId id, Formatted *la
     return last->text;
 }
 
-static const SheetColumns columns = {result_column_names, ",;\t"};
+/* Reading */
 
 typedef struct {
     Reading *reading;
@@ -312,15 +315,10 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
     return reading_add_row(reader->reading, reader->table, &row, error);
 }
 
-bool results_find_csv_header(const char *text, SheetHeader *header)
-{
-    return sheet_find_header(text, &columns, header);
-}
-
 bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
 {
     CsvReader reader = {.reading = reading, .record = {.row = row_blank(), .table = table_blank()}};
-    const bool done = sheet_read(header, &columns, read_row, &reader, error);
+    const bool done = sheet_read(header, &results_csv_columns, read_row, &reader, error);
     if (done && header->line > 1) {
         note("%s: the header is on line %zu; what stands above it was not read", reading->file,
              header->line);
@@ -360,7 +358,7 @@ static bool is_plain_integer(const char *text)
     return text[strspn(text, TEXT_DIGITS)] == '\0' && (text[0] != '0' || text[1] == '\0');
 }
 
-static void write_results(FILE *out, const Results *results, bool as_json)
+void results_write(FILE *out, const Results *results, bool as_json)
 {
     Formatted formatted[COLUMN_COUNT] = {0};
     Field names[COLUMN_COUNT];
@@ -392,10 +390,5 @@ static void write_results(FILE *out, const Results *results, bool as_json)
 
 void results_write_csv(FILE *out, const Results *results)
 {
-    write_results(out, results, false);
-}
-
-void results_write_json(FILE *out, const Results *results)
-{
-    write_results(out, results, true);
+    results_write(out, results, false);
 }

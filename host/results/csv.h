@@ -8,12 +8,12 @@
 
 #include <stdio.h>
 
-/* False if the text is not a results CSV. */
-bool results_find_csv_header(const char *text, SheetHeader *header);
+/* A text is a results CSV if sheet_find_header finds these in it. */
+extern const SheetColumns results_csv_columns;
 
 bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error);
 
+void results_write(FILE *out, const Results *results, bool as_json);
 void results_write_csv(FILE *out, const Results *results);
-void results_write_json(FILE *out, const Results *results);
 
 #endif

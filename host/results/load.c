@@ -1,3 +1,5 @@
+/* An input is a results CSV if it has that header, and otherwise pasted text. The published tables
+ * are compiled in as such inputs, and go through the same readers. */
 #include "results/load.h"
 
 #include "base/embed.h"
@@ -20,7 +22,7 @@ bool results_parse(Arena *arena, const char *path, Bytes text, const char *targe
                        .stem = text_equal(path, "-") ? "stdin" : input_stem(arena, path),
                        .target = target};
     SheetHeader header;
-    bool done = results_find_csv_header(text.data, &header)
+    bool done = sheet_find_header(text.data, &results_csv_columns, &header)
                     ? results_read_csv(&reading, &header, error)
                     : results_read_text(&reading, text.data, error);
     size_t repeats = 0;
@@ -55,16 +57,12 @@ bool results_published(Arena *arena, Results *results, Error *error)
 
 bool results_published_cycles(Arena *arena, const Results *runs, Results *results, Error *error)
 {
-    Map targets = {0};
-    LIST_EACH (run, runs) {
-        map_add(arena, &targets, (*run)->target);
-    }
     Results tables = {0};
     if (!parse_embedded(arena, published_cycles, &tables, error)) {
         return false;
     }
     LIST_EACH (table, &tables) {
-        if (map_find(&targets, (*table)->target) != NULL) {
+        if (results_have_target(runs, (*table)->target)) {
             LIST_PUSH(arena, results, *table);
         }
     }
@@ -112,8 +110,8 @@ static void keep_target(Arena *arena, const char *processor, Results *results, R
     }
 }
 
-bool results_load_split(Arena *arena, const Strings *paths, const char *target, Results *results,
-                        Results *left_out, Error *error)
+bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
+                  Results *left_out, Error *error)
 {
     *results = *left_out = (Results){0};
     if (target != NULL && target_generation(target_processor(arena, target)) == 0) {
@@ -134,18 +132,4 @@ bool results_load_split(Arena *arena, const Strings *paths, const char *target, 
         keep_target(arena, target_processor(arena, target), results, left_out);
     }
     return true;
-}
-
-bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
-                  Error *error)
-{
-    Results left_out;
-    if (!results_load_split(arena, paths, target, results, &left_out, error)) {
-        return false;
-    }
-    if (paths->count == 0) {
-        results_note_credits(arena, results);
-    }
-    return results->count > 0 ||
-           FAIL(error, EXIT_BAD_INPUT, "no rows are for %s", target_processor(arena, target));
 }

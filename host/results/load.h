@@ -9,15 +9,11 @@
 bool results_parse(Arena *arena, const char *path, Bytes text, const char *target, Results *results,
                    Error *error);
 
-/* With no path, the published rows, and a message says so. `target`, unless NULL, names a table
- * that has no target and leaves out the tables of other targets. */
+/* The tables in the files, or with no path the published ones. `target`, unless NULL, is given
+ * to a table that names none, and sends the tables of other targets to `left_out`. It is no error
+ * if that leaves no results. */
 bool results_load(Arena *arena, const Strings *paths, const char *target, Results *results,
-                  Error *error);
-
-/* The same without that message. The tables of other targets go to `left_out`, and it is no error
- * if none is left. */
-bool results_load_split(Arena *arena, const Strings *paths, const char *target, Results *results,
-                        Results *left_out, Error *error);
+                  Results *left_out, Error *error);
 
 /* Adds the tables that LLVM published, which are the default rows. */
 bool results_published(Arena *arena, Results *results, Error *error);

@@ -47,6 +47,16 @@ Table table_blank(void)
                    .suite = ""};
 }
 
+bool results_have_target(const Results *results, const char *target)
+{
+    LIST_EACH (table, results) {
+        if (text_equal((*table)->target, target)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool table_is_instructions(const Table *table)
 {
     return text_equal(table->suite, SUITE_INSTRUCTIONS);

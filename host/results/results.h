@@ -138,6 +138,8 @@ typedef LIST(Table *) Results;
 Row row_blank(void);
 Table table_blank(void);
 
+bool results_have_target(const Results *results, const char *target);
+
 bool table_is_instructions(const Table *table);
 
 /* Both are false for NULL. */
