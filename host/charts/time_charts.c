@@ -339,24 +339,27 @@ static Axis axis_of(const View *view, const Row *row)
     return highest;
 }
 
-/* `table` says which patterns go without saying. */
+/* The axes on which the rows of one chart may differ. The alignment follows from the others. */
+static AxisSet drawn_axes(const View *view)
+{
+    const AxisSet also = view->axis == AXIS_ALIGN ? AXIS_BIT(AXIS_OFFSET) : AXIS_BIT(view->axis);
+    return AXIS_BIT(AXIS_ALIGN) | (is_address_axis(view->axis) ? ADDRESS_AXES : also);
+}
+
+/* The axes that a chart holds fixed, in words. Those that `table` says in its header are left out.
+ */
 static const char *held_axes(const View *view, const Table *table, const Row *row)
 {
     Arena *arena = view->arena;
     const char *words =
         arena_printf(arena, "%u-bit %s", row->axes.bits, direction_names[row->axes.direction]);
-    Axis axis;
-    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if (axis == view->axis || (is_address_axis(axis) && is_address_axis(view->axis))) {
-            continue;
-        }
-        /* The offset stands for the alignment too. */
-        if (axis == AXIS_OFFSET ? view->axis != AXIS_ALIGN && row->axes.offset != 0
-                                : row_states_axis(table, row, axis)) {
-            words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
-        }
+    /* The offset stands for the alignment too, so it is given even where that would imply it. */
+    if ((drawn_axes(view) & AXIS_BIT(AXIS_OFFSET)) == 0 && row->axes.offset != 0) {
+        words = text_join(arena, words, ", ", words_axis(arena, table, row, AXIS_OFFSET));
     }
-    return words;
+    return text_join(
+        arena, words, ", ",
+        words_variant_without(arena, table, row, drawn_axes(view) | AXIS_BIT(AXIS_OFFSET)));
 }
 
 static Quantity settle_quantity(const View *view, const Group *group)
@@ -500,11 +503,8 @@ static void add_view(const View *view, Charts *charts)
             !(own == AXIS_STRIDE && view->few_strides)) {
             continue;
         }
-        /* Rivals of a sequence with gaps have its stride, whatever each calls that. */
-        const AxisSet drawn = AXIS_BIT(view->axis) | AXIS_BIT(AXIS_ALIGN) |
-                              (view->axis == AXIS_ALIGN ? AXIS_BIT(AXIS_OFFSET) : 0) |
-                              (is_address_axis(view->axis) ? ADDRESS_AXES : 0);
-        Group *group = GROUP_FOR(arena, &groups, axes_key(arena, &(*row)->axes, drawn), {0});
+        Group *group =
+            GROUP_FOR(arena, &groups, axes_key(arena, &(*row)->axes, drawn_axes(view)), {0});
         if (group->rows.count == 0) {
             group->subject = held_axes(view, &headless, *row);
             group->file_subject = held_axes(view, view->table, *row);

@@ -9,38 +9,31 @@ const char *const metric_names[] = {"throughput", "latency", NULL};
 /* clang-format off */
 const AxisInfo axis_table[AXIS_COUNT] = {
     [AXIS_BITS] = {"width", offsetof(Axes, bits), .descending = true},
-    [AXIS_DIRECTION] = {"direction", offsetof(Axes, direction), .wording = WORDING_NONE},
+    [AXIS_DIRECTION] = {"direction", offsetof(Axes, direction)},
     [AXIS_METRIC] = {"metric", offsetof(Axes, metric),
-        .wording = WORDING_ALONE, .word = "latency", .place = 4,
-        .option = "--latency"},
+        .wording = WORDING_ALONE, .word = "latency", .option = "--latency"},
     [AXIS_PATTERN] = {"pattern", offsetof(Axes, pattern),
-        .wording = WORDING_NAMED, .word = "pattern", .place = 3,
+        .wording = WORDING_NAMED, .word = "pattern",
         .option = "--addresses", .sweep = 6, .caption = "lane addresses"},
     [AXIS_STRIDE] = {"stride", offsetof(Axes, stride),
-        .wording = WORDING_NUMBERED, .word = "stride", .place = 2,
+        .wording = WORDING_NUMBERED, .word = "stride",
         .option = "--stride", .sweep = 5, .caption = "stride between lanes (bytes)"},
     [AXIS_ALIGN] = {"alignment", offsetof(Axes, align),
         .option = "--align", .sweep = 1, .caption = "alignment (bytes)"},
     [AXIS_OFFSET] = {"offset", offsetof(Axes, offset),
-        .wording = WORDING_NUMBERED, .word = "offset", .place = 1,
+        .wording = WORDING_NUMBERED, .word = "offset",
         .option = "--offset", .sweep = 2, .caption = "offset (bytes)"},
     [AXIS_WAVES] = {"waves", offsetof(Axes, waves),
-        .wording = WORDING_COUNTED, .word = "wave", .place = 5,
+        .wording = WORDING_COUNTED, .word = "wave", .plural = "waves",
         .option = "--waves", .sweep = 4, .caption = "resident waves"},
     [AXIS_LANES] = {"lanes", offsetof(Axes, lanes),
-        .wording = WORDING_COUNTED, .word = "lane", .place = 6,
+        .wording = WORDING_COUNTED, .word = "lane", .plural = "lanes",
         .option = "--lanes", .sweep = 3, .caption = "active lanes"},
 };
 /* clang-format on */
 
-Axis axis_in_place(uint32_t place)
-{
-    Axis axis = 0;
-    while (axis < AXIS_COUNT && axis_table[axis].place != place) {
-        axis++;
-    }
-    return axis;
-}
+const Axis worded_axes[] = {AXIS_OFFSET, AXIS_STRIDE, AXIS_PATTERN, AXIS_METRIC,
+                            AXIS_WAVES,  AXIS_LANES,  AXIS_COUNT};
 
 uint32_t axes_get(const Axes *axes, Axis axis)
 {

@@ -39,7 +39,7 @@ typedef uint32_t AxisSet;
 #define ADDRESS_AXES (AXIS_BIT(AXIS_PATTERN) | AXIS_BIT(AXIS_STRIDE))
 
 typedef enum {
-    WORDING_NONE,     /* the label or "aligned by" says it */
+    WORDING_NONE,     /* the label or "aligned by" already says it */
     WORDING_NUMBERED, /* "offset 3" */
     WORDING_COUNTED,  /* "4 waves" */
     WORDING_NAMED,    /* "pattern tile-h12ab34" */
@@ -50,18 +50,18 @@ typedef struct {
     const char *name; /* in the titles and file names of charts */
     size_t member;    /* in Axes: a text if it is WORDING_NAMED, otherwise a uint32_t */
     const char *word;
+    const char *plural;  /* if it is WORDING_COUNTED */
     const char *option;  /* of `run` */
     const char *caption; /* under a chart */
     Wording wording;
-    uint32_t place; /* among a case's words and options, from 1 */
-    uint32_t sweep; /* a table is drawn along the highest that it sweeps; 0 for never */
+    uint32_t sweep; /* a chart runs along the varying axis with the highest; 0 for never */
     bool descending;
 } AxisInfo;
 
 extern const AxisInfo axis_table[AXIS_COUNT];
 
-/* The axis with that place, or AXIS_COUNT after the last. */
-Axis axis_in_place(uint32_t place);
+/* The axes that have a word, in the order that a case gives them. AXIS_COUNT comes last. */
+extern const Axis worded_axes[];
 
 /* For any axis but the pattern. */
 uint32_t axes_get(const Axes *axes, Axis axis);

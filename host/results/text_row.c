@@ -19,7 +19,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_WORD = 40, LONGEST_BRACKET = 400, WORDS_BEFORE_SECOND_TIME = 3 };
@@ -99,14 +98,13 @@ static bool take_pattern_name(Arena *arena, TextCursor *cursor, CaseWords *words
     return *axes->pattern != '\0' && !words->garbled;
 }
 
+/* A counted axis comes after its number, and no other does. */
 static bool take_axis_word(TextCursor *cursor, const AxisInfo *info, bool after_number)
 {
     if (info->wording != WORDING_COUNTED) {
-        return !after_number && info->wording != WORDING_NONE && take_keyword(cursor, info->word);
+        return !after_number && take_keyword(cursor, info->word);
     }
-    char plural[LONGEST_WORD];
-    snprintf(plural, sizeof plural, "%ss", info->word);
-    return after_number && (take_keyword(cursor, plural) || take_keyword(cursor, info->word));
+    return after_number && (take_keyword(cursor, info->plural) || take_keyword(cursor, info->word));
 }
 
 static bool take_axis(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *axes)
@@ -120,17 +118,17 @@ static bool take_axis(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *
     }
     uint32_t value = 1;
     const bool after_number = cursor_take_number(cursor, &value);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const Wording wording = axis_table[axis].wording;
-        if (!take_axis_word(cursor, &axis_table[axis], after_number)) {
+    for (const Axis *axis = worded_axes; *axis != AXIS_COUNT; axis++) {
+        const Wording wording = axis_table[*axis].wording;
+        if (!take_axis_word(cursor, &axis_table[*axis], after_number)) {
             continue;
         }
-        words->given |= AXIS_BIT(axis);
+        words->given |= AXIS_BIT(*axis);
         if (wording == WORDING_NAMED) {
             return take_pattern_name(arena, cursor, words, axes);
         }
         const bool complete = wording != WORDING_NUMBERED || cursor_take_number(cursor, &value);
-        axes_set(axes, axis, value);
+        axes_set(axes, *axis, value);
         return complete;
     }
     return false;
@@ -287,8 +285,7 @@ static void complete_axes(const CaseWords *words, Row *row)
 /* Whether the line holds nothing more, or only the start of a word that a case could go on with. */
 static bool ends_early(TextCursor cursor)
 {
-    static const char *const keywords[] = {"aligned", "misaligned", "by",   "shared",
-                                           "dense",   "waves",      "lanes"};
+    static const char *const keywords[] = {"aligned", "misaligned", "by", "shared", "dense"};
     if (cursor_starts_line(&cursor)) {
         return true;
     }
@@ -298,8 +295,10 @@ static bool ends_early(TextCursor cursor)
     for (size_t index = 0; index < COUNT_OF(keywords); index++) {
         begins_keyword |= strncasecmp(stump, keywords[index], length) == 0;
     }
-    for (const AxisInfo *info = axis_table; info < axis_table + AXIS_COUNT; info++) {
-        begins_keyword |= info->word != NULL && strncasecmp(stump, info->word, length) == 0;
+    for (const Axis *axis = worded_axes; *axis != AXIS_COUNT; axis++) {
+        const AxisInfo *info = &axis_table[*axis];
+        const char *longest = info->plural != NULL ? info->plural : info->word;
+        begins_keyword |= strncasecmp(stump, longest, length) == 0;
     }
     return begins_keyword && cursor_starts_line(&cursor);
 }

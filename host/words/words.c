@@ -1,3 +1,5 @@
+/* Phrases about one row, cell or table. Those about a row's case and warnings are also what
+ * results/text_row.c reads back, so a change of wording here needs one there. */
 #include "words/words.h"
 
 #include "analysis/verdict.h"
@@ -29,7 +31,8 @@ const char *words_fixed(Arena *arena, double value, int decimals)
     return value == 0 ? "" : arena_printf(arena, "%.*f", decimals, value);
 }
 
-/* A sampled time gets three digits, enough for its interval; a copied one keeps its own. */
+/* With the fewest decimals that show the value, and at least one. A sampled time stops at three
+ * significant digits, which is enough for its interval. One that was copied keeps its own. */
 static const char *significant(Arena *arena, double value, bool sampled)
 {
     int decimals = 1;
@@ -78,7 +81,7 @@ const char *words_warnings(Arena *arena, const Row *row)
     return text_join(arena, status, ", ", text_one_line(arena, row->flags));
 }
 
-/* In a form that reads back as one piece. */
+/* An expression gets braces, and any other name becomes one word, so that it can be read back. */
 static const char *pattern_words(Arena *arena, const char *name)
 {
     if (pattern_is_expression(name)) {
@@ -99,7 +102,7 @@ const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis ax
     }
     const uint32_t value = axes_get(&row->axes, axis);
     if (info->wording == WORDING_COUNTED) {
-        return arena_printf(arena, "%u %s%s", value, info->word, text_plural(value));
+        return arena_printf(arena, "%u %s", value, value == 1 ? info->word : info->plural);
     }
     return info->wording == WORDING_ALONE ? info->word
                                           : arena_printf(arena, "%s %u", info->word, value);
@@ -109,10 +112,9 @@ const char *words_variant_without(Arena *arena, const Table *table, const Row *r
                                   AxisSet left_out)
 {
     const char *words = "";
-    Axis axis;
-    for (uint32_t place = 1; (axis = axis_in_place(place)) != AXIS_COUNT; place++) {
-        if ((AXIS_BIT(axis) & left_out) == 0 && row_states_axis(table, row, axis)) {
-            words = text_join(arena, words, ", ", words_axis(arena, table, row, axis));
+    for (const Axis *axis = worded_axes; *axis != AXIS_COUNT; axis++) {
+        if ((AXIS_BIT(*axis) & left_out) == 0 && row_states_axis(table, row, *axis)) {
+            words = text_join(arena, words, ", ", words_axis(arena, table, row, *axis));
         }
     }
     return words;
