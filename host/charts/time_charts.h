@@ -2,25 +2,13 @@
 #ifndef DSBENCH_CHARTS_TIME_CHARTS_H
 #define DSBENCH_CHARTS_TIME_CHARTS_H
 
-#include "charts/gnuplot.h"
-#include "results/results.h"
-
-typedef enum {
-    QUANTITY_AUTO, /* slowdown by stride; cycles for latency, instructions and predictions */
-    QUANTITY_SECONDS,
-    QUANTITY_NANOSECONDS,
-    QUANTITY_CYCLES,
-    QUANTITY_BANDWIDTH,
-    QUANTITY_PEAK,
-    QUANTITY_SLOWDOWN
-} Quantity;
-extern const char *const quantity_names[];
+#include "charts/sketch.h"
 
 /* One chart for each width and direction, and for each value of the axes that are not drawn; for an
  * instruction table, one for each class. Rows that lack the quantity make none. */
 void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts *charts);
 
-/* For a report: the same, but for charts of one bar and those that show another's rows again. */
+/* For a report: the same, without charts of one bar or those that show another's rows again. */
 void time_charts_add_sparingly(Arena *arena, const Table *table, Charts *charts);
 
 #endif
