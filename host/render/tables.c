@@ -1,39 +1,19 @@
+/* A table is printed in one of three layouts. The commit layout is that of LLVM's commit messages,
+ * with a line for each row and its remarks in brackets. The Markdown layout has a column for each
+ * figure. An instruction table has a layout of its own in both formats: a grid for each class of
+ * instructions, with a line for each instruction. results/text_read.c reads the first two back. */
 #include "render/tables.h"
 
 #include "base/text.h"
-#include "render/instruction_table.h"
 #include "results/csv.h"
 #include "results/table_header.h"
 #include "results/text_row.h"
+#include "words/instruction_lines.h"
 #include "words/words.h"
 
 #include <string.h>
 
 enum { WIDEST_LABEL = 72 };
-
-static const char *time_text(Arena *arena, const Table *table, const Row *row, int width)
-{
-    if (row_leads_with_cycles(row)) {
-        return words_latency(arena, table, row);
-    }
-    if (row_has_time(row)) {
-        return arena_printf(arena, "%*s sec", width, words_seconds(arena, row));
-    }
-    return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME;
-}
-
-static const char *cycle_remarks(Arena *arena, const Row *row)
-{
-    const bool nominal = text_equal(row->clock_source, CLOCK_NOMINAL);
-    if (row->cycles == 0 || row_leads_with_cycles(row)) {
-        return row->cycles != 0 && nominal ? "nominal clock" : "";
-    }
-    const char *words =
-        arena_printf(arena, "%.1f cycles%s", row->cycles, nominal ? " at nominal clock" : "");
-    return row->peak_share == 0 ? words
-                                : arena_printf(arena, "%s, %.0f B/clock, %.0f%% of peak", words,
-                                               row->bytes_per_clock, 100 * row->peak_share);
-}
 
 static const char *prediction_words(Arena *arena, const RowPrediction *prediction)
 {
@@ -63,6 +43,30 @@ static const char *in_brackets(Arena *arena, const char *words)
     return *words != '\0' ? arena_printf(arena, "(%s)", words) : "";
 }
 
+static bool has_share_of_wgp(const Table *table)
+{
+    bool has_share = false;
+    LIST_EACH (row, &table->rows) {
+        has_share |= (*row)->peak_share != 0;
+    }
+    return has_share && table->mode == MODE_WGP;
+}
+
+/* The commit layout */
+
+static const char *cycle_remarks(Arena *arena, const Row *row)
+{
+    const bool nominal = text_equal(row->clock_source, CLOCK_NOMINAL);
+    if (row->cycles == 0 || row_leads_with_cycles(row)) {
+        return row->cycles != 0 && nominal ? "nominal clock" : "";
+    }
+    const char *words =
+        arena_printf(arena, "%.1f cycles%s", row->cycles, nominal ? " at nominal clock" : "");
+    return row->peak_share == 0 ? words
+                                : arena_printf(arena, "%s, %.0f B/clock, %.0f%% of peak", words,
+                                               row->bytes_per_clock, 100 * row->peak_share);
+}
+
 static const char *remarks(Arena *arena, const Table *table, const Row *row, bool with_cycles)
 {
     const char *prediction = prediction_words(arena, &row->prediction);
@@ -77,19 +81,11 @@ static const char *remarks(Arena *arena, const Table *table, const Row *row, boo
     return in_brackets(arena, text_join(arena, words, "; ", prediction));
 }
 
+/* One very long text does not push all the other rows apart. */
 static int widen(int width, const char *text)
 {
     const size_t length = strlen(text);
     return length > (size_t)width && length <= WIDEST_LABEL ? (int)length : width;
-}
-
-static bool has_share_of_wgp(const Table *table)
-{
-    bool has_share = false;
-    LIST_EACH (row, &table->rows) {
-        has_share |= (*row)->peak_share != 0;
-    }
-    return has_share && table->mode == MODE_WGP;
 }
 
 static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
@@ -114,7 +110,7 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
         Arena line = {0};
         const char *said = remarks(&line, table, row, with_cycles);
         fprintf(out, "%-*s %-*s %s%s%s\n", label_width, text_one_line(&line, row->label),
-                case_width, cases.items[index], time_text(&line, table, row, 4),
+                case_width, cases.items[index], words_table_time(&line, table, row, 4),
                 *said != '\0' ? "  " : "", said);
         arena_free(&line);
     }
@@ -123,6 +119,92 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
     }
     arena_free(&scratch);
 }
+
+/* The instruction table */
+
+static Value cycles_value(Arena *arena, const Row *row)
+{
+    if (row_has_time(row) && row->cycles != 0) {
+        return value_fixed(row->cycles, row->cycles < 1 ? 2 : 1);
+    }
+    const char *time = words_time(arena, row);
+    return value_text(row != NULL && *time == '\0' ? NO_TIME : time);
+}
+
+/* A warning names its column, unless it holds for the whole line. */
+static const char *warnings_of(Arena *arena, const InstructionLine *line)
+{
+    const char *named = "";
+    const char *first = NULL;
+    bool all_alike = true;
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        const Row *row = line->rows[cost];
+        if (!row_has_time(row)) {
+            continue;
+        }
+        const char *words =
+            text_join(arena, words_warnings(arena, row), ", ",
+                      text_equal(row->clock_source, CLOCK_NOMINAL) ? "nominal clock" : "");
+        first = first != NULL ? first : words;
+        all_alike &= text_equal(words, first);
+        if (*words != '\0') {
+            named = text_join(arena, named, "; ",
+                              arena_printf(arena, "%s: %s", cost_names[cost], words));
+        }
+    }
+    return all_alike && first != NULL ? first : named;
+}
+
+static void write_class(Page *page, const Table *table, const InstructionClass *group,
+                        bool with_lanes)
+{
+    Arena *arena = page->arena;
+    const InstructionLines lines = instruction_lines(arena, table, group->direction);
+    Grid grid = GRID(arena, group->name, "Case", "Lanes", cost_names[COST_FULL_RATE],
+                     cost_names[COST_LATENCY], cost_names[COST_ONE_ADDRESS], "Source", "Warnings");
+    LIST_EACH (item, &lines) {
+        const InstructionLine *line = *item;
+        GRID_ADD(arena, &grid, line->name, line->variant,
+                 value_known(with_lanes ? line->lanes : 0));
+        for (Cost cost = 0; cost < COST_COUNT; cost++) {
+            GRID_ADD(arena, &grid, cycles_value(arena, line->rows[cost]));
+        }
+        GRID_ADD(arena, &grid, table->source != SOURCE_MEASURED ? source_names[table->source] : "",
+                 warnings_of(arena, line));
+    }
+    page_grid(page, &grid);
+}
+
+static void write_instruction_table(Page *page, const Table *table)
+{
+    Arena *arena = page->arena;
+    const Strings header = table_header_lines(arena, table);
+    page_lines(page, &header);
+    bool with_lanes = false;
+    bool timed[COST_COUNT] = {0};
+    LIST_EACH (row, &table->rows) {
+        with_lanes |= (*row)->axes.lanes != 0;
+        timed[row_cost(*row)] = true;
+    }
+    static const char *const meanings[COST_COUNT] = {
+        "many waves at once, with the dense pattern (the lanes side by side).",
+        "one wave, which waits for each instruction before the next.",
+        "like full rate, with the shared pattern (all lanes on one address)."};
+    Strings legend = {0};
+    for (Cost cost = 0; cost < COST_COUNT; cost++) {
+        if (timed[cost]) {
+            LIST_PUSH(arena, &legend, text_join(arena, cost_names[cost], ": ", meanings[cost]));
+        }
+    }
+    page_paragraph(page, arena_printf(arena, "Cycles for one wave's instruction, on one %s.",
+                                      mode_unit_name(table->mode)));
+    page_lines(page, &legend);
+    for (const InstructionClass *group = instruction_classes; group->name != NULL; group++) {
+        write_class(page, table, group, with_lanes);
+    }
+}
+
+/* The Markdown layout */
 
 /* In the unit that the row leads with. */
 static const char *interval_text(Arena *arena, const Row *row)
@@ -137,7 +219,7 @@ static const char *interval_text(Arena *arena, const Row *row)
 void render_markdown_table(Page *page, const Table *table)
 {
     if (table_is_instructions(table)) {
-        render_instruction_table(page, table);
+        write_instruction_table(page, table);
         return;
     }
     Arena *arena = page->arena;
@@ -148,7 +230,7 @@ void render_markdown_table(Page *page, const Table *table)
         const Row *row = *item;
         const bool nominal = text_equal(row->clock_source, CLOCK_NOMINAL);
         GRID_ADD(arena, &grid, row->label, words_case(arena, table, row, 0),
-                 time_text(arena, table, row, 0), interval_text(arena, row),
+                 words_table_time(arena, table, row, 0), interval_text(arena, row),
                  value_known_fixed(row->slowdown, 2),
                  value_known_fixed(row->gigabytes_per_second, 0),
                  text_join(arena, words_fixed(arena, row->cycles, 1), " ",
@@ -174,7 +256,7 @@ void render_results(Page *page, const Results *results, bool with_cycles)
         if (page->format == FORMAT_MARKDOWN) {
             render_markdown_table(page, *table);
         } else if (table_is_instructions(*table)) {
-            render_instruction_table(page, *table);
+            write_instruction_table(page, *table);
         } else {
             fputs(page->started ? "\n" : "", page->out);
             page->started = true;

@@ -67,6 +67,7 @@ static const char *source_mark(Arena *arena, const Table *table)
     return mark;
 }
 
+/* Adds no line if `text` is empty. */
 static void add_line(Arena *arena, Strings *lines, const char *start, const char *text)
 {
     if (*text != '\0') {
@@ -74,18 +75,15 @@ static void add_line(Arena *arena, Strings *lines, const char *start, const char
     }
 }
 
-Strings table_origin_lines(Arena *arena, const Table *table)
+Strings table_header_lines(Arena *arena, const Table *table)
 {
     Strings lines = {0};
     add_line(arena, &lines, "Using platform: ", table->platform);
     add_line(arena, &lines, "Using device: ", table->target_id);
     add_line(arena, &lines, "", source_mark(arena, table));
-    return lines;
-}
-
-Strings table_header_lines(Arena *arena, const Table *table)
-{
-    Strings lines = table_origin_lines(arena, table);
+    if (table_is_instructions(table)) {
+        return lines;
+    }
     bool has_seconds = false;
     bool has_shared = false;
     LIST_EACH (row, &table->rows) {

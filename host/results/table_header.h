@@ -14,10 +14,8 @@ extern const char *const markdown_headings[];
 /* "2 billion wave accesses on one WGP": what `seconds` counts. Empty if the table does not know. */
 const char *table_unit(Arena *arena, const Table *table);
 
-/* The platform, the device and the source mark. */
-Strings table_origin_lines(Arena *arena, const Table *table);
-
-/* Those, then what a time counts and the address pattern. */
+/* The platform, the device and the source mark. Then, unless it is an instruction table, what a
+ * time counts and the address pattern. */
 Strings table_header_lines(Arena *arena, const Table *table);
 
 /* Reads what follows SOURCE_MARK into the table. `rows` is how many the table had when it was

@@ -31,12 +31,18 @@ static const char *variant_of(Arena *arena, const Row *row, bool with_waves)
                                  : words_case(arena, &usual, &rest, 0);
 }
 
-static const char *name_of(Arena *arena, const Table *table, const Row *row)
+/* Rows share a line only if they have the same `serial`. */
+static InstructionLine *line_for(Arena *arena, InstructionLines *lines, const Table *table,
+                                 const Row *row, bool with_waves, size_t serial)
 {
     Target target;
-    return row->sequence != NULL && target_find(table->target, &target)
-               ? sequence_label_on(arena, row->sequence, &target)
-               : row->label;
+    const char *name = row->sequence != NULL && target_find(table->target, &target)
+                           ? sequence_label_on(arena, row->sequence, &target)
+                           : row->label;
+    const char *variant = variant_of(arena, row, with_waves);
+    const char *key =
+        arena_printf(arena, "%zu %u %s; %s", serial, row->axes.lanes, variant, row->label);
+    return GROUP_FOR(arena, lines, key, {name, variant, .lanes = row_active_lanes(table, row)});
 }
 
 InstructionLines instruction_lines(Arena *arena, const Table *table, AccessClass direction)
@@ -44,20 +50,20 @@ InstructionLines instruction_lines(Arena *arena, const Table *table, AccessClass
     InstructionLines lines = {0};
     LIST_EACH (item, &table->rows) {
         const Row *row = *item;
-        /* A row whose place is taken has other waves, and then a line of its own. */
-        for (int attempt = 0; row->axes.direction == direction; attempt++) {
-            const char *variant = variant_of(arena, row, attempt > 0);
-            const char *key =
-                arena_printf(arena, "%zu %u %s; %s", attempt > 1 ? lines.count + 1 : 0,
-                             row->axes.lanes, variant, row->label);
-            InstructionLine *line = GROUP_FOR(
-                arena, &lines, key,
-                {name_of(arena, table, row), variant, .lanes = row_active_lanes(table, row)});
-            if (line->rows[row_cost(row)] == NULL) {
-                line->rows[row_cost(row)] = row;
-                break;
-            }
+        if (row->axes.direction != direction) {
+            continue;
         }
+        /* If its place is taken, the row goes on a line that names its waves, or else on a new one.
+         */
+        const Cost cost = row_cost(row);
+        InstructionLine *line = line_for(arena, &lines, table, row, false, 0);
+        if (line->rows[cost] != NULL) {
+            line = line_for(arena, &lines, table, row, true, 0);
+        }
+        if (line->rows[cost] != NULL) {
+            line = line_for(arena, &lines, table, row, true, lines.count + 1);
+        }
+        line->rows[cost] = row;
     }
     return lines;
 }

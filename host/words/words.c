@@ -46,18 +46,6 @@ static const char *significant(Arena *arena, double value, bool sampled)
     return arena_printf(arena, "%.*f", decimals, value);
 }
 
-const char *words_seconds(Arena *arena, const Row *row)
-{
-    return significant(arena, row->seconds.value, row->samples > 0);
-}
-
-const char *words_latency(Arena *arena, const Table *table, const Row *row)
-{
-    const double accesses = table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW;
-    return arena_printf(arena, "%s, %s ns", words_time(arena, row),
-                        significant(arena, row->seconds.value / accesses * 1e9, true));
-}
-
 const char *words_time(Arena *arena, const Row *row)
 {
     if (!row_has_time(row)) {
@@ -65,7 +53,23 @@ const char *words_time(Arena *arena, const Row *row)
     }
     return row_leads_with_cycles(row)
                ? arena_printf(arena, "%s cycles", significant(arena, row->cycles, true))
-               : arena_printf(arena, "%s s", words_seconds(arena, row));
+               : arena_printf(arena, "%s s",
+                              significant(arena, row->seconds.value, row->samples > 0));
+}
+
+const char *words_table_time(Arena *arena, const Table *table, const Row *row, int width)
+{
+    if (!row_has_time(row)) {
+        return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME;
+    }
+    if (row_leads_with_cycles(row)) {
+        const double accesses = table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW;
+        const double nanoseconds = row->seconds.value / accesses * 1e9;
+        return arena_printf(arena, "%s, %s ns", words_time(arena, row),
+                            significant(arena, nanoseconds, true));
+    }
+    return arena_printf(arena, "%*s sec", width,
+                        significant(arena, row->seconds.value, row->samples > 0));
 }
 
 const char *words_warnings(Arena *arena, const Row *row)

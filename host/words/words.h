@@ -14,13 +14,11 @@ const char *words_list(Arena *arena, const Strings *items, size_t most);
 /* Empty for 0, which means unknown. */
 const char *words_fixed(Arena *arena, double value, int decimals);
 
-/* "4.9": one decimal as in LLVM's commits, and more where that would lose the value. */
-const char *words_seconds(Arena *arena, const Row *row);
+/* As in a printed table: "4.9 sec", "72.0 cycles, 36.0 ns" for a latency, or why there is no time.
+ * `width` pads the seconds. */
+const char *words_table_time(Arena *arena, const Table *table, const Row *row, int width);
 
-/* "72.0 cycles, 36.0 ns", for a row that leads with cycles. */
-const char *words_latency(Arena *arena, const Table *table, const Row *row);
-
-/* "4.9 s", "72.0 cycles" for a latency, or why there is no time. `row` may be NULL. */
+/* As in a sentence: "4.9 s", "72.0 cycles", "wrong-data", or empty. `row` may be NULL. */
 const char *words_time(Arena *arena, const Row *row);
 
 /* What a reader must know before trusting the row: its status and flags. */
