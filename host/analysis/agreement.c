@@ -1,3 +1,7 @@
+/* Peers are the rows of one sequence that differ only in their addresses. For each set of peers,
+ * lines are tried through the origin and through pairs of rows, and the one that most rows lie on
+ * is kept. A least-squares fit would let a few wrong predictions pull the line off the right ones.
+ */
 #include "analysis/agreement.h"
 
 #include "analysis/verdict.h"
@@ -6,7 +10,7 @@
 
 #include <math.h>
 
-/* Lines are tried through so many rows, spread evenly over the predictions. */
+/* Lines are tried through at most this many rows, spread evenly over the predictions. */
 enum { MOST_ANCHORS = 16 };
 
 typedef LIST(const Row *) Peers;
@@ -32,8 +36,8 @@ static bool fits(Fit fit, const Row *row)
 
 typedef struct {
     const Peers *peers;
-    double cycle;
-    double least_scale;
+    double cycle;       /* the seconds that one cycle adds to a row */
+    double least_scale; /* those that one bank cycle adds, at the least */
     Fit best;
     size_t most_fitting;
 } Fitting;

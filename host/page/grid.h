@@ -16,6 +16,7 @@ Value value_text(const char *text);
 Value value_unknown(void);
 
 /* In full, or with so many decimals; 0 is a value like any other. */
+Value value_whole(uint64_t number);
 Value value_number(double number);
 Value value_fixed(double number, int decimals);
 
@@ -39,8 +40,8 @@ void grid_add_values(Arena *arena, Grid *grid, const Value *values, size_t count
 #define GRID_ADD(arena, grid, ...)                                                                 \
     grid_add_values(arena, grid, (const Value[]){VALUES_OF(__VA_ARGS__)}, VALUE_COUNT(__VA_ARGS__))
 
+/* The rest only serves GRID_ADD: it counts the arguments, and makes a Value of each by its type. */
 Value value_itself(Value value);
-Value value_whole(uint64_t number);
 
 /* clang-format off */
 #define VALUE_OF(x) _Generic((x), Value: value_itself, char *: value_text, const char *: value_text, \

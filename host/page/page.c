@@ -7,15 +7,15 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { WIDEST_PADDING = 60, MOST_UNFOLDED_ROWS = 32 };
+enum { COLUMN_GAP = 2, WIDEST_PADDING = 60, MOST_UNFOLDED_ROWS = 32 };
 
 const char *const table_format_names[] = {"commit", "markdown", "csv", "json", NULL};
 const char *const page_format_names[] = {"text", "markdown", "csv", "json", NULL};
 
 typedef struct {
     size_t width;
-    bool used;
-    bool has_words;
+    bool used;      /* some row has a value in it */
+    bool has_words; /* so it stands to the left */
 } ColumnStyle;
 
 bool page_is_data(const Page *page)
@@ -60,7 +60,7 @@ static void write_text(const Page *page, const char *text)
     }
 }
 
-/* False for data, which has no prose. */
+/* Writes the blank line between blocks. False for CSV and JSON, which leave prose out. */
 static bool start_block(Page *page)
 {
     if (!page_is_data(page) && page->started) {
@@ -201,10 +201,13 @@ static void write_aligned_row(const Page *page, const Field *fields, const Colum
     size_t owed = 0; /* spaces are written only when something follows them */
     for (size_t column = 0; column < columns; column++) {
         const ColumnStyle *style = &styles[column];
+        if (!style->used) {
+            continue;
+        }
         const size_t width = characters(fields[column].text);
         const size_t padding = style->width > width ? style->width - width : 0;
-        if (!style->used || width == 0) {
-            owed += style->used ? padding + 2 : 0;
+        if (width == 0) {
+            owed += padding + COLUMN_GAP;
             continue;
         }
         for (owed += style->has_words ? 0 : padding; owed > 0; owed--) {
@@ -214,7 +217,7 @@ static void write_aligned_row(const Page *page, const Field *fields, const Colum
         fputs(colour != NULL ? colour : "", page->out);
         write_text(page, fields[column].text);
         fputs(colour != NULL ? "\033[0m" : "", page->out);
-        owed = (style->has_words ? padding : 0) + 2;
+        owed = (style->has_words ? padding : 0) + COLUMN_GAP;
     }
     fputc('\n', page->out);
 }

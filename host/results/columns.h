@@ -15,7 +15,7 @@ typedef struct {
     PatternKind pattern_kind; /* only for people: the stride and the pattern decide */
     Row row;
     Table table;
-} Record;
+} CsvRecord;
 
 typedef enum {
     KIND_TEXT,
@@ -23,10 +23,11 @@ typedef enum {
     KIND_NUMBER, /* 0 is a value */
     KIND_COUNT,  /* 0 is written as an empty field */
     KIND_REAL    /* likewise */
-} Kind;
+} ColumnKind;
 
-/* COLUMN(identifier, name, kind, member of Record, choices).
- * The last is one that is never empty and has few values, so a file cut anywhere is noticed. */
+/* COLUMN(identifier, name, kind, member of CsvRecord, choices).
+ * Those up to `seconds` are required. The last column is never empty and has few valid values, so
+ * that a file which was cut short anywhere is noticed. */
 #define RESULT_COLUMNS(COLUMN)                                                                     \
     COLUMN(VERSION, "format_version", KIND_NUMBER, format_version, NULL)                           \
     COLUMN(SOURCE, "source", KIND_CHOICE, table.source, source_names)                              \

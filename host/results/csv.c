@@ -1,5 +1,5 @@
-/* A line of the file is a Record, and columns.h says where each field lives in it, so reading and
- * writing are both loops over that list. base/sheet has undone a spreadsheet's changes to the
+/* A line of the file is a CsvRecord, and columns.h says where each field lives in it, so reading
+ * and writing are both loops over that list. base/sheet has undone a spreadsheet's changes to the
  * layout by the time that a line gets here. What is left is numbers in other locales, rows that
  * someone edited, and finding each row's table from its provenance. */
 #include "results/csv.h"
@@ -15,15 +15,16 @@
 enum { LONGEST_NUMBER = 63 };
 
 typedef struct {
-    Kind kind;
-    size_t offset; /* in a Record; every enum there is as wide as a uint32_t */
+    ColumnKind kind;
+    size_t offset; /* in a CsvRecord; every enum there is as wide as a uint32_t */
     const char *const *choices;
 } Column;
 
 _Static_assert(sizeof(Source) == sizeof(uint32_t), "choices are read and written as uint32_t");
 
 static const Column result_columns[COLUMN_COUNT] = {
-#define COLUMN(identifier, name, kind, member, choices) {kind, offsetof(Record, member), choices},
+#define COLUMN(identifier, name, kind, member, choices)                                            \
+    {kind, offsetof(CsvRecord, member), choices},
     RESULT_COLUMNS(COLUMN)
 #undef COLUMN
 };
@@ -44,7 +45,7 @@ typedef struct {
 } Formatted;
 
 /* The field as the file holds it. A number's text lives in `last`. */
-static const char *record_field(const Record *record, ColumnId id, Formatted *last)
+static const char *record_field(const CsvRecord *record, ColumnId id, Formatted *last)
 {
     const Column *column = &result_columns[id];
     const void *member = (const char *)record + column->offset;
@@ -70,13 +71,14 @@ static const char *record_field(const Record *record, ColumnId id, Formatted *la
 
 typedef struct {
     Reading *reading;
-    Record record; /* keeps the row above, so that repeated fields cost nothing */
+    CsvRecord record; /* keeps the row above, so that repeated fields cost nothing */
     Table *table;
     Map tables;
     char decimal_mark; /* the first that the file used */
     size_t stale_intervals;
 } CsvReader;
 
+/* The decimal mark is a point or a comma, and the same throughout the file. */
 static bool parse_real(CsvReader *reader, const char *field, double *real, Error *error)
 {
     const char *mark = strpbrk(field, ".,");
@@ -96,12 +98,15 @@ static bool parse_real(CsvReader *reader, const char *field, double *real, Error
     const size_t length = strlen(field);
     if (length <= LONGEST_NUMBER) {
         memcpy(digits, field, length + 1);
-        digits[strcspn(digits, ",")] = mark != NULL && *mark == ',' ? '.' : '\0';
+        if (mark != NULL) {
+            digits[mark - field] = '.';
+        }
     }
     return text_to_real(digits, real) ||
            FAIL(error, EXIT_BAD_INPUT, "'%s' is not a finite number", field);
 }
 
+/* Also takes 4.0 and 2e3, but not 4.000, which may mean four thousand. */
 static bool parse_whole(CsvReader *reader, const char *field, uint32_t *number, Error *error)
 {
     if (text_to_number(field, number)) {
@@ -123,45 +128,41 @@ static bool parse_whole(CsvReader *reader, const char *field, uint32_t *number, 
     return true;
 }
 
-static bool parse_choice(const Column *column, const char *field, uint32_t *choice, Error *error)
+static bool parse_choice(Arena *arena, const char *const *choices, const char *field,
+                         uint32_t *choice, Error *error)
 {
-    const int index = text_choice(field, column->choices);
-    if (index >= 0) {
-        *choice = (uint32_t)index;
-        return true;
-    }
-    Arena scratch = {0};
-    error_set(error, EXIT_BAD_INPUT, "'%s' is not one of %s%s", field,
-              text_list(&scratch, column->choices),
-              *field == '\0' ? "; is the row cut short?" : "");
-    arena_free(&scratch);
-    return false;
+    const int index = text_choice(field, choices);
+    *choice = (uint32_t)index;
+    return index >= 0 ||
+           FAIL(error, EXIT_BAD_INPUT, "'%s' is not one of %s%s", field, text_list(arena, choices),
+                *field == '\0' ? "; is the row cut short?" : "");
 }
 
+/* An empty number is 0. */
 static bool parse_field(CsvReader *reader, const Column *column, const char *field, Error *error)
 {
+    Arena *arena = reader->reading->arena;
     void *member = (char *)&reader->record + column->offset;
-    if (column->kind == KIND_TEXT) {
-        *(const char **)member = arena_string(reader->reading->arena, field);
+    switch (column->kind) {
+    case KIND_TEXT:
+        *(const char **)member = arena_string(arena, field);
         return true;
-    }
-    if (column->kind == KIND_CHOICE) {
-        return parse_choice(column, field, member, error);
-    }
-    if (column->kind != KIND_REAL) {
+    case KIND_CHOICE:
+        return parse_choice(arena, column->choices, field, member, error);
+    case KIND_REAL:
+        *(double *)member = 0;
+        return *field == '\0' || (parse_real(reader, field, member, error) &&
+                                  (*(double *)member > 0 ||
+                                   FAIL(error, EXIT_BAD_INPUT, "'%s' is zero or negative", field)));
+    default:
         *(uint32_t *)member = 0;
         return *field == '\0' || parse_whole(reader, field, member, error);
     }
-    double *real = member;
-    *real = 0;
-    return *field == '\0' ||
-           (parse_real(reader, field, real, error) &&
-            (*real > 0 || FAIL(error, EXIT_BAD_INPUT, "'%s' is zero or negative", field)));
 }
 
 static bool is_table_column(ColumnId id)
 {
-    return result_columns[id].offset >= offsetof(Record, table);
+    return result_columns[id].offset >= offsetof(CsvRecord, table);
 }
 
 static bool given(const char *field)
@@ -214,7 +215,7 @@ static void restore_date(Arena *arena, Table *table)
 static bool choose_table(CsvReader *reader, Error *error)
 {
     Arena *arena = reader->reading->arena;
-    Record record = reader->record;
+    CsvRecord record = reader->record;
     if (!reading_set_target(reader->reading, &record.table, error)) {
         return false;
     }
@@ -275,6 +276,7 @@ static bool resolve_sequence(CsvReader *reader, Row *row, Error *error)
                 row->sequence->text);
 }
 
+/* A row whose interval is missing, or no longer holds its edited time, gets one from its digits. */
 static bool resolve_time(CsvReader *reader, Row *row, const char *printed, Error *error)
 {
     Estimate *seconds = &row->seconds;
@@ -331,6 +333,8 @@ bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
     return done;
 }
 
+/* Writing */
+
 /* Version 1 knows only plain reads or writes, in address order, on all lanes. It would also give a
  * verdict on an implausible time. */
 static bool fits_first_version(const Row *row)
@@ -352,7 +356,8 @@ static uint32_t version_for(const Results *results)
     return FIRST_FORMAT_VERSION;
 }
 
-/* The seed is read as text, so that a spreadsheet's 1.8E+09 costs no file. */
+/* The seed is kept as text, so that a file still opens after a spreadsheet has made it 1.8E+09.
+ * JSON gets it as a number only where it is still one. */
 static bool is_plain_integer(const char *text)
 {
     return text[strspn(text, TEXT_DIGITS)] == '\0' && (text[0] != '0' || text[1] == '\0');
@@ -370,7 +375,7 @@ void results_write(FILE *out, const Results *results, bool as_json)
     Records records = records_start(out, as_json, names, COLUMN_COUNT);
     const uint32_t version = version_for(results);
     LIST_EACH (table, results) {
-        Record record = {.format_version = version, .table = **table};
+        CsvRecord record = {.format_version = version, .table = **table};
         fields[COLUMN_SEED].is_number = is_plain_integer(record.table.seed);
         LIST_EACH (row, &(*table)->rows) {
             record.row = **row;

@@ -12,8 +12,8 @@ const Sequence *reading_sequence(Reading *reading, const char *text, bool exact,
 {
     void **slot = map_slot(reading->arena, &reading->sequences[exact], text);
     if (*slot == NULL) {
-        *slot =
-            (void *)(exact ? sequence_parse_exact : sequence_parse)(reading->arena, text, error);
+        *slot = (void *)(exact ? sequence_parse_exact(reading->arena, text, error)
+                               : sequence_parse(reading->arena, text, error));
     }
     return *slot;
 }

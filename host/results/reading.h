@@ -11,7 +11,7 @@ typedef struct {
     const char *stem;   /* names a table that has no name of its own */
     const char *target; /* for a table that names none; may be NULL */
     Results tables;
-    Map sequences[2]; /* as footprints, and as written */
+    Map sequences[2]; /* by `exact`; see reading_sequence */
 } Reading;
 
 /* sequence_parse or its exact form, once for each distinct text. */

@@ -11,8 +11,7 @@
 
 #define NAME_CHARACTERS TEXT_DIGITS TEXT_LETTERS "_"
 
-const char *const pattern_kind_names[] = {"dense",   "shared", PATTERN_UNSTATED,
-                                          "strided", "listed", NULL};
+const char *const pattern_kind_names[] = {"dense", "shared", "unstated", "strided", "listed", NULL};
 const char *const source_names[] = {"published", "measured", "simulated", NULL};
 const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
 const char *const flag_names[] = {
@@ -170,6 +169,10 @@ static bool ends_in_hash(const char *name)
            hash[2 + strspn(hash + 2, TEXT_DIGITS "abcdef")] == '\0';
 }
 
+/*   name = EXPRESSION {" " NAME "=" NUMBER}
+ *
+ * A bare word could also be a name that someone gave to a list of addresses, so it counts only if
+ * it has values, names a lane or thread, has a bracket, or does not start with a letter. */
 bool pattern_is_expression(const char *name)
 {
     const char *at = name + strspn(name, NAME_CHARACTERS "()+-*/%<>=!&|^~?:.,");
@@ -239,17 +242,18 @@ static int by_identity(const Row *left, const Row *right)
 
 typedef struct {
     Row *row;
-    size_t position;
-} Placed;
+    size_t position; /* in the table, so that the first of two equal rows is the one kept */
+} NumberedRow;
 
 static int by_identity_then_position(const void *left_item, const void *right_item)
 {
-    const Placed *left = left_item;
-    const Placed *right = right_item;
+    const NumberedRow *left = left_item;
+    const NumberedRow *right = right_item;
     const int order = by_identity(left->row, right->row);
     return order != 0 ? order : ORDER(left->position, right->position);
 }
 
+/* Where the map keeps the dense row that differs from this one only in its addresses. */
 static void **dense_slot(Arena *arena, Map *dense_rows, const Row *row)
 {
     Arena scratch = {0};
@@ -328,15 +332,16 @@ static void drop_null_rows(Table *table)
 bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
 {
     const size_t count = table->rows.count;
-    Placed *placed = NEW(arena, Placed, count);
+    NumberedRow *sorted = NEW(arena, NumberedRow, count);
     for (size_t position = 0; position < count; position++) {
-        placed[position] = (Placed){table->rows.items[position], position};
+        sorted[position] = (NumberedRow){table->rows.items[position], position};
     }
-    list_sort(placed, count, sizeof *placed, by_identity_then_position);
+    list_sort(sorted, count, sizeof *sorted, by_identity_then_position);
 
+    /* The rows of all cells lie in one array, in which `next` is the next free place. */
     const Row **next = NEW(arena, const Row *, count);
     const Row *previous = NULL;
-    for (const Placed *item = placed; item < placed + count; item++) {
+    for (const NumberedRow *item = sorted; item < sorted + count; item++) {
         const Row *row = item->row;
         if (previous != NULL && by_identity(previous, row) == 0) {
             if (previous->seconds.value != row->seconds.value || previous->status != row->status) {

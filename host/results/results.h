@@ -50,7 +50,6 @@ typedef enum {
     ADDRESSES_LISTED /* from a file or an expression */
 } PatternKind;
 extern const char *const pattern_kind_names[];
-#define PATTERN_UNSTATED "unstated"
 
 typedef struct {
     double value;
@@ -127,10 +126,10 @@ struct Table {
     LIST(Row *) rows;
     /* table_finish works these out. */
     LIST(Cell) cells;
-    uint32_t waves;      /* 0 unless every row has the same */
-    PatternKind pattern; /* of every row, unless they must name their own */
-    bool patterns_by_row;
-    bool dense_is_ambiguous; /* so rows give their stride and offset */
+    uint32_t waves;          /* 0 unless every row has the same */
+    PatternKind pattern;     /* of every row, unless `patterns_by_row` */
+    bool patterns_by_row;    /* no one word fits them all, so each row names its own */
+    bool dense_is_ambiguous; /* rivals differ in their dense stride, so rows give it as a number */
 };
 
 typedef LIST(Table *) Results;
@@ -161,10 +160,10 @@ bool row_leads_with_cycles(const Row *row);
 uint32_t table_wave_size(const Table *table);
 uint32_t row_active_lanes(const Table *table, const Row *row);
 
-/* From the lane's address to the first byte, which is what `align` is about. */
+/* Bytes from the lane's address to the first that is accessed. `align` is the alignment of that. */
 uint32_t row_start(const Row *row);
 
-/* The offset that the row's alignment alone stands for, and whether the row has it. */
+/* The offset that "aligned by N" means if no other is given, and whether the row has it. */
 uint32_t row_plain_offset(const Row *row);
 bool row_has_plain_offset(const Row *row);
 
@@ -179,7 +178,7 @@ PatternKind row_pattern_kind(const Table *table, const Row *row);
 /* False for listed and unstated addresses. */
 bool row_has_stride(const Table *table, const Row *row);
 
-/* "shared", "dense", "stride 32", the name of a list of addresses, or PATTERN_UNSTATED. */
+/* "shared", "dense", "stride 32", the name of a list of addresses, or "unstated". */
 const char *row_pattern_name(Arena *arena, const Table *table, const Row *row);
 
 /* Whether a pattern's name is an expression and the values of its names, as in

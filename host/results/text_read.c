@@ -24,37 +24,33 @@
 
 enum { SHORTEST_COMMIT = 7, COMMIT_NAME_LENGTH = 12, MOST_LINE_NOTES = 10, LOOK_AHEAD = 80 };
 
+/* The table that rows now join. */
 typedef struct {
     Table *table; /* joins the results with its first row; NULL if none has been started */
     Row *last_row;
-    bool says_simulated;      /* the last row does */
-    bool has_header;          /* a source mark, or one of dsbench's sentences */
-    bool marked;              /* a source mark */
-    uint32_t marked_rows;     /* as many as that counts; 0 if it does not */
+    bool says_simulated;      /* the last row's remarks do */
+    bool has_header;          /* it has a source mark, or one of dsbench's sentences */
+    bool marked;              /* it has a source mark */
+    uint32_t marked_rows;     /* how many rows the mark says it has; 0 if it does not say */
     bool has_gap;             /* a blank line has come between its rows */
-    bool ended_by_gap;        /* and the count does not bear out the rows after it */
+    bool ended_by_gap;        /* and the rows on both sides of it do not add up to `marked_rows` */
     size_t other_target_line; /* where prose last named a target that is not the table's */
 } OpenTable;
-
-/* What has come since the last row or header. */
-typedef struct {
-    size_t line; /* of its last word of prose; 0 if none */
-    bool leads;  /* that is no mere comment at the end of a row's line */
-} ProseSeen;
 
 typedef struct {
     Reading *reading;
     TextCursor cursor;
-    size_t line;        /* of the item being read */
-    bool first_item;    /* on that line */
-    size_t table_line;  /* the last line that belonged to a table; 0 once prose has come */
-    const char *loose;  /* where the text after the last row or header line begins */
+    size_t line;       /* of the item being read */
+    bool first_item;   /* on that line */
+    size_t table_line; /* the last line that belonged to a table; 0 once a line of prose has come */
+    const char *loose; /* where the text after the last row or header line begins */
+    size_t prose_line; /* of the last word of prose in that text; 0 if there is none */
+    bool prose_divides; /* it is more than a comment at the end of a row's line */
     const char *commit; /* names the tables from here on; may be NULL */
     const char *platform;
     OpenTable open;
-    ProseSeen prose;
     size_t rows;
-    size_t line_notes;
+    size_t line_notes; /* how many lines looked like rows, and were not */
     bool noted_pattern;
 } TextReader;
 
@@ -72,7 +68,8 @@ static bool is_alignment(const char *word)
 
 static void start_table(TextReader *reader, const char *target_id)
 {
-    /* Where simulated rows say so themselves, the platform need not speak for later tables. */
+    /* A platform holds for later tables too, so that simulated rows stay simulated. That is not
+     * needed where the rows say so themselves, and would then mislabel real ones that follow. */
     if (reader->open.says_simulated && reader->platform == reader->open.table->platform) {
         reader->platform = "";
     }
@@ -91,19 +88,22 @@ static void start_table(TextReader *reader, const char *target_id)
 static const char *why_header_ends(const TextReader *reader)
 {
     const OpenTable *open = &reader->open;
-    if (reader->prose.leads || reader->prose.line == reader->line) {
+    if (reader->prose_divides || reader->prose_line == reader->line) {
         return "other text comes between this and the header above";
     }
-    const bool full = open->marked_rows != 0 && open->table->rows.count >= open->marked_rows;
-    if (!full && !open->ended_by_gap) {
-        return NULL;
+    Arena *arena = reader->reading->arena;
+    if (open->marked_rows != 0 && open->table->rows.count >= open->marked_rows) {
+        return arena_printf(arena,
+                            "the header above counts only %u rows, which are taken to be the first",
+                            open->marked_rows);
     }
-    return arena_printf(
-        reader->reading->arena,
-        full ? "the header above counts only %u rows, which are taken to be the first"
-             : "a blank line comes before this, and the rows are not the %u that "
-               "the header above counts",
-        open->marked_rows);
+    if (open->ended_by_gap) {
+        return arena_printf(arena,
+                            "a blank line comes before this, and the rows are not the %u that "
+                            "the header above counts",
+                            open->marked_rows);
+    }
+    return NULL;
 }
 
 /* The table for a row or a header line: the open one, or another with the same target. */
@@ -114,6 +114,7 @@ static Table *table_for_item(TextReader *reader)
     if (table == NULL) {
         start_table(reader, "");
     } else if (why != NULL) {
+        /* The platform ends with the header, unless nothing else would say "simulated". */
         if (reader->platform == table->platform) {
             const bool unmarked = table->source == SOURCE_SIMULATED && !reader->open.says_simulated;
             reader->platform = unmarked ? SIMULATOR_PLATFORM : "";
@@ -123,7 +124,8 @@ static Table *table_for_item(TextReader *reader)
              reader->reading->file, reader->line, why);
         start_table(reader, table->target_id);
     }
-    reader->prose = (ProseSeen){0};
+    reader->prose_line = 0;
+    reader->prose_divides = false;
     return reader->open.table;
 }
 
@@ -146,7 +148,8 @@ static void pass_blank_line(OpenTable *open, TextCursor rest)
 
 /* Headers */
 
-/* It runs up to the device, even if mail wrapped it or a paste lost the line break. */
+/* The platform runs up to "Using device", even if mail wrapped it or a paste lost the line break.
+ * If a row or much other text comes first, it ends with its line. */
 static void read_platform(TextReader *reader, const char *start)
 {
     const char *end = start;
@@ -164,7 +167,7 @@ static void read_platform(TextReader *reader, const char *start)
     }
     reader->platform =
         end - start <= LIMIT_FIELD_BYTES ? text_squeeze(reader->reading->arena, start, end) : "";
-    reader->prose.leads = true;
+    reader->prose_divides = true;
     cursor_move(&reader->cursor, end);
 }
 
@@ -187,7 +190,8 @@ static bool read_mark(TextReader *reader, Error *error)
     }
     open->has_header = true;
     open->marked = true;
-    reader->prose = (ProseSeen){0};
+    reader->prose_line = 0;
+    reader->prose_divides = false;
     return table_header_take_mark(reader->reading->arena, &reader->cursor, open->table,
                                   &open->marked_rows, error);
 }
@@ -232,6 +236,8 @@ static bool read_header(TextReader *reader, Error *error)
 
 /* Rows */
 
+/* Fills in what the row leaves to its header, and turns the nanoseconds of a latency into seconds.
+ */
 static void apply_header(const Table *table, Row *row)
 {
     row->axes.waves = row->axes.waves != 0 ? row->axes.waves : table->waves;
@@ -364,7 +370,7 @@ static bool read_row(TextReader *reader, Error *error)
 static bool read_remarks(TextReader *reader)
 {
     OpenTable *open = &reader->open;
-    const bool follows_row = reader->table_line != 0 || reader->prose.line == 0;
+    const bool follows_row = reader->table_line != 0 || reader->prose_line == 0;
     if (open->last_row == NULL || !follows_row ||
         (reader->line != reader->table_line && *reader->cursor.at != '(') ||
         !text_take_remarks(reader->reading->arena, &reader->cursor, open->last_row,
@@ -377,7 +383,8 @@ static bool read_remarks(TextReader *reader)
     return true;
 }
 
-/* A simulated row is known to be dsbench's, which has printed shared rows as well as dense. */
+/* A simulated row was printed by dsbench, so it had a header that named its pattern. That may have
+ * been shared. */
 static void note_assumed_pattern(TextReader *reader)
 {
     const Row *row = reader->open.last_row;
@@ -392,7 +399,8 @@ static void note_assumed_pattern(TextReader *reader)
 
 /* Prose */
 
-/* Figures and signs are no prose, and nor are the few words in a row of a Markdown table. */
+/* Figures and signs are no prose. Nor are the words that a row of a Markdown table has after its
+ * time: the "to" of its interval, and its source. */
 static bool is_prose(const Table *table, const char *word, size_t length)
 {
     const char *source = table != NULL ? source_names[table->source] : "";
@@ -439,10 +447,11 @@ static void read_other_word(TextReader *reader)
     const char *end = cursor_take_word(&reader->cursor);
     const bool on_row_line = reader->line == reader->table_line;
     if (is_prose(reader->open.table, word, (size_t)(end - word))) {
-        reader->prose.line = reader->line;
-        reader->prose.leads |= !on_row_line;
+        reader->prose_line = reader->line;
+        reader->prose_divides |= !on_row_line;
     }
-    reader->prose.leads |= reader->prose.line != 0 && end[-1] == ':';
+    /* Even on a row's line, "and after the patch:" introduces other rows. */
+    reader->prose_divides |= reader->prose_line != 0 && end[-1] == ':';
     if (names_other_target(&reader->open, word)) {
         reader->open.other_target_line = reader->line;
     }
@@ -452,7 +461,7 @@ static void read_other_word(TextReader *reader)
     }
 }
 
-/* A row that was cut before even its "ds_". */
+/* A line that ends in "d" or "ds": a row that was cut short within its first word. */
 static bool is_stump(const char *word)
 {
     return (text_skip_any_case(&word, "ds") || text_skip_any_case(&word, "d")) &&

@@ -27,8 +27,8 @@ static const char *const second_units[] = {"sec", "s", "secs", "seconds", NULL};
 
 /* What a case says that the row's axes cannot hold until the label is known. */
 typedef struct {
-    bool by_offset; /* "misaligned by N" */
-    bool has_number;
+    bool by_offset;  /* "misaligned by N" */
+    bool has_number; /* false for a bare "aligned" */
     uint32_t number;
     AxisSet given;
     bool dense;
@@ -44,7 +44,7 @@ static const char *prefix_of(const char *text, const char *const *prefixes)
     return *prefixes;
 }
 
-/* Not if it is only the start of a longer word. */
+/* Like cursor_take, but not if the keyword is only the start of a longer word. */
 static bool take_keyword(TextCursor *cursor, const char *keyword)
 {
     const char *end = cursor->at;
@@ -60,6 +60,7 @@ static bool take_unit(TextCursor *cursor, const char *const *units)
     return *units != NULL;
 }
 
+/* `last` is the last character of the label so far. */
 static bool continues_label(char last, const char *word)
 {
     if (text_skip_any_case(&word, "ds_")) {
@@ -134,7 +135,7 @@ static bool take_axis(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *
     return false;
 }
 
-/* With its colon, or else up to where a time plainly starts. */
+/* Takes the colon too. Without one, the case is complete only if a time plainly comes next. */
 static bool take_case(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *axes)
 {
     words->by_offset = take_keyword(cursor, "misaligned");
@@ -185,6 +186,7 @@ static bool check_one_time(const TextCursor *cursor, Error *error)
                 "the row has two times; make a table of each, and give both to 'dsbench compare'");
 }
 
+/* A number, with a decimal point or comma, and then one of the units. */
 static bool take_amount(TextCursor *cursor, const char *const *units, Estimate *amount,
                         Error *error)
 {
@@ -239,6 +241,7 @@ static bool take_time(TextCursor *cursor, Row *row, Error *error)
     return timed && check_one_time(cursor, error);
 }
 
+/* Parses the label, which gives the row its sequence, direction and width. */
 static bool name_row(Reading *reading, const char *start, size_t length, Row *row, Error *error)
 {
     if (length == 0) {

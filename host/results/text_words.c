@@ -22,6 +22,7 @@ static const Replacement in_prose[] = {
 static const Replacement in_expression[] = {{">", ">"},    {"|", "|"},     {"&gt;", ">"},
                                             {"&lt;", "<"}, {"&amp;", "&"}, {NULL, NULL}};
 
+/* If the text at `from` starts with one of the replacements, copies what it means and moves on. */
 static bool replace(const Replacement *replacement, const char **from, char **to)
 {
     for (; replacement->found != NULL; replacement++) {
