@@ -1,6 +1,7 @@
 /* The interpreter does a wave's arithmetic and branches. Ahead of each instruction, a hook checks
  * what hardware would let pass: registers that were never written or await a load, missing waits,
- * and instructions that the simulator does not know. The other hooks move data. */
+ * and instructions that the simulator does not know. The hook also carries out whatever touches
+ * memory, the LDS or a hardware register. */
 #include "sim/execute.h"
 
 #include "base/text.h"
@@ -29,59 +30,39 @@ static uint64_t number_in(const SimWave *wave, Operand operand)
     return number;
 }
 
-typedef enum {
-    STATE_CYCLES,
-    STATE_CYCLES_HIGH,
-    STATE_REAL_TIME,
-    STATE_PLACE,
-    STATE_ZERO,
-    STATE_PRIORITY
-} HardwareState;
-
-/* The counters start far from 0, so that code which ignores the upper half or the start value goes
- * wrong. */
-static uint64_t read_state(const SimWave *wave, HardwareState state)
+static bool execute_state(SimWave *wave, const Op *op, Error *error)
 {
+    if (text_starts(op->text, "s_setprio ")) {
+        return text_to_number(op->text + strlen("s_setprio "), &wave->priority) ||
+               refuse_unknown(error);
+    }
+    /* The counters start far from 0, so that code which ignores the upper half or the start value
+     * goes wrong. */
     const uint32_t bits = wave->dispatch->kernel->machine.target.family->counter_bits;
     const uint64_t count =
         UINT64_C(0x7ffff0000) + (uint64_t)(wave->cycles * wave->dispatch->settings->counter_factor);
     const uint64_t cycles = count & UINT64_MAX >> (64 - bits);
-    switch (state) {
-    case STATE_CYCLES:
-        return cycles;
-    case STATE_CYCLES_HIGH:
-        return cycles >> 32;
-    case STATE_REAL_TIME:
-        return UINT64_C(0x5ffffff00) + (uint64_t)(wave->cycles / (double)CYCLES_PER_REAL_TICK);
-    case STATE_PLACE:
-        return SIMULATED_HW_ID;
-    default:
-        return 0;
-    }
-}
-
-static bool execute_state(SimWave *wave, const Op *op, Error *error)
-{
+    const uint64_t real_time =
+        UINT64_C(0x5ffffff00) + (uint64_t)(wave->cycles / (double)CYCLES_PER_REAL_TICK);
     /* By a part of the text; the first match counts. */
-    static const struct {
+    const struct {
         const char *part;
-        HardwareState state;
+        uint64_t value;
         bool needs_wait;
-    } known[] = {{"s_memtime ", STATE_CYCLES, true},
-                 {"s_get_shader_cycles_u64 ", STATE_CYCLES, false},
-                 {"SHADER_CYCLES_HI", STATE_CYCLES_HIGH, false},
-                 {"SHADER_CYCLES", STATE_CYCLES, false},
-                 {"s_memrealtime ", STATE_REAL_TIME, true},
-                 {"(MSG_RTN_GET_REALTIME)", STATE_REAL_TIME, true},
-                 {"(MSG_RTN_GET_SE_AID_ID)", STATE_PLACE, true},
-                 {"_HW_ID)", STATE_PLACE, false},
-                 {"_HW_ID1)", STATE_PLACE, false},
-                 {"_XCC_ID)", STATE_PLACE, false},
-                 {"s_setprio ", STATE_PRIORITY, false},
-                 {"(MSG_DEALLOC_VGPRS)", STATE_ZERO, false},
+    } known[] = {{"s_memtime ", cycles, true},
+                 {"s_get_shader_cycles_u64 ", cycles, false},
+                 {"SHADER_CYCLES_HI", cycles >> 32, false},
+                 {"SHADER_CYCLES", cycles, false},
+                 {"s_memrealtime ", real_time, true},
+                 {"(MSG_RTN_GET_REALTIME)", real_time, true},
+                 {"(MSG_RTN_GET_SE_AID_ID)", SIMULATED_HW_ID, true},
+                 {"_HW_ID)", SIMULATED_HW_ID, false},
+                 {"_HW_ID1)", SIMULATED_HW_ID, false},
+                 {"_XCC_ID)", SIMULATED_HW_ID, false},
+                 {"(MSG_DEALLOC_VGPRS)", 0, false},
                  /* gfx1250's cluster number, which is 0 with no clusters, and its replay mode. */
-                 {"(HW_REG_IB_STS2, 6, 4)", STATE_ZERO, false},
-                 {"(HW_REG_WAVE_MODE, 25, 1),", STATE_ZERO, false}};
+                 {"(HW_REG_IB_STS2, 6, 4)", 0, false},
+                 {"(HW_REG_WAVE_MODE, 25, 1),", 0, false}};
     size_t row = 0;
     while (row < COUNT_OF(known) && strstr(op->text, known[row].part) == NULL) {
         row++;
@@ -89,11 +70,7 @@ static bool execute_state(SimWave *wave, const Op *op, Error *error)
     if (row == COUNT_OF(known)) {
         return refuse_unknown(error);
     }
-    if (known[row].state == STATE_PRIORITY) {
-        return text_to_number(op->text + strlen(known[row].part), &wave->priority) ||
-               refuse_unknown(error);
-    }
-    wave_set_number(&wave->registers, op->results[0], read_state(wave, known[row].state));
+    wave_set_number(&wave->registers, op->results[0], known[row].value);
     return known[row].needs_wait ? sim_wave_claim_loading(wave, op, COUNTER_SCALAR, error)
                                  : sim_wave_claim(wave, op, error);
 }
@@ -130,6 +107,7 @@ static bool access_global(SimWave *wave, const Op *op, Operand data, Error *erro
     Vector spares[2];
     const Vector *low = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
     const Vector *high = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
+    Vector *words = sim_wave_spread(&wave->registers, data);
     for (LaneSet left = wave_active(&wave->registers).surely; left != 0; left &= left - 1) {
         const uint32_t lane = lanes_first(left);
         const uint64_t offset = vector_lane(low, lane) | (uint64_t)vector_lane(high, lane) << 32;
@@ -140,7 +118,7 @@ static bool access_global(SimWave *wave, const Op *op, Operand data, Error *erro
                         lane);
         }
         for (uint32_t word = 0; word < data.count; word++, memory += sizeof(uint32_t)) {
-            void *held = &sim_wave_lanes(&wave->registers, data, word)[lane];
+            void *held = &words[word].lanes[lane];
             memcpy(loads ? held : memory, loads ? memory : held, sizeof(uint32_t));
         }
     }
@@ -200,7 +178,8 @@ static bool check_all_lanes_on(const SimWave *wave, Error *error)
            FAIL(error, EXIT_UNUSABLE, "some lanes are still turned off");
 }
 
-/* Every pass is alike, so a long loop needs only its clock moved on. */
+/* Every pass is alike, so after the first only the clock moves on. The counter and SCC are left as
+ * the last pass would leave them. */
 static bool finish_timed_loop(SimWave *wave, const Op *branch, Error *error)
 {
     const Operand counter = branch[-1].results[0];
@@ -213,7 +192,7 @@ static bool finish_timed_loop(SimWave *wave, const Op *branch, Error *error)
     return check_lds_idle(wave, error);
 }
 
-static bool check(SimWave *wave, const Op *op, Error *error)
+static bool execute(SimWave *wave, const Op *op, Error *error)
 {
     const LoadedKernel *kernel = wave->dispatch->kernel;
     if (op == kernel->loop_start) {
@@ -224,8 +203,10 @@ static bool check(SimWave *wave, const Op *op, Error *error)
         return (op->partner == NULL || op->partner->kind == OP_ALU || refuse_unknown(error)) &&
                sim_wave_check_sources(wave, op, error) && sim_wave_claim(wave, op, error);
     case OP_MEMORY:
+        return sim_wave_check_sources(wave, op, error) && execute_memory(wave, op, error);
     case OP_DS:
-        return sim_wave_check_sources(wave, op, error);
+        return sim_wave_check_sources(wave, op, error) &&
+               (op->ds.operation != NULL ? lds_execute(wave, op, error) : refuse_unknown(error));
     case OP_HINT:
         return true;
     case OP_STATE:
@@ -245,31 +226,21 @@ static bool check(SimWave *wave, const Op *op, Error *error)
     }
 }
 
-static HookAnswer before_hook(void *context, Wave *registers, const Op *op)
+static HookAnswer before_each_op(void *context, Wave *registers, const Op *op)
 {
     (void)registers;
     const Execution *execution = context;
-    if (!check(execution->wave, op, execution->error)) {
+    if (!execute(execution->wave, op, execution->error)) {
         return HOOK_REFUSED;
     }
-    return op->kind == OP_STATE ? HOOK_DONE : HOOK_PASSED;
-}
-
-static HookAnswer access_hook(void *context, Wave *registers, const Op *op)
-{
-    (void)registers;
-    const Execution *execution = context;
-    const bool done = op->kind == OP_MEMORY ? execute_memory(execution->wave, op, execution->error)
-                      : op->ds.operation != NULL
-                          ? lds_execute(execution->wave, op, execution->error)
-                          : refuse_unknown(execution->error);
-    return done ? HOOK_DONE : HOOK_REFUSED;
+    const bool is_done = op->kind == OP_STATE || op->kind == OP_MEMORY || op->kind == OP_DS;
+    return is_done ? HOOK_DONE : HOOK_PASSED;
 }
 
 bool execute_to_barrier(SimWave *wave, Error *error)
 {
     Execution execution = {wave, error};
-    const Hooks hooks = {&execution, before_hook, access_hook, access_hook};
+    const Hooks hooks = {&execution, .before = before_each_op};
     Step step = {STEP_DONE, .op = NULL};
     for (int count = 0;
          count < MOST_STEPS && (step.kind == STEP_DONE || step.kind == STEP_BRANCHED); count++) {

@@ -1,5 +1,4 @@
-/* Runs a wave on the interpreter, with the simulator's memory, counters and refusals as its hooks.
- */
+/* Runs a wave on the interpreter, with the simulator's memory, counters and refusals. */
 #ifndef DSBENCH_SIM_EXECUTE_H
 #define DSBENCH_SIM_EXECUTE_H
 

@@ -1,4 +1,4 @@
-/* What a DS instruction does in the simulator, and what it costs. */
+/* Runs DS instructions in the simulator, and charges their cost to the wave. */
 #ifndef DSBENCH_SIM_LDS_H
 #define DSBENCH_SIM_LDS_H
 

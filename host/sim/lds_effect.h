@@ -8,9 +8,8 @@
 /* One wave running one instruction. */
 typedef struct {
     const Machine *machine;
-    const Instruction *instruction;
     const Op *op;
-    uint64_t exec;
+    LaneSet exec;
     Wave *registers;
     uint8_t *lds;
     /* With the offsets added. Those of the lanes that are on must lie in the LDS. */

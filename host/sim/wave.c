@@ -1,7 +1,9 @@
+/* Starts a wave, and keeps a state beside each register: whether it was written, and which load is
+ * to fill it. Each counter numbers its loads as they are issued, and a wait says how many of them
+ * are complete, so a register awaits its load while its number is higher than that. */
 #include "sim/wave.h"
 
-/* gfx1250 code reads TTMP6 and then discards it, unless it runs in a cluster, which ours never do.
- */
+/* gfx1250 code reads TTMP6 and discards it, unless it runs in a cluster, which ours never do. */
 enum { UNDEFINED_WORD = 0x5eadbeef };
 
 static void preset(SimWave *wave, uint32_t index, uint32_t value)
@@ -24,9 +26,10 @@ void sim_wave_start(Arena *arena, SimWave *wave, const Dispatch *dispatch, uint3
     for (uint32_t index = 0; index < wave->registers.vector_count; index++) {
         vector_set_uniform(&wave->registers.vectors[index], 0);
     }
-    uint32_t *ids = sim_wave_lanes(&wave->registers, operand_registers(OPERAND_VECTOR, 0, 1), 0);
+    Vector *ids = &wave->registers.vectors[0];
+    vector_spread(ids);
     for (uint32_t lane = 0; lane < size; lane++) {
-        ids[lane] = first_lane + lane;
+        ids->lanes[lane] = first_lane + lane;
     }
     wave->vector_states[0].written = true;
     preset(wave, SGPR_SCC, 0);
@@ -150,9 +153,10 @@ bool sim_wave_use_path(SimWave *wave, MemoryPath path, Error *error)
                            "vector memory instructions");
 }
 
-uint32_t *sim_wave_lanes(Wave *registers, Operand operand, uint32_t word)
+Vector *sim_wave_spread(Wave *registers, Operand operand)
 {
-    Vector *vector = &registers->vectors[operand.first + word];
-    vector_spread(vector);
-    return vector->lanes;
+    for (uint32_t word = 0; word < operand.count; word++) {
+        vector_spread(&registers->vectors[operand.first + word]);
+    }
+    return &registers->vectors[operand.first];
 }

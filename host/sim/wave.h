@@ -67,7 +67,7 @@ bool sim_wave_claim_loading(SimWave *wave, const Op *op, Counter counter, Error 
 /* Notes an LDS or vector memory instruction, and fails on gfx101x's hazard between the two. */
 bool sim_wave_use_path(SimWave *wave, MemoryPath path, Error *error);
 
-/* One word of a vector operand, lane by lane, to read or to write. */
-uint32_t *sim_wave_lanes(Wave *registers, Operand operand, uint32_t word);
+/* The registers of a vector operand, whose `lanes` may then be read or written one by one. */
+Vector *sim_wave_spread(Wave *registers, Operand operand);
 
 #endif

@@ -78,11 +78,10 @@ static Op op_of(const Check *check, size_t index, bool swaps_inputs)
 
 static void run_instruction(const Check *check, size_t index, Mutation mutation, LdsAccess access)
 {
-    Instruction instruction = check->sequence->instructions[index];
-    const Op op = op_of(check, index, mutation.swaps_inputs);
-    instruction.operation = mutation.operation != NULL ? mutation.operation : instruction.operation;
-    instruction.pattern ^= mutation.pattern_change;
-    access.instruction = &instruction;
+    Op op = op_of(check, index, mutation.swaps_inputs);
+    op.ds = check->sequence->instructions[index];
+    op.ds.operation = mutation.operation != NULL ? mutation.operation : op.ds.operation;
+    op.ds.pattern ^= mutation.pattern_change;
     access.op = &op;
     lds_find_addresses(&access);
     lds_apply(&access);
