@@ -1,9 +1,14 @@
+/* Executes as little of a launch as shows its Work, and hands that to the units. A verifying launch
+ * runs its group in full. In a timed one all waves do the same, so only two run. A timed launch
+ * that repeats an earlier one is not executed at all: only what disturbs it differs. */
 #include "sim/dispatch.h"
 
-#include "launch.h"
+#include "base/text.h"
 #include "sim/execute.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static uint32_t divide_up(uint32_t dividend, uint32_t divisor)
@@ -11,6 +16,7 @@ static uint32_t divide_up(uint32_t dividend, uint32_t divisor)
     return (dividend + divisor - 1) / divisor;
 }
 
+/* Runs some waves of a group, each in turn up to the next barrier. The first one is timed. */
 static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, uint32_t count,
                       Work *work, Error *error)
 {
@@ -73,15 +79,6 @@ static uint32_t groups_that_fit(const Dispatch *dispatch, uint32_t waves_per_gro
     return by_lds < by_waves ? by_lds : by_waves;
 }
 
-LaunchArguments dispatch_arguments(const Dispatch *dispatch)
-{
-    LaunchArguments arguments = {0};
-    if (dispatch->arguments.size == sizeof arguments) {
-        memcpy(&arguments, dispatch->arguments.data, sizeof arguments);
-    }
-    return arguments;
-}
-
 static double ds_instructions_per_pass(const LoadedKernel *kernel)
 {
     double count = 0;
@@ -105,7 +102,7 @@ static bool run_launch(Dispatch *dispatch, uint32_t waves, Work *work, Error *er
     return verifies || run_waves(dispatch, dispatch->groups - 1, 0, 1, work, error);
 }
 
-bool dispatch_run(Dispatch *dispatch, Work *work, Error *error)
+static bool find_work(Dispatch *dispatch, uint32_t iterations, Work *work, Error *error)
 {
     if (!check_limits(dispatch, error)) {
         return false;
@@ -127,13 +124,51 @@ bool dispatch_run(Dispatch *dispatch, Work *work, Error *error)
     }
     *work = (Work){.units = units, .resident = per_unit < fit ? per_unit : fit};
 
-    const LaunchArguments arguments = dispatch_arguments(dispatch);
     Arena scratch = {0};
     dispatch->costs = NEW(&scratch, double, dispatch->kernel->program.ops.count);
-    dispatch->verifies = arguments.saves != 0;
     const bool ran = run_launch(dispatch, waves, work, error);
     arena_free(&scratch);
-    work->ds_per_cycle = ds_instructions_per_pass(dispatch->kernel) * arguments.iterations *
+    work->ds_per_cycle = ds_instructions_per_pass(dispatch->kernel) * iterations *
                          dispatch->resident_waves / fmax(work->cycles, 1);
     return ran;
+}
+
+/* A timed launch depends on its code, its shape, its arguments and the lanes' addresses. The Work
+ * is zeroed the first time. */
+static Work *recall_work(Arena *arena, Map *known_work, const Dispatch *dispatch,
+                         uint64_t lane_addresses)
+{
+    const size_t size = dispatch->group_size * sizeof(uint32_t);
+    const uint8_t *addresses = memory_at(dispatch->memory, lane_addresses, size);
+    char key[128];
+    snprintf(key, sizeof key, "%" PRIx64 " %" PRIx64 " %p %u %u %u",
+             addresses != NULL ? text_hash(addresses, size) : 0,
+             text_hash(dispatch->arguments.data, dispatch->arguments.size),
+             (const void *)dispatch->kernel, dispatch->groups, dispatch->group_size,
+             dispatch->lds_bytes);
+    return MAP_ITEM(arena, known_work, key, Work);
+}
+
+bool dispatch_run(Arena *arena, Map *known_work, Units *units, Dispatch *dispatch, Error *error)
+{
+    /* A kernel that is not one of dsbench's has other arguments, and stores no records. */
+    LaunchArguments arguments = {0};
+    if (dispatch->arguments.size == sizeof arguments) {
+        memcpy(&arguments, dispatch->arguments.data, sizeof arguments);
+    }
+    dispatch->verifies = arguments.saves != 0;
+    const size_t record_bytes = dispatch->groups * sizeof(GroupRecord);
+    uint8_t *records =
+        dispatch->verifies ? NULL : memory_at(dispatch->memory, arguments.records, record_bytes);
+    Work *work = records != NULL ? recall_work(arena, known_work, dispatch, arguments.addresses)
+                                 : &(Work){0};
+    if (!work->is_stored && !find_work(dispatch, arguments.iterations, work, error)) {
+        return false;
+    }
+    if (!work->is_stored && records != NULL) {
+        memcpy(&work->stored, records + record_bytes - sizeof work->stored, sizeof work->stored);
+        work->is_stored = true;
+    }
+    units_run(units, dispatch, work, records);
+    return true;
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "device/hip_abi.h"
 #include "object/tools.h"
-#include "sim/replay.h"
+#include "sim/dispatch.h"
 
 #include <math.h>
 #include <signal.h>
@@ -45,7 +45,8 @@ static struct {
     LIST(Target) devices;
     size_t current;
     Memory memory;
-    Replay replay;
+    Units units;
+    Map known_work;
     Error error;
     FILE *log;
     double synchronised_seconds; /* what the host has waited for */
@@ -63,6 +64,7 @@ __attribute__((destructor)) static void shut_down(void)
     memset(&sim, 0, sizeof sim);
 }
 
+/* Keeps the devices that the list names, in its order, up to the first bad entry. */
 static void hide_devices(const char *visible)
 {
     const Target *all = sim.devices.items;
@@ -96,7 +98,7 @@ const char *dsbenchSimulate(const char *targets)
     if (getenv("HIP_VISIBLE_DEVICES") != NULL) {
         hide_devices(getenv("HIP_VISIBLE_DEVICES"));
     }
-    sim.replay = replay_start(&sim.settings);
+    sim.units = units_start(&sim.settings);
     sim.log = sim.settings.log != NULL ? fopen(sim.settings.log, "we") : NULL;
     return NULL;
 }
@@ -115,11 +117,12 @@ static HipStatus refuse(HipStatus status, const char *reason)
 static bool is_injected_failure(const char *call, const char *kernel)
 {
     if (sim.log != NULL) {
-        fprintf(sim.log, "%s %.9f %s\n", call, sim.replay.timeline.now, kernel);
+        fprintf(sim.log, "%s %.9f %s\n", call, sim.units.timeline.now, kernel);
     }
     return ++sim.calls == sim.settings.fail_call;
 }
 
+/* Every call starts with one of these: it is logged, and returns here if it is the one to fail. */
 #define ENTER_FOR(kernel)                                                                          \
     if (is_injected_failure(__func__, kernel)) {                                                   \
         return refuse(HIP_UNKNOWN, "a failure injected by DSBENCH_SIM");                           \
@@ -129,7 +132,7 @@ static bool is_injected_failure(const char *call, const char *kernel)
 /* Like the runtime's own waits, this one is not ended by a signal. */
 static void wait_for_device(void)
 {
-    while (timeline_has_hung(&sim.replay.timeline)) {
+    while (sim.units.timeline.now > sim.settings.hang_seconds) {
         fflush(NULL); /* for the log */
         pause();
     }
@@ -282,11 +285,10 @@ HipStatus hipModuleLaunchKernel(HipFunction function, unsigned grid_x, unsigned 
                          .groups = grid_x,
                          .group_size = block_x,
                          .lds_bytes = lds_bytes};
-    if (!replay_launch(&sim.arena, &sim.replay, &dispatch, &sim.error)) {
+    if (!dispatch_run(&sim.arena, &sim.known_work, &sim.units, &dispatch, &sim.error)) {
         error_prefix(&sim.error, "the simulator stopped %s", function->name);
         return HIP_LAUNCH_FAILURE;
     }
-
     return HIP_OK;
 }
 
@@ -294,7 +296,7 @@ HipStatus hipDeviceSynchronize(void)
 {
     ENTER()
     wait_for_device();
-    sim.synchronised_seconds = sim.replay.timeline.now;
+    sim.synchronised_seconds = sim.units.timeline.now;
     return HIP_OK;
 }
 
@@ -315,7 +317,7 @@ HipStatus hipEventDestroy(HipEvent event)
 HipStatus hipEventRecord(HipEvent event, HipStream stream)
 {
     ENTER()
-    *event = (struct ihipEvent_t){timeline_stamp(&sim.replay.timeline), true};
+    *event = (struct ihipEvent_t){timeline_stamp(&sim.units.timeline), true};
     return stream == NULL ? HIP_OK : refuse(HIP_INVALID_HANDLE, "no such stream");
 }
 
@@ -340,7 +342,7 @@ HipStatus hipEventElapsedTime(float *milliseconds, HipEvent start, HipEvent stop
     const bool bad = sim.settings.bad_event_first != 0 && since_first_bad >= 0 &&
                      since_first_bad < sim.settings.bad_event_count;
     *milliseconds = (float)((stop->seconds - start->seconds) * (bad ? -1e3 : 1e3));
-    if (random_fraction(&sim.replay.random) < sim.settings.zero_event_chance) {
+    if (random_fraction(&sim.units.random) < sim.settings.zero_event_chance) {
         *milliseconds = 0;
     }
     return HIP_OK;

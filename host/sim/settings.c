@@ -17,39 +17,9 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
         {"name", .text = &settings->name},
         {"log", .text = &settings->log},
         {"banks", .text = &settings->bank_path},
-        {"noise", .number = &settings->noise},
-        {"drift", .number = &settings->drift},
-        {"launch-us", .number = &settings->launch_microseconds},
-        {"cost", .number = &settings->cost_factor},
-        {"counter", .number = &settings->counter_factor},
-        {"seed", .number = &settings->seed},
-        {"fail-call", .number = &settings->fail_call},
-        {"interrupt", .number = &settings->interrupt_launch},
-        {"bad-event", .number = &settings->bad_event_first},
-        {"bad-events", .number = &settings->bad_event_count},
-        {"absent-units", .number = &settings->absent_units},
-        {"pause-hz", .number = &settings->pause_hertz},
-        {"pause-ms", .number = &settings->pause_milliseconds},
-        {"pause-rate", .number = &settings->pause_rate},
-        {"slow-clock", .number = &settings->slow_clock},
-        {"dwell-ms", .number = &settings->dwell_milliseconds},
-        {"ramp-s", .number = &settings->ramp_seconds},
-        {"throttle", .number = &settings->throttle},
-        {"timer-us", .number = &settings->timer_microseconds},
-        {"jitter-us", .number = &settings->jitter_microseconds},
-        {"hang-s", .number = &settings->hang_seconds},
-        {"floor", .number = &settings->floor_cycles},
-        {"drop-low-bits", .number = &settings->drop_low_bits},
-        {"oldest-first", .number = &settings->oldest_first},
-        {"start-us", .number = &settings->start_microseconds},
-        {"window-cycles", .number = &settings->window_cycles},
-        {"boost", .number = &settings->boost},
-        {"migrate", .number = &settings->migrate},
-        {"cold-cycles", .number = &settings->cold_cycles},
-        {"scatter", .number = &settings->scatter},
-        {"stall-hz", .number = &settings->stall_hertz},
-        {"stall-us", .number = &settings->stall_microseconds},
-        {"zero-event", .number = &settings->zero_event_chance},
+#define NUMBER(name, field, initial) {name, .number = &settings->field},
+#include "sim/settings.def"
+#undef NUMBER
     };
     for (size_t index = 0; index < COUNT_OF(known); index++) {
         if (!text_equal(name, known[index].name)) {
@@ -99,17 +69,10 @@ static bool check_progress(const Settings *settings, Error *error)
 
 bool settings_parse(Arena *arena, const char *text, Settings *settings, Error *error)
 {
-    *settings = (Settings){.target = "gfx900",
-                           .name = "simulated device",
-                           .launch_microseconds = 10,
-                           .pause_milliseconds = 1,
-                           .dwell_milliseconds = 50,
-                           .hang_seconds = INFINITY,
-                           .stall_microseconds = 15,
-                           .boost = 1,
-                           .cost_factor = 1,
-                           .counter_factor = 1,
-                           .bad_event_count = 1};
+    *settings = (Settings){.target = "gfx900", .name = "simulated device"};
+#define NUMBER(name, field, initial) settings->field = initial;
+#include "sim/settings.def" /* NOLINT(readability-duplicate-include) */
+#undef NUMBER
     char *rest = arena_string(arena, text);
     for (char *value; (value = strsep(&rest, ",")) != NULL;) {
         const char *name = strsep(&value, "=");

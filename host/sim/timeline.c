@@ -113,8 +113,3 @@ double timeline_stamp(const Timeline *timeline)
     const double step = timeline->settings->timer_microseconds / 1e6;
     return step > 0 ? floor(timeline->now / step) * step : timeline->now;
 }
-
-bool timeline_has_hung(const Timeline *timeline)
-{
-    return timeline->now > timeline->settings->hang_seconds;
-}

@@ -32,8 +32,6 @@ void timeline_run(Timeline *timeline, double cycles, double ds_per_cycle);
 /* The time that an event records now. */
 double timeline_stamp(const Timeline *timeline);
 
-bool timeline_has_hung(const Timeline *timeline);
-
 /* The wait for something that happens at random, `rate` times in a unit of time. */
 double random_wait(Random *random, double rate);
 

@@ -1,25 +1,36 @@
-/* Where the groups of a launch run, and when each opens and closes its window. This is all that
- * differs from unit to unit; what happens to the whole device is the timeline's. */
+/* The simulated device's units, on which the groups of a launch take their time. */
 #ifndef DSBENCH_SIM_UNITS_H
 #define DSBENCH_SIM_UNITS_H
 
-#include "base/random.h"
-#include "sim/dispatch.h"
+#include "launch.h"
+#include "sim/timeline.h"
+#include "sim/wave.h"
 
-/* Times are in cycles since the launch began, on a device that is never paused. */
+enum { SIMULATED_CUS = 16 };
+
+/* What a launch comes to when nothing disturbs it. */
 typedef struct {
-    uint32_t unit;
-    double opens;  /* it has filled its LDS, and reads its counters */
-    double closes; /* it reads them again */
-} GroupRun;
+    uint32_t units;         /* that get work */
+    uint32_t resident;      /* how many groups share one */
+    double fill_cycles;     /* up to the first barrier */
+    double cycles;          /* after that, for a group that shares its unit so */
+    double cycles_alone;    /* for a group that has its unit to itself */
+    double ds_per_cycle;    /* on one unit */
+    bool fill_has_priority; /* a wave's s_setprio is higher at its first barrier than at its last */
+    bool is_stored;
+    GroupRecord stored; /* by the last group of a timed launch */
+} Work;
 
-/* What units remember from one launch to the next: whose loop is in each one's cache. */
 typedef struct {
-    const LoadedKernel *looped[SIMULATED_CUS];
-} UnitCaches;
+    Timeline timeline;
+    Random random;                             /* for all but the timeline */
+    const LoadedKernel *looped[SIMULATED_CUS]; /* whose loop is in each unit's cache */
+} Units;
 
-/* One for each group, in `arena`. */
-GroupRun *units_run(Arena *arena, const Dispatch *dispatch, const Work *work, UnitCaches *caches,
-                    Random *random);
+Units units_start(const Settings *settings);
+
+/* Moves the timeline past the launch. Unless `records` is NULL, each group stores a GroupRecord
+ * there: `work->stored`, with whatever disturbed that group added. */
+void units_run(Units *units, const Dispatch *dispatch, const Work *work, uint8_t *records);
 
 #endif
