@@ -52,13 +52,47 @@ static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Chec
     }
 }
 
+static Touches touches_of(Arena *arena, const Check *check, size_t index, uint32_t wave)
+{
+    const Instruction *instruction = &check->sequence->instructions[index];
+    const bool by_lane_id = instruction->operation->addressing == ADDRESSING_LANE_ID;
+    const size_t slots = instruction_addresses(instruction);
+    Touches touches = {NEW(arena, Touch, check->lanes_on * slots), 0};
+    for (uint32_t in_wave = 0; in_wave < check->lanes_on; in_wave++) {
+        const uint32_t lane = wave * check->machine->wave_size + in_wave;
+        const size_t first =
+            (size_t)lane * LAUNCH_WORDS_PER_LANE + check->sequence->first_words[index];
+        for (size_t slot = 0; slot < slots; slot++) {
+            touches.items[touches.count++] =
+                (Touch){.instruction = instruction,
+                        .index = index,
+                        .slot = slot,
+                        .lane = lane,
+                        .address = (by_lane_id ? 4 * in_wave : check->addresses[lane]) +
+                                   instruction->offsets[slot],
+                        .result = 4 * (first + slot * instruction_words_per_address(instruction)),
+                        .inputs = {4 * (first + instruction_input_word(instruction, slot)),
+                                   4 * (first + instruction_input_word(instruction, 1))}};
+        }
+    }
+    return touches;
+}
+
 static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
 {
     /* Atomics run an odd number of times in all, so that none undoes itself. */
     check->iterations = sequence_has_atomic(check->sequence) ? 1 : 2;
     lay_out(arena, limit, addresses, check);
-    check_choose_data(arena, check);
-    check_run_reference(arena, check);
+    for (size_t index = 0; index < check->sequence->count; index++) {
+        for (uint32_t wave = 0; wave < check->group_size / check->machine->wave_size; wave++) {
+            LIST_PUSH(arena, &check->steps, touches_of(arena, check, index, wave));
+        }
+    }
+    check->before = check_new_data(arena, check);
+    check->expected = check_new_data(arena, check);
+    check->undefined = check_new_data(arena, check);
+    check_choose_data(check);
+    check_run_reference(check);
 }
 
 /* On one address, 64 xors cancel and few values are tried; on a dense array, a permute leaves every
@@ -91,50 +125,8 @@ size_t checks_make(Arena *arena, const Machine *machine, uint32_t lds_limit,
     return 2;
 }
 
-State check_new_state(Arena *arena, const Check *check)
+GroupData check_new_data(Arena *arena, const Check *check)
 {
-    return (State){NEW(arena, uint8_t, check->lds_bytes),
-                   arena_alloc(arena, check->group_size, CHECK_LANE_BYTES)};
-}
-
-Touches check_touches(Arena *arena, const Check *check, size_t index, uint32_t wave)
-{
-    const Instruction *instruction = &check->sequence->instructions[index];
-    const bool by_lane_id = instruction->operation->addressing == ADDRESSING_LANE_ID;
-    const size_t slots = instruction_addresses(instruction);
-    Touches touches = {NEW(arena, Touch, check->lanes_on * slots), 0};
-    for (uint32_t in_wave = 0; in_wave < check->lanes_on; in_wave++) {
-        const uint32_t lane = wave * check->machine->wave_size + in_wave;
-        const size_t first =
-            (size_t)lane * LAUNCH_WORDS_PER_LANE + check->sequence->first_words[index];
-        for (size_t slot = 0; slot < slots; slot++) {
-            touches.items[touches.count++] =
-                (Touch){.instruction = instruction,
-                        .index = index,
-                        .slot = slot,
-                        .lane = lane,
-                        .address = (by_lane_id ? 4 * in_wave : check->addresses[lane]) +
-                                   instruction->offsets[slot],
-                        .result = 4 * (first + slot * instruction_words_per_address(instruction)),
-                        .inputs = {4 * (first + instruction_input_word(instruction, slot)),
-                                   4 * (first + instruction_input_word(instruction, 1))}};
-        }
-    }
-    return touches;
-}
-
-uint64_t bits_get(const uint8_t *bytes, size_t first, size_t count)
-{
-    uint64_t value = 0;
-    for (size_t bit = 0; bit < count; bit++) {
-        value |= (uint64_t)(bytes[(first + bit) / 8] >> (first + bit) % 8 & 1) << bit;
-    }
-    return value;
-}
-
-void bits_set(uint8_t *bytes, size_t first, size_t count, uint64_t value)
-{
-    for (size_t bit = first; bit < first + count; bit++, value >>= 1) {
-        bytes[bit / 8] = (uint8_t)((bytes[bit / 8] & ~(1U << bit % 8)) | (value & 1) << bit % 8);
-    }
+    return (GroupData){NEW(arena, uint8_t, check->lds_bytes),
+                       arena_alloc(arena, check->group_size, CHECK_LANE_BYTES)};
 }

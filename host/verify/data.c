@@ -18,6 +18,14 @@ static uint64_t draw(size_t index, size_t purpose, size_t place)
     return bits ^ bits >> 31;
 }
 
+/* Bits count from the lowest of the first byte. */
+static void set_bits(uint8_t *bytes, size_t first, size_t count, uint64_t value)
+{
+    for (size_t bit = first; bit < first + count; bit++, value >>= 1) {
+        bytes[bit / 8] = (uint8_t)((bytes[bit / 8] & ~(1U << bit % 8)) | (value & 1) << bit % 8);
+    }
+}
+
 static void fill(uint8_t *bytes, size_t first, size_t end, size_t stream)
 {
     for (size_t at = first; at < end; at += sizeof(uint32_t)) {
@@ -27,7 +35,7 @@ static void fill(uint8_t *bytes, size_t first, size_t end, size_t stream)
 }
 
 /* The LDS starts as the complement, so that every bit of a missing write shows. */
-static void prepare_store(State state, const Touch *touch)
+static void prepare_store(GroupData state, const Touch *touch)
 {
     const Operation *operation = touch->instruction->operation;
     uint8_t *data = state.registers + touch->inputs[0] + (operation->half == HALF_HIGH ? 2 : 0);
@@ -64,7 +72,7 @@ static uint64_t atomic_value(const Touch *touch, size_t purpose, uint64_t kind)
     return kind == 0 || (kind == 1 && purpose != FOR_LDS) ? drawn % 64 : drawn;
 }
 
-static void prepare_atomic(State state, const Touch *touch)
+static void prepare_atomic(GroupData state, const Touch *touch)
 {
     const Operation *operation = touch->instruction->operation;
     const uint64_t kind = draw(touch->index, FOR_KIND, touch->address) % 4;
@@ -80,18 +88,18 @@ static void prepare_atomic(State state, const Touch *touch)
 }
 
 /* The low bits of each element say which column it is in. */
-static void prepare_transposed(State state, const Touch *touch)
+static void prepare_transposed(GroupData state, const Touch *touch)
 {
     const Operation *operation = touch->instruction->operation;
     for (size_t column = 0; column < operation->bytes * 8 / operation->element_bits; column++) {
-        bits_set(state.image + touch->address, column * operation->element_bits, 3, column);
+        set_bits(state.image + touch->address, column * operation->element_bits, 3, column);
     }
 }
 
 static void prepare(const Check *check, const Touch *touch)
 {
     const Operation *operation = touch->instruction->operation;
-    const State state = check->before;
+    const GroupData state = check->before;
     if (operation->direction == ACCESS_ATOMIC) {
         prepare_atomic(state, touch);
     } else if (operation->action == ACTION_STORE) {
@@ -99,30 +107,26 @@ static void prepare(const Check *check, const Touch *touch)
     } else if (operation->action == ACTION_LOAD_TRANSPOSED) {
         prepare_transposed(state, touch);
     } else if (operation->action == ACTION_PERMUTE) {
-        bits_set(state.registers + touch->inputs[0], 0, 32,
+        set_bits(state.registers + touch->inputs[0], 0, 32,
                  draw(touch->index, 0, check_lane_named(check, touch)));
     } else if (operation->action == ACTION_LOAD && operation->bytes < 4) {
         /* Both signs occur, even if all the lanes of a wave share one address. */
-        bits_set(state.image + touch->address, operation->bytes * 8 - 1, 1,
+        set_bits(state.image + touch->address, operation->bytes * 8 - 1, 1,
                  touch->lane + touch->lane / check->machine->wave_size);
     }
 }
 
-void check_choose_data(Arena *arena, Check *check)
+void check_choose_data(const Check *check)
 {
-    check->before = check_new_state(arena, check);
     fill(check->before.image, 0, check->lds_bytes, 0);
     for (size_t lane = 0; lane < check->group_size; lane++) {
         const size_t first = lane * CHECK_LANE_BYTES;
         fill(check->before.registers, first, first + (size_t)4 * check->sequence->words, 1);
     }
     /* Backwards, so that the LDS suits the first instruction to touch it. */
-    for (size_t index = check->sequence->count; index-- > 0;) {
-        for (uint32_t wave = 0; wave < check->group_size / check->machine->wave_size; wave++) {
-            const Touches touches = check_touches(arena, check, index, wave);
-            LIST_EACH (touch, &touches) {
-                prepare(check, touch);
-            }
+    for (size_t step = check->steps.count; step-- > 0;) {
+        LIST_EACH (touch, &check->steps.items[step]) {
+            prepare(check, touch);
         }
     }
 }

@@ -45,8 +45,8 @@ bool float_to_whole(FloatFormat format, uint64_t bits, int64_t *whole)
     if (power > format.fraction_bits) {
         return bits == 0;
     }
-    const uint64_t digits = (bits & ones(format.fraction_bits)) | UINT64_C(1)
-                                                                      << format.fraction_bits;
+    const uint64_t leading_one = UINT64_C(1) << format.fraction_bits;
+    const uint64_t digits = leading_one | (bits & ones(format.fraction_bits));
     const int64_t size = (int64_t)(digits >> (format.fraction_bits - power));
     *whole = bits >> (format.bits - 1) != 0 ? -size : size;
     return (digits & ones(format.fraction_bits - power)) == 0;

@@ -44,6 +44,16 @@ static void allow_any_order(Judge *judge, const Touches *touches)
     }
 }
 
+/* Bits count from the lowest of the first byte. */
+static uint64_t get_bits(const uint8_t *bytes, size_t first, size_t count)
+{
+    uint64_t value = 0;
+    for (size_t bit = 0; bit < count; bit++) {
+        value |= (uint64_t)(bytes[(first + bit) / 8] >> (first + bit) % 8 & 1) << bit;
+    }
+    return value;
+}
+
 /* The manuals do not fix which lane gets which column. In any transposition, though, every element
  * arrives once, and all of a lane's elements had the same place in their rows. Returns the first
  * lane for which that fails, or NULL. */
@@ -58,7 +68,7 @@ static const Touch *allow_any_transposition(Arena *arena, Judge *judge, const To
     LIST_EACH (touch, touches) {
         any_undefined |= is_undefined(judge, touch);
         for (size_t column = 0; column < elements; column++) {
-            const uint64_t value = bits_get(judge->expected + touch->result, column * width, width);
+            const uint64_t value = get_bits(judge->expected + touch->result, column * width, width);
             unclaimed[value]++;
             columns[value] |= (uint16_t)(1U << column);
         }
@@ -66,7 +76,7 @@ static const Touch *allow_any_transposition(Arena *arena, Judge *judge, const To
     LIST_EACH (touch, touches) {
         unsigned possible = UINT16_MAX;
         for (size_t element = 0; element < elements; element++) {
-            const uint64_t value = bits_get(judge->found + touch->result, element * width, width);
+            const uint64_t value = get_bits(judge->found + touch->result, element * width, width);
             possible &= unclaimed[value]-- > 0 ? columns[value] : 0;
         }
         if (possible == 0 && !any_undefined) {
@@ -79,21 +89,18 @@ static const Touch *allow_any_transposition(Arena *arena, Judge *judge, const To
 
 static const Touch *allow_freedoms(Arena *arena, Judge *judge)
 {
-    const Check *check = judge->check;
-    const Touch *wrong = NULL;
-    for (size_t index = 0; index < check->sequence->count; index++) {
-        const Operation *operation = check->sequence->instructions[index].operation;
-        for (uint32_t wave = 0;
-             wrong == NULL && wave < check->group_size / check->machine->wave_size; wave++) {
-            const Touches touches = check_touches(arena, check, index, wave);
-            if (operation->action == ACTION_LOAD_TRANSPOSED) {
-                wrong = allow_any_transposition(arena, judge, &touches);
-            } else if (operation->direction == ACCESS_ATOMIC && operation->returns) {
-                allow_any_order(judge, &touches);
+    LIST_EACH (touches, &judge->check->steps) {
+        const Operation *operation = touches->items->instruction->operation;
+        if (operation->action == ACTION_LOAD_TRANSPOSED) {
+            const Touch *wrong = allow_any_transposition(arena, judge, touches);
+            if (wrong != NULL) {
+                return wrong;
             }
+        } else if (operation->direction == ACCESS_ATOMIC && operation->returns) {
+            allow_any_order(judge, touches);
         }
     }
-    return wrong;
+    return NULL;
 }
 
 /* `size` if there is none. */
@@ -107,7 +114,7 @@ static size_t first_difference(const uint8_t *found, const uint8_t *expected,
     return index;
 }
 
-const char *check_find_fault(Arena *arena, const Check *check, State found)
+const char *check_find_fault(Arena *arena, const Check *check, GroupData found)
 {
     const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
     Judge judge = {check, found.registers, NEW(arena, uint8_t, register_bytes)};

@@ -46,10 +46,13 @@ static void store(Check *check, const Touch *touch)
 }
 
 /* `held` is the manuals' `tmp`. Signed and float values come as 64-bit signed integers. */
-static uint64_t combine(const Operation *operation, uint64_t held, uint64_t data, uint64_t second)
+static uint64_t combine(const Operation *operation, const int64_t numbers[3])
 {
+    const uint64_t held = (uint64_t)numbers[0];
+    const uint64_t data = (uint64_t)numbers[1];
+    const uint64_t second = (uint64_t)numbers[2];
     const bool data_is_less =
-        operation->type == TYPE_UNSIGNED ? data < held : (int64_t)data < (int64_t)held;
+        operation->type == TYPE_UNSIGNED ? data < held : numbers[1] < numbers[0];
     switch (operation->action) {
     case ACTION_ADD:
         return held + data;
@@ -94,22 +97,18 @@ static bool update(const Operation *operation, const uint64_t values[3], uint64_
         for (size_t index = 0; index < 3; index++) {
             numbers[index] = extends ? (int32_t)values[index] : (int64_t)values[index];
         }
-        *result =
-            combine(operation, (uint64_t)numbers[0], (uint64_t)numbers[1], (uint64_t)numbers[2]);
+        *result = combine(operation, numbers);
         return true;
     }
+    const uint64_t one_float = UINT64_MAX >> (64 - format.bits);
     bool exact = true;
     *result = 0;
     for (uint32_t shift = 0; shift < operation->bytes * 8; shift += format.bits) {
         for (size_t index = 0; index < 3; index++) {
-            exact &= float_to_whole(
-                format, values[index] >> shift & UINT64_MAX >> (64 - format.bits), &numbers[index]);
+            exact &= float_to_whole(format, values[index] >> shift & one_float, &numbers[index]);
         }
         uint64_t bits = 0;
-        exact &= float_from_whole(format,
-                                  (int64_t)combine(operation, (uint64_t)numbers[0],
-                                                   (uint64_t)numbers[1], (uint64_t)numbers[2]),
-                                  &bits);
+        exact &= float_from_whole(format, (int64_t)combine(operation, numbers), &bits);
         *result |= bits << shift;
     }
     return exact;
@@ -218,24 +217,18 @@ static void run_instruction(Check *check, const Touches *touches)
     }
 }
 
-void check_run_reference(Arena *arena, Check *check)
+void check_run_reference(Check *check)
 {
     const Sequence *sequence = check->sequence;
-    check->expected = check_new_state(arena, check);
-    check->undefined = check_new_state(arena, check);
     memcpy(check->expected.image, check->before.image, check->lds_bytes);
     memcpy(check->expected.registers, check->before.registers,
            (size_t)check->group_size * CHECK_LANE_BYTES);
     /* No instruction reads another's result, so without atomics a third run changes nothing. */
     const uint32_t runs =
         sequence_has_atomic(sequence) ? check->iterations * kernel_repeats(sequence) : 2;
-    Touches *touches = NEW(arena, Touches, sequence->count);
-    for (uint32_t wave = 0; wave < check->group_size / check->machine->wave_size; wave++) {
-        for (size_t index = 0; index < sequence->count; index++) {
-            touches[index] = check_touches(arena, check, index, wave);
-        }
-        for (size_t step = 0; step < runs * sequence->count; step++) {
-            run_instruction(check, &touches[step % sequence->count]);
+    for (uint32_t run = 0; run < runs; run++) {
+        LIST_EACH (touches, &check->steps) {
+            run_instruction(check, touches);
         }
     }
 }

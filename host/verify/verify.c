@@ -2,7 +2,8 @@
 
 #include "verify/check.h"
 
-static bool run_check(const KernelOnDevice *kernel, const Check *check, State found, Error *error)
+static bool run_check(const KernelOnDevice *kernel, const Check *check, GroupData found,
+                      Error *error)
 {
     Launcher *launcher = kernel->launcher;
     const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
@@ -51,7 +52,7 @@ bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, c
                              : 0;
     *fault = NULL;
     for (size_t index = 0; ran && *fault == NULL && index < count; index++) {
-        const State found = check_new_state(&scratch, &checks[index]);
+        const GroupData found = check_new_data(&scratch, &checks[index]);
         ran = run_check(kernel, &checks[index], found, error);
         const char *seen = ran ? check_find_fault(&scratch, &checks[index], found) : NULL;
         if (seen != NULL) {

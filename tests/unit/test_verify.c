@@ -87,7 +87,7 @@ static void run_instruction(const Check *check, size_t index, Mutation mutation,
     lds_apply(&access);
 }
 
-static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation, State state)
+static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation, GroupData state)
 {
     const Sequence *sequence = check->sequence;
     const uint32_t lanes = check->machine->wave_size;
@@ -120,9 +120,9 @@ static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation,
     }
 }
 
-static State run(Arena *arena, const Check *check, Mutation mutation)
+static GroupData run(Arena *arena, const Check *check, Mutation mutation)
 {
-    const State state = check_new_state(arena, check);
+    const GroupData state = check_new_data(arena, check);
     memcpy(state.image, check->before.image, check->lds_bytes);
     memcpy(state.registers, check->before.registers, (size_t)check->group_size * CHECK_LANE_BYTES);
     for (uint32_t lane = 0; lane < check->group_size; lane += check->machine->wave_size) {
@@ -260,7 +260,7 @@ static void lanes_may_take_turns_in_any_order_but_each_turn_comes_once(void **st
 {
     const Machine machine = machine_of("gfx1030", 0);
     const Checks checks = strided(*state, &machine, exact(*state, "ds_add_rtn_u32"), 0, 32);
-    const State found = run(*state, checks.checks, (Mutation){0});
+    const GroupData found = run(*state, checks.checks, (Mutation){0});
     assert_memory_not_equal(found.registers, checks.checks->expected.registers, 4);
     assert_null(check_find_fault(*state, checks.checks, found));
     memcpy(found.registers, found.registers + CHECK_LANE_BYTES, 4);
@@ -274,7 +274,7 @@ static void another_transposition_passes_too(void **state)
     const Machine machine = machine_of("gfx950", 0);
     const Checks checks = strided(*state, &machine, exact(*state, "ds_read_b64_tr_b16"), 8, 64);
     const Check *check = checks.checks;
-    const State found = run(*state, check, (Mutation){0});
+    const GroupData found = run(*state, check, (Mutation){0});
     for (size_t lane = 0; lane < check->group_size; lane++) {
         for (size_t element = 0; element < 4; element++) {
             const uint32_t row = check->addresses[lane / 16 * 16 + element * 4 + lane % 16 / 4];
