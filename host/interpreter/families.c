@@ -1,7 +1,7 @@
 /* Memory instructions, DS instructions, and those of which only the name is known.
  *
- * memory = family ( "load" | "store" | "atomic" ) [ "_lds" ] [ "_d16" [ "_hi" ] ] size [ "_d16" [
- * "_hi" ] ]
+ * memory = family ( "load" | "store" | "atomic" ) [ "_lds" ] [ half ] size [ half ]
+ * half   = "_d16" [ "_hi" ]
  *
  * Their operands come in this order, where a load's or a returning atomic's result comes first:
  *   s_load            result, base, offset
@@ -23,7 +23,7 @@ static bool name_starts(const InstructionText *written, const char *prefix)
 
 static bool name_has(const InstructionText *written, const char *part)
 {
-    return memmem(written->name, written->length, part, strlen(part)) != NULL;
+    return strstr(written->name, part) != NULL;
 }
 
 static bool is_register(Operand operand)
@@ -37,7 +37,7 @@ static Operand operand_at(const InstructionText *written, size_t index)
 }
 
 /* All of the operand's registers, whatever part of them it selects. */
-static Operand whole_result(const InstructionText *written, size_t index)
+static Operand whole_registers(const InstructionText *written, size_t index)
 {
     const Operand operand = operand_at(written, index);
     return is_register(operand) ? operand_registers(operand.kind, operand.first, operand.count)
@@ -60,10 +60,10 @@ static void find_scalar_results(const InstructionText *written, Op *op)
         op->kind = OP_JUMP;
         op->sources[0].kind = OPERAND_OPAQUE;
     }
-    if (name_starts(written, "s_cmp") || name_starts(written, "s_set_gpr_idx")) {
-        op->results[0] = name_starts(written, "s_cmp")
-                             ? (Operand){0}
-                             : operand_registers(OPERAND_SCALAR, SGPR_M0, 1);
+    if (name_starts(written, "s_cmp")) {
+        op->results[0] = (Operand){0};
+    } else if (name_starts(written, "s_set_gpr_idx")) {
+        op->results[0] = operand_registers(OPERAND_SCALAR, SGPR_M0, 1);
     }
     op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_SCC, 1);
     if (name_has(written, "exec") || name_has(written, "subvector")) {
@@ -82,17 +82,17 @@ static void find_vector_results(const InstructionText *written, Op *op)
                name_has(written, "64_u32") || name_has(written, "64_i32") ||
                name_has(written, "swap")) {
         const bool converts = name_starts(written, "v_cvt");
-        op->results[1] = converts ? (Operand){0} : whole_result(written, 1);
+        op->results[1] = converts ? (Operand){0} : whole_registers(written, 1);
     }
 }
 
 void family_decode_unknown(const InstructionText *written, Op *op)
 {
-    *op = (Op){.text = op->text, .address = op->address, .results = {whole_result(written, 0)}};
+    *op = (Op){.text = op->text, .address = op->address, .results = {whole_registers(written, 0)}};
     const size_t first_source =
         name_starts(written, "v_cmpx") || name_starts(written, "s_cmp") ? 0 : 1;
     for (size_t index = 0; index < MOST_SOURCES; index++) {
-        op->sources[index] = whole_result(written, first_source + index);
+        op->sources[index] = whole_registers(written, first_source + index);
     }
     if (name_starts(written, "s_")) {
         find_scalar_results(written, op);
@@ -125,13 +125,14 @@ static void decode_ds(const InstructionText *written, Op *op)
     op->kind = OP_DS;
     if (!instruction_parse(&cursor, &op->ds, &operands, &ignored)) {
         op->ds = (Instruction){0};
-        op->results[0] = whole_result(written, 0);
-        op->results[1] = name_has(written, "bvh_stack") ? whole_result(written, 1) : (Operand){0};
+        op->results[0] = whole_registers(written, 0);
+        op->results[1] =
+            name_has(written, "bvh_stack") ? whole_registers(written, 1) : (Operand){0};
         return;
     }
     size_t next = 0;
     if (op->ds.operation->returns) {
-        op->results[0] = whole_result(written, next++);
+        op->results[0] = whole_registers(written, next++);
     }
     if (operation_takes_address(op->ds.operation)) {
         op->sources[SOURCE_ADDRESS] = operand_at(written, next++);
@@ -157,7 +158,7 @@ static void decode_size(const char *cursor, MemoryAccess *access)
     static const char *const infixes[] = {"_async_to_lds", "_async_from_lds", "_lds", "_d16",
                                           "_hi"};
     for (size_t index = 0; index < COUNT_OF(infixes); index++) {
-        cursor += text_starts(cursor, infixes[index]) ? strlen(infixes[index]) : 0;
+        skip_text(&cursor, infixes[index]);
     }
     uint32_t bits = 0;
     const char *digits = cursor + strnlen(cursor, 2);
@@ -223,8 +224,8 @@ static void place_flat_operands(const InstructionText *written, Op *op)
     const bool returns = access->direction == ACCESS_ATOMIC && vectors == 3;
     size_t next = 0;
     if (loads || returns) {
-        *(access->uses_lds ? &op->sources[SOURCE_DATA] : op->results) =
-            whole_result(written, next++);
+        Operand *destination = access->uses_lds ? &op->sources[SOURCE_DATA] : &op->results[0];
+        *destination = whole_registers(written, next++);
     }
     if (!name_has(written, "addtid")) {
         op->sources[SOURCE_ADDRESS] = operand_at(written, next++);
@@ -240,7 +241,7 @@ static void place_buffer_operands(const InstructionText *written, Op *op)
     const AccessClass direction = op->memory.direction;
     const size_t address = written->operands.count > 3 ? 1 : 0;
     if (address == 1 && !op->memory.uses_lds) {
-        op->results[0] = direction != ACCESS_WRITE ? whole_result(written, 0) : (Operand){0};
+        op->results[0] = direction != ACCESS_WRITE ? whole_registers(written, 0) : (Operand){0};
         op->sources[SOURCE_DATA] = direction != ACCESS_READ ? operand_at(written, 0) : (Operand){0};
     }
     op->sources[SOURCE_ADDRESS] = operand_at(written, address);
@@ -250,8 +251,8 @@ static void place_buffer_operands(const InstructionText *written, Op *op)
 
 static void decode_memory(const InstructionText *written, MemorySpace space, Op *op)
 {
-    const char *store = memmem(written->name, written->length, "_store", strlen("_store"));
-    const char *load = memmem(written->name, written->length, "_load", strlen("_load"));
+    const char *store = strstr(written->name, "_store");
+    const char *load = strstr(written->name, "_load");
     MemoryAccess *access = &op->memory;
     op->kind = OP_MEMORY;
     *access =
@@ -268,7 +269,7 @@ static void decode_memory(const InstructionText *written, MemorySpace space, Op 
     } else if (space != SPACE_SCALAR && space != SPACE_OTHER) {
         place_flat_operands(written, op);
     } else if (store == NULL && !access->uses_lds) {
-        op->results[0] = whole_result(written, 0);
+        op->results[0] = whole_registers(written, 0);
     }
     if (space == SPACE_SCALAR) {
         op->sources[SOURCE_BASE] = operand_at(written, 1);

@@ -5,16 +5,15 @@
 #include "interpreter/op.h"
 
 typedef struct {
-    const char *name; /* it ends at `length`, not at a NUL */
-    size_t length;
+    char name[64]; /* as opcodes.def would have it */
+    bool is_sdwa;
     Operands operands;
 } InstructionText;
 
 /* A memory or DS instruction, or else what family_decode_unknown() gives. */
 void family_decode(const InstructionText *written, Op *op);
 
-/* Makes it OP_UNKNOWN with all that it may write, or a jump to an unknown place if it may be one.
- */
+/* OP_UNKNOWN with all that it may write, or a jump to an unknown place if it may be one. */
 void family_decode_unknown(const InstructionText *written, Op *op);
 
 /* The registers that an instruction may reach from this one, if an index is added to it. */

@@ -42,8 +42,8 @@ static Step branch(Wave *wave, const Op *op)
 {
     const Operand tested = op->sources[0];
     const Scalar *words = &wave->scalars[tested.first];
-    const Scalar is_set = tested.first == SGPR_VCC ? alu_mask_is_set(wave, words, tested.count)
-                                                   : alu_is_nonzero(words, tested.count);
+    const Scalar is_set = tested.first == SGPR_VCC ? wave_mask_is_set(wave, words, tested.count)
+                                                   : scalars_are_nonzero(words, tested.count);
     if (!scalar_is_known(is_set)) {
         return (Step){STEP_UNDECIDED, is_set.cause, .op = op};
     }

@@ -6,8 +6,7 @@
 #include "isa/instruction.h"
 
 typedef enum {
-    OP_UNKNOWN, /* it has no row, or a modifier that is not modelled; `results` is all it may write
-                 */
+    OP_UNKNOWN, /* no row fits it; `results` is all that it may write */
     OP_ALU,
     OP_HINT, /* it changes no register: s_nop, cache control */
     OP_WAIT,

@@ -82,11 +82,6 @@ static inline uint64_t distance(uint64_t one, uint64_t other)
     return most(one, other) - least(one, other);
 }
 
-static inline uint64_t ones(uint64_t count)
-{
-    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
-}
-
 static inline uint64_t shift_signed(uint64_t value, uint64_t amount)
 {
     return (uint64_t)((int64_t)value >> amount);

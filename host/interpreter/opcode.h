@@ -66,6 +66,12 @@ typedef struct {
     uint64_t results[2][MAX_WAVE_SIZE];
 } LaneValues;
 
+/* A number with so many of its low bits set. */
+static inline uint64_t ones(uint64_t count)
+{
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
 typedef struct Opcode {
     const char *name;
     OpKind kind;

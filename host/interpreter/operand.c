@@ -65,18 +65,6 @@ static bool ends_operand(char letter)
     return letter == '\0' || letter == ',' || letter == ' ';
 }
 
-static inline bool skip(const char **cursor, const char *prefix)
-{
-    const char *at = *cursor;
-    for (; *prefix != '\0'; prefix++, at++) {
-        if (*at != *prefix) {
-            return false;
-        }
-    }
-    *cursor = at;
-    return true;
-}
-
 static bool skip_index(const char **cursor, uint32_t *index)
 {
     const char *start = *cursor;
@@ -90,23 +78,23 @@ static bool skip_registers(const char **cursor, Operand *operand)
 {
     const char *at = *cursor;
     size_t file = 0;
-    while (file < COUNT_OF(files) && !skip(&at, files[file].prefix)) {
+    while (file < COUNT_OF(files) && !skip_text(&at, files[file].prefix)) {
         file++;
     }
     uint32_t first = 0;
-    const bool is_range = skip(&at, "[");
+    const bool is_range = skip_text(&at, "[");
     if (file == COUNT_OF(files) || !skip_index(&at, &first)) {
         return false;
     }
     uint32_t last = first;
-    if (is_range && !(skip(&at, ":") && skip_index(&at, &last) && skip(&at, "]"))) {
+    if (is_range && !(skip_text(&at, ":") && skip_index(&at, &last) && skip_text(&at, "]"))) {
         return false;
     }
     if (last < first || last >= files[file].size) {
         return false;
     }
     *operand = operand_registers(files[file].kind, files[file].first + first, last - first + 1);
-    if (skip(&at, ".l") || skip(&at, ".h")) {
+    if (skip_text(&at, ".l") || skip_text(&at, ".h")) {
         operand_select_half(operand, at[-1] == 'h');
     }
     *cursor = at;
@@ -117,7 +105,7 @@ static bool skip_name(const char **cursor, Operand *operand)
 {
     for (size_t index = 0; index < COUNT_OF(named); index++) {
         const char *at = *cursor;
-        if (skip(&at, named[index].name) && *at != '_') {
+        if (skip_text(&at, named[index].name) && *at != '_') {
             *operand = operand_registers(named[index].kind, named[index].first, named[index].count);
             *cursor = at;
             return true;
@@ -126,7 +114,7 @@ static bool skip_name(const char **cursor, Operand *operand)
     return false;
 }
 
-static bool skip_constant(const char **cursor, Operand *operand, bool *is_real)
+static bool skip_constant(const char **cursor, Operand *operand)
 {
     if (!is_digit((*cursor)[**cursor == '-'])) {
         return false;
@@ -136,31 +124,30 @@ static bool skip_constant(const char **cursor, Operand *operand, bool *is_real)
     if (*end == '.') {
         const double real = strtod(*cursor, &end);
         memcpy(&operand->constant, &real, sizeof real);
-        *is_real = true;
+        operand->modifiers = MODIFIER_REAL;
     }
     *cursor = end;
     return true;
 }
 
-static bool skip_plain(const char **cursor, Operand *operand, bool *is_real)
+static bool skip_plain(const char **cursor, Operand *operand)
 {
-    return skip_registers(cursor, operand) || skip_constant(cursor, operand, is_real) ||
+    return skip_registers(cursor, operand) || skip_constant(cursor, operand) ||
            skip_name(cursor, operand);
 }
 
-static bool skip_operand(const char **cursor, Operand *operand, bool *is_real)
+static bool skip_operand(const char **cursor, Operand *operand)
 {
-    if (skip_plain(cursor, operand, is_real)) {
+    if (skip_plain(cursor, operand)) {
         return true;
     }
-    const uint8_t sign = skip(cursor, "-") ? MODIFIER_NEGATE : 0;
+    const uint8_t sign = skip_text(cursor, "-") ? MODIFIER_NEGATE : 0;
     size_t wrapper = 0;
-    while (wrapper < COUNT_OF(wrappers) && !skip(cursor, wrappers[wrapper].opening)) {
+    while (wrapper < COUNT_OF(wrappers) && !skip_text(cursor, wrappers[wrapper].opening)) {
         wrapper++;
     }
     const bool is_wrapped = wrapper < COUNT_OF(wrappers);
-    if (!skip_plain(cursor, operand, is_real) ||
-        (is_wrapped && **cursor != wrappers[wrapper].closing)) {
+    if (!skip_plain(cursor, operand) || (is_wrapped && **cursor != wrappers[wrapper].closing)) {
         return false;
     }
     *cursor += is_wrapped;
@@ -179,22 +166,18 @@ static const char *end_of_opaque(const char *cursor)
 void operands_parse(const char *text, Operands *operands)
 {
     operands->count = 0;
-    operands->reals = 0;
     while (operands->count < MOST_OPERANDS &&
            (operands->count == 0 ? *text == ' ' : *text == ',')) {
         const char *start = text + 1;
         while (*start == ' ') {
             start++;
         }
-        Operand *operand = &operands->items[operands->count];
-        bool is_real = false;
+        Operand *operand = &operands->items[operands->count++];
         text = start;
-        if (!skip_operand(&text, operand, &is_real) || !ends_operand(*text)) {
+        if (!skip_operand(&text, operand) || !ends_operand(*text)) {
             *operand = (Operand){.kind = OPERAND_OPAQUE};
             text = end_of_opaque(start);
-            is_real = false;
         }
-        operands->reals |= (uint32_t)is_real << operands->count++;
     }
     operands->rest = text;
 }

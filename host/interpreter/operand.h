@@ -33,7 +33,8 @@ enum {
     MODIFIER_NEGATE = 1,
     MODIFIER_ABSOLUTE = 2,
     MODIFIER_SIGN_EXTEND = 4,
-    MODIFIER_KEEP_REST = 8
+    MODIFIER_KEEP_REST = 8,
+    MODIFIER_REAL = 16 /* a constant that was written as a float; it holds a double */
 };
 
 typedef struct {
@@ -75,9 +76,22 @@ enum { MOST_OPERANDS = 6 };
 typedef struct {
     Operand items[MOST_OPERANDS];
     size_t count;
-    uint32_t reals;   /* a bit for each constant that was written as a float; it holds a double */
     const char *rest; /* the modifiers that follow them */
 } Operands;
+
+/* Moves the cursor past `prefix` if it is there. It is inline because decoding calls it so often.
+ */
+static inline bool skip_text(const char **cursor, const char *prefix)
+{
+    const char *at = *cursor;
+    for (; *prefix != '\0'; prefix++, at++) {
+        if (*at != *prefix) {
+            return false;
+        }
+    }
+    *cursor = at;
+    return true;
+}
 
 /* Reads the operands that follow a mnemonic. */
 void operands_parse(const char *text, Operands *operands);

@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-enum { NAME_SLOTS = 4096, LONGEST_NAME = 64 };
+enum { NAME_SLOTS = 4096 };
 
 struct Decoder {
     uint32_t mask_words; /* the SGPRs in a lane mask */
@@ -22,12 +22,10 @@ struct Decoder {
     const OpcodeName *slots[NAME_SLOTS]; /* a hash table with linear probing */
 };
 
-static size_t find_slot(const Decoder *decoder, const char *name, size_t length)
+static size_t find_slot(const Decoder *decoder, const char *name)
 {
-    size_t slot = text_hash(name, length) % NAME_SLOTS;
-    while (decoder->slots[slot] != NULL &&
-           (strncmp(decoder->slots[slot]->name, name, length) != 0 ||
-            decoder->slots[slot]->name[length] != '\0')) {
+    size_t slot = text_hash(name, strlen(name)) % NAME_SLOTS;
+    while (decoder->slots[slot] != NULL && strcmp(decoder->slots[slot]->name, name) != 0) {
         slot = (slot + 1) % NAME_SLOTS;
     }
     return slot;
@@ -40,40 +38,44 @@ const Decoder *decoder_make(Arena *arena, const Machine *machine)
     decoder->is_gfx9 = machine->target.family->generation == 9;
     for (const OpcodeName *entry = opcode_names; entry < opcode_names + opcode_name_count;
          entry++) {
-        decoder->slots[find_slot(decoder, entry->name, strlen(entry->name))] = entry;
+        decoder->slots[find_slot(decoder, entry->name)] = entry;
     }
     return decoder;
-}
-
-const Opcode *decoder_find(const Decoder *decoder, const char *name, size_t length)
-{
-    const OpcodeName *entry = decoder->slots[find_slot(decoder, name, length)];
-    return entry != NULL ? entry->opcode : NULL;
-}
-
-static void drop_ending(InstructionText *written, const char *ending)
-{
-    const size_t length = strlen(ending);
-    if (written->length > length &&
-        memcmp(written->name + written->length - length, ending, length) == 0) {
-        written->length -= length;
-    }
 }
 
 static const Opcode *find_row(const Decoder *decoder, const InstructionText *written)
 {
     /* llc's probes may be for a chip before gfx9, whose sums all give a carry. */
-    if (written->operands.count == 4 &&
-        (text_starts(written->name, "v_add_u32") || text_starts(written->name, "v_add_i32"))) {
-        return decoder_find(decoder, "v_add_co_u32", strlen("v_add_co_u32"));
+    const bool is_old_sum =
+        written->operands.count == 4 &&
+        (text_starts(written->name, "v_add_u32") || text_starts(written->name, "v_add_i32"));
+    const OpcodeName *entry =
+        decoder->slots[find_slot(decoder, is_old_sum ? "v_add_co_u32" : written->name)];
+    return entry != NULL ? entry->opcode : NULL;
+}
+
+static bool drop_ending(const char *name, size_t *length, const char *ending)
+{
+    const size_t size = strlen(ending);
+    const bool found = *length > size && memcmp(name + *length - size, ending, size) == 0;
+    *length -= found ? size : 0;
+    return found;
+}
+
+static void read_instruction(const char *text, InstructionText *written)
+{
+    size_t length = (size_t)(strchrnul(text, ' ') - text);
+    operands_parse(text + length, &written->operands);
+    drop_ending(text, &length, "_e32");
+    drop_ending(text, &length, "_e64");
+    written->is_sdwa = drop_ending(text, &length, "_sdwa");
+    length = length < sizeof written->name ? length : sizeof written->name - 1;
+    memcpy(written->name, text, length);
+    written->name[length] = '\0';
+    const char *plain = written->name;
+    if (skip_text(&plain, "v_dual_")) {
+        memmove(written->name + strlen("v_"), plain, strlen(plain) + 1);
     }
-    const size_t dual = strlen("v_dual");
-    if (written->length >= LONGEST_NAME || strncmp(written->name, "v_dual_", dual + 1) != 0) {
-        return decoder_find(decoder, written->name, written->length);
-    }
-    char name[LONGEST_NAME] = "v";
-    memcpy(name + 1, written->name + dual, written->length - dual);
-    return decoder_find(decoder, name, written->length - dual + 1);
 }
 
 /* One instruction on its way to becoming an Op. */
@@ -94,10 +96,9 @@ static Operand take_operand(Binding *binding, Form form)
         binding->fits = false;
         return (Operand){0};
     }
-    const bool is_real = (operands->reals >> binding->next & 1) != 0;
     Operand operand = operands->items[binding->next++];
     const uint32_t bits = form_shapes[form].bits;
-    if (is_real && bits != 64) {
+    if ((operand.modifiers & MODIFIER_REAL) != 0 && bits != 64) {
         /* An integer with the bits of a short float constant is printed as that float. Which bits
          * a 16-bit operand gets differs between chips. */
         double wide = 0;
@@ -158,23 +159,15 @@ static Operand bind_form(Binding *binding, Form form, const Op *op)
     }
 }
 
-static bool skip_word(const char **cursor, const char *word)
-{
-    const size_t length = strlen(word);
-    const bool found = strncmp(*cursor, word, length) == 0;
-    *cursor += found ? length : 0;
-    return found;
-}
-
 /* part = "DWORD" | "WORD_" digit | "BYTE_" digit */
 static bool skip_part(const char **cursor, Operand *operand)
 {
-    if (skip_word(cursor, "DWORD")) {
+    if (skip_text(cursor, "DWORD")) {
         return true;
     }
-    const uint32_t width = skip_word(cursor, "BYTE_") ? 8 : 16;
+    const uint32_t width = skip_text(cursor, "BYTE_") ? 8 : 16;
     uint32_t index = 0;
-    if ((width == 16 && !skip_word(cursor, "WORD_")) || !text_skip_number(cursor, &index)) {
+    if ((width == 16 && !skip_text(cursor, "WORD_")) || !text_skip_number(cursor, &index)) {
         return false;
     }
     operand->width = (uint8_t)width;
@@ -186,12 +179,12 @@ static bool skip_part(const char **cursor, Operand *operand)
 static bool skip_list(const char **cursor, uint32_t *bits)
 {
     *bits = 0;
-    for (uint32_t index = 0; index <= MOST_SOURCES && skip_word(cursor, index == 0 ? "[" : ",");
+    for (uint32_t index = 0; index <= MOST_SOURCES && skip_text(cursor, index == 0 ? "[" : ",");
          index++) {
-        *bits |= skip_word(cursor, "1") ? 1U << index : 0;
-        skip_word(cursor, "0");
+        *bits |= skip_text(cursor, "1") ? 1U << index : 0;
+        skip_text(cursor, "0");
     }
-    return skip_word(cursor, "]");
+    return skip_text(cursor, "]");
 }
 
 static size_t count_sources(const Opcode *row)
@@ -206,33 +199,36 @@ static size_t count_sources(const Opcode *row)
 
 static bool skip_modifier(const char **cursor, Binding *binding, Op *op)
 {
-    if (skip_word(cursor, "dst_sel:")) {
+    if (skip_text(cursor, "dst_sel:")) {
         return skip_part(cursor, &op->results[0]);
     }
-    if (skip_word(cursor, "src0_sel:") || skip_word(cursor, "src1_sel:")) {
-        return skip_part(cursor, &op->sources[(*cursor)[-(int)strlen("0_sel:")] == '1']);
+    if (skip_text(cursor, "src0_sel:")) {
+        return skip_part(cursor, &op->sources[0]);
     }
-    if (skip_word(cursor, "dst_unused:UNUSED_PRESERVE")) {
+    if (skip_text(cursor, "src1_sel:")) {
+        return skip_part(cursor, &op->sources[1]);
+    }
+    if (skip_text(cursor, "dst_unused:UNUSED_PRESERVE")) {
         op->results[0].modifiers |= MODIFIER_KEEP_REST;
         return true;
     }
-    if (skip_word(cursor, "op_sel:")) {
+    if (skip_text(cursor, "op_sel:")) {
         return skip_list(cursor, &binding->high_halves);
     }
-    if (skip_word(cursor, "op_sel_hi:")) {
+    if (skip_text(cursor, "op_sel_hi:")) {
         return skip_list(cursor, &binding->partner_halves);
     }
-    if (skip_word(cursor, "clamp")) {
+    if (skip_text(cursor, "clamp")) {
         op->clamps = true;
         return (binding->row->traits & CLAMPS) != 0;
     }
     const size_t table = count_sources(binding->row);
     uint32_t number = 0;
-    if (skip_word(cursor, "bitop3:") && table < MOST_SOURCES && text_skip_number(cursor, &number)) {
+    if (skip_text(cursor, "bitop3:") && table < MOST_SOURCES && text_skip_number(cursor, &number)) {
         op->sources[table] = operand_constant(number);
         return true;
     }
-    return skip_word(cursor, "dst_unused:UNUSED_PAD");
+    return skip_text(cursor, "dst_unused:UNUSED_PAD");
 }
 
 /* For a packed row: one half of a register, or one register of a pair. */
@@ -253,12 +249,12 @@ static void split_packed(Arena *arena, Binding *binding, Op *op)
 {
     const uint32_t bits = form_shapes[binding->row->results[0]].bits;
     Op *upper = NEW(arena, Op, 1);
-    if (bits ==
-        32) { /* v_pk_mov_b32 moves its first source to one half and its second to the other */
-        binding->partner_halves = binding->high_halves >> 1;
-    }
     *upper = *op;
-    upper->sources[0] = op->sources[bits == 32];
+    /* v_pk_mov_b32 moves its first source to one half and its second to the other. */
+    if (bits == 32) {
+        binding->partner_halves = binding->high_halves >> 1;
+        upper->sources[0] = op->sources[1];
+    }
     pick_half(&op->results[0], bits, false);
     pick_half(&upper->results[0], bits, true);
     for (size_t index = 0; index < MOST_SOURCES; index++) {
@@ -271,7 +267,7 @@ static void split_packed(Arena *arena, Binding *binding, Op *op)
 }
 
 /* Where a 16-bit result goes, and which halves op_sel picks. */
-static void place_halves(Binding *binding, bool is_sdwa, Op *op)
+static void place_halves(Binding *binding, Op *op)
 {
     const Opcode *row = binding->row;
     const size_t count = count_sources(row);
@@ -285,7 +281,7 @@ static void place_halves(Binding *binding, bool is_sdwa, Op *op)
     const bool is_high = binding->high_halves >> count != 0;
     if (form_shapes[row->results[0]].bits != 16) {
         binding->fits &= !is_high;
-    } else if (result->width == 0 && !is_sdwa) {
+    } else if (result->width == 0 && !binding->written->is_sdwa) {
         operand_select_half(result, is_high);
         if (binding->decoder->is_gfx9 && (row->traits & PADS) != 0) {
             result->modifiers = 0;
@@ -293,7 +289,7 @@ static void place_halves(Binding *binding, bool is_sdwa, Op *op)
     }
 }
 
-static bool bind(Arena *arena, Binding *binding, bool is_sdwa, Op *op)
+static bool bind(Arena *arena, Binding *binding, Op *op)
 {
     const Opcode *row = binding->row;
     op->kind = row->kind;
@@ -319,7 +315,7 @@ static bool bind(Arena *arena, Binding *binding, bool is_sdwa, Op *op)
     if ((row->traits & PACKED) != 0) {
         split_packed(arena, binding, op);
     } else if ((row->traits & VALU) != 0) {
-        place_halves(binding, is_sdwa, op);
+        place_halves(binding, op);
     }
     if ((row->traits & SWAPS) != 0) {
         Op *other = NEW(arena, Op, 1);
@@ -334,18 +330,12 @@ static bool bind(Arena *arena, Binding *binding, bool is_sdwa, Op *op)
 static void decode_instruction(Arena *arena, const Decoder *decoder, const char *text, Op *op)
 {
     InstructionText written;
-    written.name = text;
-    written.length = (size_t)(strchrnul(text, ' ') - text);
-    operands_parse(text + written.length, &written.operands);
-    drop_ending(&written, "_e32");
-    drop_ending(&written, "_e64");
-    const size_t with_sdwa = written.length;
-    drop_ending(&written, "_sdwa");
+    read_instruction(text, &written);
     Binding binding = {decoder, &written, find_row(decoder, &written), .fits = true,
                        .partner_halves = UINT32_MAX};
     if (binding.row == NULL) {
         family_decode(&written, op);
-    } else if (!bind(arena, &binding, written.length != with_sdwa, op)) {
+    } else if (!bind(arena, &binding, op)) {
         family_decode_unknown(&written, op);
     }
 }
@@ -392,10 +382,11 @@ static void resolve_label(Program *program, Op *op)
     Operand *label = &op->sources[place];
     const uint64_t address = op->address + (uint64_t)(4 + 4 * (int64_t)(int16_t)label->constant);
     size_t target = 0;
-    const bool is_inside =
-        label->kind == OPERAND_CONSTANT && program_find(program, address, &target);
-    op->target = is_inside ? (uint32_t)target : NO_TARGET;
-    program->ops.items[target * is_inside].is_target |= is_inside;
+    op->target = NO_TARGET;
+    if (label->kind == OPERAND_CONSTANT && program_find(program, address, &target)) {
+        op->target = (uint32_t)target;
+        program->ops.items[target].is_target = true;
+    }
     label->constant = address;
     if (op->kind == OP_BRANCH) {
         *label = (Operand){0};

@@ -15,9 +15,6 @@ typedef struct Decoder Decoder;
 
 const Decoder *decoder_make(Arena *arena, const Machine *machine);
 
-/* By any of its names, without an ending such as _e32; NULL if it has no row. */
-const struct Opcode *decoder_find(const Decoder *decoder, const char *name, size_t length);
-
 /* It cannot fail: what it does not understand becomes OP_UNKNOWN. The ops point into the function's
  * text. */
 Program program_decode(Arena *arena, const Decoder *decoder, const Function *function);

@@ -48,8 +48,8 @@ static inline Cause cause_worse(Cause one, Cause other)
 typedef struct {
     uint32_t value; /* 0 in the bits that are not known */
     uint32_t known; /* which bits */
-    /* Of the others, in a Formulas; 0 if there is none. With 32 bits, gcc would pass the struct
-     * through memory, which stalls. */
+    /* What the unknown bits depend on: an index in a Formulas, or 0. It has 64 bits because gcc
+     * would otherwise pass the struct through memory, which stalls. */
     uint64_t formula;
 } Bits;
 
@@ -83,6 +83,9 @@ static inline bool scalar_is_known(Scalar scalar)
 {
     return scalar.bits.known == UINT32_MAX;
 }
+
+/* Whether any bit of the words is set, as 0 or 1. */
+Scalar scalars_are_nonzero(const Scalar *words, uint32_t count);
 
 /* Bit B of lane L is known if L is in `known` and B is in `known_bits`. */
 typedef struct {
@@ -122,8 +125,7 @@ static inline void vector_set_unknown(Vector *vector, Cause cause)
     vector_set_scalar(vector, scalar_unknown(cause));
 }
 
-/* Says that the caller fills in `lanes`, of which these are known, and the others not for `cause`.
- */
+/* The caller then fills in `lanes`. `cause` is for the lanes that are not known. */
 void vector_set_varying(Vector *vector, LaneSet known, Cause cause);
 
 /* Gives each lane its own place in `lanes`. */
@@ -137,10 +139,6 @@ bool vector_equal(const Vector *one, const Vector *other, uint32_t wave_size);
 
 /* The lanes, among these, in which the two hold the same in these bits, known or not. */
 LaneSet vector_same_lanes(const Vector *one, const Vector *other, LaneSet lanes, uint32_t bits);
-
-/* Keeps what both agree on, and no guard; `cause` is for what they differ in. True if `into` lost
- * anything. */
-bool vector_merge(Vector *into, const Vector *other, uint32_t wave_size, Cause cause);
 
 static inline uint32_t vector_lane(const Vector *vector, uint32_t lane)
 {

@@ -56,20 +56,6 @@ void wave_copy(Wave *to, const Wave *from)
     }
 }
 
-bool wave_equal(const Wave *one, const Wave *other)
-{
-    bool equal = one->program == other->program && one->next == other->next;
-    for (uint32_t index = 0; equal && index < SCALAR_COUNT; index++) {
-        const Bits bits = one->scalars[index].bits;
-        equal = bits.known == other->scalars[index].bits.known &&
-                bits.value == other->scalars[index].bits.value;
-    }
-    for (uint32_t index = 0; equal && index < one->vector_count; index++) {
-        equal = vector_equal(&one->vectors[index], &other->vectors[index], one->size);
-    }
-    return equal;
-}
-
 static Bits only_in_lanes(const Wave *wave, Bits mask, uint32_t lanes)
 {
     return (bits_maybe(mask) & ~lanes) == 0
@@ -94,6 +80,22 @@ static void set_guard(Vector *vector, const Bits guard[2])
     vector->is_guarded = guard[0].formula != 0 || guard[1].formula != 0;
 }
 
+/* Keeps what both agree on, and no guard. True if `into` lost anything. */
+static bool merge_unguarded(const Wave *wave, Vector *into, const Vector *other, Cause cause)
+{
+    const LaneSet held = vector_held_lanes(into) & all_lanes(wave);
+    const uint32_t bits = into->known_bits & other->known_bits;
+    const LaneSet both = bits != 0 ? into->known & other->known & all_lanes(wave) : 0;
+    const LaneSet same = vector_same_lanes(into, other, both, bits);
+    const bool loses = same != held || (held != 0 && bits != into->known_bits);
+    into->cause = cause_worse(cause_worse(into->cause, other->cause), same != both ? cause : 0);
+    into->known = same;
+    into->known_bits = bits;
+    into->is_guarded = false;
+    return loses;
+}
+
+/* The same, but each guard holds on if its own path was taken, which is the condition `path`. */
 static bool merge_guarded(const Wave *wave, uint32_t path, Vector *into, const Vector *other,
                           Cause cause)
 {
@@ -143,7 +145,7 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
                    ours->known_bits == theirs->known_bits) {
             loses |= merge_guarded(into, path, ours, theirs, cause);
         } else {
-            loses |= vector_merge(ours, theirs, into->size, cause);
+            loses |= merge_unguarded(into, ours, theirs, cause);
         }
     }
     return loses;
@@ -218,6 +220,19 @@ Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word)
     return (Bits){ones & ~zeros, ones | zeros, 0};
 }
 
+Scalar wave_mask_is_set(const Wave *wave, const Scalar *words, uint32_t count)
+{
+    const Scalar flag = scalars_are_nonzero(words, count);
+    bool holds_exec =
+        !scalar_is_known(flag) && count == wave->size / 32 && wave_active(wave).maybe != 0;
+    for (uint32_t word = 0; holds_exec && word < count; word++) {
+        const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
+        holds_exec =
+            bits_maybe(bits_combine(wave->formulas, TABLE_AND_NOT, exec, words[word].bits)) == 0;
+    }
+    return holds_exec ? scalar_known(1) : flag;
+}
+
 const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
 {
     if (!slot->is_guarded &&
@@ -270,8 +285,8 @@ static void blend(Vector *slot, const Vector *value, LaneSet written, LaneSet ke
     }
 }
 
-/* The lanes that ran the write and got a known value, and those that did not and still hold theirs.
- */
+/* The new guard has the lanes that ran the write and got a known value, and those that did not run
+ * it and still hold theirs. */
 static void guard_write(const Wave *wave, Vector *slot, LaneSet written, LaneSet surviving)
 {
     Bits guard[2] = {bits_known(0), bits_known(0)};
@@ -285,7 +300,9 @@ static void guard_write(const Wave *wave, Vector *slot, LaneSet written, LaneSet
     set_guard(slot, guard);
 }
 
-void wave_store(const Wave *wave, Vector *slot, const Vector *value)
+/* Writes a whole register in the active lanes. `written` are the lanes that may get a known value,
+ * and `kept` those that may be off and hold one already. */
+static void store(const Wave *wave, Vector *slot, const Vector *value)
 {
     const ActiveLanes active = wave_active(wave);
     const LaneSet resting = all_lanes(wave) & ~active.surely;
@@ -303,13 +320,15 @@ void wave_store(const Wave *wave, Vector *slot, const Vector *value)
     const bool is_certain = active.surely == active.maybe && !slot->is_guarded;
     slot->partly_known &= is_certain ? resting : 0;
     LaneSet copied = written;
-    /* All known lanes share `known_bits`, so the side that has fewer steps aside. */
+    /* All known lanes share `known_bits`. If the old and the new value differ in those, the old
+     * lanes stay `known` if they are whole, and otherwise the new ones do. The rest become
+     * `partly_known`, but under an unknown EXEC they are lost. There a new 16-bit value wins, since
+     * it may well be an address. */
     if (written != 0 && kept != 0 && slot->known_bits != value->known_bits) {
         const bool keeps_old = slot->known_bits == UINT32_MAX;
-        slot->partly_known = !is_certain ? 0 : keeps_old ? written : kept;
+        const LaneSet displaced = keeps_old ? written : kept;
+        slot->partly_known = is_certain ? displaced : 0;
         slot->partly_known_bits = keeps_old ? value->known_bits : slot->known_bits;
-        /* Under an unknown EXEC there is no such place, and a 16-bit value may well be an address.
-         */
         if (keeps_old && (is_certain || (value->known_bits & UINT16_MAX) != UINT16_MAX)) {
             written = 0;
             copied = slot->partly_known;
@@ -363,7 +382,7 @@ void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value)
     }
     Vector *slot = &wave->vectors[operand.first + word];
     if (operand.width == 0) {
-        wave_store(wave, slot, value);
+        store(wave, slot, value);
         return;
     }
     Vector rest;
@@ -373,7 +392,7 @@ void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value)
                  (operand.modifiers & MODIFIER_KEEP_REST) != 0 ? wave_load(wave, slot, &rest)
                                                                : &rest,
                  &whole);
-    wave_store(wave, slot, &whole);
+    store(wave, slot, &whole);
 }
 
 void wave_forget(Wave *wave, Operand operand, Cause cause)

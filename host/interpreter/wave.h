@@ -24,11 +24,9 @@ Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vec
 
 Wave wave_clone(Arena *arena, const Wave *wave);
 
-/* These three take waves with the same `vector_count`. Causes and formulas do not count toward
- * equality. A merge keeps what both agree on, and is true if `into` lost anything; `cause` is for
- * what they differ in. */
+/* These two take waves with the same `vector_count`. A merge keeps what both agree on, and is true
+ * if `into` lost anything; `cause` is for what they differ in. */
 void wave_copy(Wave *to, const Wave *from);
-bool wave_equal(const Wave *one, const Wave *other);
 bool wave_merge(Wave *into, const Wave *other, Cause cause);
 
 typedef struct {
@@ -48,7 +46,13 @@ void wave_set_scalar(Wave *wave, Operand operand, uint32_t word, Scalar value);
  * is on. */
 Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word);
 
-/* The first two words of such an operand. False, with the cause, unless they are known. */
+/* Whether a lane mask has a bit set, as 0 or 1. One that holds all of EXEC counts as having one
+ * unless EXEC is known to be 0: compilers test uniform conditions that way, and only while some
+ * lane is on. */
+Scalar wave_mask_is_set(const Wave *wave, const Scalar *words, uint32_t count);
+
+/* The first two words of an operand that is not a vector. False, with the cause, unless they are
+ * known. */
 bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Cause *cause);
 void wave_set_number(Wave *wave, Operand operand, uint64_t number);
 
@@ -56,13 +60,12 @@ void wave_set_number(Wave *wave, Operand operand, uint64_t number);
  * is the register itself or `spare`, and is good until the next write. */
 const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector *spare);
 
+/* The same for a register, or for a word that is kept elsewhere. */
+const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare);
+
 /* Writes one word of a vector operand in the active lanes. If the operand selects part of the
  * register, the value's low bits go there. */
 void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value);
-
-/* The same two for a word that is kept elsewhere, such as a slot of scratch memory. */
-const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare);
-void wave_store(const Wave *wave, Vector *slot, const Vector *value);
 
 /* Makes any operand unknown: a vector one in the active lanes. */
 void wave_forget(Wave *wave, Operand operand, Cause cause);

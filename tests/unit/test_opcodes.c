@@ -337,6 +337,17 @@ static size_t check_pair(const Wave *exact, const Wave *vague, const char *conte
     return known_lanes;
 }
 
+static void assert_same_registers(const Wave *one, const Wave *other)
+{
+    assert_true(one->program == other->program && one->next == other->next);
+    for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
+        assert_memory_equal(&one->scalars[index].bits, &other->scalars[index].bits, sizeof(Bits));
+    }
+    for (uint32_t index = 0; index < one->vector_count; index++) {
+        assert_true(vector_equal(&one->vectors[index], &other->vectors[index], one->size));
+    }
+}
+
 static size_t run_pair(Arena *arena, Style style, const Decoder *decoder, Formulas *formulas)
 {
     const char *text = "";
@@ -357,7 +368,7 @@ static size_t run_pair(Arena *arena, Style style, const Decoder *decoder, Formul
         interpreter_step(&vague, &(Hooks){0});
         if (random_below(style.random, 4) == 0) {
             wave_copy(&earlier, &vague);
-            assert_true(wave_equal(&earlier, &vague));
+            assert_same_registers(&earlier, &vague);
         } else if (random_below(style.random, 12) == 0) {
             wave_merge(&vague, &earlier, cause_make(CAUSE_PATHS, 0));
         }
