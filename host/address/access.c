@@ -1,3 +1,5 @@
+/* Reads an access, and turns it into addresses that fit the LDS: a visit at a time for the bank
+ * model, or a pattern for each combination for a timed kernel, which can do less. */
 #include "address/access.h"
 
 #include "base/limits.h"
@@ -61,17 +63,20 @@ void access_note_unused(const Sweep *sweep, NameSet used)
     }
 }
 
-static const char *varied_text(Arena *arena, const Access *access, const Combination *combination)
+/* The text, and the values of the varied names that the access uses. */
+static const char *with_values(Arena *arena, const char *text, const Access *access,
+                               size_t combination)
 {
-    return sweep_text(arena, access->sweep, combination,
-                      access->expression.names & sweep_varied_names(access->sweep));
+    const NameSet names = access->expression.names & access->sweep->varied_names;
+    return text_join(arena, text, " ", sweep_text(arena, access->sweep, combination, 0, names));
 }
 
-const char *access_pattern_name(Arena *arena, const Access *access, const Combination *combination)
+const char *access_pattern_name(Arena *arena, const Access *access, size_t combination)
 {
-    return text_join(arena, access->expression.text, " ", varied_text(arena, access, combination));
+    return with_values(arena, access->expression.text, access, combination);
 }
 
+/* Gives the visit its addresses, if the instructions can run with them. */
 static bool place(const int64_t *values, const Sequence *sequence, const Machine *machine,
                   Visit *visit, Error *error)
 {
@@ -101,12 +106,18 @@ static bool place(const int64_t *values, const Sequence *sequence, const Machine
     return true;
 }
 
-bool access_visit(Access *access, const WorkGroup *group, const Combination *combination,
-                  uint32_t wave, Visit *visit, Error *error)
+bool access_visit(Access *access, const WorkGroup *group, size_t combination, size_t number,
+                  Visit *visit, Error *error)
 {
     const uint32_t *block = group->block;
     const uint32_t wave_size = group->machine.wave_size;
-    const Bindings bindings = {*combination, {block[0], block[1], block[2]}, wave_size, wave};
+    const uint32_t waves = work_group_waves(group);
+    const uint32_t wave = (uint32_t)(number % waves);
+    const size_t step = number / waves;
+    const Bindings bindings = {sweep_combination(access->sweep, combination, step),
+                               {block[0], block[1], block[2]},
+                               wave_size,
+                               wave};
     const uint32_t threads_left = work_group_threads(group) - wave * wave_size;
     *visit =
         (Visit){.active = lanes_below(threads_left < group->lanes ? threads_left : group->lanes),
@@ -117,9 +128,9 @@ bool access_visit(Access *access, const WorkGroup *group, const Combination *com
         return true;
     }
     Arena arena = {0};
-    const char *with =
-        text_join(&arena, sweep_text(&arena, access->sweep, combination, access->expression.names),
-                  " ", work_group_waves(group) > 1 ? arena_printf(&arena, "wave=%u", wave) : "");
+    const char *with = text_join(
+        &arena, sweep_text(&arena, access->sweep, combination, step, access->expression.names), " ",
+        waves > 1 ? arena_printf(&arena, "wave=%u", wave) : "");
     error_prefix(error, "%.100s @ %.100s%s%s", access->sequence->label, access->expression.text,
                  *with != '\0' ? " with " : "", with);
     arena_free(&arena);
@@ -143,8 +154,8 @@ static bool check_is_one_wave(const Access *access, uint32_t lanes, Error *error
            FAIL(error, EXIT_BAD_INPUT, "'if' and --lanes both choose the lanes; leave one out");
 }
 
-static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group,
-                        const Combination *combination, Patterns *patterns, Error *error)
+static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group, size_t combination,
+                        Patterns *patterns, Error *error)
 {
     Visit visit;
     if (!access_visit(access, group, combination, 0, &visit, error)) {
@@ -162,8 +173,8 @@ static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group,
     }
     /* The condition becomes a count of lanes, which is an axis of its own. */
     const char *text = access->expression.text;
-    const char *name = text_join(arena, arena_copy(arena, text, strcspn(text, " ")), " ",
-                                 varied_text(arena, access, combination));
+    const char *name =
+        with_values(arena, arena_copy(arena, text, strcspn(text, " ")), access, combination);
     Pattern *pattern = pattern_make(arena, name, visit.addresses, group->machine.wave_size);
     pattern->lanes = lanes < group->lanes ? lanes : 0;
     LIST_PUSH(arena, patterns, pattern);
@@ -173,25 +184,27 @@ static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group,
 bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint32_t lanes,
                      Patterns *patterns, Error *error)
 {
-    Sweep used = *access->sweep;
-    for (size_t name = 0; name < used.names.count; name++) {
+    /* A name that this access does not use would only repeat its patterns. */
+    Sweep *used = NEW(arena, Sweep, 1);
+    *used = *access->sweep;
+    access->sweep = used;
+    for (size_t name = 0; name < used->names.count; name++) {
         if ((access->expression.names >> name & 1) == 0) {
-            used.count /= used.values[name].count;
-            used.values[name].count = 1;
+            used->count /= used->values[name].count;
+            used->values[name].count = 1;
         }
     }
-    if (used.count > LIMIT_CASES) {
+    if (used->count > LIMIT_CASES) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "--vary gives %zu cases, more than the limit of %d; 'dsbench conflicts' can "
                     "narrow them down",
-                    used.count, LIMIT_CASES);
+                    used->count, LIMIT_CASES);
     }
     WorkGroup group = work_group_of_one_wave(machine);
     group.lanes = lanes != 0 ? lanes : group.lanes;
     bool added = check_is_one_wave(access, lanes, error);
-    for (size_t index = 0; added && index < used.count; index++) {
-        const Combination combination = sweep_combination(&used, index, 0);
-        added = add_pattern(arena, access, &group, &combination, patterns, error);
+    for (size_t index = 0; added && index < used->count; index++) {
+        added = add_pattern(arena, access, &group, index, patterns, error);
     }
     return added;
 }

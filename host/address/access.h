@@ -34,16 +34,16 @@ bool access_parse(Arena *arena, const char *text, const Sweep *sweep, Access *ac
 /* Tells the user of each name of the sweep that is not among those that the accesses use. */
 void access_note_unused(const Sweep *sweep, NameSet used);
 
-/* One wave's addresses; a lane that is off has 0. Refuses an address outside the LDS that one
- * work-group can have. */
-bool access_visit(Access *access, const WorkGroup *group, const Combination *combination,
-                  uint32_t wave, Visit *visit, Error *error);
+/* One wave's addresses, in one combination of the sweep; a lane that is off has 0. Visits are
+ * numbered by step and then by wave. Refuses an address outside a work-group's LDS. */
+bool access_visit(Access *access, const WorkGroup *group, size_t combination, size_t number,
+                  Visit *visit, Error *error);
 
 /* "lane*(128+pad) pad=16". */
-const char *access_pattern_name(Arena *arena, const Access *access, const Combination *combination);
+const char *access_pattern_name(Arena *arena, const Access *access, size_t combination);
 
-/* Appends one wave's pattern for each combination of the names that the access uses, in their
- * order. `lanes` is 0 for all. Refuses what a timed kernel cannot do. */
+/* Narrows the access's sweep to the names that it uses, and appends one wave's pattern for each of
+ * their combinations. `lanes` is 0 for all. Refuses what a timed kernel cannot do. */
 bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint32_t lanes,
                      Patterns *patterns, Error *error);
 

@@ -1,5 +1,10 @@
-/* Every term is worked out for every lane, and a fault is passed up only through operands that C
- * would have evaluated. So `lane ? 64 / lane : 0` has a value in lane 0. */
+/* Works out an expression's terms in order, operands first, each for all lanes at once. A term
+ * keeps its values, and is worked out again only when a name in it changes, which makes a sweep
+ * fast.
+ *
+ * So a term is also worked out in lanes where C would skip it. A fault, such as a division by zero,
+ * is therefore only marked, and passed up through the operands that C would have evaluated:
+ * `lane ? 64 / lane : 0` has a value in lane 0. */
 #include "address/expression.h"
 
 #include <string.h>
@@ -7,6 +12,11 @@
 const char *const built_in_names[] = {"lane",        "tid",  "threadIdx.x", "threadIdx.y",
                                       "threadIdx.z", "wave", "blockDim.x",  "blockDim.y",
                                       "blockDim.z",  NULL};
+
+/* These change from lane to lane, and from wave to wave. */
+#define THREAD_NAMES                                                                               \
+    (BUILT_IN_BIT(BUILT_IN_TID) | BUILT_IN_BIT(BUILT_IN_THREAD_X) |                                \
+     BUILT_IN_BIT(BUILT_IN_THREAD_Y) | BUILT_IN_BIT(BUILT_IN_THREAD_Z))
 
 #define OVERFLOW "the result overflows 64 bits"
 #define WRAP                                                                                       \
@@ -82,8 +92,8 @@ static bool has_unsigned_operand(const Term *term)
     return term->operands[0]->is_unsigned || term->operands[1]->is_unsigned;
 }
 
-/* For such a term: whether C, working in 32 unsigned bits, could get another result than these 64
- * signed ones. */
+/* Whether C, which works such an operator out in 32 unsigned bits, could get another result than we
+ * do in 64 signed ones. */
 static bool would_wrap(const Term *term, uint32_t lane)
 {
     const Term *first = term->operands[0];
@@ -160,7 +170,8 @@ static void evaluate_operator(Term *term, uint32_t lanes)
         faults |= (LaneSet)would_wrap(term, lane) << lane;
     }
     for (; suspects != 0; suspects &= suspects - 1) {
-        faults |= faulty_operand(term, lanes_first(suspects)) != NULL ? suspects & -suspects : 0;
+        const uint32_t lane = lanes_first(suspects);
+        faults |= (LaneSet)(faulty_operand(term, lane) != NULL) << lane;
     }
     term->faults = faults;
 }
@@ -188,22 +199,25 @@ static uint32_t built_in_value(BuiltIn built_in, const Bindings *bindings, uint3
     }
 }
 
+/* A term that is the same in every lane is worked out for lane 0, and copied. */
 static void evaluate(Term *term, const Bindings *bindings)
 {
-    const uint32_t lanes = bindings->wave_size;
-    if (term->kind == TERM_BUILT_IN) {
+    const uint32_t lanes =
+        (term->names & (THREAD_NAMES | BUILT_IN_BIT(BUILT_IN_LANE))) != 0 ? bindings->wave_size : 1;
+    if (term->kind == TERM_NUMBER) {
+        term->values[0] = term->number;
+    } else if (term->kind == TERM_NAME) {
+        term->values[0] = bindings->given.values[term->number];
+    } else if (term->kind == TERM_BUILT_IN) {
         for (uint32_t lane = 0; lane < lanes; lane++) {
             term->values[lane] = built_in_value((BuiltIn)term->number, bindings, lane);
         }
-    } else if (term->kind >= TERM_CHOICE) {
-        evaluate_operator(term, term->depends_on_lane ? lanes : 1);
     } else {
-        term->values[0] =
-            term->kind == TERM_NAME ? bindings->given.values[term->number] : term->number;
+        evaluate_operator(term, lanes);
     }
-    if (!term->depends_on_lane) {
-        term->faults = term->faults != 0 ? lanes_below(lanes) : 0;
-        for (uint32_t lane = 1; lane < lanes; lane++) {
+    if (lanes == 1) {
+        term->faults = term->faults != 0 ? lanes_below(bindings->wave_size) : 0;
+        for (uint32_t lane = 1; lane < bindings->wave_size; lane++) {
             term->values[lane] = term->values[0];
         }
     }
@@ -215,8 +229,7 @@ static void update_terms(Expression *expression, const Bindings *bindings)
     const Bindings *last = &expression->last;
     const bool other_group = bindings->wave_size != last->wave_size ||
                              memcmp(bindings->block, last->block, sizeof last->block) != 0;
-    /* Every built-in name after `lane` may change with the wave. */
-    NameSet changed = bindings->wave != last->wave ? ~(BUILT_IN_BIT(BUILT_IN_TID) - 1) : 0;
+    NameSet changed = bindings->wave != last->wave ? THREAD_NAMES | BUILT_IN_BIT(BUILT_IN_WAVE) : 0;
     for (uint32_t name = 0; name < LIMIT_VARIED_NAMES; name++) {
         changed |= (NameSet)(bindings->given.values[name] != last->given.values[name]) << name;
     }
@@ -228,6 +241,7 @@ static void update_terms(Expression *expression, const Bindings *bindings)
     expression->last = *bindings;
 }
 
+/* The error names the first faulty lane, and the term in which its fault arose. */
 static bool has_values(const Term *term, LaneSet lanes, Error *error)
 {
     if ((term->faults & lanes) == 0) {

@@ -12,7 +12,6 @@ typedef enum {
     BUILT_IN_THREAD_X,
     BUILT_IN_THREAD_Y,
     BUILT_IN_THREAD_Z,
-    /* From here on, all lanes have the same value. */
     BUILT_IN_WAVE,
     BUILT_IN_BLOCK_X,
     BUILT_IN_BLOCK_Y,
@@ -53,7 +52,7 @@ typedef enum {
     TERM_SUBTRACT,
     TERM_MULTIPLY,
     TERM_SHIFT_LEFT,
-    /* From here on, the result depends on whether an operand has wrapped as unsigned. */
+    /* From here on, an operand's bits above the 32nd can change the result's low ones. */
     TERM_SHIFT_RIGHT,
     TERM_DIVIDE,
     TERM_REMAINDER,
@@ -67,9 +66,8 @@ typedef enum {
 typedef struct Term {
     TermKind kind;
     const struct Term *operands[3];
-    int64_t number; /* of a TERM_NUMBER; or which BuiltIn, or which of the user's names */
-    NameSet names;  /* those that it depends on */
-    bool depends_on_lane;
+    int64_t number;   /* of a TERM_NUMBER; or which BuiltIn, or which of the user's names */
+    NameSet names;    /* those that it depends on */
     bool is_unsigned; /* made from a number with a `u` suffix, or from threadIdx or blockDim */
     size_t column;
     int64_t values[MAX_WAVE_SIZE];
@@ -77,7 +75,7 @@ typedef struct Term {
 } Term;
 
 typedef struct {
-    const char *text;   /* with no white space, but around `if` */
+    const char *text;   /* with no white space, except around `if` */
     LIST(Term *) terms; /* operands first */
     const Term *address;
     const Term *condition; /* NULL if there is none */

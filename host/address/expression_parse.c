@@ -7,7 +7,8 @@
  *             | "swizzle" "(" choice "," choice "," choice "," choice ")"
  *
  * As it goes, the parser copies the text without its white space, to name the pattern by. The limit
- * on nesting bounds the recursion. */
+ * on nesting bounds the recursion. A fault skips the rest of the text, so the rules run to their
+ * ends without checking for one. */
 #include "address/expression.h"
 
 #include "base/text.h"
@@ -43,16 +44,19 @@ static const struct {
 typedef struct {
     Arena *arena;
     const char *text;
-    const char *at; /* never at white space; after a failure, at the fault */
+    const char *at; /* never at white space */
     const Strings *names;
     Expression *expression;
     char *compact; /* the end of expression->text so far */
     int nesting;
+    bool has_failed;
     Error *error;
 } ExpressionParser;
 
+/* Moves past a token and the white space after it, but never past the end. */
 static void advance(ExpressionParser *parser, size_t length)
 {
+    length = strnlen(parser->at, length);
     parser->compact = mempcpy(parser->compact, parser->at, length);
     parser->at += length;
     do {
@@ -88,7 +92,6 @@ static const Term *add_term(ExpressionParser *parser, const char *at, Term made)
          index++) {
         const Term *operand = made.operands[index];
         term->names |= operand->names;
-        term->depends_on_lane |= operand->depends_on_lane;
         term->is_unsigned |= operand->is_unsigned && takes_type_from(made.kind, index);
     }
     LIST_PUSH(parser->arena, &parser->expression->terms, term);
@@ -106,6 +109,18 @@ static const Term *add_operator(ExpressionParser *parser, const char *at, const 
     return add_term(parser, at, (Term){.kind = kind, .operands = {left, right}});
 }
 
+/* Only the first fault is reported. The result stands in for the term that is missing. */
+static const Term *fail(ExpressionParser *parser, const char *message)
+{
+    if (!parser->has_failed) {
+        error_set(parser->error, EXIT_BAD_INPUT, "column %td: %s", parser->at - parser->text + 1,
+                  message);
+    }
+    parser->has_failed = true;
+    parser->at += strlen(parser->at);
+    return add_number(parser, parser->at, 0);
+}
+
 static const Term *expected(ExpressionParser *parser, const char *what)
 {
     /* Enough to recognise, and only whole characters. */
@@ -113,10 +128,16 @@ static const Term *expected(ExpressionParser *parser, const char *what)
     while (((unsigned char)parser->at[length] & 0xc0) == 0x80) {
         length++;
     }
-    error_set(parser->error, EXIT_BAD_INPUT, "expected %s, and found %s", what,
-              length == 0 ? "the end"
-                          : arena_printf(parser->arena, "'%.*s'", (int)length, parser->at));
-    return NULL;
+    const char *found =
+        length == 0 ? "the end" : arena_printf(parser->arena, "'%.*s'", (int)length, parser->at);
+    return fail(parser, arena_printf(parser->arena, "expected %s, and found %s", what, found));
+}
+
+static void require(ExpressionParser *parser, char symbol, const char *what)
+{
+    if (*parser->at != symbol) {
+        expected(parser, what);
+    }
 }
 
 size_t expression_name_length(const char *text)
@@ -138,8 +159,7 @@ static const Term *parse_number(ExpressionParser *parser)
     errno = 0;
     const int64_t number = binary ? strtoll(start + 2, &end, 2) : strtoll(start, &end, 0);
     if (errno == ERANGE) {
-        error_set(parser->error, EXIT_BAD_INPUT, "this number overflows 64 bits");
-        return NULL;
+        return fail(parser, "this number overflows 64 bits");
     }
     const size_t suffix = strspn(end, "uUlL");
     if (suffix > 3 || isalnum((unsigned char)end[suffix]) || end[suffix] == '.') {
@@ -183,28 +203,24 @@ static const Term *parse_name(ExpressionParser *parser)
     }
     length += start[length] == '.' ? 1 + expression_name_length(start + length + 1) : 0;
     const char *name = arena_copy(parser->arena, start, length);
-    Term term = {0};
-    for (BuiltIn built_in = 0; built_in_names[built_in] != NULL; built_in++) {
-        if (text_equal(name, built_in_names[built_in])) {
-            term = (Term){.kind = TERM_BUILT_IN,
-                          .number = built_in,
-                          .names = BUILT_IN_BIT(built_in),
-                          .depends_on_lane = built_in < BUILT_IN_WAVE,
-                          .is_unsigned = strchr(name, '.') != NULL};
-        }
-    }
     for (size_t index = 0; index < parser->names->count; index++) {
         if (text_equal(name, parser->names->items[index])) {
-            term = (Term){.kind = TERM_NAME, .number = (int64_t)index, .names = 1U << index};
+            advance(parser, length);
+            return add_term(parser, start,
+                            (Term){TERM_NAME, .number = (int64_t)index, .names = 1U << index});
         }
     }
-    if (term.names == 0) {
-        error_set(parser->error, EXIT_BAD_INPUT, "unknown name '%.40s'; %s", name,
-                  name_advice(parser->arena, name, start + length));
-        return NULL;
+    for (BuiltIn built_in = 0; built_in_names[built_in] != NULL; built_in++) {
+        if (text_equal(name, built_in_names[built_in])) {
+            advance(parser, length);
+            return add_term(parser, start,
+                            (Term){TERM_BUILT_IN, .number = built_in,
+                                   .names = BUILT_IN_BIT(built_in),
+                                   .is_unsigned = strchr(name, '.') != NULL});
+        }
     }
-    advance(parser, length);
-    return add_term(parser, start, term);
+    return fail(parser, arena_printf(parser->arena, "unknown name '%.40s'; %s", name,
+                                     name_advice(parser->arena, name, start + length)));
 }
 
 static bool is_word(const char *at, const char *word)
@@ -219,9 +235,9 @@ static const Term *parse_choice(ExpressionParser *parser);
 static const Term *parse_nested(ExpressionParser *parser, const Term *(*parse)(ExpressionParser *))
 {
     if (parser->nesting == LIMIT_EXPRESSION_NESTING) {
-        error_set(parser->error, EXIT_BAD_INPUT, "the nesting is deeper than the limit of %d",
-                  LIMIT_EXPRESSION_NESTING);
-        return NULL;
+        return fail(parser,
+                    arena_printf(parser->arena, "the nesting is deeper than the limit of %d",
+                                 LIMIT_EXPRESSION_NESTING));
     }
     advance(parser, 1);
     parser->nesting++;
@@ -239,12 +255,7 @@ static const Term *parse_swizzle(ExpressionParser *parser)
     const Term *given[ARGUMENTS];
     for (size_t index = 0; index < ARGUMENTS; index++) {
         given[index] = parse_nested(parser, parse_choice);
-        if (given[index] == NULL) {
-            return NULL;
-        }
-        if (*parser->at != (index == VALUE ? ')' : ',')) {
-            return expected(parser, "the four arguments of swizzle(B, M, S, x)");
-        }
+        require(parser, index == VALUE ? ')' : ',', "the four arguments of swizzle(B, M, S, x)");
     }
     advance(parser, 1);
     const Term *one = add_number(parser, at, 1);
@@ -269,7 +280,7 @@ static const Term *parse_unary(ExpressionParser *parser, TermKind kind, int64_t 
     const Term *left = add_number(parser, start, constant);
     const Term *right = parse_nested(parser, parse_operand);
     parser->compact = stpcpy(parser->compact, needs_brackets ? ")" : "");
-    return right != NULL ? add_operator(parser, start, left, kind, right) : NULL;
+    return add_operator(parser, start, left, kind, right);
 }
 
 static const Term *parse_operand(ExpressionParser *parser)
@@ -292,9 +303,7 @@ static const Term *parse_operand(ExpressionParser *parser)
         return isdigit((unsigned char)*start) ? parse_number(parser) : parse_name(parser);
     }
     const Term *inner = parse_nested(parser, parse_choice);
-    if (inner == NULL || *parser->at != ')') {
-        return inner == NULL ? NULL : expected(parser, "an operator or ')'");
-    }
+    require(parser, ')', "an operator or ')'");
     advance(parser, 1);
     return inner;
 }
@@ -312,11 +321,11 @@ static const Operator *operator_at(const char *at)
 static const Term *parse_binary(ExpressionParser *parser, int least_precedence)
 {
     const Term *left = parse_operand(parser);
-    while (left != NULL) {
+    for (;;) {
         const char *start = parser->at;
         const Operator *found = operator_at(start);
         if (found == NULL || found->precedence < least_precedence) {
-            break;
+            return left;
         }
         if (is_increment(start)) {
             return expected(parser, "no assignment");
@@ -326,50 +335,23 @@ static const Term *parse_binary(ExpressionParser *parser, int least_precedence)
         }
         advance(parser, strlen(found->symbol));
         const Term *right = parse_binary(parser, found->precedence + 1);
-        left = right != NULL ? add_operator(parser, start, left, found->kind, right) : NULL;
+        left = add_operator(parser, start, left, found->kind, right);
     }
-    return left;
 }
 
 static const Term *parse_choice(ExpressionParser *parser)
 {
     const Term *condition = parse_binary(parser, 1);
     const char *start = parser->at;
-    if (condition == NULL || *start != '?') {
+    if (*start != '?') {
         return condition;
     }
     const Term *chosen = parse_nested(parser, parse_choice);
-    if (chosen == NULL || *parser->at != ':') {
-        return chosen == NULL ? NULL : expected(parser, "an operator or ':'");
-    }
+    require(parser, ':', "an operator or ':'");
     const Term *otherwise = parse_nested(parser, parse_choice);
-    const Term term = {.kind = TERM_CHOICE, .operands = {condition, chosen, otherwise}};
-    return otherwise != NULL ? add_term(parser, start, term) : NULL;
+    return add_term(parser, start, (Term){TERM_CHOICE, .operands = {condition, chosen, otherwise}});
 }
 /* NOLINTEND(misc-no-recursion) */
-
-static bool parse_whole(ExpressionParser *parser, Expression *expression)
-{
-    expression->address = parse_choice(parser);
-    if (expression->address == NULL) {
-        return false;
-    }
-    expression->names = expression->address->names;
-    const char *start = parser->at;
-    if (is_word(start, "if")) {
-        *parser->compact++ = ' ';
-        advance(parser, strlen("if"));
-        *parser->compact++ = ' ';
-        const Term *value = parse_choice(parser);
-        if (value == NULL) {
-            return false;
-        }
-        expression->condition =
-            add_operator(parser, start, value, TERM_UNEQUAL, add_number(parser, start, 0));
-        expression->names |= value->names;
-    }
-    return *parser->at == '\0' || expected(parser, "an operator") != NULL;
-}
 
 bool expression_parse(Arena *arena, const char *text, size_t start, const Strings *names,
                       Expression *expression, Error *error)
@@ -384,6 +366,18 @@ bool expression_parse(Arena *arena, const char *text, size_t start, const String
     parser.compact = NEW(arena, char, 3 * strlen(parser.at) + 1);
     *expression = (Expression){.text = parser.compact};
     advance(&parser, 0);
-    return parse_whole(&parser, expression) ||
-           FAIL_WITHIN(error, "column %td", parser.at - text + 1);
+    expression->address = parse_choice(&parser);
+    expression->names = expression->address->names;
+    if (is_word(parser.at, "if")) {
+        const char *at = parser.at;
+        *parser.compact++ = ' ';
+        advance(&parser, strlen("if"));
+        *parser.compact++ = ' ';
+        const Term *value = parse_choice(&parser);
+        expression->condition =
+            add_operator(&parser, at, value, TERM_UNEQUAL, add_number(&parser, at, 0));
+        expression->names |= value->names;
+    }
+    require(&parser, '\0', "an operator");
+    return !parser.has_failed;
 }

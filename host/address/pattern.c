@@ -4,22 +4,22 @@
  *     header = the lines above the first digit
  *     word   = number | label | wrapper "(" | setting "=" value
  *
- * A label is such as `lane`, a wrapper `np.int64` or `array`, and a setting `dtype`. Brackets and
- * line ends part the numbers into rows. If every row has two, and one column numbers the lanes, the
- * other holds the addresses; otherwise they all are addresses, in the order of the lanes. */
+ * `lane` is a label, `np.int64` and `array` are wrappers, and `dtype` is a setting. Brackets and
+ * line ends divide the numbers into rows. If every row has two, and one column numbers the lanes,
+ * the other holds the addresses; otherwise they all are addresses, in the order of the lanes. */
 #include "address/pattern.h"
 
-#include "banks/layout.h"
 #include "base/input.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "isa/lanes.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
-/* What ends a row of numbers, and what only parts two of them. */
+/* What ends a row of numbers, and all that may stand between two numbers. */
 #define ROW_ENDS "\n[]{}()"
 #define SEPARATORS ROW_ENDS " \t,;:=|`\""
 
@@ -97,6 +97,7 @@ static bool take_word(const char **cursor, NumberList *list, Error *error)
     static const char *const settings[] = {"dtype", "device", NULL};
     static const char *const labels[] = {"lane", "addr", "address", "->", NULL};
     char word[LONGEST_WORD + 1] = "";
+    /* A comment or a no-break space, whose first byte is 0xc2, also ends a word. */
     size_t length = strcspn(*cursor, SEPARATORS "#/\xc2");
     length = length > 0 ? length : strcspn(*cursor, SEPARATORS);
     memcpy(word, *cursor, length < LONGEST_WORD ? length : LONGEST_WORD);
@@ -171,8 +172,8 @@ static size_t lanes_named(const uint32_t *values, size_t count, size_t stride, u
     return lanes_count(named);
 }
 
-/* A table whose address column is empty, or that runs across the page, starts with a run of
- * numbers. So do the addresses of consecutive bytes, but those come with no second column. */
+/* Refuses lane numbers that would pass for addresses: a table whose address column is empty, or
+ * whose lanes run across the page. A bare list of 0 to 31 is taken as addresses. */
 static bool check_not_only_lanes(const char *text, const NumberList *list, Error *error)
 {
     const size_t count = list->widest_row < 32 ? list->count : 32;

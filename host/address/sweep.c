@@ -1,3 +1,9 @@
+/* The text of --vary or --sum:
+ *
+ *     option = NAME "=" range ("," range)*
+ *     range  = NUMBER ("-" NUMBER (":" STEP)?)?
+ *
+ * Combinations are numbered, not stored: each name is a digit of the number. */
 #include "address/sweep.h"
 
 #include "base/range.h"
@@ -35,7 +41,7 @@ static void drop_repeats(Arena *arena, Numbers *values)
     values->count = kept;
 }
 
-/* 010 is 10 in a list, and would be 8 in the address beside it. */
+/* Such a number would mean two things: 010 is 10 in a list, but 8 in an address. */
 static bool has_octal_look(const char *item)
 {
     for (; *item != '\0'; item += strspn(item, "-:")) {
@@ -112,6 +118,7 @@ bool sweep_parse(Arena *arena, const Strings *varied, const Strings *summed, Swe
             return FAIL_WITHIN(error, "--vary %.60s", *option);
         }
     }
+    sweep->varied_names = ((NameSet)1 << sweep->varied) - 1;
     LIST_EACH (option, summed) {
         if (!parse_option(arena, *option, true, sweep, error)) {
             return FAIL_WITHIN(error, "--sum %.60s", *option);
@@ -132,20 +139,15 @@ Combination sweep_combination(const Sweep *sweep, size_t index, size_t step)
     return combination;
 }
 
-const char *sweep_text(Arena *arena, const Sweep *sweep, const Combination *combination,
-                       NameSet names)
+const char *sweep_text(Arena *arena, const Sweep *sweep, size_t index, size_t step, NameSet names)
 {
+    const Combination combination = sweep_combination(sweep, index, step);
     const char *text = "";
     for (size_t name = 0; name < sweep->names.count; name++) {
         if ((names >> name & 1) != 0) {
             text = arena_printf(arena, "%s%s%s=%u", text, *text != '\0' ? " " : "",
-                                sweep->names.items[name], combination->values[name]);
+                                sweep->names.items[name], combination.values[name]);
         }
     }
     return text;
-}
-
-NameSet sweep_varied_names(const Sweep *sweep)
-{
-    return ((NameSet)1 << sweep->varied) - 1;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     Strings names; /* those of --vary, and then those of --sum */
     size_t varied; /* how many are of --vary */
+    NameSet varied_names;
     Numbers values[LIMIT_VARIED_NAMES];
     size_t count; /* of the varied names' combinations; 1 with no names */
     size_t steps; /* likewise, of the summed ones */
@@ -16,13 +17,11 @@ typedef struct {
 bool sweep_parse(Arena *arena, const Strings *varied, const Strings *summed, Sweep *sweep,
                  Error *error);
 
-/* The last name of each kind changes fastest. */
+/* The values in one combination of the varied names, at one step of the summed ones. The last name
+ * of each kind changes fastest. */
 Combination sweep_combination(const Sweep *sweep, size_t index, size_t step);
 
-/* "pad=16 shift=2", for the names whose bits are set. */
-const char *sweep_text(Arena *arena, const Sweep *sweep, const Combination *combination,
-                       NameSet names);
-
-NameSet sweep_varied_names(const Sweep *sweep);
+/* The same as "pad=16 shift=2", for those of the names that are in the set. */
+const char *sweep_text(Arena *arena, const Sweep *sweep, size_t index, size_t step, NameSet names);
 
 #endif

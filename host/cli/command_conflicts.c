@@ -1,3 +1,5 @@
+/* Reads the work-group, the sweep and the accesses, and ranks the sweep's combinations. It warns of
+ * likely mistakes, and then prints the ranking, or with --suggest the fixes. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -23,7 +25,7 @@ static bool read_group(const Arguments *arguments, WorkGroup *group, Error *erro
     }
     Target target;
     Machine machine;
-    uint32_t choice = 0;
+    uint32_t choice = 0; /* only checked: the choices are numbers */
     uint32_t wave_size = 0;
     if (!target_named(arguments->arena, name, &target, error) ||
         !arguments_choice(arguments, OPTION_WAVE, &choice, error) ||
@@ -93,7 +95,7 @@ static bool read_accesses(const Arguments *arguments, Forecast *forecast, Error 
     return true;
 }
 
-/* Each of these would otherwise pass for a result. */
+/* Mistakes that would give a result which looks sound. */
 static void note_doubts(const ForecastAccess *item)
 {
     const Sequence *sequence = item->access.sequence;
@@ -134,11 +136,8 @@ static bool check(const Forecast *forecast, Error *error)
     size_t faulty = 0;
     bool unknown = false;
     LIST_EACH (candidate, &forecast->candidates) {
-        for (size_t access = 0; access < forecast->accesses.count; access++) {
-            const BankTotal cost = candidate->scores[access].total;
-            faulty += cost.extra_cycles > 0 || cost.verdict == BANK_MISALIGNED;
-            unknown |= cost.verdict == BANK_UNKNOWN;
-        }
+        faulty += candidate->faulty;
+        unknown |= candidate->has_unknown;
     }
     if (faulty > 0) {
         return FAIL(error, EXIT_FINDING, "rows with a conflict or a misalignment: %zu of %zu",

@@ -4,45 +4,80 @@
 #include "conflicts/forecast.h"
 
 #include "base/text.h"
-#include "conflicts/pieces.h"
+#include "llvm/rank_table.h"
 
-static int best_first(const void *left_item, const void *right_item)
+/* ---- What LLVM makes of a misaligned access, if it is told the true alignment ---- */
+
+enum { SPLIT_BYTES = 8 };
+
+static uint32_t rank_of(const RankTable *ranks, uint32_t bytes, uint32_t align)
 {
-    const LayoutCandidate *left = left_item;
-    const LayoutCandidate *right = right_item;
-    const int orders[] = {
-        ORDER(left->misaligned, right->misaligned), ORDER(left->cycles, right->cycles),
-        ORDER(left->lds_bytes, right->lds_bytes), ORDER(left->combination, right->combination)};
-    return first_order(orders, COUNT_OF(orders));
+    const uint32_t *rank = rank_table_entry(ranks, bytes * 8, align);
+    return rank != NULL ? *rank : 0;
 }
 
-static Combination combination_at(const Forecast *forecast, size_t combination, size_t visit)
+/* One instruction for the bytes; false if it would be misaligned. Below their natural alignment,
+ * LLVM takes a two-address instruction only if they rank as high as their width. */
+static bool make_whole(const RankTable *ranks, AccessClass direction, uint32_t bytes,
+                       uint32_t offset, uint32_t align, Instruction *piece)
 {
-    return sweep_combination(&forecast->sweep, combination,
-                             visit / work_group_waves(&forecast->group));
+    const bool aligned = align >= power_of_two_at_least(bytes);
+    const Operation *operation = aligned ? operation_plain(direction, ADDRESSING_ONE, bytes)
+                                         : operation_plain(direction, ADDRESSING_TWO, bytes / 2);
+    if (operation == NULL || (!aligned && rank_of(ranks, bytes, align) != bytes * 8)) {
+        return false;
+    }
+    *piece = instruction_make(operation);
+    instruction_place(piece, &offset);
+    return true;
 }
 
-size_t forecast_visits(const Forecast *forecast)
+/* Aligned instructions that move the same bytes, counted from the first, which is aligned by
+ * `align`. NULL if the sequence is not plain, or if LLVM leaves some of it misaligned. LLVM keeps
+ * an access whole if its rank at that alignment is above 1, and otherwise splits it. */
+static const Sequence *pieces_of(Arena *arena, const RankTable *ranks, const Sequence *sequence,
+                                 uint32_t align)
+{
+    if (!sequence->is_plain) {
+        return NULL;
+    }
+    LIST(Instruction) pieces = {0};
+    for (size_t index = 0; index < sequence->count; index++) {
+        const Instruction *whole = &sequence->instructions[index];
+        for (size_t slot = 0; slot < instruction_addresses(whole); slot++) {
+            const uint32_t start = whole->offsets[slot] - sequence->start;
+            const uint32_t own_align = alignment_of(align | start, LARGEST_NATURAL_ALIGNMENT);
+            const uint32_t step =
+                rank_of(ranks, whole->bytes, own_align) > 1 ? whole->bytes : SPLIT_BYTES;
+            for (uint32_t done = 0; done < whole->bytes; done += step) {
+                const uint32_t left = whole->bytes - done;
+                Instruction piece;
+                if (!make_whole(ranks, whole->direction, left < step ? left : step, start + done,
+                                own_align, &piece)) {
+                    return NULL;
+                }
+                LIST_PUSH(arena, &pieces, piece);
+            }
+        }
+    }
+    Error too_long;
+    return sequence_make(arena, pieces.items, pieces.count, &too_long);
+}
+
+/* ---- Scoring ---- */
+
+static size_t visit_count(const Forecast *forecast)
 {
     return forecast->sweep.steps * work_group_waves(&forecast->group);
-}
-
-/* The waves change fastest. */
-static bool make_visit(const Forecast *forecast, ForecastAccess *item, size_t combination,
-                       size_t number, Visit *visit, Error *error)
-{
-    const Combination values = combination_at(forecast, combination, number);
-    return access_visit(&item->access, &forecast->group, &values,
-                        (uint32_t)(number % work_group_waves(&forecast->group)), visit, error);
 }
 
 /* Of a candidate that has been scored, so that it cannot fail. */
 static Visit repeat_visit(const Forecast *forecast, ForecastAccess *item, size_t combination,
                           size_t number)
 {
-    Visit visit = {0};
+    Visit visit;
     Error never;
-    make_visit(forecast, item, combination, number, &visit, &never);
+    access_visit(&item->access, &forecast->group, combination, number, &visit, &never);
     return visit;
 }
 
@@ -58,7 +93,8 @@ static void add_visit(BankTotal *total, const Served *served, const Visit *visit
     total->extra_cycles += cost.extra_cycles;
 }
 
-/* Bytes would not have neighbouring lanes overlap in part, or lie part of a dword apart. */
+/* Whether the addresses seem to count elements instead of bytes: two neighbouring lanes overlap in
+ * part, or lie part of a dword apart. */
 static bool looks_like_elements(const Sequence *sequence, const Visit *visit)
 {
     const uint32_t size = sequence->instructions->bytes;
@@ -73,8 +109,8 @@ static bool looks_like_elements(const Sequence *sequence, const Visit *visit)
     return false;
 }
 
-/* Looks at the addresses for what their cost does not tell. Returns the bits that are set in any
- * lane's first byte. */
+/* Notes the LDS that a visit needs, and any sign of a mistake. Returns the OR of the addresses of
+ * the lanes' first bytes, which tells their alignment. */
 static uint32_t survey(ForecastAccess *item, const Visit *visit, AccessScore *score)
 {
     const Sequence *sequence = item->access.sequence;
@@ -97,7 +133,7 @@ static uint32_t survey(ForecastAccess *item, const Visit *visit, AccessScore *sc
 static void score_pieces(const Forecast *forecast, ForecastAccess *item, size_t combination,
                          const Served *pieces, AccessScore *score)
 {
-    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+    for (size_t number = 0; number < visit_count(forecast); number++) {
         Visit visit = repeat_visit(forecast, item, combination, number);
         for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
             visit.addresses[lane] += item->access.sequence->start;
@@ -111,9 +147,9 @@ static bool score_access(const Forecast *forecast, ForecastAccess *item, size_t 
                          AccessScore *score, Error *error)
 {
     uint32_t address_bits = 0;
-    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+    for (size_t number = 0; number < visit_count(forecast); number++) {
         Visit visit;
-        if (!make_visit(forecast, item, combination, number, &visit, error)) {
+        if (!access_visit(&item->access, &forecast->group, combination, number, &visit, error)) {
             return false;
         }
         add_visit(&score->total, &item->whole, &visit);
@@ -135,8 +171,8 @@ static void add_score(LayoutCandidate *candidate, const AccessScore *score)
     const BankTotal *counted = score->pieces != NULL ? &score->pieces_total : &score->total;
     candidate->cycles += counted->base_cycles + counted->extra_cycles;
     candidate->misaligned += counted->verdict == BANK_MISALIGNED;
-    candidate->is_faulty |=
-        score->total.extra_cycles > 0 || score->total.verdict == BANK_MISALIGNED;
+    candidate->faulty += score->total.extra_cycles > 0 || score->total.verdict == BANK_MISALIGNED;
+    candidate->has_unknown |= score->total.verdict == BANK_UNKNOWN;
     if (score->lds_bytes > candidate->lds_bytes) {
         candidate->lds_bytes = score->lds_bytes;
     }
@@ -151,7 +187,7 @@ static bool check_size(const Forecast *forecast, Error *error)
                     "%zu accesses with %zu combinations are more candidates than the limit of %d",
                     accesses, count, LIMIT_CANDIDATES);
     }
-    const size_t visits = accesses * forecast_visits(forecast);
+    const size_t visits = accesses * visit_count(forecast);
     if (visits > LIMIT_GROUP_VISITS) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "accesses times waves times steps make %zu, more than the limit of %d", visits,
@@ -169,6 +205,16 @@ static Served serve(Arena *arena, const BankFile *file, const Machine *machine,
 {
     return (Served){sequence,
                     sequence != NULL ? bank_layouts(arena, file, machine, sequence) : NULL, align};
+}
+
+static int best_first(const void *left_item, const void *right_item)
+{
+    const LayoutCandidate *left = left_item;
+    const LayoutCandidate *right = right_item;
+    const int orders[] = {
+        ORDER(left->misaligned, right->misaligned), ORDER(left->cycles, right->cycles),
+        ORDER(left->lds_bytes, right->lds_bytes), ORDER(left->combination, right->combination)};
+    return first_order(orders, COUNT_OF(orders));
 }
 
 bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)
@@ -203,13 +249,15 @@ const LayoutCandidate *forecast_first_faulty(const Forecast *forecast)
 {
     const LayoutCandidate *first = NULL;
     LIST_EACH (candidate, &forecast->candidates) {
-        if (candidate->is_faulty &&
+        if (candidate->faulty > 0 &&
             (first == NULL || candidate->combination < first->combination)) {
             first = candidate;
         }
     }
     return first != forecast->candidates.items ? first : NULL;
 }
+
+/* ---- The visits of one candidate ---- */
 
 WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
                               const LayoutCandidate *candidate, size_t access, const char **where)
@@ -218,7 +266,7 @@ WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
     const Sequence *sequence = item->whole.sequence;
     WorstPart worst = {0};
     size_t found_at = 0;
-    for (size_t number = 0; number < forecast_visits(forecast); number++) {
+    for (size_t number = 0; number < visit_count(forecast); number++) {
         const Visit visit = repeat_visit(forecast, item, candidate->combination, number);
         for (size_t index = 0; index < sequence->count; index++) {
             if (worst_part_update(&worst, &sequence->instructions[index],
@@ -228,10 +276,10 @@ WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
         }
     }
     const uint32_t waves = work_group_waves(&forecast->group);
-    const Combination values = combination_at(forecast, candidate->combination, found_at);
+    const Sweep *sweep = &forecast->sweep;
     *where = text_join(
         arena, waves > 1 ? arena_printf(arena, "wave=%zu", found_at % waves) : "", " ",
-        sweep_text(arena, &forecast->sweep, &values, ~sweep_varied_names(&forecast->sweep)));
+        sweep_text(arena, sweep, candidate->combination, found_at / waves, ~sweep->varied_names));
     return worst;
 }
 
@@ -241,7 +289,7 @@ Workload forecast_workload(Arena *arena, const BankFile *file, const Forecast *f
                          .threads = work_group_threads(&forecast->group)};
     LIST_EACH (item, &forecast->accesses) {
         Visits visits = {0};
-        for (size_t number = 0; number < forecast_visits(forecast); number++) {
+        for (size_t number = 0; number < visit_count(forecast); number++) {
             const Visit visit =
                 repeat_visit(forecast, item, forecast->candidates.items->combination, number);
             if (visit.active != 0) {

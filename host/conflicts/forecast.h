@@ -36,8 +36,9 @@ typedef struct {
     const AccessScore *scores; /* one for each access */
     uint64_t cycles;           /* those of its pieces, where an access has them */
     uint32_t lds_bytes;
-    uint32_t misaligned; /* accesses that would stay so */
-    bool is_faulty;      /* some access conflicts or is misaligned */
+    uint32_t faulty;     /* accesses that conflict or are misaligned */
+    uint32_t misaligned; /* those of them that LLVM's pieces do not align */
+    bool has_unknown;    /* some access has no layout */
 } LayoutCandidate;
 
 typedef struct {
@@ -64,9 +65,6 @@ bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error
 /* The first in the sweep's order with a conflict or a misalignment, which is usually the layout as
  * it stands. NULL if there is none, or if that is also the best. */
 const LayoutCandidate *forecast_first_faulty(const Forecast *forecast);
-
-/* How many visits each access makes. */
-size_t forecast_visits(const Forecast *forecast);
 
 /* `where` becomes the wave and the step of the worst visit, as in "wave=1 k=3"; it is empty if
  * there is only one. */

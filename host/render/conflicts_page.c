@@ -2,6 +2,7 @@
  * bank layouts that the answer rests on. For programs: a row for each candidate and access. */
 #include "render/conflicts_page.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -48,11 +49,6 @@ static const char *label_on(Arena *arena, const Forecast *forecast, const Served
                : "";
 }
 
-static Combination values_of(const Forecast *forecast, const LayoutCandidate *candidate)
-{
-    return sweep_combination(&forecast->sweep, candidate->combination, 0);
-}
-
 static void append(Arena *arena, Strings *header, const char *const *names)
 {
     for (; *names != NULL; names++) {
@@ -73,10 +69,11 @@ static Grid start_grid(Arena *arena, const char *const *before, const Sweep *swe
     return grid_start(arena, header.items);
 }
 
-static void add_values(Arena *arena, Grid *grid, const Sweep *sweep, const Combination *combination)
+static void add_values(Arena *arena, Grid *grid, const Sweep *sweep, size_t index)
 {
+    const Combination combination = sweep_combination(sweep, index, 0);
     for (size_t name = 0; name < sweep->varied; name++) {
-        GRID_ADD(arena, grid, combination->values[name]);
+        GRID_ADD(arena, grid, combination.values[name]);
     }
 }
 
@@ -86,26 +83,26 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
     const Grid header = start_grid(page->arena, columns, &forecast->sweep, last_columns);
     Records records =
         records_start(page->out, page->format == FORMAT_JSON, header.fields.items, header.columns);
-    for (size_t row = 0; row < shown * forecast->accesses.count; row++) {
-        const LayoutCandidate *candidate =
-            &forecast->candidates.items[row / forecast->accesses.count];
-        const Access *access = &forecast->accesses.items[row % forecast->accesses.count].access;
-        const AccessScore *score = &candidate->scores[row % forecast->accesses.count];
-        const Combination combination = values_of(forecast, candidate);
-        Arena arena = {0};
-        Grid line = {0};
-        GRID_ADD(&arena, &line, forecast->group.machine.target.name, access->sequence->label,
-                 access_pattern_name(&arena, access, &combination),
-                 bank_verdict_names[score->total.verdict],
-                 if_counted(score->total, score->total.ways), base_cycles(score->total),
-                 if_counted(score->total, score->total.extra_cycles), score->lds_bytes,
-                 evidence_names[score->total.evidence]);
-        add_values(&arena, &line, &forecast->sweep, &combination);
-        GRID_ADD(&arena, &line, "predicted", forecast->group.machine.wave_size,
-                 forecast->group.lanes, score->pieces != NULL ? score->pieces->sequence->label : "",
-                 pieces_cycles(score));
-        records_write(&records, line.fields.items);
-        arena_free(&arena);
+    const WorkGroup *group = &forecast->group;
+    for (const LayoutCandidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
+        for (size_t index = 0; index < forecast->accesses.count; index++) {
+            const Access *access = &forecast->accesses.items[index].access;
+            const AccessScore *score = &candidate->scores[index];
+            const BankTotal total = score->total;
+            Arena arena = {0};
+            Grid line = {0};
+            GRID_ADD(&arena, &line, group->machine.target.name, access->sequence->label,
+                     access_pattern_name(&arena, access, candidate->combination),
+                     bank_verdict_names[total.verdict], if_counted(total, total.ways),
+                     base_cycles(total), if_counted(total, total.extra_cycles), score->lds_bytes,
+                     evidence_names[total.evidence]);
+            add_values(&arena, &line, &forecast->sweep, candidate->combination);
+            GRID_ADD(&arena, &line, "predicted", group->machine.wave_size, group->lanes,
+                     score->pieces != NULL ? score->pieces->sequence->label : "",
+                     pieces_cycles(score));
+            records_write(&records, line.fields.items);
+            arena_free(&arena);
+        }
     }
     records_finish(&records);
 }
@@ -124,11 +121,10 @@ static void write_grid(Page *page, const Forecast *forecast, size_t shown)
                            (const char *[]){"verdict", "ways", "cycles", "base", "LDS bytes",
                                             "LLVM's pieces", "their cycles", "access", NULL});
     for (const LayoutCandidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
-        const Combination combination = values_of(forecast, candidate);
         for (size_t index = 0; index < forecast->accesses.count; index++) {
             const AccessScore *score = &candidate->scores[index];
             const BankTotal total = score->total;
-            add_values(arena, &grid, &forecast->sweep, &combination);
+            add_values(arena, &grid, &forecast->sweep, candidate->combination);
             GRID_ADD(arena, &grid, bank_verdict_names[total.verdict], if_counted(total, total.ways),
                      total.verdict <= BANK_SERIAL ? value_whole(all_cycles(total))
                                                   : value_unknown(),
@@ -232,11 +228,10 @@ static void explain(Page *page, const Forecast *forecast, const LayoutCandidate 
     Arena *arena = page->arena;
     const Sweep *sweep = &forecast->sweep;
     if (sweep->varied > 0) {
-        const Combination combination = values_of(forecast, candidate);
-        page_paragraph(
-            page, arena_printf(arena, "%s %s, in %u bytes of LDS:", title,
-                               sweep_text(arena, sweep, &combination, sweep_varied_names(sweep)),
-                               candidate->lds_bytes));
+        page_paragraph(page, arena_printf(arena, "%s %s, in %u bytes of LDS:", title,
+                                          sweep_text(arena, sweep, candidate->combination, 0,
+                                                     sweep->varied_names),
+                                          candidate->lds_bytes));
     }
     Points points = {0};
     for (size_t index = 0; index < forecast->accesses.count; index++) {
@@ -290,68 +285,61 @@ static bool is_worth_measuring(const Instruction *instruction, const Layout *lay
            instruction->operation->addressing != ADDRESSING_LANE_ID;
 }
 
-/* One command for all, since a second would overwrite the first one's file. */
-static void advise_measuring(Page *page, const Target *target, const char *names, bool any_missing)
+typedef struct {
+    Points points;
+    Map seen;               /* the operations that have a point */
+    const char *unmeasured; /* those worth measuring, joined as options of `dsbench banks` */
+    bool any_missing;
+} LayoutNotes;
+
+/* Data has no prose, so there the missing layouts go to standard error. */
+static void add_layouts(const Page *page, const Machine *machine, const Served *served, bool brief,
+                        LayoutNotes *notes)
 {
+    Arena *arena = page->arena;
+    for (size_t index = 0; served != NULL && index < served->sequence->count; index++) {
+        const Instruction *instruction = &served->sequence->instructions[index];
+        const Layout *layout = &served->layouts[index];
+        const char *name = operation_name_on(instruction->operation, &machine->target);
+        if ((brief && layout->evidence <= EVIDENCE_TIMING) ||
+            !map_add(arena, &notes->seen, operation_name(instruction->operation))) {
+            continue;
+        }
+        const Point point = layout_point(arena, instruction, layout, machine);
+        LIST_PUSH(arena, &notes->points, point);
+        if (page_is_data(page) && layout->evidence == EVIDENCE_NONE) {
+            note("%s", point.text);
+            notes->any_missing = true;
+        }
+        if (is_worth_measuring(instruction, layout)) {
+            notes->unmeasured = text_join(arena, notes->unmeasured, " --sequence ", name);
+        }
+    }
+}
+
+/* Those that the best candidate rests on. */
+static void write_layouts(Page *page, const Forecast *forecast, bool brief)
+{
+    const Machine *machine = &forecast->group.machine;
+    LayoutNotes notes = {.unmeasured = ""};
+    for (size_t index = 0; index < forecast->accesses.count; index++) {
+        add_layouts(page, machine, &forecast->accesses.items[index].whole, brief, &notes);
+        add_layouts(page, machine, forecast->candidates.items[0].scores[index].pieces, brief,
+                    &notes);
+    }
+    page_paragraph(page, notes.points.count > 0 ? "Layouts:" : "");
+    page_outline(page, &notes.points);
+    if (*notes.unmeasured == '\0') {
+        return;
+    }
+    /* One command for all, since a second would overwrite the first one's file. */
     const char *advice = arena_printf(
         page->arena,
         "On a %s, 'dsbench banks --sequence %s -o banks.csv' makes a file for --banks.",
-        target->name, names);
+        machine->target.name, notes.unmeasured);
     page_paragraph(page, advice);
-    if (page_is_data(page) && any_missing) {
+    if (notes.any_missing) {
         note("%s", advice);
-    }
-}
-
-typedef LIST(Served) ServedList;
-
-static ServedList served_in_best(Arena *arena, const Forecast *forecast)
-{
-    ServedList list = {0};
-    const AccessScore *scores = forecast->candidates.items->scores;
-    for (size_t index = 0; index < forecast->accesses.count; index++) {
-        LIST_PUSH(arena, &list, forecast->accesses.items[index].whole);
-        if (scores[index].pieces != NULL) {
-            LIST_PUSH(arena, &list, *scores[index].pieces);
-        }
-    }
-    return list;
-}
-
-/* Data has no prose, so there the missing layouts go to standard error. */
-static void write_layouts(Page *page, const Forecast *forecast, bool brief)
-{
-    Arena *arena = page->arena;
-    Points points = {0};
-    Map seen = {0};
-    const Target *target = &forecast->group.machine.target;
-    const char *unmeasured = "";
-    bool any_missing = false;
-    const ServedList used = served_in_best(arena, forecast);
-    LIST_EACH (served, &used) {
-        for (size_t index = 0; index < served->sequence->count; index++) {
-            const Instruction *instruction = &served->sequence->instructions[index];
-            const Layout *layout = &served->layouts[index];
-            if ((brief && layout->evidence <= EVIDENCE_TIMING) ||
-                !map_add(arena, &seen, operation_name(instruction->operation))) {
-                continue;
-            }
-            const Point point = layout_point(arena, instruction, layout, &forecast->group.machine);
-            LIST_PUSH(arena, &points, point);
-            if (page_is_data(page) && layout->evidence == EVIDENCE_NONE) {
-                note("%s", point.text);
-                any_missing = true;
-            }
-            if (is_worth_measuring(instruction, layout)) {
-                unmeasured = text_join(arena, unmeasured, " --sequence ",
-                                       operation_name_on(instruction->operation, target));
-            }
-        }
-    }
-    page_paragraph(page, points.count > 0 ? "Layouts:" : "");
-    page_outline(page, &points);
-    if (*unmeasured != '\0') {
-        advise_measuring(page, target, unmeasured, any_missing);
     }
 }
 
@@ -394,7 +382,7 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
     if (!brief && faulty != NULL) {
         explain(page, forecast, faulty, "With");
     }
-    if (!brief && count == 1 && best->is_faulty) {
+    if (!brief && count == 1 && best->faulty > 0) {
         page_paragraph(page, "Add --suggest to look for a swizzle or a padding.");
     }
 }
@@ -412,7 +400,6 @@ void render_conflicts(Page *page, const Forecast *forecast, bool brief)
 static void add_panels(Arena *arena, const Forecast *forecast, const LayoutCandidate *candidate,
                        BankPanels *panels)
 {
-    const Combination combination = values_of(forecast, candidate);
     for (size_t index = 0; index < forecast->accesses.count; index++) {
         const Access *access = &forecast->accesses.items[index].access;
         const char *where = "";
@@ -422,8 +409,8 @@ static void add_panels(Arena *arena, const Forecast *forecast, const LayoutCandi
         const char *title = arena_printf(
             arena, "%s: %s @ %s%s", bank_verdict_names[candidate->scores[index].total.verdict],
             sequence_label_on(arena, access->sequence, &forecast->group.machine.target),
-            text_join(arena, access_pattern_name(arena, access, &combination), ", worst at ",
-                      where),
+            text_join(arena, access_pattern_name(arena, access, candidate->combination),
+                      ", worst at ", where),
             has_parts ? arena_printf(arena, " (its worst part, at offset %u)",
                                      part.instruction->offsets[part.slot])
                       : "");
