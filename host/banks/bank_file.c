@@ -147,7 +147,8 @@ static bool read_layout(Arena *arena, const char *const *fields, Layout *layout,
     return true;
 }
 
-/* Lists and wildcards are there to be overridden; two rows for just the same thing are a slip. */
+/* A row may override part of a list or a wildcard. But two rows of one file that give the same
+ * target and instruction different layouts are a mistake. */
 static bool check_repeat(BankReader *reader, const BankRow *row, Error *error)
 {
     if (row->targets.count > 1 || row->instructions.count > 1) {
@@ -156,10 +157,9 @@ static bool check_repeat(BankReader *reader, const BankRow *row, Error *error)
     Arena *arena = reader->arena;
     const char *key =
         arena_printf(arena, "%s on %s", row->instructions.items[0], row->targets.items[0]);
-    void **slot = map_slot(arena, &reader->earlier, key);
-    const BankRow *earlier = *slot;
-    if (earlier == NULL) {
-        *slot = memcpy(NEW(arena, BankRow, 1), row, sizeof *row);
+    BankRow *earlier = MAP_ITEM(arena, &reader->earlier, key, BankRow);
+    if (earlier->line == 0) {
+        *earlier = *row;
         return true;
     }
     const Layout before = layout_for_wave(&earlier->layout, MAX_WAVE_SIZE);
@@ -235,7 +235,6 @@ static bool matches(const Strings *patterns, const char *name)
     return false;
 }
 
-/* The last row for the target itself counts, or failing that the last that is assumed for it. */
 Layout bank_file_find(const BankFile *file, const Machine *machine, const Instruction *instruction)
 {
     Arena arena = {0};

@@ -33,7 +33,8 @@ LaneSet bank_misaligned_lanes(const Instruction *instruction, const uint32_t *ad
     return misaligned;
 }
 
-/* Aligned accesses of one size share all of their banks or none, so first dwords decide. */
+/* Aligned accesses of one size share all of their banks or none, so only each one's first dword is
+ * looked at. Lanes that read or write the same dword take one turn, but atomics take one each. */
 Collision bank_busiest(const Layout *layout, const Instruction *instruction, size_t slot,
                        const uint32_t *addresses, LaneSet lanes)
 {

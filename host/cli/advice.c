@@ -6,16 +6,6 @@
 #include "measure/rounds.h"
 #include "render/compare_page.h"
 
-/* Rows that are implausible or have no time are noisy too, but have a warning of their own. */
-static size_t count_status(const Table *table, Status status)
-{
-    size_t count = 0;
-    LIST_EACH (row, &table->rows) {
-        count += (*row)->status == status && (status != STATUS_NOISY || row_is_comparable(*row));
-    }
-    return count;
-}
-
 static size_t count_flag(const Table *table, const char *flag)
 {
     size_t count = 0;
@@ -60,14 +50,12 @@ static void advise_on_shapes(const Meter *meter, const Table *table)
     }
     if (joined > 0) {
         note("a WGP's groups ran in turn in %zu row%s, so those were timed as one group alone, "
-             "which may "
-             "reach only half its banks; --mode cu avoids that",
+             "which may reach only half its banks; --mode cu avoids that",
              joined, text_plural(joined));
     }
     if (count_flag(table, FLAG_FEW_WAVES) > 0) {
         note("with few waves, each pass's own wait and branch count too: one wave of an RX 9070 XT "
-             "would "
-             "read 1.57 cycles for a true 1.00");
+             "would read 1.57 cycles for a true 1.00");
     }
     const uint32_t all_units = shape_units(&meter->device, &meter->machine);
     if (meter->units != 0 && meter->units < all_units) {
@@ -83,8 +71,8 @@ static void advise_on_clocks(const Meter *meter, const Trials *trials, const Tab
     const size_t event_timed = count_flag(table, FLAG_EVENT_TIMED);
     if (event_timed > 0 && !meter->clocks.counter_works) {
         note("warning: no usable cycle counter here, so events timed every row. Its cycles assume "
-             "the nominal "
-             "clock of %.0f MHz, which may be far off, and a clock that moves with the load "
+             "the nominal clock of %.0f MHz, which may be far off, and a clock that moves with the "
+             "load "
              "changes their ratios",
              meter->device.nominal_mhz);
     } else if (event_timed > 0) {
@@ -137,13 +125,18 @@ static void advise_on_doubts(const Meter *meter, const Trials *trials)
 
 static void advise_on_rows(const Meter *meter, const Trials *trials, const Table *table)
 {
-    const size_t partial = count_status(table, STATUS_PARTIAL);
+    size_t partial = 0;
+    size_t noisy = 0;
+    LIST_EACH (row, &table->rows) {
+        partial += (*row)->status == STATUS_PARTIAL;
+        /* Rows that are implausible or have no time are noisy too, but have their own warning. */
+        noisy += (*row)->status == STATUS_NOISY && row_is_comparable(*row);
+    }
     if (partial > 0 || table->rows.count < trials->count) {
         note("warning: the run stopped early%s; of %zu cases, %zu are partial and %zu have no row",
              meter_budget_is_spent(meter) ? " (raise --budget)" : "", trials->count, partial,
              trials->count - table->rows.count);
     }
-    const size_t noisy = count_status(table, STATUS_NOISY);
     if (noisy > 0) {
         note("warning: %zu noisy row%s did not reach 0.5%%; stop other GPU work%s", noisy,
              text_plural(noisy), meter_budget_is_spent(meter) ? ", or raise --budget" : "");

@@ -1,8 +1,7 @@
-/* Each address of each instruction spans some bytes over all of its visits, and spans that overlap
- * make a region. For a region with a conflict or a misalignment, the candidates are every CuTe
- * swizzle that changes a bank, and every padding of the row lengths that its lanes' strides hint
- * at. A sample of the visits puts them in order. Then each is scored on all visits by the bank
- * model, and dropped as soon as it breaks an access or falls behind the best so far. */
+/* For a region with a conflict or a misalignment, the candidates are every CuTe swizzle that
+ * changes a bank, and every padding of the row lengths that its lanes' strides hint at. A sample of
+ * the visits puts them in order. Then each is scored on all visits by the bank model, and dropped
+ * as soon as it breaks an access or falls behind the best so far. */
 #include "conflicts/fixes.h"
 
 enum {
@@ -15,24 +14,10 @@ enum {
     STRIDE64_ELEMENTS = 64
 };
 
-/* One address of an instruction, over all of its visits. */
 typedef struct {
-    const Traffic *traffic;
-    size_t slot;
-    const Layout *split_layout; /* what serves it once a two-address instruction is split */
-    uint32_t bytes;             /* that must stay together */
-    uint32_t start, end;
-} Stream;
-
-typedef LIST(Stream) Streams;
-
-typedef struct {
-    Region *region;
-    Streams streams;
-    uint32_t spare_bytes;    /* of the LDS, for the region to grow into */
-    uint32_t bank_row_bytes; /* after which the banks repeat */
-    uint32_t align;          /* of the widest access, and at least a dword */
-    Numbers own_rows;        /* what the lengths of the tile's rows seem to be */
+    const Region *region;
+    uint32_t spare_bytes; /* of the LDS, for the region to grow into */
+    Numbers own_rows;     /* what the lengths of the tile's rows seem to be */
 } FixSearch;
 
 typedef LIST(Fix) Fixes;
@@ -68,22 +53,6 @@ static uint32_t moved_size(const Fix *fix, uint32_t bytes)
     return highest + 1;
 }
 
-static uint32_t stream_address(const Stream *stream, const Visit *visit, uint32_t lane)
-{
-    return visit->addresses[lane] + stream->traffic->instruction->offsets[stream->slot];
-}
-
-static BankCost stream_cost(const Stream *stream, const Visit *visit)
-{
-    return bank_slot_cost(stream->traffic->layout, stream->traffic->instruction, stream->slot,
-                          visit->addresses, visit->active);
-}
-
-static bool region_holds(const Region *region, uint32_t address)
-{
-    return address - region->first_byte < region->bytes;
-}
-
 static uint32_t moved_address(const Region *region, const Fix *fix, uint32_t address)
 {
     return region_holds(region, address)
@@ -91,14 +60,15 @@ static uint32_t moved_address(const Region *region, const Fix *fix, uint32_t add
                : address;
 }
 
-/* False if the fix would part the bytes of some lane's access. */
-static bool move_visit(const Region *region, const Fix *fix, const Stream *stream,
+/* False if the fix would separate the bytes of some lane's access. */
+static bool move_visit(const Region *region, const Fix *fix, const AddressStream *stream,
                        const Visit *visit, uint32_t *addresses)
 {
     const uint32_t unbroken = fix->kind == FIX_PAD ? fix->row : 1U << fix->base;
+    const uint32_t own_offset = stream->traffic->instruction->offsets[stream->slot];
     for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
         const uint32_t lane = lanes_first(rest);
-        const uint32_t offset = stream_address(stream, visit, lane) - region->first_byte;
+        const uint32_t offset = visit->addresses[lane] + own_offset - region->first_byte;
         if (offset % unbroken + stream->bytes > unbroken) {
             return false;
         }
@@ -150,17 +120,18 @@ static int best_first(const void *left_item, const void *right_item)
     return first_order(orders, COUNT_OF(orders));
 }
 
-/* Adds the cycles of every `step`th visit. False if the fix parts or misaligns an access. */
-static bool add_cycles(const FixSearch *search, const Stream *stream, const Layout *layout,
+/* Adds the cycles of every `step`th visit. False if the fix separates or misaligns an access. */
+static bool add_cycles(const Region *region, const AddressStream *stream, const Layout *layout,
                        size_t step, Fix *fix)
 {
+    /* The moved addresses include the offset. */
     Instruction instruction = *stream->traffic->instruction;
     instruction.offsets[0] = 0;
     const Visits *visits = &stream->traffic->visits;
     for (size_t index = 0; index < visits->count; index += step) {
         const Visit *visit = &visits->items[index];
         uint32_t addresses[MAX_WAVE_SIZE];
-        if (!move_visit(search->region, fix, stream, visit, addresses)) {
+        if (!move_visit(region, fix, stream, visit, addresses)) {
             return false;
         }
         const BankCost cost = bank_slot_cost(layout, &instruction, 0, addresses, visit->active);
@@ -178,14 +149,14 @@ static size_t sampling_step(size_t count, size_t wanted)
     return count / wanted | 1;
 }
 
-static bool score_sample(const FixSearch *search, Fix *fix)
+static bool score_sample(const Region *region, Fix *fix)
 {
-    const Streams *streams = &search->streams;
+    const AddressStreams *streams = &region->streams;
     for (size_t index = 0; index < streams->count;
          index += sampling_step(streams->count, SAMPLED_STREAMS)) {
-        const Stream *stream = &streams->items[index];
+        const AddressStream *stream = &streams->items[index];
         const size_t step = sampling_step(stream->traffic->visits.count, SAMPLED_VISITS);
-        if (!add_cycles(search, stream, stream->traffic->layout, step, fix)) {
+        if (!add_cycles(region, stream, stream->traffic->layout, step, fix)) {
             return false;
         }
     }
@@ -209,7 +180,7 @@ static bool is_handy(const FixSearch *search, const Fix *fix)
     return fix->kind == FIX_PAD ? holds(&search->own_rows, fix->row) : fix->splits == 0;
 }
 
-/* Of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
+/* The best so far of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
 typedef struct {
     Fix best;
     Fix best_handy;
@@ -221,23 +192,11 @@ static bool can_lead(const FixSearch *search, const Fix *fix, const Leaders *lea
     return best_first(fix, is_handy(search, fix) ? &leaders->best_handy : &leaders->best) < 0;
 }
 
-/* An instruction's split is counted at its first address in the region. */
-static bool is_first_in_region(const Region *region, const Stream *stream)
-{
-    const Traffic *traffic = stream->traffic;
-    const Visit *visit = traffic->visits.items;
-    while (visit->active == 0) {
-        visit++;
-    }
-    return stream->slot == 0 ||
-           !region_holds(region, bank_address(traffic->instruction, 0, visit->addresses,
-                                              lanes_first(visit->active)));
-}
-
+/* False once the fix breaks an access or can no longer lead. */
 static bool score_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
 {
     fix->extra_cycles = 0;
-    LIST_EACH (stream, &search->streams) {
+    LIST_EACH (stream, &search->region->streams) {
         const Traffic *traffic = stream->traffic;
         if (!can_lead(search, fix, leaders)) {
             return false;
@@ -245,8 +204,9 @@ static bool score_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
         const bool splits = instruction_addresses(traffic->instruction) == 2 &&
                             must_split(search->region, fix, traffic);
         leaders->scored_visits += traffic->visits.count;
-        fix->splits += splits && is_first_in_region(search->region, stream);
-        if (!add_cycles(search, stream, splits ? stream->split_layout : traffic->layout, 1, fix)) {
+        fix->splits += splits && region_counts_at(search->region, stream);
+        if (!add_cycles(search->region, stream, splits ? stream->split_layout : traffic->layout, 1,
+                        fix)) {
             return false;
         }
     }
@@ -258,7 +218,8 @@ static bool score_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
 static void propose(Arena *scratch, const FixSearch *search, Fix fix, Fixes *candidates)
 {
     fix.bytes = moved_size(&fix, search->region->bytes);
-    if (fix.bytes - search->region->bytes <= search->spare_bytes && score_sample(search, &fix)) {
+    if (fix.bytes - search->region->bytes <= search->spare_bytes &&
+        score_sample(search->region, &fix)) {
         LIST_PUSH(scratch, candidates, fix);
     }
 }
@@ -266,9 +227,10 @@ static void propose(Arena *scratch, const FixSearch *search, Fix fix, Fixes *can
 /* CuTe wants the bits that are read to lie above those that change. */
 static void propose_swizzles(Arena *scratch, const FixSearch *search, Fixes *candidates)
 {
+    const uint32_t bank_row = search->region->bank_row_bytes;
     const uint32_t last_offset = search->region->bytes - 1;
-    for (uint32_t base = 2; 1U << base < search->bank_row_bytes; base++) {
-        for (uint32_t bits = 1; 1U << (base + bits) <= search->bank_row_bytes; bits++) {
+    for (uint32_t base = 2; 1U << base < bank_row; base++) {
+        for (uint32_t bits = 1; 1U << (base + bits) <= bank_row; bits++) {
             for (uint32_t shift = bits; last_offset >> (base + shift + bits - 1) != 0; shift++) {
                 propose(scratch, search,
                         (Fix){FIX_SWIZZLE, .bits = bits, .base = base, .shift = shift}, candidates);
@@ -282,7 +244,7 @@ static int ascending(const void *left, const void *right)
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-/* Of those that share an address, only the first. */
+/* The active lanes, with only the first of those that share an address. */
 static LaneSet distinct_lanes(const Visit *visit)
 {
     LaneSet distinct = visit->active;
@@ -297,17 +259,21 @@ static LaneSet distinct_lanes(const Visit *visit)
 
 /* The commonest distance between two lanes that are more than `step` bytes a lane apart; 0 if few
  * pairs share one. Where lanes go along a tile's row by `step`, this is the length of the row. */
-static uint32_t commonest_stride(const Stream *stream, const Visit *visit, uint32_t step)
+static uint32_t commonest_stride(const AddressStream *stream, uint32_t step)
 {
+    const Visit *visit = stream->first_fault;
+    const uint32_t offset = stream->traffic->instruction->offsets[stream->slot];
     uint32_t strides[MAX_WAVE_SIZE * MAX_WAVE_SIZE / 2];
     size_t count = 0;
     const LaneSet lanes = distinct_lanes(visit);
     for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart++) {
         for (LaneSet rest = lanes & lanes >> apart; rest != 0; rest &= rest - 1) {
-            const uint32_t one = stream_address(stream, visit, lanes_first(rest));
-            const uint32_t other = stream_address(stream, visit, lanes_first(rest) + apart);
-            strides[count] = one < other ? other - one : one - other;
-            count += strides[count] > step * apart;
+            const uint32_t one = visit->addresses[lanes_first(rest)] + offset;
+            const uint32_t other = visit->addresses[lanes_first(rest) + apart] + offset;
+            const uint32_t stride = one < other ? other - one : one - other;
+            if (stride > step * apart) {
+                strides[count++] = stride;
+            }
         }
     }
     list_sort(strides, count, sizeof *strides, ascending);
@@ -330,29 +296,23 @@ static void add_row(Arena *scratch, Numbers *rows, uint32_t row)
     }
 }
 
-/* From the first faulty visit of each stream. Lanes may skip along a row, so a second stride is
- * looked for beyond the first. */
-static void find_own_rows(Arena *scratch, FixSearch *search)
+/* Lanes may skip along a row, so a second stride is looked for beyond the first. */
+static Numbers guess_rows(Arena *scratch, const Region *region)
 {
-    LIST_EACH (stream, &search->streams) {
-        LIST_EACH (visit, &stream->traffic->visits) {
-            const BankVerdict verdict = stream_cost(stream, visit).verdict;
-            if ((verdict == BANK_CONFLICT || verdict == BANK_MISALIGNED) &&
-                search->own_rows.count < MOST_OWN_ROWS) {
-                const uint32_t stride = commonest_stride(stream, visit, stream->bytes);
-                add_row(scratch, &search->own_rows, stride);
-                add_row(scratch, &search->own_rows,
-                        stride > 0 ? commonest_stride(stream, visit, stride) : 0);
-                break;
-            }
+    Numbers rows = {0};
+    LIST_EACH (stream, &region->streams) {
+        if (stream->first_fault != NULL && rows.count < MOST_OWN_ROWS) {
+            const uint32_t stride = commonest_stride(stream, stream->bytes);
+            add_row(scratch, &rows, stride);
+            add_row(scratch, &rows, stride > 0 ? commonest_stride(stream, stride) : 0);
         }
     }
+    return rows;
 }
 
 /* A padding may follow each row, each run of 2, 4 or more rows, or each power of two of bytes. */
-static void propose_pads(Arena *scratch, FixSearch *search, Fixes *candidates)
+static void propose_pads(Arena *scratch, const FixSearch *search, Fixes *candidates)
 {
-    find_own_rows(scratch, search);
     const Region *region = search->region;
     Numbers rows = {0};
     for (uint32_t times = 1; times < region->bytes; times *= 2) {
@@ -363,226 +323,41 @@ static void propose_pads(Arena *scratch, FixSearch *search, Fixes *candidates)
     }
     LIST_EACH (row, &rows) {
         /* The smallest padding that leaves the next row aligned, which mends a misaligned one. */
-        const uint32_t least = search->align - *row % search->align;
-        for (uint32_t pad = least; pad < search->bank_row_bytes; pad += search->align) {
+        const uint32_t least = region->align - *row % region->align;
+        for (uint32_t pad = least; pad < region->bank_row_bytes; pad += region->align) {
             propose(scratch, search, (Fix){FIX_PAD, .row = *row, .pad = pad}, candidates);
         }
     }
 }
 
 /* The best of each kind, and the best handy one where that is another. */
-static void find_fixes(Arena *arena, FixSearch *search)
+static void find_fixes(Arena *arena, Region *region, uint32_t spare_bytes)
 {
-    Region *region = search->region;
     Arena scratch = {0};
+    const FixSearch search = {region, spare_bytes, guess_rows(&scratch, region)};
     Fixes candidates = {0};
-    propose_swizzles(&scratch, search, &candidates);
-    propose_pads(&scratch, search, &candidates);
+    propose_swizzles(&scratch, &search, &candidates);
+    propose_pads(&scratch, &search, &candidates);
     LIST_SORT(&candidates, best_first);
     const Fix none = {.extra_cycles = region->misaligned > 0 ? UINT64_MAX : region->extra_cycles};
     Leaders leaders[FIX_KINDS] = {{none, none, 0}, {none, none, 0}};
     LIST_EACH (fix, &candidates) {
         Leaders *rivals = &leaders[fix->kind];
-        if (rivals->scored_visits < MOST_SCORED_VISITS && score_in_full(search, rivals, fix)) {
+        if (rivals->scored_visits < MOST_SCORED_VISITS && score_in_full(&search, rivals, fix)) {
             rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
-            rivals->best_handy = is_handy(search, fix) ? *fix : rivals->best_handy;
+            rivals->best_handy = is_handy(&search, fix) ? *fix : rivals->best_handy;
         }
     }
     for (const Leaders *kind = leaders; kind < leaders + FIX_KINDS; kind++) {
         if (kind->best.bytes > 0) {
             LIST_PUSH(arena, &region->fixes, kind->best);
         }
-        if (kind->best_handy.bytes > 0 && !is_handy(search, &kind->best)) {
+        if (kind->best_handy.bytes > 0 && !is_handy(&search, &kind->best)) {
             LIST_PUSH(arena, &region->fixes, kind->best_handy);
         }
     }
     LIST_SORT(&region->fixes, best_first);
     arena_free(&scratch);
-}
-
-/* ---- Regions ---- */
-
-/* False if it has no known address inside the LDS. */
-static bool find_span(Stream *stream, uint32_t lds_bytes)
-{
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
-    LIST_EACH (visit, &stream->traffic->visits) {
-        for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-            const uint32_t address = stream_address(stream, visit, lanes_first(rest));
-            lowest = address < lowest ? address : lowest;
-            highest = address > highest ? address : highest;
-        }
-    }
-    stream->start = lowest;
-    stream->end = highest + stream->bytes;
-    return lowest <= highest && highest <= lds_bytes - stream->bytes;
-}
-
-static int by_start(const void *left_item, const void *right_item)
-{
-    const Stream *left = left_item;
-    const Stream *right = right_item;
-    const int orders[] = {ORDER(left->start, right->start), ORDER(left->traffic, right->traffic),
-                          ORDER(left->slot, right->slot)};
-    return first_order(orders, COUNT_OF(orders));
-}
-
-static const Layout *split_layout(Arena *scratch, const Workload *workload, const Traffic *traffic)
-{
-    const Instruction *pair = traffic->instruction;
-    if (instruction_addresses(pair) == 1 || !operation_is_plain(pair->operation)) {
-        return traffic->layout;
-    }
-    const Instruction single =
-        instruction_make(operation_plain(pair->direction, ADDRESSING_ONE, pair->bytes));
-    Layout *layout = NEW(scratch, Layout, 1);
-    *layout = bank_file_find(workload->banks, &workload->machine, &single);
-    return layout->evidence != EVIDENCE_NONE ? layout : traffic->layout;
-}
-
-/* In the order of their first bytes. Counts the instructions whose addresses are not all here. */
-static Streams find_streams(Arena *scratch, const Workload *workload, size_t *unjudged)
-{
-    Streams streams = {0};
-    LIST_EACH (traffic, &workload->traffics) {
-        const Instruction *instruction = traffic->instruction;
-        if (instruction->direction == ACCESS_CROSSLANE) {
-            continue;
-        }
-        bool is_whole = !traffic->is_partial && operation_takes_address(instruction->operation);
-        const Layout *once_split = split_layout(scratch, workload, traffic);
-        for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
-            Stream stream = {traffic, slot, once_split, .bytes = instruction->bytes};
-            if (slot == 0 && traffic->access_bytes > 0) {
-                stream.bytes = traffic->access_bytes;
-            }
-            if (operation_takes_address(instruction->operation) &&
-                find_span(&stream, workload->machine.target.family->lds_bytes)) {
-                LIST_PUSH(scratch, &streams, stream);
-            } else if (stream.start != UINT32_MAX) {
-                is_whole = false;
-            }
-        }
-        *unjudged += !is_whole;
-    }
-    LIST_SORT(&streams, by_start);
-    return streams;
-}
-
-/* The streams from `first` on that overlap it, directly or through others. */
-static Streams overlapping(Stream *first, const Stream *limit, uint32_t *end)
-{
-    Streams streams = {first, 0};
-    *end = first->end;
-    for (const Stream *next = first; next < limit && next->start < *end; next++) {
-        *end = next->end > *end ? next->end : *end;
-        streams.count++;
-    }
-    return streams;
-}
-
-static uint32_t widest_alignment(const Streams *streams)
-{
-    uint32_t widest = BANK_BYTES;
-    LIST_EACH (stream, streams) {
-        const uint32_t align = bank_alignment(stream->traffic->instruction);
-        widest = align > widest ? align : widest;
-    }
-    return widest;
-}
-
-static void add_stream(FixSearch *search, const Stream *stream)
-{
-    Region *region = search->region;
-    const Layout *layout = stream->traffic->layout;
-    bool misaligned = false;
-    LIST_EACH (visit, &stream->traffic->visits) {
-        const BankCost cost = stream_cost(stream, visit);
-        region->base_cycles += cost.base_cycles * visit->count;
-        region->extra_cycles += cost.extra_cycles * visit->count;
-        misaligned |= cost.verdict == BANK_MISALIGNED;
-    }
-    if (is_first_in_region(region, stream)) {
-        const AccessClass direction = stream->traffic->instruction->direction;
-        region->reads += direction == ACCESS_READ;
-        region->writes += direction == ACCESS_WRITE;
-        region->atomics += direction == ACCESS_ATOMIC;
-        region->misaligned += misaligned;
-        region->unjudged += layout->evidence == EVIDENCE_NONE && !stream->traffic->is_partial;
-    }
-    if (layout->evidence != EVIDENCE_NONE && layout->evidence > region->evidence) {
-        region->evidence = layout->evidence;
-    }
-    if (layout->banks * BANK_BYTES > search->bank_row_bytes) {
-        search->bank_row_bytes = layout->banks * BANK_BYTES;
-    }
-}
-
-/* The rest of a region's last row of banks, where that is the kernel's and no access touches it. A
- * swizzle may move bytes there at no cost. */
-static uint32_t untouched_bytes(const FixSearch *search, uint32_t next_start, uint32_t lds_bytes)
-{
-    const Region *region = search->region;
-    const uint32_t row = search->bank_row_bytes;
-    const uint32_t rest = row > 0 ? (row - region->bytes % row) % row : 0;
-    const uint32_t end = region->first_byte + region->bytes + rest;
-    return end <= next_start && end <= lds_bytes ? rest : 0;
-}
-
-int region_compare(const void *left_item, const void *right_item)
-{
-    const Region *left = left_item;
-    const Region *right = right_item;
-    const int orders[] = {ORDER(right->misaligned > 0, left->misaligned > 0),
-                          ORDER(right->extra_cycles, left->extra_cycles),
-                          ORDER(left->first_byte, right->first_byte)};
-    return first_order(orders, COUNT_OF(orders));
-}
-
-Remedies fixes_search(Arena *arena, const Workload *workload)
-{
-    Remedies remedies = {.machine = workload->machine,
-                         .threads = workload->threads,
-                         .lds_bytes = workload->lds_bytes,
-                         .unjudged = workload->unjudged};
-    Arena scratch = {0};
-    const Streams streams = find_streams(&scratch, workload, &remedies.unjudged);
-    LIST_EACH (stream, &streams) {
-        remedies.lds_bytes = stream->end > remedies.lds_bytes ? stream->end : remedies.lds_bytes;
-    }
-    const size_t unplaced = remedies.unjudged;
-    const uint32_t limit = workload->machine.target.family->lds_bytes;
-    uint32_t end = 0;
-    for (size_t done = 0; done < streams.count;) {
-        const uint32_t taken_bytes = end;
-        Region region = {.unjudged = unplaced};
-        FixSearch search = {
-            &region, overlapping(streams.items + done, streams.items + streams.count, &end),
-            .spare_bytes = remedies.lds_bytes < limit ? limit - remedies.lds_bytes : 0};
-        done += search.streams.count;
-        /* Offsets count from a byte that is as aligned as the accesses are, unless it is taken. */
-        search.align = widest_alignment(&search.streams);
-        const uint32_t start = search.streams.items->start;
-        const uint32_t aligned_start = start - start % search.align;
-        region.first_byte = aligned_start >= taken_bytes ? aligned_start : start;
-        region.bytes = end - region.first_byte;
-        LIST_EACH (stream, &search.streams) {
-            add_stream(&search, stream);
-        }
-        region.bytes += untouched_bytes(
-            &search, done < streams.count ? streams.items[done].start : workload->lds_bytes,
-            workload->lds_bytes);
-        end = region.first_byte + region.bytes;
-        remedies.unjudged += region.unjudged - unplaced;
-        if (region.extra_cycles > 0 || region.misaligned > 0) {
-            find_fixes(arena, &search);
-            LIST_PUSH(arena, &remedies.regions, region);
-        }
-    }
-    LIST_SORT(&remedies.regions, region_compare);
-    arena_free(&scratch);
-    return remedies;
 }
 
 /* The LDS is handed out in blocks. Their sizes are from LLVM (gfx950) and Mesa (the others). */
@@ -594,12 +369,31 @@ static uint32_t allocation_block(const Family *family)
     return family->generation == 9 || family->misaligned_bug ? 512 : 1024;
 }
 
-uint32_t remedies_groups_per_unit(const Remedies *remedies, uint32_t lds_bytes)
+static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
 {
-    const Machine *machine = &remedies->machine;
+    const Machine *machine = &workload->machine;
     const uint32_t block = allocation_block(machine->target.family);
     const uint32_t by_lds = machine_lds_bytes(machine) / ((lds_bytes + block - 1) / block * block);
-    const uint32_t waves = (remedies->threads + machine->wave_size - 1) / machine->wave_size;
+    const uint32_t waves = (workload->threads + machine->wave_size - 1) / machine->wave_size;
     const uint32_t by_waves = machine_most_waves(machine, 1) / (waves > 0 ? waves : 1);
     return by_lds < by_waves ? by_lds : by_waves;
+}
+
+Remedies fixes_search(Arena *arena, const Workload *workload)
+{
+    Arena scratch = {0};
+    const LdsUse use = regions_find(&scratch, workload);
+    const uint32_t limit = workload->machine.target.family->lds_bytes;
+    Remedies remedies = {.machine = workload->machine, .unjudged = use.unjudged};
+    LIST_EACH (region, &use.regions) {
+        find_fixes(arena, region, use.lds_bytes < limit ? limit - use.lds_bytes : 0);
+        region->groups = groups_per_unit(workload, use.lds_bytes);
+        LIST_EACH (fix, &region->fixes) {
+            fix->groups = groups_per_unit(workload, use.lds_bytes + fix->bytes - region->bytes);
+        }
+        region->streams = (AddressStreams){0};
+        LIST_PUSH(arena, &remedies.regions, *region);
+    }
+    arena_free(&scratch);
+    return remedies;
 }

@@ -17,11 +17,6 @@ static const char *cute_text(Arena *arena, const Fix *fix, uint32_t element_log)
     return arena_printf(arena, "Swizzle<%u,%u,%u>", fix->bits, fix->base - element_log, fix->shift);
 }
 
-static uint32_t groups_after(const Remedies *remedies, const Region *region, const Fix *fix)
-{
-    return remedies_groups_per_unit(remedies, remedies->lds_bytes + fix->bytes - region->bytes);
-}
-
 static size_t fixes_shown(const Region *region, bool brief)
 {
     return brief && region->fixes.count > 0 ? 1 : region->fixes.count;
@@ -33,6 +28,7 @@ static const char *counted(Arena *arena, uint64_t count, const char *thing)
                       : arena_printf(arena, "%" PRIu64 " %s%s", count, thing, text_plural(count));
 }
 
+/* Its bytes, its accesses and their faults, and whether no fix was found. */
 static const char *region_text(Arena *arena, const Remedies *remedies, const Region *region)
 {
     const char *accesses = text_join(arena, counted(arena, region->writes, "write"), ", ",
@@ -45,20 +41,19 @@ static const char *region_text(Arena *arena, const Remedies *remedies, const Reg
                       : arena_printf(arena, "%s on a base of %" PRIu64,
                                      counted(arena, region->extra_cycles, "extra cycle"),
                                      region->base_cycles));
-    const char *place = arena_printf(arena, "Bytes %u to %u", region->first_byte,
-                                     region->first_byte + region->bytes - 1);
-    if (remedies->title != NULL) {
-        place = arena_printf(arena, "%s on %s, bytes %u to %u", remedies->title,
-                             remedies->machine.target.name, region->first_byte,
-                             region->first_byte + region->bytes - 1);
+    const char *place =
+        remedies->title != NULL
+            ? arena_printf(arena, "%s on %s, bytes", remedies->title, remedies->machine.target.name)
+            : "Bytes";
+    const char *text = arena_printf(arena, "%s %u to %u (%s): %s.", place, region->first_byte,
+                                    region->first_byte + region->bytes - 1, accesses, faults);
+    if (region->fixes.count > 0) {
+        return text;
     }
-    return arena_printf(arena, "%s (%s): %s.", place, accesses, faults);
-}
-
-static const char *no_fix_text(const Region *region)
-{
-    return region->misaligned > 0 ? "No fix was found: no padding that was tried aligns them all."
-                                  : "No fix helps, of the swizzles and paddings that were tried.";
+    return text_join(arena, text, " ",
+                     region->misaligned > 0
+                         ? "No fix was found: no padding that was tried aligns them all."
+                         : "No fix helps, of the swizzles and paddings that were tried.");
 }
 
 static void add_row(Arena *arena, Grid *grid, const Remedies *remedies, const Region *region,
@@ -66,10 +61,9 @@ static void add_row(Arena *arena, Grid *grid, const Remedies *remedies, const Re
 {
     GRID_ADD(arena, grid, region->first_byte, region->first_byte + region->bytes - 1,
              kind_names[fix->kind], fix_expression(arena, fix), region->extra_cycles,
-             fix->extra_cycles, region->bytes, fix->bytes,
-             remedies_groups_per_unit(remedies, remedies->lds_bytes),
-             groups_after(remedies, region, fix), fix->splits, region->misaligned, region->unjudged,
-             evidence_names[region->evidence], "predicted", remedies->machine.target.name);
+             fix->extra_cycles, region->bytes, fix->bytes, region->groups, fix->groups, fix->splits,
+             region->misaligned, region->unjudged, evidence_names[region->evidence], "predicted",
+             remedies->machine.target.name);
 }
 
 /* A region with no fix has no row, so it goes to standard error. */
@@ -99,7 +93,7 @@ static void write_data(Page *page, const RemediesList *list, bool of_kernels, bo
     LIST_EACH (remedies, list) {
         LIST_EACH (region, &remedies->regions) {
             if (region->fixes.count == 0) {
-                note("%s %s", region_text(arena, remedies, region), no_fix_text(region));
+                note("%s", region_text(arena, remedies, region));
             }
             for (size_t index = 0; index < fixes_shown(region, brief); index++) {
                 if (of_kernels) {
@@ -134,15 +128,13 @@ static const char *price_text(Arena *arena, const Remedies *remedies, const Regi
     }
     const char *added = counted(arena, fix->bytes - region->bytes, "byte");
     const char *unit = mode_unit_name(remedies->machine.mode);
-    const uint32_t before = remedies_groups_per_unit(remedies, remedies->lds_bytes);
-    const uint32_t after = groups_after(remedies, region, fix);
-    if (after == before) {
+    if (fix->groups == region->groups) {
         return arena_printf(arena, "Adds %s of LDS; as many groups fit on a %s as before.", added,
                             unit);
     }
     return arena_printf(arena,
                         "Adds %s of LDS, which lowers the groups that fit on a %s from %u to %u.",
-                        added, unit, before, after);
+                        added, unit, region->groups, fix->groups);
 }
 
 static Point fix_point(Arena *arena, const Remedies *remedies, const Region *region, const Fix *fix)
@@ -171,9 +163,6 @@ static void write_region(Page *page, const Remedies *remedies, const Region *reg
 {
     Arena *arena = page->arena;
     const char *text = region_text(arena, remedies, region);
-    if (region->fixes.count == 0) {
-        text = text_join(arena, text, " ", no_fix_text(region));
-    }
     if (region->unjudged > 0) {
         text = arena_printf(arena, "%s %s not judged, and may also use these bytes.", text,
                             region->unjudged == 1
