@@ -54,9 +54,10 @@ static const char *values_of(Arena *arena, const Option *option)
     for (const char *const *choice = option->choices; choice != NULL && *choice != NULL; choice++) {
         words = text_join(arena, words, " ", *choice);
     }
-    for (size_t index = 0; text_equal(option->value, "TARGET") && target_listed(index) != NULL;
-         index++) {
-        words = text_join(arena, words, " ", target_listed(index)->name);
+    if (text_equal(option->value, "TARGET")) {
+        LIST_EACH (target, &listed_targets) {
+            words = text_join(arena, words, " ", target->name);
+        }
     }
     return *words != '\0' ? words : NULL;
 }

@@ -81,7 +81,7 @@ static bool place(const int64_t *values, const Sequence *sequence, const Machine
                   Visit *visit, Error *error)
 {
     if (visit->active != 0 && visit->active != lanes_below(machine->wave_size) &&
-        sequence_needs_all_lanes(sequence)) {
+        sequence->needs_all_lanes) {
         return FAIL(
             error, EXIT_BAD_INPUT,
             "a transposed read needs every lane, but --lanes, --block or 'if' leaves lane %u off",
@@ -119,9 +119,7 @@ bool access_visit(Access *access, const WorkGroup *group, size_t combination, si
                                wave_size,
                                wave};
     const uint32_t threads_left = work_group_threads(group) - wave * wave_size;
-    *visit =
-        (Visit){.active = lanes_below(threads_left < group->lanes ? threads_left : group->lanes),
-                .count = 1};
+    *visit = (Visit){.active = lanes_below(MIN(threads_left, group->lanes)), .count = 1};
     const int64_t *values =
         expression_evaluate(&access->expression, &bindings, &visit->active, error);
     if (values != NULL && place(values, access->sequence, &group->machine, visit, error)) {

@@ -289,10 +289,9 @@ static const Term *parse_operand(ExpressionParser *parser)
     if (is_increment(start)) {
         return expected(parser, "no assignment");
     }
-    for (size_t index = 0; index < COUNT_OF(unary_operators); index++) {
-        if (*start == unary_operators[index].symbol) {
-            return parse_unary(parser, unary_operators[index].kind,
-                               unary_operators[index].constant);
+    ARRAY_EACH (unary, unary_operators) {
+        if (*start == unary->symbol) {
+            return parse_unary(parser, unary->kind, unary->constant);
         }
     }
     const char *after_name = start + expression_name_length(start);
@@ -310,9 +309,9 @@ static const Term *parse_operand(ExpressionParser *parser)
 
 static const Operator *operator_at(const char *at)
 {
-    for (size_t index = 0; index < COUNT_OF(binary_operators); index++) {
-        if (text_starts(at, binary_operators[index].symbol)) {
-            return &binary_operators[index];
+    ARRAY_EACH (binary, binary_operators) {
+        if (text_starts(at, binary->symbol)) {
+            return binary;
         }
     }
     return NULL;

@@ -86,7 +86,7 @@ static bool has_thousands(const char *at)
 static void end_row(NumberList *list)
 {
     list->odd_row |= list->in_row != 0 && list->in_row != 2;
-    list->widest_row = list->in_row > list->widest_row ? list->in_row : list->widest_row;
+    list->widest_row = MAX(list->widest_row, list->in_row);
     list->in_row = 0;
 }
 
@@ -100,7 +100,7 @@ static bool take_word(const char **cursor, NumberList *list, Error *error)
     /* A comment or a no-break space, whose first byte is 0xc2, also ends a word. */
     size_t length = strcspn(*cursor, SEPARATORS "#/\xc2");
     length = length > 0 ? length : strcspn(*cursor, SEPARATORS);
-    memcpy(word, *cursor, length < LONGEST_WORD ? length : LONGEST_WORD);
+    memcpy(word, *cursor, MIN(length, LONGEST_WORD));
     const char *end = *cursor + length;
     uint32_t address = 0;
     if (*end == '(' && is_one_of(word, wrappers)) {
@@ -205,7 +205,7 @@ static bool drop_lane_column(NumberList *list, Error *error)
             list->count = rows;
             return true;
         }
-        most = named > most ? named : most;
+        most = MAX(most, named);
     }
     return most * 4 <= rows * 3 ||
            FAIL(error, EXIT_BAD_INPUT,

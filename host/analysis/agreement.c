@@ -104,9 +104,8 @@ static int by_prediction(const void *left_item, const void *right_item)
 {
     const Row *left = *(const Row *const *)left_item;
     const Row *right = *(const Row *const *)right_item;
-    const int orders[] = {ORDER(left->prediction.cycles, right->prediction.cycles),
-                          axes_compare(&left->axes, &right->axes)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->prediction.cycles, right->prediction.cycles),
+                       axes_compare(&left->axes, &right->axes));
 }
 
 static void judge_peers(Arena *arena, const Table *table, Peers *peers, Agreement *agreement)

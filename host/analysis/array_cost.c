@@ -41,22 +41,11 @@ ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_
 uint32_t widest_unaligned_piece(const Sequence *sequence, uint32_t align)
 {
     uint32_t widest = 0;
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
+    EACH (instruction, sequence->instructions, sequence->count) {
         const uint32_t place = instruction->offsets[0] - sequence->start;
         if ((align | place) % bank_alignment(instruction) != 0 && instruction->bytes > widest) {
             widest = instruction->bytes;
         }
-    }
-    return widest;
-}
-
-uint32_t widest_piece(const Sequence *sequence)
-{
-    uint32_t widest = 0;
-    for (size_t index = 0; index < sequence->count; index++) {
-        const uint32_t bytes = sequence->instructions[index].bytes;
-        widest = bytes > widest ? bytes : widest;
     }
     return widest;
 }
@@ -66,5 +55,5 @@ Evidence array_cost_evidence(const ArrayCost *one, const ArrayCost *other)
     if (one->cycles == 0 || other->cycles == 0) {
         return one->cycles != 0 ? one->evidence : other->evidence;
     }
-    return one->evidence > other->evidence ? one->evidence : other->evidence;
+    return MAX(one->evidence, other->evidence);
 }

@@ -23,9 +23,6 @@ ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_
  * is. A compiler knows only the alignment, and not the offset that a run happens to use. */
 uint32_t widest_unaligned_piece(const Sequence *sequence, uint32_t align);
 
-/* The bytes of the widest piece. */
-uint32_t widest_piece(const Sequence *sequence);
-
 /* The weaker evidence of those costs that have cycles. */
 Evidence array_cost_evidence(const ArrayCost *one, const ArrayCost *other);
 

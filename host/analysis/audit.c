@@ -49,8 +49,8 @@ static Probes probes_of_cell(Arena *arena, const Cell *cell)
     const Probes pairs = probes_for_pairs(arena, axes->direction, axes->bits, axes->align);
     LIST_EACH (pair, &pairs) {
         size_t ways = 0;
-        for (size_t index = 0; index < cell->count; index++) {
-            ways += moves_pair(cell->rows[index], *pair) && row_competes(cell, cell->rows[index]);
+        EACH (row, cell->rows, cell->count) {
+            ways += moves_pair(*row, *pair) && row_competes(cell, *row);
         }
         if (ways > 1) {
             LIST_PUSH(arena, &probes, *pair);
@@ -113,13 +113,12 @@ static Judgement judge_choice(const Finding *finding, const Cell *cell, double t
     }
     const Row *chosen = cell_find_footprint(cell, choice->sequence);
     const Row *rival = NULL;
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
+    EACH (row, cell->rows, cell->count) {
         const bool same_bytes =
-            choice->probe.distance != 0 ? moves_pair(row, choice->probe) : row_is_one_access(row);
-        if (row != chosen && same_bytes && row_competes(cell, row) &&
-            !risks_misaligned_bug(cell, row->sequence)) {
-            rival = better_row(rival, row);
+            choice->probe.distance != 0 ? moves_pair(*row, choice->probe) : row_is_one_access(*row);
+        if (*row != chosen && same_bytes && row_competes(cell, *row) &&
+            !risks_misaligned_bug(cell, (*row)->sequence)) {
+            rival = better_row(rival, *row);
         }
     }
     return judge(cell, chosen, rival, tolerance);

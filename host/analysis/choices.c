@@ -23,7 +23,7 @@ static Probes every_probe(Arena *arena)
 {
     Probes probes = {0};
     Probes pairs = {0};
-    for (const uint32_t *bits = widths; bits < widths + COUNT_OF(widths); bits++) {
+    ARRAY_EACH (bits, widths) {
         for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_READ; direction++) {
             for (uint32_t align = 1; align <= power_of_two_at_least(*bits / 8); align *= 2) {
                 append(arena, &probes, probes_for(arena, direction, *bits, align));
@@ -167,5 +167,5 @@ bool pick_is_finding(const Pick *pick)
     }
     return rival != NULL && widest_unaligned_piece(rival, pick->choice->probe.align) == 0 &&
            (pick->baseline != NULL || rival == pick->choice->other_selector->sequence ||
-            widest_piece(rival) * 8 >= NARROWEST_LOWERED_BITS);
+            rival->widest_piece * 8 >= NARROWEST_LOWERED_BITS);
 }

@@ -99,11 +99,10 @@ static void find_winners(CellPair *pair, double tolerance)
 {
     const Cell *cell = pair->old_cell;
     size_t rivals = 0;
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
-        if (is_rival(pair, row)) {
-            pair->old_winner = better_row(pair->old_winner, row);
-            pair->new_winner = better_row(pair->new_winner, counterpart(pair->new_cell, row));
+    EACH (row, cell->rows, cell->count) {
+        if (is_rival(pair, *row)) {
+            pair->old_winner = better_row(pair->old_winner, *row);
+            pair->new_winner = better_row(pair->new_winner, counterpart(pair->new_cell, *row));
             rivals++;
         }
     }
@@ -112,12 +111,11 @@ static void find_winners(CellPair *pair, double tolerance)
     }
     bool on_both_sides = false; /* some row is among the winners */
     bool on_one_side = false;
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
-        if (is_rival(pair, row)) {
-            const bool won = keeps_up(row, pair->old_winner, tolerance);
+    EACH (row, cell->rows, cell->count) {
+        if (is_rival(pair, *row)) {
+            const bool won = keeps_up(*row, pair->old_winner, tolerance);
             const bool wins =
-                keeps_up(counterpart(pair->new_cell, row), pair->new_winner, tolerance);
+                keeps_up(counterpart(pair->new_cell, *row), pair->new_winner, tolerance);
             on_both_sides |= won && wins;
             on_one_side |= won != wins;
         }
@@ -278,8 +276,8 @@ static PlacedRows rows_of(Arena *arena, const Results *results, bool published_c
             continue;
         }
         LIST_EACH (cell, &(*table)->cells) {
-            for (size_t index = 0; index < cell->count; index++) {
-                LIST_PUSH(arena, &rows, (PlacedRow){cell, cell->rows[index]});
+            EACH (row, cell->rows, cell->count) {
+                LIST_PUSH(arena, &rows, (PlacedRow){cell, *row});
             }
         }
     }
@@ -410,8 +408,8 @@ static size_t rows_in_common(const Comparer *comparer, const Cell *old_cell, con
         return 0;
     }
     size_t rows = 0;
-    for (size_t index = 0; index < new_cell->count; index++) {
-        rows += counterpart(old_cell, new_cell->rows[index]) != NULL;
+    EACH (row, new_cell->rows, new_cell->count) {
+        rows += counterpart(old_cell, *row) != NULL;
     }
     return rows;
 }

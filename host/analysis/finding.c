@@ -140,12 +140,11 @@ static const Row *rival_without_luck(const Judgement *loss)
 {
     const Cell *cell = loss->cell;
     const Row *rival = NULL;
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
-        if (row != loss->chosen && row_is_one_access(row) && row_competes(cell, row) &&
-            (row->sequence->count > 1) == (loss->rival->sequence->count > 1) &&
-            widest_unaligned_piece(row->sequence, row->axes.align) == 0) {
-            rival = better_row(rival, row);
+    EACH (row, cell->rows, cell->count) {
+        if (*row != loss->chosen && row_is_one_access(*row) && row_competes(cell, *row) &&
+            ((*row)->sequence->count > 1) == (loss->rival->sequence->count > 1) &&
+            widest_unaligned_piece((*row)->sequence, (*row)->axes.align) == 0) {
+            rival = better_row(rival, *row);
         }
     }
     return rival;
@@ -182,10 +181,10 @@ static const Reach *reach_of(Arena *arena, const Timings *timings, const Finding
                             reach->chosen_in_array.cycles != 0 &&
                             reach->rival_in_array.cycles > reach->chosen_in_array.cycles;
     if (!verdict_is_loss(reach->without_luck.verdict)) {
-        reach->standing = STANDING_LUCKY;
+        reach->firmness = FIRMNESS_LUCKY;
     } else if (reach->should_reverse ||
                (slower_without_conflicts && finding->holds == HOLDS_WINNER_CHANGES)) {
-        reach->standing = STANDING_REVERSES;
+        reach->firmness = FIRMNESS_REVERSES;
     }
     return reach;
 }
@@ -312,10 +311,9 @@ static void drop_answered(Findings *findings)
 
 static int choice_order(const Choice *left, const Choice *right)
 {
-    const int orders[] = {strcmp(choice_text(left), choice_text(right)),
-                          ORDER(left->codegen.selector, right->codegen.selector),
-                          ORDER(left->probe.scalar_bits, right->probe.scalar_bits)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(strcmp(choice_text(left), choice_text(right)),
+                       ORDER(left->codegen.selector, right->codegen.selector),
+                       ORDER(left->probe.scalar_bits, right->probe.scalar_bits));
 }
 
 static int worst_first(const void *left_item, const void *right_item)
@@ -325,15 +323,13 @@ static int worst_first(const void *left_item, const void *right_item)
     const Judgement *one = &left->judgement;
     const Judgement *other = &right->judgement;
     const bool is_gain = left->baseline != NULL && one->verdict == VERDICT_CONFIRMED;
-    const int orders[] = {
-        ORDER(one->verdict, other->verdict),
-        is_gain ? ORDER(one->ratio, other->ratio) : ORDER(other->ratio, one->ratio),
-        strverscmp(one->cell->table->target, other->cell->table->target),
-        axes_compare(one->cell->axes, other->cell->axes),
-        strcmp(one->cell->table->name, other->cell->table->name),
-        left->choice != NULL ? choice_order(left->choice, right->choice)
-                             : ORDER(left->ranks.decision, right->ranks.decision)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(one->verdict, other->verdict),
+                       is_gain ? ORDER(one->ratio, other->ratio) : ORDER(other->ratio, one->ratio),
+                       strverscmp(one->cell->table->target, other->cell->table->target),
+                       axes_compare(one->cell->axes, other->cell->axes),
+                       strcmp(one->cell->table->name, other->cell->table->name),
+                       left->choice != NULL ? choice_order(left->choice, right->choice)
+                                            : ORDER(left->ranks.decision, right->ranks.decision));
 }
 
 void findings_settle(Arena *arena, Findings *findings)

@@ -51,11 +51,11 @@ typedef struct {
 
 /* Only a firm loss is a reason to change LLVM. */
 typedef enum {
-    STANDING_FIRM,
-    STANDING_REVERSES, /* in an array, as timed or as predicted */
-    STANDING_LUCKY,    /* it is a loss only to a rival that needs a lucky offset */
-    STANDING_COUNT
-} Standing;
+    FIRMNESS_FIRM,
+    FIRMNESS_REVERSES, /* in an array, as timed or as predicted */
+    FIRMNESS_LUCKY,    /* it is a loss only to a rival that needs a lucky offset */
+    FIRMNESS_COUNT
+} Firmness;
 
 /* How far a loss reaches beyond its own cell. */
 typedef struct {
@@ -68,7 +68,7 @@ typedef struct {
     bool should_reverse;    /* timed only without conflicts, and in an array the rival costs more */
     bool rests_on_offset;   /* the rival is aligned here, but not at all addresses so aligned */
     Judgement without_luck; /* against the best rival that needs no lucky offset */
-    Standing standing;
+    Firmness firmness;
 } Reach;
 
 typedef struct {

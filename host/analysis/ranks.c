@@ -59,32 +59,28 @@ static bool stays_unmerged(const RankTable *ranks, uint32_t scalar_bits, const A
 
 static bool lowering_can_make(const Sequence *sequence)
 {
-    for (size_t index = 0; index < sequence->count; index++) {
-        if (sequence->instructions[index].bytes * 8 < NARROWEST_LOWERED_BITS) {
-            return false;
-        }
-    }
-    return true;
+    return sequence->narrowest_piece * 8 >= NARROWEST_LOWERED_BITS;
 }
 
 static Sides find_sides(const Cell *cell, const RankTable *ranks)
 {
     Sides sides = {0};
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
-        if (!row_is_one_access(row) || !row_competes(cell, row)) {
+    EACH (row, cell->rows, cell->count) {
+        if (!row_is_one_access(*row) || !row_competes(cell, *row)) {
             continue;
         }
-        if (row->sequence->count == 1) {
-            sides.whole = better_row(sides.whole, row);
+        if ((*row)->sequence->count == 1) {
+            sides.whole = better_row(sides.whole, *row);
             continue;
         }
-        sides.split = better_row(sides.split, row);
-        if (lowering_can_make(row->sequence)) {
-            sides.lowered = better_row(sides.lowered, row);
+        sides.split = better_row(sides.split, *row);
+        if (lowering_can_make((*row)->sequence)) {
+            sides.lowered = better_row(sides.lowered, *row);
         }
-        if (stays_unmerged(ranks, sequence_element_bits(row->sequence), cell->axes)) {
-            sides.unmerged = better_row(sides.unmerged, row);
+        const uint32_t scalar_bytes = (*row)->sequence->widest_piece;
+        if (scalar_bytes == (*row)->sequence->narrowest_piece &&
+            stays_unmerged(ranks, scalar_bytes * 8, cell->axes)) {
+            sides.unmerged = better_row(sides.unmerged, *row);
         }
     }
     return sides;
@@ -94,7 +90,7 @@ static Finding rank_finding(Judgement judgement, const RankTable *ranks, Decisio
                             bool whole)
 {
     const Row *split = whole ? judgement.rival : judgement.chosen;
-    const uint32_t piece_bits = split != NULL ? widest_piece(split->sequence) * 8 : 0;
+    const uint32_t piece_bits = split != NULL ? split->sequence->widest_piece * 8 : 0;
     const Axes *axes = judgement.cell->axes;
     return (Finding){judgement,
                      .ranks = {ranks, decision, whole, rank_of(ranks, axes->bits, axes->align),
@@ -141,8 +137,8 @@ Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *rank
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
             const CellFindings findings = judge_cell(cell, ranks, timings->tolerance);
-            for (size_t index = 0; index < findings.count; index++) {
-                findings_add(arena, &all, timings, findings.items[index], rejudge);
+            LIST_EACH (finding, &findings) {
+                findings_add(arena, &all, timings, *finding, rejudge);
             }
         }
     }
@@ -172,8 +168,7 @@ typedef struct {
 static void score_cell(const CellFindings *findings, EntryScore *score, Suggestion *suggestion)
 {
     bool decided = false;
-    for (size_t index = 0; index < findings->count; index++) {
-        const Finding *finding = &findings->items[index];
+    LIST_EACH (finding, findings) {
         const Judgement *judgement = &finding->judgement;
         decided |= verdict_is_decided(judgement->verdict);
         if (verdict_is_loss(judgement->verdict) && !rank_is_ignored(finding)) {
@@ -232,8 +227,8 @@ static Suggestion settle_entry(const Timings *timings, RankTable *ranks, uint32_
     Suggestion suggestion = {bits, align, .old_rank = *entry, .new_rank = *entry};
     EntryScore best = score_entry(timings, ranks, entry, &suggestion);
     const uint32_t candidates[] = {1, rank_for_whole(ranks, bits, align)};
-    for (size_t index = 0; index < COUNT_OF(candidates); index++) {
-        *entry = candidates[index];
+    ARRAY_EACH (candidate, candidates) {
+        *entry = *candidate;
         const EntryScore score = score_entry(timings, ranks, entry, &suggestion);
         if (is_better(score, best)) {
             best = score;
@@ -263,8 +258,8 @@ Suggestions ranks_suggest(Arena *arena, const Timings *timings, RankTable *ranks
 
 static bool chooses(const CellFindings *findings, const Row *row)
 {
-    for (size_t index = 0; index < findings->count; index++) {
-        if (findings->items[index].judgement.chosen == row) {
+    LIST_EACH (finding, findings) {
+        if (finding->judgement.chosen == row) {
             return true;
         }
     }
@@ -276,12 +271,12 @@ static bool add_own_losses(Arena *arena, const CellFindings *own, const CellFind
                            Findings *findings)
 {
     bool differs = false;
-    for (size_t index = 0; index < own->count; index++) {
-        const Judgement *judgement = &own->items[index].judgement;
+    LIST_EACH (finding, own) {
+        const Judgement *judgement = &finding->judgement;
         if (verdict_is_decided(judgement->verdict) && !chooses(other, judgement->chosen)) {
             differs = true;
             if (verdict_is_loss(judgement->verdict)) {
-                LIST_PUSH(arena, findings, own->items[index]);
+                LIST_PUSH(arena, findings, *finding);
             }
         }
     }

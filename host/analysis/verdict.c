@@ -43,16 +43,15 @@ static bool is_spelled_as_footprint(const Sequence *sequence)
 const Row *cell_find_footprint(const Cell *cell, const Sequence *sequence)
 {
     const Row *found = NULL;
-    for (size_t index = 0; index < cell->count; index++) {
-        const Row *row = cell->rows[index];
-        if (!row_is_plain_throughput(row) ||
-            !text_equal(row->sequence->footprint->text, sequence->footprint->text)) {
+    EACH (row, cell->rows, cell->count) {
+        if (!row_is_plain_throughput(*row) ||
+            !text_equal((*row)->sequence->footprint->text, sequence->footprint->text)) {
             continue;
         }
-        if (is_spelled_as_footprint(row->sequence)) {
-            return row;
+        if (is_spelled_as_footprint((*row)->sequence)) {
+            return *row;
         }
-        found = better_row(found, row);
+        found = better_row(found, *row);
     }
     return found;
 }
@@ -68,8 +67,8 @@ bool cell_is_judged(const Cell *cell)
     if (table_is_instructions(cell->table)) {
         return false;
     }
-    for (size_t index = 0; index < cell->count; index++) {
-        if (row_is_one_access(cell->rows[index])) {
+    EACH (row, cell->rows, cell->count) {
+        if (row_is_one_access(*row)) {
             return true;
         }
     }
@@ -86,8 +85,8 @@ bool table_is_inferred_conflict_free(const Table *table)
     static const char *const reviews[] = {"D123634", "D123524", "D123956"};
     static const char *const chips[] = {"gfx900", "gfx1030", NULL};
     bool named = false;
-    for (size_t index = 0; index < COUNT_OF(reviews); index++) {
-        named |= strncasecmp(table->name, reviews[index], strlen(reviews[index])) == 0;
+    ARRAY_EACH (review, reviews) {
+        named |= strncasecmp(table->name, *review, strlen(*review)) == 0;
     }
     return named && table->source == SOURCE_PUBLISHED && text_choice(table->target, chips) >= 0;
 }

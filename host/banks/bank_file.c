@@ -68,8 +68,7 @@ static const char *base_name(const Instruction *instruction)
 
 static bool matches_an_operation(const char *pattern)
 {
-    const Operation *operation = NULL;
-    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+    LIST_EACH (operation, &listed_operations) {
         if (fnmatch(pattern, operation_name(operation), 0) == 0) {
             return true;
         }
@@ -252,7 +251,7 @@ Layout bank_file_find(const BankFile *file, const Machine *machine, const Instru
             if (direct) {
                 break;
             }
-            found.evidence = found.evidence > EVIDENCE_ASSUMED ? found.evidence : EVIDENCE_ASSUMED;
+            found.evidence = MAX(found.evidence, EVIDENCE_ASSUMED);
         }
     }
     arena_free(&arena);

@@ -83,7 +83,7 @@ BankCost bank_slot_cost(const Layout *layout, const Instruction *instruction, si
         const LaneSet lanes = layout->groups[group] & active;
         const uint32_t ways = bank_busiest(layout, instruction, slot, addresses, lanes).ways;
         cost.extra_cycles += ways > 1 ? ways - 1 : 0;
-        cost.ways = ways > cost.ways ? ways : cost.ways;
+        cost.ways = MAX(cost.ways, ways);
     }
     cost.verdict = cost.ways > 1 ? BANK_CONFLICT : BANK_CLEAN;
     return cost;
@@ -101,11 +101,11 @@ BankCost bank_cost(const Layout *layout, const Instruction *instruction, const u
 
 void bank_cost_add(BankCost *sum, BankCost part)
 {
-    sum->verdict = part.verdict > sum->verdict ? part.verdict : sum->verdict;
-    sum->ways = part.ways > sum->ways ? part.ways : sum->ways;
+    sum->verdict = MAX(sum->verdict, part.verdict);
+    sum->ways = MAX(sum->ways, part.ways);
     sum->base_cycles += part.base_cycles;
     sum->extra_cycles += part.extra_cycles;
-    sum->evidence = part.evidence > sum->evidence ? part.evidence : sum->evidence;
+    sum->evidence = MAX(sum->evidence, part.evidence);
 }
 
 uint32_t bank_cost_cycles(BankCost cost)

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -49,20 +48,27 @@ char *arena_string(Arena *arena, const char *text)
     return arena_copy(arena, text, strlen(text));
 }
 
-char *arena_printf(Arena *arena, const char *format, ...)
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
 {
     /* Most texts are short, and are then formatted only once. */
     char brief[256];
-    va_list arguments;
-    va_start(arguments, format);
-    const size_t length = (size_t)vsnprintf(brief, sizeof brief, format, arguments);
-    va_end(arguments);
+    va_list first_try;
+    va_copy(first_try, arguments);
+    const size_t length = (size_t)vsnprintf(brief, sizeof brief, format, first_try);
+    va_end(first_try);
     if (length < sizeof brief) {
         return arena_copy(arena, brief, length);
     }
     char *text = NEW(arena, char, length + 1);
-    va_start(arguments, format);
     vsnprintf(text, length + 1, format, arguments);
+    return text;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ __attribute__((returns_nonnull)) char *arena_copy(Arena *arena, const char *text
 __attribute__((returns_nonnull)) char *arena_string(Arena *arena, const char *text);
 __attribute__((returns_nonnull))
 PRINTF_LIKE(2) char *arena_printf(Arena *arena, const char *format, ...);
+__attribute__((returns_nonnull, format(printf, 2, 0))) char *
+arena_vprintf(Arena *arena, const char *format, va_list arguments);
 void arena_free(Arena *arena);
 
 #endif

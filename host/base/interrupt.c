@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 
 #include "base/clock.h"
+#include "base/list.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -33,11 +34,11 @@ void interrupt_install(void)
     static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
     /* No SA_RESTART: a read that waits for the terminal must end too. */
     const struct sigaction action = {.sa_handler = remember};
-    for (size_t index = 0; index < sizeof stopping / sizeof stopping[0]; index++) {
+    ARRAY_EACH (number, stopping) {
         struct sigaction inherited;
         /* What nohup told us to ignore stays ignored. */
-        if (sigaction(stopping[index], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
-            sigaction(stopping[index], &action, NULL);
+        if (sigaction(*number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
+            sigaction(*number, &action, NULL);
         }
     }
     signal(SIGPIPE, SIG_IGN);

@@ -23,9 +23,9 @@ void list_sort(void *items, size_t count, size_t size, int (*compare)(const void
 
 int first_order(const int *orders, size_t count)
 {
-    for (size_t index = 0; index < count; index++) {
-        if (orders[index] != 0) {
-            return orders[index];
+    EACH (order, orders, count) {
+        if (*order != 0) {
+            return *order;
         }
     }
     return 0;

@@ -21,15 +21,23 @@ void list_sort(void *items, size_t count, size_t size, int (*compare)(const void
     ((list)->items = list_reserve(arena, (void *)(list)->items, (list)->count, ITEM_SIZE(list)),   \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
 #define LIST_SORT(list, compare) list_sort((list)->items, (list)->count, ITEM_SIZE(list), compare)
-/* `item` points at each element in turn. */
-#define LIST_EACH(item, list)                                                                      \
-    for (__typeof__(*(list)->items) *(item) = (list)->items;                                       \
-         (item) != NULL && (item) != (list)->items + (list)->count; (item)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__((array)[0])))
-/* -1, 0 or 1, for comparison functions. */
+
+/* `item` points at each element in turn. */
+#define EACH(item, items, count)                                                                   \
+    for (__typeof__(*(items)) *(item) = (items); (item) != NULL && (item) != (items) + (count);    \
+         (item)++)
+#define LIST_EACH(item, list) EACH (item, (list)->items, (list)->count)
+#define ARRAY_EACH(item, array) EACH (item, array, COUNT_OF(array))
+
+/* These evaluate their arguments more than once. ORDER is -1, 0 or 1, for comparison functions. */
+#define MIN(left, right) ((left) < (right) ? (left) : (right))
+#define MAX(left, right) ((left) > (right) ? (left) : (right))
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
-/* The first of several such results that is not 0. */
+
+/* The first of several orders that is not 0: to sort by one key, and then by the next. */
+#define FIRST_ORDER(...) first_order((int[]){__VA_ARGS__}, COUNT_OF(((int[]){__VA_ARGS__})))
 int first_order(const int *orders, size_t count);
 
 typedef LIST(const char *) Strings;

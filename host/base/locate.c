@@ -71,8 +71,8 @@ static int newest_first(const void *left_item, const void *right_item)
 {
     const FoundTool *left = left_item;
     const FoundTool *right = right_item;
-    const int order = strverscmp(right->version, left->version);
-    return order != 0 ? order : ORDER(left->position, right->position);
+    return FIRST_ORDER(strverscmp(right->version, left->version),
+                       ORDER(left->position, right->position));
 }
 
 /* A plain name may be an old default or last night's build. Most often it is a link to a numbered

@@ -108,6 +108,21 @@ bool strings_hold(const Strings *strings, const char *text)
     return false;
 }
 
+void strings_add(Arena *arena, Strings *strings, const char *text)
+{
+    if (*text != '\0' && !strings_hold(strings, text)) {
+        LIST_PUSH(arena, strings, text);
+    }
+}
+
+void strings_printf(Arena *arena, Strings *strings, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_PUSH(arena, strings, arena_vprintf(arena, format, arguments));
+    va_end(arguments);
+}
+
 const char *text_list(Arena *arena, const char *const *choices)
 {
     const char *list = "";
@@ -250,6 +265,11 @@ const char *text_wrap(Arena *arena, const char *text, size_t width, const char *
 const char *text_plural(size_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+const char *text_counted(Arena *arena, size_t count, const char *noun)
+{
+    return count != 0 ? arena_printf(arena, "%zu %s%s", count, noun, text_plural(count)) : "";
 }
 
 uint64_t text_hash(const void *bytes, size_t size)

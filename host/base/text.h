@@ -37,6 +37,12 @@ int text_choice(const char *name, const char *const *choices);
 
 bool strings_hold(const Strings *strings, const char *text);
 
+/* Appends the text unless it is empty or there already. */
+void strings_add(Arena *arena, Strings *strings, const char *text);
+
+/* Appends what the format gives. */
+PRINTF_LIKE(3) void strings_printf(Arena *arena, Strings *strings, const char *format, ...);
+
 /* The choices that are not empty, separated by commas. */
 const char *text_list(Arena *arena, const char *const *choices);
 
@@ -65,6 +71,9 @@ const char *text_join(Arena *arena, const char *head, const char *separator, con
 const char *text_wrap(Arena *arena, const char *text, size_t width, const char *line_break);
 
 const char *text_plural(size_t count);
+
+/* "3 rows", or nothing for 0. */
+const char *text_counted(Arena *arena, size_t count, const char *noun);
 
 /* 64-bit FNV-1a: tells contents apart, and is no defence against forgery. */
 uint64_t text_hash(const void *bytes, size_t size);

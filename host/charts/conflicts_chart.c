@@ -85,7 +85,7 @@ static void draw_group(Panel *panel, LaneSet group)
             mark(panel, MARK_BAND, panel->left, width, bank, dwords, 0);
         }
         mark(panel, MARK_LANE, left++, 1, 0, 0, lane);
-        most_ways = ways > most_ways ? ways : most_ways;
+        most_ways = MAX(most_ways, ways);
     }
     mark(panel, MARK_GROUP, panel->left, width, 0, banks, most_ways);
     panel->left += width + 0.5;
@@ -124,7 +124,7 @@ bool conflicts_chart(Arena *arena, const char *subject, const BankPanels *panels
         if (layout->group_count > 0) {
             LIST_PUSH(arena, &chart->series, panel->title);
             draw_panel(out, &panel->part, (uint32_t)chart->series.count);
-            weakest = layout->evidence > weakest ? layout->evidence : weakest;
+            weakest = MAX(weakest, layout->evidence);
         }
     }
     chart->data = draft_close(arena, &draft).data;

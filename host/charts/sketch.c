@@ -50,9 +50,8 @@ Estimate row_quantity(const Row *row, Quantity quantity)
 
 static void sketch_add_value(Sketch *sketch, size_t series, size_t x, Estimate value)
 {
-    LIST_PUSH(sketch->arena, &sketch->data,
-              arena_printf(sketch->arena, "%zu %zu %g %g %g\n", series, x, value.value, value.low,
-                           value.high));
+    strings_printf(sketch->arena, &sketch->data, "%zu %zu %g %g %g\n", series, x, value.value,
+                   value.low, value.high);
 }
 
 void sketch_add_row(Sketch *sketch, size_t series, size_t x, const Row *row)
@@ -121,7 +120,7 @@ void sketch_finish(Sketch *sketch, const char *subject, const char *file_subject
     chart.subject = table;
     if (chart.script == panels_script) {
         const size_t height = FRAME_HEIGHT + BAR_HEIGHT * chart.ticks.count;
-        chart.height = height < TALLEST ? (uint32_t)height : TALLEST;
+        chart.height = (uint32_t)MIN(height, TALLEST);
     }
     Draft draft;
     FILE *out = draft_open(&draft);

@@ -123,8 +123,7 @@ static int left_to_right(const void *left_item, const void *right_item)
 {
     const Marker *left = left_item;
     const Marker *right = right_item;
-    const int orders[] = {ORDER(left->x, right->x), ORDER(left->position, right->position)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->x, right->x), ORDER(left->position, right->position));
 }
 
 /* Lines without ticks. Otherwise bars, which lie down in panels if their names would not fit. */
@@ -132,7 +131,7 @@ static const char *script_for(const Strings *ticks)
 {
     size_t longest = 0;
     LIST_EACH (tick, ticks) {
-        longest = strlen(*tick) > longest ? strlen(*tick) : longest;
+        longest = MAX(longest, strlen(*tick));
     }
     if (ticks->count == 0) {
         return lines_script;

@@ -58,10 +58,9 @@ static int widest_first(const void *left_item, const void *right_item)
     const Square *right = right_item;
     const Axes *one = left->finding->judgement.cell->axes;
     const Axes *other = right->finding->judgement.cell->axes;
-    const int orders[] = {ORDER(other->bits, one->bits), ORDER(one->direction, other->direction),
-                          ORDER(left->chooser_order, right->chooser_order),
-                          ORDER(one->align, other->align)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(other->bits, one->bits), ORDER(one->direction, other->direction),
+                       ORDER(left->chooser_order, right->chooser_order),
+                       ORDER(one->align, other->align));
 }
 
 static void add_data(Arena *arena, Picture *picture, Chart *chart)

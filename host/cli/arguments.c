@@ -125,29 +125,37 @@ static bool parse_item(Arena *arena, OptionId id, const char *item, Range allowe
                   error);
 }
 
+Strings arguments_items(const Arguments *arguments, OptionId id)
+{
+    Strings items = {0};
+    LIST_EACH (value, &arguments->values[id]) {
+        for (char *rest = arena_string(arguments->arena, *value); rest != NULL;) {
+            LIST_PUSH(arguments->arena, &items, text_trim(strsep(&rest, ",")));
+        }
+    }
+    return items;
+}
+
 bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uint32_t most,
                     Numbers *numbers, Error *error)
 {
     Arena *arena = arguments->arena;
     bool *seen = NEW(arena, bool, (size_t)most + 1);
-    LIST_EACH (value, &arguments->values[id]) {
-        char *rest = arena_string(arena, *value);
-        for (char *item; (item = strsep(&rest, ",")) != NULL;) {
-            Range range;
-            if (!parse_item(arena, id, text_trim(item), (Range){least, most, 1}, &range, error)) {
-                return false;
+    const Strings items = arguments_items(arguments, id);
+    LIST_EACH (item, &items) {
+        Range range;
+        if (!parse_item(arena, id, *item, (Range){least, most, 1}, &range, error)) {
+            return false;
+        }
+        for (uint64_t number = range.first; number <= range.last; number += range.step) {
+            if (!seen[number]) {
+                seen[number] = true;
+                LIST_PUSH(arena, numbers, (uint32_t)number);
             }
-            for (uint64_t number = range.first; number <= range.last; number += range.step) {
-                if (!seen[number]) {
-                    seen[number] = true;
-                    LIST_PUSH(arena, numbers, (uint32_t)number);
-                }
-            }
-            if (numbers->count > LIMIT_CASES) {
-                return FAIL(error, EXIT_BAD_INPUT,
-                            "--%s: more cases than the limit of %d in one run", options[id].name,
-                            LIMIT_CASES);
-            }
+        }
+        if (numbers->count > LIMIT_CASES) {
+            return FAIL(error, EXIT_BAD_INPUT, "--%s: more cases than the limit of %d in one run",
+                        options[id].name, LIMIT_CASES);
         }
     }
     return true;

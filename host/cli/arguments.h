@@ -27,6 +27,9 @@ bool arguments_real(const Arguments *arguments, OptionId id, double *real, Error
 /* The index among the option's choices. */
 bool arguments_choice(const Arguments *arguments, OptionId id, uint32_t *choice, Error *error);
 
+/* What stands between the commas of every value, without blanks around it. */
+Strings arguments_items(const Arguments *arguments, OptionId id);
+
 /* Numbers and ranges such as 1,2,8-64:8, or the indices of choices; each value once. */
 bool arguments_list(const Arguments *arguments, OptionId id, uint32_t least, uint32_t most,
                     Numbers *numbers, Error *error);

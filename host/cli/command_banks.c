@@ -39,7 +39,7 @@ static bool read_instruction(Arena *arena, const char *text, Sequences *sequence
     if (given->count != 1) {
         return FAIL(error, EXIT_BAD_INPUT, "give one instruction to each --sequence");
     }
-    if (given->direction == ACCESS_CROSSLANE || !sequence_uses_addresses(given)) {
+    if (given->direction == ACCESS_CROSSLANE || !given->uses_addresses) {
         return FAIL(error, EXIT_BAD_INPUT, "its lanes choose no LDS address, so it has no layout");
     }
     /* Offsets change no layout, and one could misalign every pattern. */

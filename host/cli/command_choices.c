@@ -20,19 +20,15 @@ static bool check_target_name(const char *name, Error *error)
 
 static bool read_target_names(const Arguments *arguments, Strings *names, Error *error)
 {
-    Arena *arena = arguments->arena;
-    LIST_EACH (list, &arguments->values[OPTION_TARGET_LIST]) {
-        char *rest = arena_string(arena, *list);
-        for (char *item; (item = strsep(&rest, ",")) != NULL;) {
-            const char *name = target_processor(arena, text_trim(item));
-            if (!check_target_name(name, error)) {
-                return false;
-            }
-            if (names->count == LIMIT_TARGETS) {
-                return FAIL(error, EXIT_BAD_INPUT, "--target: more targets than the limit of %d",
-                            LIMIT_TARGETS);
-            }
-            LIST_PUSH(arena, names, name);
+    *names = arguments_items(arguments, OPTION_TARGET_LIST);
+    if (names->count > LIMIT_TARGETS) {
+        return FAIL(error, EXIT_BAD_INPUT, "--target: more targets than the limit of %d",
+                    LIMIT_TARGETS);
+    }
+    LIST_EACH (name, names) {
+        *name = target_processor(arguments->arena, *name);
+        if (!check_target_name(*name, error)) {
+            return false;
         }
     }
     return names->count > 0 ||

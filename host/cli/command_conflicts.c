@@ -100,7 +100,7 @@ static void note_doubts(const ForecastAccess *item)
 {
     const Sequence *sequence = item->access.sequence;
     const char *text = item->access.expression.text;
-    if (!sequence_uses_addresses(sequence)) {
+    if (!sequence->uses_addresses) {
         note("%s takes no address, so the expression is ignored", sequence->label);
     } else if (item->most_lanes == 0) {
         note("'%.100s' leaves no lane on", text);

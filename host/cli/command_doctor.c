@@ -89,7 +89,7 @@ static const char *check_compiler(Doctor *doctor, Error *error)
 {
     Kernel kernel = kernel_probe(doctor->arena);
     const KernelSet set = {.machine = doctor->has_device ? doctor->hardware.machine
-                                                         : machine_default(target_listed(0)),
+                                                         : machine_default(listed_targets.items),
                            .kernels = {&kernel, 1}};
     Bytes object;
     return kernel_build(doctor->arena, &set, &object, error)
@@ -117,7 +117,7 @@ static const char *check_llc(Doctor *doctor, Error *error)
         return NULL;
     }
     const Codegen codegen = {.target = doctor->has_device ? doctor->hardware.device.processor
-                                                          : target_listed(0)->name};
+                                                          : listed_targets.items->name};
     Probe probe = {.direction = ACCESS_READ, .bits = 32, .align = 4};
     const Choice *choice = llc_select(doctor->arena, &llc, codegen, &(Probes){&probe, 1});
     if (choice->sequence == NULL) {
@@ -166,13 +166,13 @@ static bool execute(const Arguments *arguments, Error *error)
     }
     Grid grid = GRID(arena, "check", "result", "detail");
     size_t failures = 0;
-    for (size_t index = 0; index < COUNT_OF(checks); index++) {
-        const char *found = checks[index].run(&doctor, error);
+    ARRAY_EACH (check, checks) {
+        const char *found = check->run(&doctor, error);
         if (found == NULL && error->status == EXIT_BAD_INPUT) {
             return false;
         }
         failures += found == NULL;
-        GRID_ADD(arena, &grid, checks[index].name, found != NULL ? "ok" : "failed",
+        GRID_ADD(arena, &grid, check->name, found != NULL ? "ok" : "failed",
                  found != NULL ? found : arena_string(arena, error->message));
     }
     page_grid(&page, &grid);

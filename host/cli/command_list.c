@@ -22,8 +22,7 @@ static Grid target_grid(Arena *arena)
 {
     Grid grid = GRID(arena, "target", "wave_size", "unit", "peak_bytes_per_clock", "cycle_counter",
                      "prebuilt", "products");
-    const Target *target = NULL;
-    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         const Machine machine = machine_default(target);
         GRID_ADD(arena, &grid, target->name, machine.wave_size, mode_unit_name(machine.mode),
                  machine_peak_bytes_per_clock(&machine),
@@ -48,8 +47,7 @@ static bool list_instructions(const Arguments *arguments, Page *page, Error *err
         return false;
     }
     Grid grid = GRID(arena, "instruction", "class");
-    const Operation *operation = NULL;
-    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+    LIST_EACH (operation, &listed_operations) {
         if (operation_exists_on(operation, &target)) {
             GRID_ADD(arena, &grid, operation_name_on(operation, &target),
                      direction_names[operation->direction]);
@@ -78,7 +76,7 @@ static bool execute(const Arguments *arguments, Error *error)
         if (!rank_table_load(arena, NULL, &ranks, error)) {
             return false;
         }
-        (page.format == FORMAT_JSON ? rank_table_write_json : rank_table_write)(stdout, &ranks);
+        rank_table_write(stdout, &ranks, page.format == FORMAT_JSON);
         return true;
     }
     const Grid grid =

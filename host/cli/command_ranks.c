@@ -85,11 +85,7 @@ static bool suggest(const Page *page, const Timings *timings, const RankTable *o
         LIST_PUSH(arena, &ranks, *row);
     }
     const Suggestions suggestions = ranks_suggest(arena, timings, &ranks);
-    if (page->format == FORMAT_JSON) {
-        rank_table_write_json(page->out, &ranks);
-    } else {
-        rank_table_write(page->out, &ranks);
-    }
+    rank_table_write(page->out, &ranks, page->format == FORMAT_JSON);
     fflush(page->out);
 
     bool changes = false;

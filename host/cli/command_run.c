@@ -56,7 +56,7 @@ static bool save(Run *run, Table *table, Error *error)
 {
     Arena scratch = {0};
     Draft draft;
-    results_write_csv(draft_open(&draft), &(Results){&table, 1});
+    results_write(draft_open(&draft), &(Results){&table, 1}, false);
     const Bytes csv = draft_close(&scratch, &draft);
     const char *stem = arena_printf(&scratch, "%s%s-%s-%s", default_directory(), table->target,
                                     source_names[table->source], table->name);

@@ -14,18 +14,13 @@
 
 static bool read_targets(const Arguments *arguments, Strings *targets, Error *error)
 {
-    Arena *arena = arguments->arena;
-    LIST_EACH (list, &arguments->values[OPTION_SCAN_TARGETS]) {
-        char *rest = arena_string(arena, *list);
-        for (char *name; (name = strsep(&rest, ",")) != NULL;) {
-            Target target;
-            if (!target_named(arena, text_trim(name), &target, error)) {
-                return false;
-            }
-            if (!strings_hold(targets, target.name)) {
-                LIST_PUSH(arena, targets, target.name);
-            }
+    const Strings names = arguments_items(arguments, OPTION_SCAN_TARGETS);
+    LIST_EACH (name, &names) {
+        Target target;
+        if (!target_named(arguments->arena, *name, &target, error)) {
+            return false;
         }
+        strings_add(arguments->arena, targets, target.name);
     }
     return true;
 }

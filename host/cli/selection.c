@@ -57,7 +57,7 @@ static bool read_accesses(const Arguments *arguments, Selection *selection, Erro
         if (!access_parse(arena, *text, sweep, &access, error)) {
             return false;
         }
-        if (!sequence_uses_addresses(access.sequence)) {
+        if (!access.sequence->uses_addresses) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s takes no address from its lanes; leave out the '@'",
                         access.sequence->label);
@@ -82,7 +82,7 @@ static bool expand_accesses(Arena *arena, const Selection *selection, Error *err
             return FAIL(error, EXIT_BAD_INPUT, "--lanes: a wave has %u lanes here, not %u",
                         selection->machine->wave_size, *lanes);
         }
-        most_lanes = *lanes > most_lanes ? *lanes : most_lanes;
+        most_lanes = MAX(most_lanes, *lanes);
     }
     LIST_EACH (item, &selection->addressed) {
         if (!access_patterns(arena, &item->access, selection->machine, most_lanes, &item->patterns,
@@ -121,7 +121,7 @@ static void note_unused_sequences(const Selection *selection, const Plan *plan)
         LIST_EACH (item, &plan->cases) {
             used = used || text_equal(item->sequence->text, (*sequence)->text);
         }
-        if (!sequence_uses_addresses(*sequence) && selection_gives_addresses(selection)) {
+        if (!(*sequence)->uses_addresses && selection_gives_addresses(selection)) {
             note("%s takes no address from its lanes, so it is timed only once",
                  (*sequence)->label);
         }
@@ -138,8 +138,8 @@ static bool read_classes(const Arguments *arguments, Numbers *classes, Error *er
                                       OPTION_BITS,      OPTION_DIRECTION, OPTION_ALIGN,
                                       OPTION_OFFSET,    OPTION_PATTERN,   OPTION_STRIDE,
                                       OPTION_ADDRESSES, OPTION_LATENCY};
-    for (size_t index = 0; index < COUNT_OF(others); index++) {
-        if (!arguments_exclude(arguments, OPTION_INSTRUCTIONS, others[index], error)) {
+    ARRAY_EACH (other, others) {
+        if (!arguments_exclude(arguments, OPTION_INSTRUCTIONS, *other, error)) {
             return false;
         }
     }
@@ -197,7 +197,7 @@ static bool check_on_machine(Arena *arena, const Selection *selection, const Pla
         if (!sequence_check_target(arena, item->sequence, &machine->target, error)) {
             return false;
         }
-        if (item->axes.lanes != 0 && sequence_needs_all_lanes(item->sequence)) {
+        if (item->axes.lanes != 0 && item->sequence->needs_all_lanes) {
             return FAIL(error, EXIT_BAD_INPUT, "--lanes: %s works only with every lane on",
                         item->sequence->label);
         }

@@ -48,7 +48,7 @@ static uint32_t moved_size(const Fix *fix, uint32_t bytes)
     uint32_t highest = 0;
     for (uint32_t offset = (bytes - 1) / block * block; offset < bytes; offset++) {
         const uint32_t moved = moved_offset(fix, offset);
-        highest = moved > highest ? moved : highest;
+        highest = MAX(highest, moved);
     }
     return highest + 1;
 }
@@ -108,16 +108,11 @@ static int best_first(const void *left_item, const void *right_item)
 {
     const Fix *left = left_item;
     const Fix *right = right_item;
-    const int orders[] = {ORDER(left->extra_cycles, right->extra_cycles),
-                          ORDER(left->bytes, right->bytes),
-                          ORDER(left->splits, right->splits),
-                          ORDER(left->kind, right->kind),
-                          ORDER(left->bits, right->bits),
-                          ORDER(right->base, left->base),
-                          ORDER(left->shift, right->shift),
-                          ORDER(left->pad, right->pad),
-                          ORDER(left->row, right->row)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->extra_cycles, right->extra_cycles),
+                       ORDER(left->bytes, right->bytes), ORDER(left->splits, right->splits),
+                       ORDER(left->kind, right->kind), ORDER(left->bits, right->bits),
+                       ORDER(right->base, left->base), ORDER(left->shift, right->shift),
+                       ORDER(left->pad, right->pad), ORDER(left->row, right->row));
 }
 
 /* Adds the cycles of every `step`th visit. False if the fix separates or misaligns an access. */
@@ -348,7 +343,7 @@ static void find_fixes(Arena *arena, Region *region, uint32_t spare_bytes)
             rivals->best_handy = is_handy(&search, fix) ? *fix : rivals->best_handy;
         }
     }
-    for (const Leaders *kind = leaders; kind < leaders + FIX_KINDS; kind++) {
+    EACH (kind, leaders, FIX_KINDS) {
         if (kind->best.bytes > 0) {
             LIST_PUSH(arena, &region->fixes, kind->best);
         }
@@ -376,7 +371,7 @@ static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
     const uint32_t by_lds = machine_lds_bytes(machine) / ((lds_bytes + block - 1) / block * block);
     const uint32_t waves = (workload->threads + machine->wave_size - 1) / machine->wave_size;
     const uint32_t by_waves = machine_most_waves(machine, 1) / (waves > 0 ? waves : 1);
-    return by_lds < by_waves ? by_lds : by_waves;
+    return MIN(by_lds, by_waves);
 }
 
 Remedies fixes_search(Arena *arena, const Workload *workload)

@@ -42,8 +42,7 @@ static const Sequence *pieces_of(Arena *arena, const RankTable *ranks, const Seq
         return NULL;
     }
     LIST(Instruction) pieces = {0};
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *whole = &sequence->instructions[index];
+    EACH (whole, sequence->instructions, sequence->count) {
         for (size_t slot = 0; slot < instruction_addresses(whole); slot++) {
             const uint32_t start = whole->offsets[slot] - sequence->start;
             const uint32_t own_align = alignment_of(align | start, LARGEST_NATURAL_ALIGNMENT);
@@ -52,8 +51,8 @@ static const Sequence *pieces_of(Arena *arena, const RankTable *ranks, const Seq
             for (uint32_t done = 0; done < whole->bytes; done += step) {
                 const uint32_t left = whole->bytes - done;
                 Instruction piece;
-                if (!make_whole(ranks, whole->direction, left < step ? left : step, start + done,
-                                own_align, &piece)) {
+                if (!make_whole(ranks, whole->direction, MIN(left, step), start + done, own_align,
+                                &piece)) {
                     return NULL;
                 }
                 LIST_PUSH(arena, &pieces, piece);
@@ -86,9 +85,9 @@ static void add_visit(BankTotal *total, const Served *served, const Visit *visit
 {
     const BankCost cost =
         bank_sequence_cost(served->layouts, served->sequence, visit->addresses, visit->active);
-    total->verdict = cost.verdict > total->verdict ? cost.verdict : total->verdict;
+    total->verdict = MAX(total->verdict, cost.verdict);
     total->evidence = cost.evidence;
-    total->ways = cost.ways > total->ways ? cost.ways : total->ways;
+    total->ways = MAX(total->ways, cost.ways);
     total->base_cycles += visit->active != 0 ? cost.base_cycles : 0;
     total->extra_cycles += cost.extra_cycles;
 }
@@ -98,7 +97,7 @@ static void add_visit(BankTotal *total, const Served *served, const Visit *visit
 static bool looks_like_elements(const Sequence *sequence, const Visit *visit)
 {
     const uint32_t size = sequence->instructions->bytes;
-    const uint32_t grain = size < BANK_BYTES ? size : BANK_BYTES;
+    const uint32_t grain = MIN(size, BANK_BYTES);
     for (LaneSet rest = visit->active & visit->active >> 1; rest != 0; rest &= rest - 1) {
         const uint32_t *pair = &visit->addresses[lanes_first(rest)];
         const uint32_t apart = pair[0] < pair[1] ? pair[1] - pair[0] : pair[0] - pair[1];
@@ -118,12 +117,12 @@ static uint32_t survey(ForecastAccess *item, const Visit *visit, AccessScore *sc
     for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
         const uint32_t address = visit->addresses[lanes_first(rest)];
         const uint32_t end = address + sequence->extent;
-        score->lds_bytes = end > score->lds_bytes ? end : score->lds_bytes;
+        score->lds_bytes = MAX(score->lds_bytes, end);
         item->lanes_differ |= address != visit->addresses[lanes_first(visit->active)];
         bits |= address + sequence->start;
     }
     const uint32_t lanes = lanes_count(visit->active);
-    item->most_lanes = lanes > item->most_lanes ? lanes : item->most_lanes;
+    item->most_lanes = MAX(item->most_lanes, lanes);
     if (score->total.verdict == BANK_MISALIGNED) {
         item->looks_like_elements |= looks_like_elements(sequence, visit);
     }
@@ -156,8 +155,7 @@ static bool score_access(const Forecast *forecast, ForecastAccess *item, size_t 
         address_bits |= survey(item, &visit, score);
     }
     /* The source declares one alignment, which has to hold for every visit. */
-    for (size_t index = 0; index < COUNT_OF(item->pieces); index++) {
-        const Served *pieces = &item->pieces[index];
+    ARRAY_EACH (pieces, item->pieces) {
         if (score->total.verdict == BANK_MISALIGNED && pieces->sequence != NULL &&
             pieces->align == alignment_of(address_bits, LARGEST_NATURAL_ALIGNMENT)) {
             score_pieces(forecast, item, combination, pieces, score);
@@ -211,10 +209,9 @@ static int best_first(const void *left_item, const void *right_item)
 {
     const LayoutCandidate *left = left_item;
     const LayoutCandidate *right = right_item;
-    const int orders[] = {
-        ORDER(left->misaligned, right->misaligned), ORDER(left->cycles, right->cycles),
-        ORDER(left->lds_bytes, right->lds_bytes), ORDER(left->combination, right->combination)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->misaligned, right->misaligned),
+                       ORDER(left->cycles, right->cycles), ORDER(left->lds_bytes, right->lds_bytes),
+                       ORDER(left->combination, right->combination));
 }
 
 bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)

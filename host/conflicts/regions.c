@@ -12,8 +12,8 @@ static bool find_span(AddressStream *stream, uint32_t lds_bytes)
     LIST_EACH (visit, &stream->traffic->visits) {
         for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
             const uint32_t address = visit->addresses[lanes_first(rest)] + offset;
-            lowest = address < lowest ? address : lowest;
-            highest = address > highest ? address : highest;
+            lowest = MIN(lowest, address);
+            highest = MAX(highest, address);
         }
     }
     stream->start = lowest;
@@ -25,9 +25,8 @@ static int by_start(const void *left_item, const void *right_item)
 {
     const AddressStream *left = left_item;
     const AddressStream *right = right_item;
-    const int orders[] = {ORDER(left->start, right->start), ORDER(left->traffic, right->traffic),
-                          ORDER(left->slot, right->slot)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->start, right->start), ORDER(left->traffic, right->traffic),
+                       ORDER(left->slot, right->slot));
 }
 
 static const Layout *split_layout(Arena *arena, const Workload *workload, const Traffic *traffic)
@@ -81,8 +80,8 @@ static Region take_region(AddressStreams *left, uint32_t taken)
     uint32_t end = left->items->end;
     for (; left->count > 0 && left->items->start < end; left->items++, left->count--) {
         const uint32_t align = bank_alignment(left->items->traffic->instruction);
-        region.align = align > region.align ? align : region.align;
-        end = left->items->end > end ? left->items->end : end;
+        region.align = MAX(region.align, align);
+        end = MAX(end, left->items->end);
         region.streams.count++;
     }
     /* Offsets count from a byte that is as aligned as the accesses are, unless it is taken. */
@@ -149,10 +148,9 @@ int region_compare(const void *left_item, const void *right_item)
 {
     const Region *left = left_item;
     const Region *right = right_item;
-    const int orders[] = {ORDER(right->misaligned > 0, left->misaligned > 0),
-                          ORDER(right->extra_cycles, left->extra_cycles),
-                          ORDER(left->first_byte, right->first_byte)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(right->misaligned > 0, left->misaligned > 0),
+                       ORDER(right->extra_cycles, left->extra_cycles),
+                       ORDER(left->first_byte, right->first_byte));
 }
 
 LdsUse regions_find(Arena *arena, const Workload *workload)
@@ -169,7 +167,7 @@ LdsUse regions_find(Arena *arena, const Workload *workload)
         region.bytes +=
             untouched_bytes(&region, left.count > 0 ? left.items->start : allocated, allocated);
         taken = region.first_byte + region.bytes;
-        use.lds_bytes = taken > use.lds_bytes ? taken : use.lds_bytes;
+        use.lds_bytes = MAX(use.lds_bytes, taken);
         use.unjudged += region.unjudged;
         region.unjudged += unplaced; /* they may touch any region */
         if (region.extra_cycles > 0 || region.misaligned > 0) {

@@ -42,13 +42,12 @@ static bool bind_all(void *library, Runtime *runtime, Error *error)
     const bool versioned =
         bind(library, "hipGetDevicePropertiesR0600", &runtime->hipGetDeviceProperties);
     runtime->layout = versioned ? HIP_LAYOUT_R0600 : HIP_LAYOUT_UNVERSIONED;
-    for (size_t index = 0; index < COUNT_OF(functions); index++) {
-        const bool bound =
-            versioned && functions[index].pointer == &runtime->hipGetDeviceProperties;
-        if (!bound && !bind(library, functions[index].name, functions[index].pointer)) {
+    ARRAY_EACH (function, functions) {
+        const bool bound = versioned && function->pointer == &runtime->hipGetDeviceProperties;
+        if (!bound && !bind(library, function->name, function->pointer)) {
             return FAIL(error, EXIT_UNUSABLE,
                         "%s is not a HIP runtime: it lacks %s; name libamdhip64.so with --runtime",
-                        runtime->path, functions[index].name);
+                        runtime->path, function->name);
         }
     }
     return true;
@@ -150,13 +149,13 @@ const char *runtime_overrides(Arena *arena, const Runtime *runtime, const Target
                                             "DSBENCH_KERNELS",
                                             "DSBENCH_SIM"};
     const char *overrides = "";
-    for (size_t index = 0; index < COUNT_OF(variables); index++) {
-        const char *value = getenv(variables[index]);
+    ARRAY_EACH (variable, variables) {
+        const char *value = getenv(*variable);
         const bool has_no_effect = runtime->stopped_hotswap && target->family->isa != ISA_GFX1250 &&
-                                   text_equal(variables[index], HOTSWAP_OFF);
+                                   text_equal(*variable, HOTSWAP_OFF);
         if (value != NULL && !has_no_effect) {
             overrides = text_join(arena, overrides, " ",
-                                  arena_printf(arena, "%s=%.200s", variables[index], value));
+                                  arena_printf(arena, "%s=%.200s", *variable, value));
         }
     }
     return overrides;
@@ -203,10 +202,10 @@ static bool explain_no_device(const Runtime *runtime, Error *error)
     if (node == NULL) {
         return false;
     }
-    for (size_t index = 0; index < COUNT_OF(filters); index++) {
-        if (getenv(filters[index]) != NULL) {
+    ARRAY_EACH (filter, filters) {
+        if (getenv(*filter) != NULL) {
             return FAIL(error, EXIT_UNUSABLE, "no AMD GPU is visible with %s='%s'; unset it",
-                        filters[index], getenv(filters[index]));
+                        *filter, getenv(*filter));
         }
     }
     return FAIL(error, EXIT_UNUSABLE,

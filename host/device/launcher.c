@@ -67,9 +67,8 @@ bool launcher_close(Launcher *launcher, Error *error)
 {
     bool closed = true;
     const HipEvent events[] = {launcher->start, launcher->stop};
-    for (size_t index = 0; index < COUNT_OF(events); index++) {
-        closed &=
-            events[index] == NULL || WATCHED_CALL(launcher, error, hipEventDestroy, events[index]);
+    ARRAY_EACH (event, events) {
+        closed &= *event == NULL || WATCHED_CALL(launcher, error, hipEventDestroy, *event);
     }
     for (Buffer buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         void *memory = launcher->buffers[buffer];

@@ -45,7 +45,7 @@ static LaneAddresses shifted(LaneSet moved, uint32_t bytes)
 static uint32_t element_pitch(const Gauge *gauge)
 {
     const uint32_t alignment = bank_alignment(gauge->instruction);
-    return alignment > BANK_BYTES ? alignment : BANK_BYTES;
+    return MAX(alignment, BANK_BYTES);
 }
 
 LaneAddresses gauge_split_pattern(const Gauge *gauge, LaneSet moved)

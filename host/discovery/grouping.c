@@ -91,7 +91,7 @@ static size_t confusion_if_joined(const Search *search, uint32_t lane, uint32_t 
     size_t with_reading[MAX_WAVE_SIZE + 1] = {0};
     for (size_t index = 0; index < search->count; index++) {
         const uint32_t saved = saved_if_joined(search, index, lane, row);
-        with_reading[saved < range ? saved : range]++;
+        with_reading[MIN(saved, range)]++;
     }
     size_t pairs = 0;
     for (uint32_t reading = 0; reading <= range; reading++) {

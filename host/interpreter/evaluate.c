@@ -269,8 +269,8 @@ static void clamp(FormShape shape, uint32_t count, uint64_t *values)
     const int64_t most = (int64_t)ones(shape.bits - (uint32_t)shape.is_signed);
     const int64_t least = shape.is_signed ? -most - 1 : 0;
     for (uint32_t lane = 0; lane < count; lane++) {
-        const int64_t value = (int64_t)values[lane] < least ? least : (int64_t)values[lane];
-        values[lane] = (uint64_t)(value > most ? most : value);
+        const int64_t value = MAX((int64_t)values[lane], least);
+        values[lane] = (uint64_t)MIN(value, most);
     }
 }
 

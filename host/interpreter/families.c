@@ -49,7 +49,7 @@ Operand family_indexed_reach(Operand base)
     const uint32_t size = base.kind == OPERAND_VECTOR ? VECTOR_COUNT : SGPR_VCC;
     const uint32_t first = base.first > WIDEST_TUPLE ? base.first - WIDEST_TUPLE : 0;
     const uint32_t reach = (uint32_t)base.first + WIDEST_TUPLE;
-    const uint32_t end = reach < size ? reach : size;
+    const uint32_t end = MIN(reach, size);
     return is_register(base) && first < end ? operand_registers(base.kind, first, end - first)
                                             : base;
 }
@@ -157,8 +157,8 @@ static void decode_size(const char *cursor, MemoryAccess *access)
                  {"_ubyte", 1, false},     {"_sbyte", 1, true},     {"_byte", 1, false}};
     static const char *const infixes[] = {"_async_to_lds", "_async_from_lds", "_lds", "_d16",
                                           "_hi"};
-    for (size_t index = 0; index < COUNT_OF(infixes); index++) {
-        skip_text(&cursor, infixes[index]);
+    ARRAY_EACH (infix, infixes) {
+        skip_text(&cursor, *infix);
     }
     uint32_t bits = 0;
     const char *digits = cursor + strnlen(cursor, 2);
@@ -185,8 +185,8 @@ static bool is_cache_hint(const char *word, size_t length)
 {
     static const char *const hints[] = {"glc", "slc", "dlc", "scc", "sc0", "sc1", "nt", "nv"};
     bool found = text_starts(word, "th:") || text_starts(word, "scope:");
-    for (size_t index = 0; index < COUNT_OF(hints); index++) {
-        found = found || word_is(word, length, hints[index]);
+    ARRAY_EACH (hint, hints) {
+        found = found || word_is(word, length, *hint);
     }
     return found;
 }
@@ -294,9 +294,9 @@ void family_decode(const InstructionText *written, Op *op)
         decode_ds(written, op);
         return;
     }
-    for (size_t index = 0; index < COUNT_OF(families); index++) {
-        if (name_starts(written, families[index].prefix)) {
-            decode_memory(written, families[index].space, op);
+    ARRAY_EACH (family, families) {
+        if (name_starts(written, family->prefix)) {
+            decode_memory(written, family->space, op);
             return;
         }
     }

@@ -176,7 +176,7 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     }
     formulas->steps_left--;
     const uint32_t firsts[] = {first_condition(formulas, left), first_condition(formulas, right)};
-    const uint32_t condition = firsts[0] > firsts[1] ? firsts[0] : firsts[1];
+    const uint32_t condition = MAX(firsts[0], firsts[1]);
     const DiagramNode lefts = decide(formulas, left, condition);
     const DiagramNode rights = decide(formulas, right, condition);
     const Bits set = combine(formulas, table, lefts.set, rights.set);

@@ -103,10 +103,10 @@ static bool skip_registers(const char **cursor, Operand *operand)
 
 static bool skip_name(const char **cursor, Operand *operand)
 {
-    for (size_t index = 0; index < COUNT_OF(named); index++) {
+    ARRAY_EACH (special, named) {
         const char *at = *cursor;
-        if (skip_text(&at, named[index].name) && *at != '_') {
-            *operand = operand_registers(named[index].kind, named[index].first, named[index].count);
+        if (skip_text(&at, special->name) && *at != '_') {
+            *operand = operand_registers(special->kind, special->first, special->count);
             *cursor = at;
             return true;
         }

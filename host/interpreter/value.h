@@ -42,7 +42,7 @@ static inline uint32_t cause_detail(Cause cause)
 
 static inline Cause cause_worse(Cause one, Cause other)
 {
-    return one > other ? one : other;
+    return MAX(one, other);
 }
 
 typedef struct {

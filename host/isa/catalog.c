@@ -51,8 +51,7 @@ Catalog catalog_builtin(Arena *arena)
 Sequences catalog_instructions(Arena *arena, const Target *target, AccessClass class)
 {
     Sequences sequences = {0};
-    const Operation *operation = NULL;
-    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+    LIST_EACH (operation, &listed_operations) {
         if (operation->direction != class || !operation_exists_on(operation, target)) {
             continue;
         }

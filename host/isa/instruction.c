@@ -211,13 +211,6 @@ VgprRange instruction_address_operand(const Instruction *instruction, const DsOp
                                               : (VgprRange){0};
 }
 
-VgprRange instruction_input_operand(const Instruction *instruction, const DsOperands *written,
-                                    size_t input)
-{
-    const Operation *operation = instruction->operation;
-    return written->operands[input + operation->returns + operation_takes_address(operation)];
-}
-
 const char *instruction_offset_text(Arena *arena, const Instruction *instruction)
 {
     if (instruction->pattern != 0) {
@@ -236,9 +229,8 @@ int instruction_compare(const void *left_item, const void *right_item)
 {
     const Instruction *left = left_item;
     const Instruction *right = right_item;
-    const int orders[] = {
-        ORDER(left->offsets[0], right->offsets[0]), ORDER(left->offsets[1], right->offsets[1]),
-        ORDER(left->bytes, right->bytes), ORDER(left->operation, right->operation),
-        ORDER(left->pattern, right->pattern)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->offsets[0], right->offsets[0]),
+                       ORDER(left->offsets[1], right->offsets[1]), ORDER(left->bytes, right->bytes),
+                       ORDER(left->operation, right->operation),
+                       ORDER(left->pattern, right->pattern));
 }

@@ -50,10 +50,6 @@ uint32_t instruction_words(const Instruction *instruction);
 /* The operand that holds the address; one of no registers if the text has none. */
 VgprRange instruction_address_operand(const Instruction *instruction, const DsOperands *written);
 
-/* Likewise for the inputs, counted as they are written. */
-VgprRange instruction_input_operand(const Instruction *instruction, const DsOperands *written,
-                                    size_t input);
-
 /* Puts the instruction at byte `*next` and moves that on, as a label's `*` and `+` do. Those that
  * touch no memory stay at 0, and addtid takes the bytes of a whole wave. */
 void instruction_place(Instruction *instruction, uint32_t *next);

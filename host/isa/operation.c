@@ -10,18 +10,14 @@ const char *const direction_names[] = {"write", "read", "atomic", "crosslane", "
 static const Operation operations[] = {
 #include "isa/operations.def"
 };
-
-const Operation *operation_listed(size_t index)
-{
-    return index < COUNT_OF(operations) ? &operations[index] : NULL;
-}
+const Operations listed_operations = {operations, COUNT_OF(operations)};
 
 const Operation *operation_find(const char *name, size_t length)
 {
-    for (const Operation *row = operations; row < operations + COUNT_OF(operations); row++) {
-        for (size_t index = 0; index < COUNT_OF(row->names); index++) {
-            const char *known = row->names[index];
-            if (known != NULL && strlen(known) == length && strncasecmp(name, known, length) == 0) {
+    ARRAY_EACH (row, operations) {
+        ARRAY_EACH (known, row->names) {
+            if (*known != NULL && strlen(*known) == length &&
+                strncasecmp(name, *known, length) == 0) {
                 return row;
             }
         }
@@ -50,14 +46,12 @@ const char *operation_nearest_name(const char *name, size_t length)
 {
     const char *nearest = NULL;
     int fewest = 3; /* one wrong letter makes 2 */
-    const Operation *operation = NULL;
-    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
-        for (size_t era = 0; era < COUNT_OF(operation->names); era++) {
-            const char *known = operation->names[era];
-            const int unshared = known != NULL ? letters_not_shared(name, length, known) : fewest;
+    LIST_EACH (operation, &listed_operations) {
+        ARRAY_EACH (known, operation->names) {
+            const int unshared = *known != NULL ? letters_not_shared(name, length, *known) : fewest;
             if (unshared < fewest) {
                 fewest = unshared;
-                nearest = known;
+                nearest = *known;
             }
         }
     }
@@ -132,7 +126,7 @@ const Operation *operation_base_form(const Operation *operation)
 
 const Operation *operation_plain(AccessClass direction, Addressing addressing, uint32_t bytes)
 {
-    for (const Operation *row = operations; row < operations + COUNT_OF(operations); row++) {
+    ARRAY_EACH (row, operations) {
         if (operation_is_plain(row) && row->direction == direction &&
             row->addressing == addressing && row->bytes == bytes && row->type == TYPE_UNSIGNED &&
             row->half == HALF_NONE) {

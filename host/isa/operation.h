@@ -69,8 +69,9 @@ typedef struct {
     uint32_t only; /* a bit for each Isa that has it; 0 if all do */
 } Operation;
 
-/* The operations by class, then as the manuals group them; NULL past the last. */
-const Operation *operation_listed(size_t index);
+/* The rows of operations.def: by class, then as the manuals group them. */
+typedef LIST(const Operation) Operations;
+extern const Operations listed_operations;
 
 /* By any of its names, in any letter case; NULL if there is none. */
 const Operation *operation_find(const char *name, size_t length);

@@ -41,8 +41,8 @@ static bool is_other_instruction(const char *at)
     static const char *const prefixes[] = {"s_",      "v_",      "buffer_",  "tbuffer_",
                                            "flat_",   "global_", "scratch_", "image_",
                                            "tensor_", "cluster_"};
-    for (size_t index = 0; index < COUNT_OF(prefixes); index++) {
-        if (text_skip_any_case(&at, prefixes[index])) {
+    ARRAY_EACH (prefix, prefixes) {
+        if (text_skip_any_case(&at, *prefix)) {
             return true;
         }
     }

@@ -24,7 +24,7 @@ uint32_t power_of_two_at_least(uint32_t number)
 
 uint32_t natural_alignment(uint32_t dense_stride)
 {
-    return dense_stride < LARGEST_NATURAL_ALIGNMENT ? dense_stride : LARGEST_NATURAL_ALIGNMENT;
+    return MIN(dense_stride, LARGEST_NATURAL_ALIGNMENT);
 }
 
 uint32_t alignment_of(uint32_t address, uint32_t dense_stride)
@@ -43,12 +43,27 @@ static int earlier_span(const void *left, const void *right)
     return ORDER(((const Span *)left)->start, ((const Span *)right)->start);
 }
 
+static void derive_traits(Sequence *sequence)
+{
+    EACH (instruction, sequence->instructions, sequence->count) {
+        const Operation *operation = instruction->operation;
+        if (operation->direction != sequence->direction) {
+            sequence->direction = ACCESS_MIXED;
+        }
+        sequence->has_atomic |= operation->direction == ACCESS_ATOMIC;
+        sequence->has_addtid |= operation->addressing == ADDRESSING_LANE_ID;
+        sequence->uses_addresses |= operation_takes_address(operation);
+        sequence->needs_all_lanes |= operation->action == ACTION_LOAD_TRANSPOSED;
+        sequence->widest_piece = MAX(sequence->widest_piece, operation->bytes);
+        sequence->narrowest_piece = MIN(sequence->narrowest_piece, operation->bytes);
+    }
+}
+
 static void derive_extents(Sequence *sequence)
 {
     Span spans[2 * LIMIT_SEQUENCE_INSTRUCTIONS] = {0};
     size_t count = 0;
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
+    EACH (instruction, sequence->instructions, sequence->count) {
         for (size_t address = 0; address < instruction_addresses(instruction); address++) {
             const uint32_t start = instruction->offsets[address];
             spans[count++] = (Span){start, start + instruction->bytes};
@@ -57,21 +72,21 @@ static void derive_extents(Sequence *sequence)
         /* Its last lane reaches this far from address 0, whatever the lanes' addresses are. */
         if (instruction->operation->addressing == ADDRESSING_LANE_ID) {
             const uint32_t end = instruction->offsets[0] + MAX_WAVE_SIZE * instruction->bytes;
-            sequence->extent = end > sequence->extent ? end : sequence->extent;
+            sequence->extent = MAX(sequence->extent, end);
         }
     }
     list_sort(spans, count, sizeof *spans, earlier_span);
     Span run = {0};
     bool overlaps = false;
     uint32_t longest = 0;
-    for (const Span *span = spans; span < spans + count; span++) {
+    EACH (span, spans, count) {
         overlaps |= span->start < run.end;
         run.start = span->start > run.end ? span->start : run.start;
-        run.end = span->end > run.end ? span->end : run.end;
-        longest = run.end - run.start > longest ? run.end - run.start : longest;
+        run.end = MAX(run.end, span->end);
+        longest = MAX(longest, run.end - run.start);
     }
     sequence->start = spans[0].start;
-    sequence->extent = run.end > sequence->extent ? run.end : sequence->extent;
+    sequence->extent = MAX(sequence->extent, run.end);
     sequence->dense_stride = power_of_two_at_least(longest);
     sequence->overlaps = sequence->is_plain && overlaps;
     sequence->is_packed =
@@ -94,10 +109,10 @@ static void assign_words(Arena *arena, Sequence *sequence)
 static bool follows_on(const Sequence *sequence)
 {
     uint32_t next = 0;
-    for (size_t index = 0; index < sequence->count; index++) {
-        Instruction placed = instruction_make(sequence->instructions[index].operation);
+    EACH (instruction, sequence->instructions, sequence->count) {
+        Instruction placed = instruction_make(instruction->operation);
         instruction_place(&placed, &next);
-        if (instruction_compare(&placed, &sequence->instructions[index]) != 0) {
+        if (instruction_compare(&placed, instruction) != 0) {
             return false;
         }
     }
@@ -164,12 +179,9 @@ static Sequence *derive(Arena *arena, const Instruction *instructions, size_t co
                            .count = count,
                            .direction = kept->direction,
                            .is_plain = is_plain(kept, count),
+                           .narrowest_piece = kept->bytes,
                            .footprint = sequence};
-    for (size_t index = 0; index < count; index++) {
-        if (kept[index].direction != kept->direction) {
-            sequence->direction = ACCESS_MIXED;
-        }
-    }
+    derive_traits(sequence);
     assign_words(arena, sequence);
     if (sequence->words > LAUNCH_MAX_REGISTERS) {
         error_set(error, EXIT_BAD_INPUT, "the sequence needs %u registers; the limit is %d",
@@ -223,16 +235,6 @@ const Sequence *sequence_make_exact(Arena *arena, const Instruction *instruction
         sequence->footprint = footprint;
     }
     return sequence;
-}
-
-uint32_t sequence_element_bits(const Sequence *sequence)
-{
-    for (size_t index = 1; index < sequence->count; index++) {
-        if (sequence->instructions[index].bytes != sequence->instructions[0].bytes) {
-            return 0;
-        }
-    }
-    return sequence->instructions[0].bytes * 8;
 }
 
 bool sequences_hold(const Sequences *sequences, const Sequence *sequence)

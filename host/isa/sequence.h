@@ -18,8 +18,15 @@ typedef struct Sequence {
     uint32_t extent;       /* from the lane's address to the end of the last byte */
     uint32_t dense_stride; /* the longest unbroken run of bytes, rounded up to a power of two */
     bool is_plain;         /* only plain reads, or only plain writes */
-    bool is_packed;    /* plain, and moves one run of bytes, once each: an access, perhaps split */
-    bool overlaps;     /* plain, and touches some byte twice */
+    bool is_packed; /* plain, and moves one run of bytes, once each: an access, perhaps split */
+    bool overlaps;  /* plain, and touches some byte twice */
+    bool has_atomic;
+    bool has_addtid;
+    bool uses_addresses; /* if not, patterns and alignments make no difference */
+    bool
+        needs_all_lanes; /* a transposed read, which the manuals do not define for part of a wave */
+    uint32_t widest_piece; /* the most bytes that an instruction moves at one address */
+    uint32_t narrowest_piece;
     const char *text;  /* "ds_write2_b32 offset1:1; ds_write2_b32 offset0:2 offset1:3" */
     const char *label; /* "ds_write2_b32 * 2", or the text where no short form says the same */
     /* A plain sequence in address order and in base forms, so that those which move the same
@@ -51,18 +58,6 @@ bool sequence_check_target(Arena *arena, const Sequence *sequence, const Target 
 /* Refuses a lane address from which an instruction that must be aligned would not be. Only plain
  * reads and writes may be misaligned. */
 bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Error *error);
-
-bool sequence_has_atomic(const Sequence *sequence);
-bool sequence_has_addtid(const Sequence *sequence);
-
-/* False if no instruction takes an address, so that patterns and alignments make no difference. */
-bool sequence_uses_addresses(const Sequence *sequence);
-
-/* True with a transposed read, which the manuals do not define for part of a wave. */
-bool sequence_needs_all_lanes(const Sequence *sequence);
-
-/* The element width if every instruction has the same, otherwise 0. */
-uint32_t sequence_element_bits(const Sequence *sequence);
 
 bool sequences_hold(const Sequences *sequences, const Sequence *sequence);
 

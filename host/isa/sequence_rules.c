@@ -6,8 +6,7 @@
 static const char *targets_with(Arena *arena, const Operation *operation)
 {
     const char *names = "";
-    const Target *target = NULL;
-    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         if (operation_exists_on(operation, target)) {
             names = text_join(arena, names, ", ", target->name);
         }
@@ -18,8 +17,8 @@ static const char *targets_with(Arena *arena, const Operation *operation)
 bool sequence_check_target(Arena *arena, const Sequence *sequence, const Target *target,
                            Error *error)
 {
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Operation *operation = sequence->instructions[index].operation;
+    EACH (instruction, sequence->instructions, sequence->count) {
+        const Operation *operation = instruction->operation;
         if (!operation_exists_on(operation, target)) {
             return FAIL(error, EXIT_BAD_INPUT, "%s has no %s; it is on %s", target->name,
                         operation_name(operation), targets_with(arena, operation));
@@ -30,8 +29,7 @@ bool sequence_check_target(Arena *arena, const Sequence *sequence, const Target 
 
 bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Error *error)
 {
-    for (size_t index = 0; index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
+    EACH (instruction, sequence->instructions, sequence->count) {
         const Operation *operation = instruction->operation;
         const uint32_t needed =
             operation_is_plain(operation) ? 1 : power_of_two_at_least(operation->bytes);
@@ -55,49 +53,4 @@ bool sequence_check_address(const Sequence *sequence, uint32_t lane_address, Err
         }
     }
     return true;
-}
-
-static bool any_operation(const Sequence *sequence, bool (*matches)(const Operation *))
-{
-    for (size_t index = 0; index < sequence->count; index++) {
-        if (matches(sequence->instructions[index].operation)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_atomic(const Operation *operation)
-{
-    return operation->direction == ACCESS_ATOMIC;
-}
-
-static bool is_addtid(const Operation *operation)
-{
-    return operation->addressing == ADDRESSING_LANE_ID;
-}
-
-static bool is_transposed(const Operation *operation)
-{
-    return operation->action == ACTION_LOAD_TRANSPOSED;
-}
-
-bool sequence_has_atomic(const Sequence *sequence)
-{
-    return any_operation(sequence, is_atomic);
-}
-
-bool sequence_has_addtid(const Sequence *sequence)
-{
-    return any_operation(sequence, is_addtid);
-}
-
-bool sequence_uses_addresses(const Sequence *sequence)
-{
-    return any_operation(sequence, operation_takes_address);
-}
-
-bool sequence_needs_all_lanes(const Sequence *sequence)
-{
-    return any_operation(sequence, is_transposed);
 }

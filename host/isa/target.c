@@ -50,6 +50,7 @@ static const Target targets[] = {
 #include "isa/targets.def"
 #undef TARGET
 };
+const Targets listed_targets = {targets, COUNT_OF(targets)};
 
 /* In lower case, without spaces or brands: "7900xtx" for "Radeon RX 7900 XTX". */
 static const char *model_of(Arena *arena, const char *product)
@@ -62,8 +63,8 @@ static const char *model_of(Arena *arena, const char *product)
     }
     static const char *const brands[] = {"amd", "radeon", "instinct", "ai", "pro", "rx"};
     const char *model = letters;
-    for (size_t index = 0; index < COUNT_OF(brands); index++) {
-        text_skip_any_case(&model, brands[index]);
+    ARRAY_EACH (brand, brands) {
+        text_skip_any_case(&model, *brand);
     }
     return model;
 }
@@ -71,7 +72,7 @@ static const char *model_of(Arena *arena, const char *product)
 static const Target *target_of_product(Arena *arena, const char *name)
 {
     const char *model = model_of(arena, name);
-    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+    ARRAY_EACH (listed, targets) {
         char *rest = arena_string(arena, listed->products);
         for (const char *product; *model != '\0' && (product = strsep(&rest, ",")) != NULL;) {
             if (text_equal(model, model_of(arena, product))) {
@@ -111,7 +112,7 @@ uint32_t target_generation(const char *processor)
 bool target_find(const char *processor, Target *target)
 {
     const Family *sibling = NULL;
-    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+    ARRAY_EACH (listed, targets) {
         if (text_equal(processor, listed->name)) {
             *target = *listed;
             return true;
@@ -136,7 +137,7 @@ bool target_named(Arena *arena, const char *name, Target *target, Error *error)
 const Target *target_without_variant(const Target *target)
 {
     const size_t length = strcspn(target->name, "-");
-    for (const Target *listed = targets; listed < targets + COUNT_OF(targets); listed++) {
+    ARRAY_EACH (listed, targets) {
         if (strlen(listed->name) == length && text_starts(target->name, listed->name)) {
             return listed;
         }
@@ -198,13 +199,8 @@ uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
     const uint32_t block = family->generation >= 10 ? 512 : 1;
     const uint32_t words = (vgprs * machine->wave_size + block - 1) / block * block;
     const uint32_t by_registers = family->words_per_simd / words;
-    return (by_registers < family->waves_per_simd ? by_registers : family->waves_per_simd) *
-           family->simds * machine_cus_per_unit(machine);
-}
-
-const Target *target_listed(size_t index)
-{
-    return index < COUNT_OF(targets) ? &targets[index] : NULL;
+    return MIN(by_registers, family->waves_per_simd) * family->simds *
+           machine_cus_per_unit(machine);
 }
 
 const char *mode_unit_name(Mode mode)

@@ -45,6 +45,10 @@ typedef struct {
     const char *products; /* "MI210, MI250"; may be empty */
 } Target;
 
+/* The rows of targets.def. */
+typedef LIST(const Target) Targets;
+extern const Targets listed_targets;
+
 typedef enum { MODE_UNKNOWN, MODE_CU, MODE_WGP } Mode;
 extern const char *const mode_names[];
 
@@ -90,8 +94,5 @@ uint32_t machine_lds_bytes(const Machine *machine);
 uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs);
 
 const char *mode_unit_name(Mode mode);
-
-/* The listed targets, by index; NULL past the last. */
-const Target *target_listed(size_t index);
 
 #endif

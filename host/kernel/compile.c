@@ -46,15 +46,15 @@ static Strings compiler_arguments(Arena *arena, const char *compiler, const Mach
                                         "kernels.co"};
     Strings arguments = {0};
     LIST_PUSH(arena, &arguments, absolute_program(arena, compiler));
-    LIST_PUSH(arena, &arguments, arena_printf(arena, "--offload-arch=%s", machine->target.name));
+    strings_printf(arena, &arguments, "--offload-arch=%s", machine->target.name);
     if (machine->target.family->has_wgp_mode) {
         LIST_PUSH(arena, &arguments, machine->mode == MODE_CU ? "-mcumode" : "-mno-cumode");
     }
     if (machine->wave_size == 64 && machine->target.family->has_wave32) {
         LIST_PUSH(arena, &arguments, "-mwavefrontsize64");
     }
-    for (size_t index = 0; index < COUNT_OF(fixed); index++) {
-        LIST_PUSH(arena, &arguments, fixed[index]);
+    ARRAY_EACH (argument, fixed) {
+        LIST_PUSH(arena, &arguments, *argument);
     }
     LIST_PUSH(arena, &arguments, NULL);
     return arguments;

@@ -42,7 +42,7 @@ uint32_t kernel_repeats(const Sequence *sequence)
 {
     const size_t repeats = (DS_INSTRUCTIONS_PER_PASS + sequence->count - 1) / sequence->count;
     /* Odd for atomics: an even count of xor or rsub would leave no trace to verify. */
-    return (uint32_t)(sequence_has_atomic(sequence) ? repeats | 1 : repeats);
+    return (uint32_t)(sequence->has_atomic ? repeats | 1 : repeats);
 }
 
 DsOperands kernel_operands(const Sequence *sequence, size_t index, const Target *target)

@@ -63,11 +63,11 @@ Strings llc_command(Arena *arena, const char *program, const Llc *llc, Codegen c
 {
     Strings words = {0};
     LIST_PUSH(arena, &words, program);
-    LIST_PUSH(arena, &words, arena_printf(arena, "-mtriple=%s", llc->triple));
-    LIST_PUSH(arena, &words, arena_printf(arena, "-mcpu=%s", codegen.target));
+    strings_printf(arena, &words, "-mtriple=%s", llc->triple);
+    strings_printf(arena, &words, "-mcpu=%s", codegen.target);
     const char *features = text_join(arena, codegen.cu_mode ? "+cumode" : "", ",", llc->mattr);
     if (*features != '\0') {
-        LIST_PUSH(arena, &words, arena_printf(arena, "-mattr=%s", features));
+        strings_printf(arena, &words, "-mattr=%s", features);
     }
     LIST_PUSH(arena, &words,
               codegen.selector == SELECTOR_GISEL ? "-global-isel=1" : "-global-isel=0");
@@ -79,8 +79,7 @@ static int oldest_first(const void *left_item, const void *right_item)
 {
     const char *left = *(const char *const *)left_item;
     const char *right = *(const char *const *)right_item;
-    const int order = ORDER(strlen(left), strlen(right));
-    return order != 0 ? order : strcmp(left, right);
+    return FIRST_ORDER(ORDER(strlen(left), strlen(right)), strcmp(left, right));
 }
 
 bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Error *error)
@@ -197,7 +196,7 @@ Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes
     }
     const size_t batch = llc->batch != 0 ? llc->batch : probes->count;
     for (size_t first = 0; first < probes->count; first += batch) {
-        const size_t count = probes->count - first < batch ? probes->count - first : batch;
+        const size_t count = MIN(probes->count - first, batch);
         const bool failed = !select_together(arena, llc, codegen, &choices[first], count);
         /* If llc fails even with nothing to compile, no single probe is to blame. */
         if (failed && count > 1 && select_together(arena, llc, codegen, choices, 0)) {

@@ -123,8 +123,7 @@ bool probe_is_moved_by(Probe probe, const Sequence *sequence)
     bool moved = sequence->is_plain && sequence->direction == probe.direction &&
                  sequence->bytes * 8 == probe.bits && !sequence->overlaps &&
                  sequence->extent == second_half + half;
-    for (size_t index = 0; moved && index < sequence->count; index++) {
-        const Instruction *instruction = &sequence->instructions[index];
+    EACH (instruction, sequence->instructions, sequence->count) {
         for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
             const uint32_t start = instruction->offsets[slot];
             const bool in_gap = start + instruction->bytes > half && start < second_half;
@@ -202,7 +201,7 @@ typedef LIST(Instruction) ProbeAccesses;
 static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses *accesses,
                           Error *error)
 {
-    const Machine machine = {*target_listed(0), .wave_size = 32};
+    const Machine machine = {listed_targets.items[0], .wave_size = 32};
     const Program program = program_decode(arena, decoder_make(arena, &machine), function);
     Wave wave = wave_make(arena, &program, machine.wave_size, program.vectors, NULL);
     Vector *first_argument = &wave.vectors[0];

@@ -7,6 +7,7 @@
 
 #include "base/embed.h"
 #include "base/input.h"
+#include "base/limits.h"
 #include "base/records.h"
 #include "base/sheet.h"
 #include "base/text.h"
@@ -14,8 +15,6 @@
 #include <string.h>
 
 EMBED(llvm_ranks, "data/llvm-ranks.csv");
-
-enum { WIDEST_BITS = 1024 };
 
 /* Each alignment's column may be headed by its number alone. */
 static const char *const names[] = {"bits", "align_1", "align_2", "align_4", "align_8", "align_16",
@@ -50,8 +49,9 @@ static bool read_row(void *context, const SheetRow *line, Error *error)
     if (!read_number(fields[0], names[0], &row.bits, error)) {
         return false;
     }
-    if (row.bits == 0 || row.bits % 8 != 0 || row.bits > WIDEST_BITS) {
-        return FAIL(error, EXIT_BAD_INPUT, "bits must be a multiple of 8 up to %d", WIDEST_BITS);
+    if (row.bits == 0 || row.bits % 8 != 0 || row.bits > LIMIT_RANKED_BITS) {
+        return FAIL(error, EXIT_BAD_INPUT, "bits must be a multiple of 8 up to %d",
+                    LIMIT_RANKED_BITS);
     }
     if (rank_table_entry(&reader->rows, row.bits, 1) != NULL) {
         return FAIL(error, EXIT_BAD_INPUT, "a second row for %u bits", row.bits);
@@ -117,7 +117,7 @@ uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align
     return NULL;
 }
 
-static void write_records(FILE *out, const RankTable *table, bool as_json)
+void rank_table_write(FILE *out, const RankTable *table, bool as_json)
 {
     Arena scratch = {0};
     Field header[1 + RANK_ALIGNMENTS];
@@ -135,14 +135,4 @@ static void write_records(FILE *out, const RankTable *table, bool as_json)
     }
     records_finish(&records);
     arena_free(&scratch);
-}
-
-void rank_table_write(FILE *out, const RankTable *table)
-{
-    write_records(out, table, false);
-}
-
-void rank_table_write_json(FILE *out, const RankTable *table)
-{
-    write_records(out, table, true);
 }

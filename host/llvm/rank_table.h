@@ -28,7 +28,6 @@ bool rank_table_load(Arena *arena, const char *path, RankTable *table, Error *er
 uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align);
 
 /* As CSV, which rank_table_parse reads, or as JSON. */
-void rank_table_write(FILE *out, const RankTable *table);
-void rank_table_write_json(FILE *out, const RankTable *table);
+void rank_table_write(FILE *out, const RankTable *table, bool as_json);
 
 #endif

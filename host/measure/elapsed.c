@@ -112,7 +112,7 @@ Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Mach
     double *cycles = NEW(&scratch, double, shape.groups);
     double *cycles_per_tick = NEW(&scratch, double, shape.groups);
     size_t units = 0;
-    for (const JoinedWindow *unit = table; unit < table + slots; unit++) {
+    EACH (unit, table, slots) {
         if (unit->groups == 0) {
             continue;
         }

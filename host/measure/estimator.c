@@ -78,9 +78,7 @@ static LoopCost cost_between(const Series *series, const Cluster windows[WINDOW_
     const double value = (many.value - few.value) / passes;
     const double below = (hypot(many.value - many.low, few.high - few.value) + blur) / passes;
     const double above = (hypot(many.high - many.value, few.value - few.low) + blur) / passes;
-    const size_t samples = windows[WINDOW_SHORT].count < windows[WINDOW_LONG].count
-                               ? windows[WINDOW_SHORT].count
-                               : windows[WINDOW_LONG].count;
+    const size_t samples = MIN(windows[WINDOW_SHORT].count, windows[WINDOW_LONG].count);
     return (LoopCost){.cycles = value > 0 ? (Estimate){value, value - below, value + above}
                                           : (Estimate){0},
                       .samples = (uint32_t)samples};
@@ -212,7 +210,7 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
                       (ClockSeries){series, counts, least_launch_seconds(series),
                                     timed(&scratch, clocks, series, WINDOW_EMPTY, 1).mean,
                                     usual_launch_ticks(&scratch, series)});
-            rounds = series->samples.count > rounds ? series->samples.count : rounds;
+            rounds = MAX(rounds, series->samples.count);
             least_cycles = fmin(least_cycles, counts.least);
         }
     }

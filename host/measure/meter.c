@@ -13,7 +13,7 @@
 typedef struct {
     HipFunction function;
     KernelDescriptor descriptor;
-} LoadedKernel;
+} KernelHandle;
 
 const char *const doubt_words[TIMING_DOUBT_COUNT] = {
     [TIMING_DOUBT_NO_TIME] =
@@ -56,13 +56,13 @@ bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)
 }
 
 /* The kernel's entry in `loaded`. The first time, the kernel also joins the set. */
-static LoadedKernel *enter_kernel(Arena *arena, Map *loaded, KernelSet *set, Kernel kernel)
+static KernelHandle *enter_kernel(Arena *arena, Map *loaded, KernelSet *set, Kernel kernel)
 {
     const char *name = kernel_name(arena, kernel);
     if (map_find(loaded, name) == NULL) {
         LIST_PUSH(arena, &set->kernels, kernel);
     }
-    return MAP_ITEM(arena, loaded, name, LoadedKernel);
+    return MAP_ITEM(arena, loaded, name, KernelHandle);
 }
 
 bool meter_load(Meter *meter, const Trials *trials, Error *error)
@@ -71,13 +71,13 @@ bool meter_load(Meter *meter, const Trials *trials, Error *error)
     Launcher *launcher = &meter->launcher;
     KernelSet set = {.machine = meter->machine};
     Map loaded = {0};
-    const LoadedKernel **of_trial = NEW(arena, const LoadedKernel *, trials->count);
+    const KernelHandle **of_trial = NEW(arena, const KernelHandle *, trials->count);
     for (size_t index = 0; index < trials->count; index++) {
         const Case *item = &trials->items[index].item;
         const Kernel kernel = {item->sequence, item->axes.metric == METRIC_LATENCY};
         of_trial[index] = enter_kernel(arena, &loaded, &set, kernel);
     }
-    const LoadedKernel *probe = enter_kernel(arena, &loaded, &set, kernel_probe(arena));
+    const KernelHandle *probe = enter_kernel(arena, &loaded, &set, kernel_probe(arena));
     if (!kernel_obtain(arena, &set, &meter->object, error) ||
         !launcher_open(arena, meter->runtime, &meter->device, meter->object, launcher, error)) {
         return false;
@@ -85,7 +85,7 @@ bool meter_load(Meter *meter, const Trials *trials, Error *error)
     launcher->watchdog.rescue = meter->method.rescue;
     LIST_EACH (kernel, &set.kernels) {
         const char *name = kernel_name(arena, *kernel);
-        LoadedKernel *entry = map_find(&loaded, name);
+        KernelHandle *entry = map_find(&loaded, name);
         code_object_descriptor(meter->object, &meter->machine.target, name, &entry->descriptor);
         if (!launcher_function(launcher, name, &entry->function, error)) {
             return false;

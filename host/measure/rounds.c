@@ -52,8 +52,7 @@ static bool upload_addresses(Meter *meter, const Trial *trial, Error *error)
     const bool shared = item->pattern == NULL && item->axes.stride == 0;
     const uint32_t region =
         (case_span(item, wave_size) + BANK_PERIOD - 1) / BANK_PERIOD * BANK_PERIOD;
-    const uint32_t regions =
-        sequence_has_atomic(item->sequence) && !shared ? shape.lds_bytes / region : 1;
+    const uint32_t regions = item->sequence->has_atomic && !shared ? shape.lds_bytes / region : 1;
     uint32_t addresses[LAUNCH_MAX_GROUP_SIZE];
     for (uint32_t lane = 0; lane < wave_size; lane++) {
         const uint32_t address = case_lane_address(item, lane);
@@ -289,8 +288,7 @@ static bool fill_buffers(Meter *meter, Error *error)
 {
     const size_t image_bytes = meter->device.lds_per_group;
     const size_t register_bytes = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE;
-    const size_t count =
-        (image_bytes > register_bytes ? image_bytes : register_bytes) / sizeof(uint32_t);
+    const size_t count = MAX(image_bytes, register_bytes) / sizeof(uint32_t);
     Arena scratch = {0};
     Random random = random_from_seed(0);
     uint32_t *words = NEW(&scratch, uint32_t, count);

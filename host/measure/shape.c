@@ -7,8 +7,7 @@ enum { SATURATING_WAVES_PER_CU = 16 };
 
 uint32_t shape_units(const Device *device, const Machine *machine)
 {
-    const uint32_t units = device->cus / machine_cus_per_unit(machine);
-    return units > 0 ? units : 1;
+    return MAX(device->cus / machine_cus_per_unit(machine), 1);
 }
 
 static bool can_split(uint32_t waves, uint32_t groups, const Machine *machine)
@@ -33,7 +32,7 @@ static uint32_t groups_per_unit(uint32_t waves, const Machine *machine)
 static uint32_t lds_share(const Device *device, const Machine *machine, uint32_t groups)
 {
     const uint32_t share = machine_lds_bytes(machine) / groups;
-    return share < device->lds_per_group ? share : device->lds_per_group;
+    return MIN(share, device->lds_per_group);
 }
 
 void shape_spread(Shape *shape, uint32_t units)

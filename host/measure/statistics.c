@@ -109,8 +109,7 @@ static Cluster describe(const double *sorted, size_t count)
 Cluster statistics_lowest_cluster(double *samples, size_t count, double step)
 {
     const double *sorted = sort(samples, count);
-    size_t core = count / CORE_SHARE > FEWEST_IN_CORE ? count / CORE_SHARE : FEWEST_IN_CORE;
-    core = core < count ? core : count;
+    const size_t core = MIN(MAX(count / CORE_SHARE, FEWEST_IN_CORE), count);
     size_t first = find_core(sorted, count, core);
     size_t end = first + core;
     /* The cluster takes in all within its reach, which then changes, until it stops growing. */

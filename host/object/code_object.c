@@ -53,9 +53,9 @@ bool code_object_check(Bytes object, const Target *target, Error *error)
 const char *code_object_processor(Arena *arena, const Elf *elf)
 {
     const uint32_t machine = elf->header.e_flags & ELF_MACHINE_MASK;
-    for (size_t index = 0; target_listed(index) != NULL; index++) {
-        if (target_listed(index)->elf_machine == machine) {
-            return target_listed(index)->name;
+    LIST_EACH (target, &listed_targets) {
+        if (target->elf_machine == machine) {
+            return target->name;
         }
     }
     /* From version 4 on, the metadata names it. */

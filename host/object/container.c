@@ -104,7 +104,7 @@ static bool list_plain(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes *c
                         "cut short or corrupt: an entry of a bundle lies past its end");
         }
         at += sizeof entry + id.size;
-        *size = at > *size ? at : *size;
+        *size = MAX(*size, at);
         *size = entry.offset + entry.size > *size ? entry.offset + entry.size : *size;
         add_entry(arena, is_bitcode(contents) ? CODE_BITCODE : CODE_OBJECT, contents,
                   arena_copy(arena, id.data, id.size), codes);
@@ -120,7 +120,7 @@ static uint64_t size_of_first_version(Bytes bytes)
            !bytes_start((Bytes){bytes.data + size, bytes.size - size}, COMPRESSED_MAGIC)) {
         size += BUNDLE_ALIGNMENT;
     }
-    return size < bytes.size ? size : bytes.size;
+    return MIN(size, bytes.size);
 }
 
 static bool list_compressed(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes *codes,

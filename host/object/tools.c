@@ -150,11 +150,11 @@ static bool disassemble_as(Arena *arena, Bytes object, const Target *target, uin
 
 static const Target *first_of_family(const Target *target)
 {
-    size_t index = 0;
-    while (target_listed(index)->family != target->family) {
-        index++;
+    const Target *first = listed_targets.items;
+    while (first->family != target->family) {
+        first++;
     }
-    return target_listed(index);
+    return first;
 }
 
 bool tool_disassemble(Arena *arena, Bytes object, const Target *target, uint32_t wave_size,
@@ -194,8 +194,7 @@ bool tool_assemble(Arena *arena, Bytes text, const char *target_id, Bytes *objec
     /* A target id has "xnack+" for the assembler's "+xnack". */
     for (const char *feature; (feature = strsep(&features, ":")) != NULL && *feature != '\0';) {
         const int length = (int)strlen(feature) - 1;
-        LIST_PUSH(arena, &job.arguments,
-                  arena_printf(arena, "--mattr=%c%.*s", feature[length], length, feature));
+        strings_printf(arena, &job.arguments, "--mattr=%c%.*s", feature[length], length, feature);
     }
     if (asks_for_wave64(text.data)) {
         LIST_PUSH(arena, &job.arguments, wave_features(64));
@@ -267,12 +266,11 @@ bool tool_find_lines(Arena *arena, Bytes object, CodeLines *lines, Error *error)
 {
     for (size_t first = 0; first < lines->count; first += ADDRESSES_PER_RUN) {
         const size_t left = lines->count - first;
-        const size_t count = left < ADDRESSES_PER_RUN ? left : ADDRESSES_PER_RUN;
+        const size_t count = MIN(left, ADDRESSES_PER_RUN);
         ToolJob job = JOB(arena, TOOL_SYMBOLIZER, object, "--obj=/dev/stdin", "--inlines",
                           "--functions=none", "--relativenames", "--output-style=LLVM");
         for (size_t index = first; index < first + count; index++) {
-            LIST_PUSH(arena, &job.arguments,
-                      arena_printf(arena, "0x%" PRIx64, lines->items[index].address));
+            strings_printf(arena, &job.arguments, "0x%" PRIx64, lines->items[index].address);
         }
         if (!run(arena, &job, error)) {
             return false;

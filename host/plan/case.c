@@ -16,7 +16,7 @@ uint32_t case_span(const Case *item, uint32_t wave_size)
     uint32_t highest = 0;
     for (uint32_t lane = 0; lane < case_active_lanes(item, wave_size); lane++) {
         const uint32_t address = case_lane_address(item, lane);
-        highest = address > highest ? address : highest;
+        highest = MAX(highest, address);
     }
     return highest + item->sequence->extent;
 }

@@ -76,9 +76,7 @@ static uint32_t lanes_with_addresses(const Planner *planner, const Case *item)
     const Machine *machine = planner->selection->machine;
     const uint32_t lanes =
         case_active_lanes(item, machine != NULL ? machine->wave_size : MAX_WAVE_SIZE);
-    return item->pattern != NULL && item->pattern->addresses.count < lanes
-               ? (uint32_t)item->pattern->addresses.count
-               : lanes;
+    return item->pattern != NULL ? (uint32_t)MIN(item->pattern->addresses.count, lanes) : lanes;
 }
 
 static bool is_safe_to_launch(const Planner *planner, const Case *item, Error *reason)
@@ -105,7 +103,7 @@ static Case complete_case(const Planner *planner, const TimedSubject *subject, u
                           .waves = latency ? 1 : planner->waves,
                           .metric = latency ? METRIC_LATENCY : METRIC_THROUGHPUT,
                           .lanes = placement->lanes != 0 ? placement->lanes : planner->lanes}};
-    if (!sequence_uses_addresses(sequence)) {
+    if (!sequence->uses_addresses) {
         item.pattern = NULL;
         item.axes.offset = 0;
         item.axes.stride = sequence->dense_stride;
@@ -126,8 +124,7 @@ static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t off
     const Case item = complete_case(planner, subject, offset);
     const Sequence *sequence = item.sequence;
     /* The instruction table just leaves these out; a sequence that was named is refused later. */
-    if (selection->classes.count > 0 && item.axes.lanes != 0 &&
-        sequence_needs_all_lanes(sequence)) {
+    if (selection->classes.count > 0 && item.axes.lanes != 0 && sequence->needs_all_lanes) {
         return true;
     }
     SequenceFate *fate = MAP_ITEM(arena, &planner->fates, sequence->text, SequenceFate);
@@ -136,7 +133,7 @@ static bool add_case(Planner *planner, const TimedSubject *subject, uint32_t off
         if (selection->aligns.count + selection->offsets.count > 0 ||
             selection_gives_addresses(selection)) {
             planner->plan->misaligned++;
-            planner->plan->misaligned_atomic |= sequence_has_atomic(sequence);
+            planner->plan->misaligned_atomic |= sequence->has_atomic;
         }
         return true;
     }
@@ -337,7 +334,7 @@ static void add_with_rivals(const Planner *planner, const Catalog *rivals, const
     /* A sequence with gaps has a shorter stride of its own, at which its rivals would overlap. */
     uint32_t stride = 0;
     LIST_EACH (member, &group) {
-        stride = (*member)->dense_stride > stride ? (*member)->dense_stride : stride;
+        stride = MAX(stride, (*member)->dense_stride);
     }
     LIST_EACH (member, &group) {
         LIST_PUSH(arena, subjects,

@@ -32,9 +32,8 @@ Strings found_layouts_remarks(Arena *arena, const FoundLayouts *found)
     Strings remarks = {0};
     LIST_EACH (item, found) {
         if (item->discovery.misfit != NULL) {
-            LIST_PUSH(arena, &remarks,
-                      arena_printf(arena, "%s: no layout fits: %s.", item->mnemonic,
-                                   item->discovery.misfit));
+            strings_printf(arena, &remarks, "%s: no layout fits: %s.", item->mnemonic,
+                           item->discovery.misfit);
         } else if (item->built_in.evidence != EVIDENCE_NONE &&
                    !layout_equal(&item->discovery.layout, &item->built_in)) {
             LIST_PUSH(arena, &remarks, difference(arena, item));

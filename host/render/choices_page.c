@@ -205,11 +205,10 @@ static int worst_first(const void *left_item, const void *right_item)
 {
     const Pick *left = (*(const PickRow *const *)left_item)->pick;
     const Pick *right = (*(const PickRow *const *)right_item)->pick;
-    const int orders[] = {ORDER(left->cost.misaligned, right->cost.misaligned),
-                          ORDER(right->cost.cycles * left->rival_cost.cycles,
-                                left->cost.cycles * right->rival_cost.cycles),
-                          ORDER(left, right)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->cost.misaligned, right->cost.misaligned),
+                       ORDER(right->cost.cycles * left->rival_cost.cycles,
+                             left->cost.cycles * right->rival_cost.cycles),
+                       ORDER(left, right));
 }
 
 static void write_findings(Page *page, const Llc *llc, const PickRows *findings)
@@ -218,10 +217,9 @@ static void write_findings(Page *page, const Llc *llc, const PickRows *findings)
     Strings sentences = {0};
     Strings commands = {0};
     LIST_EACH (row, findings) {
-        LIST_PUSH(arena, &sentences,
-                  arena_printf(arena, "%s (%s), %s.", words_list(arena, &(*row)->targets, SIZE_MAX),
-                               words_probe_group(arena, &(*row)->probes),
-                               words_loss(arena, (*row)->pick)));
+        strings_printf(arena, &sentences, "%s (%s), %s.",
+                       words_list(arena, &(*row)->targets, SIZE_MAX),
+                       words_probe_group(arena, &(*row)->probes), words_loss(arena, (*row)->pick));
         strings_add(arena, &commands, words_pick_command(arena, llc, (*row)->pick, NULL));
     }
     page_paragraph(page, sentences.count > 0 ? "Each finding, worst first:" : "");
@@ -246,9 +244,8 @@ static Strings gaps_of(Arena *arena, const ChoiceSurvey *survey)
         }
     }
     if (unknown.count > 0) {
-        LIST_PUSH(arena, &gaps,
-                  arena_printf(arena, "%s: no prediction, since no bank layout is known.",
-                               words_list(arena, &unknown, MOST_NAMED_TARGETS)));
+        strings_printf(arena, &gaps, "%s: no prediction, since no bank layout is known.",
+                       words_list(arena, &unknown, MOST_NAMED_TARGETS));
     }
     return gaps;
 }

@@ -183,6 +183,7 @@ static void write_leftovers(Page *page, const Comparison *comparison)
 
 typedef struct {
     size_t rows[BASIS_COUNT][CHANGE_COUNT];
+    size_t on_any_basis[CHANGE_COUNT];
     /* The rest is of the rows that both sides have. */
     size_t paired[BASIS_COUNT];
     bool by_time; /* two times of one device were compared */
@@ -202,6 +203,7 @@ static ComparisonTally tally_of(const Comparison *comparison)
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
         tally.rows[pair->basis][difference->change]++;
+        tally.on_any_basis[difference->change]++;
         if (difference_is_one_sided(difference)) {
             continue;
         }
@@ -214,16 +216,6 @@ static ComparisonTally tally_of(const Comparison *comparison)
                                  (pair->new_cell->table->source == SOURCE_SIMULATED);
     }
     return tally;
-}
-
-/* On any basis. */
-static size_t rows_with(const ComparisonTally *tally, Change change)
-{
-    size_t rows = 0;
-    for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
-        rows += tally->rows[basis][change];
-    }
-    return rows;
 }
 
 static const char *cycles_words(Arena *arena, const Table *source, const ComparisonTally *tally)
@@ -258,36 +250,17 @@ static const char *winners_words(Arena *arena, const size_t counts[WINNERS_COUNT
                               counts[WINNERS_OVERLAP]);
 }
 
-/* "3 slower rows", or nothing for 0. */
-static const char *counted(Arena *arena, size_t count, const char *noun)
-{
-    return count != 0 ? arena_printf(arena, "%zu %s%s", count, noun, text_plural(count)) : "";
-}
-
 static const char *regression_words(Arena *arena, const ComparisonTally *tally)
 {
     const size_t slower = tally->rows[BASIS_TIME][CHANGE_SLOWER];
-    const size_t wrong = rows_with(tally, CHANGE_WRONG_DATA);
+    const size_t wrong = tally->on_any_basis[CHANGE_WRONG_DATA];
     if (slower == 0 && wrong == 0) {
         return tally->by_time ? "No row is clearly slower" : "";
     }
-    return arena_printf(
-        arena, "Worse: %s%s",
-        text_join(arena, counted(arena, slower, "slower row"), ", ", counted(arena, wrong, "row")),
-        wrong > 0 ? " with new wrong data" : "");
-}
-
-static const char *rows_words(Arena *arena, const ComparisonTally *tally)
-{
-    const char *words = "";
-    for (Change change = 0; change < CHANGE_COUNT; change++) {
-        const size_t rows = rows_with(tally, change);
-        if (rows > 0) {
-            words = text_join(arena, words, ", ",
-                              arena_printf(arena, "%zu %s", rows, change_names[change]));
-        }
-    }
-    return arena_printf(arena, "Rows: %s.", words);
+    return arena_printf(arena, "Worse: %s%s",
+                        text_join(arena, text_counted(arena, slower, "slower row"), ", ",
+                                  text_counted(arena, wrong, "row")),
+                        wrong > 0 ? " with new wrong data" : "");
 }
 
 static const char *answer_words(Arena *arena, const Comparison *comparison,
@@ -300,10 +273,11 @@ static const char *answer_words(Arena *arena, const Comparison *comparison,
         cycles_words(arena, comparison->cycles_source, tally),
         winners_words(arena, comparison->winners),
         compared ? "" : "No case could be compared",
-        rows_words(arena, tally)};
+        arena_printf(arena, "Rows: %s.",
+                     words_counts(arena, tally->on_any_basis, change_names, CHANGE_COUNT))};
     const char *answer = "";
-    for (size_t index = 0; index < COUNT_OF(sentences); index++) {
-        answer = text_join(arena, answer, ". ", sentences[index]);
+    ARRAY_EACH (sentence, sentences) {
+        answer = text_join(arena, answer, ". ", *sentence);
     }
     return answer;
 }
@@ -318,8 +292,7 @@ static int worst_first(const void *left_item, const void *right_item)
 {
     const Difference *left = *(const Difference *const *)left_item;
     const Difference *right = *(const Difference *const *)right_item;
-    const int order = ORDER(severity(right), severity(left));
-    return order != 0 ? order : ORDER(left, right);
+    return FIRST_ORDER(ORDER(severity(right), severity(left)), ORDER(left, right));
 }
 
 static const char *difference_words(Arena *arena, const Difference *difference)
@@ -351,10 +324,9 @@ static Strings findings_of(Arena *arena, const Comparison *comparison)
     LIST_EACH (item, &comparison->pairs) {
         const CellPair *pair = *item;
         if (pair->winners == WINNERS_DIFFER) {
-            LIST_PUSH(arena, &findings,
-                      arena_printf(arena, "%s: %s won on the old %s, and %s wins now.",
-                                   words_cell(arena, pair->new_cell), pair->old_winner->label,
-                                   pair->old_cell->table->target, pair->new_winner->label));
+            strings_printf(arena, &findings, "%s: %s won on the old %s, and %s wins now.",
+                           words_cell(arena, pair->new_cell), pair->old_winner->label,
+                           pair->old_cell->table->target, pair->new_winner->label);
         }
     }
     return findings;
@@ -449,9 +421,8 @@ static void add_sources(Arena *arena, const Comparison *comparison, bool old_sid
     }
     LIST_EACH (group, &groups) {
         const Table *table = &(*group)->described;
-        LIST_PUSH(arena, lines,
-                  arena_printf(arena, "%s: %s %s", old_side ? "Old" : "New", table->target,
-                               words_source(arena, table)));
+        strings_printf(arena, lines, "%s: %s %s", old_side ? "Old" : "New", table->target,
+                       words_source(arena, table));
     }
 }
 

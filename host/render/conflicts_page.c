@@ -212,12 +212,11 @@ static Point access_point(Arena *arena, const Forecast *forecast, const LayoutCa
                      "though the counter reads 0.",
                      point.text, text_join(arena, misalignment_text(arena, &part), ", at ", where));
     if (score->pieces != NULL) {
-        LIST_PUSH(arena, &point.details,
-                  arena_printf(arena,
-                               "Its alignment must be declared as %u. LLVM then splits it into %s, "
-                               "which is what is ranked: %s",
-                               score->pieces->align, label_on(arena, forecast, score->pieces),
-                               verdict_text(arena, score->pieces_total)));
+        strings_printf(arena, &point.details,
+                       "Its alignment must be declared as %u. LLVM then splits it into %s, "
+                       "which is what is ranked: %s",
+                       score->pieces->align, label_on(arena, forecast, score->pieces),
+                       verdict_text(arena, score->pieces_total));
     }
     return point;
 }
@@ -368,7 +367,7 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
                                   : "",
                               summed_text(arena, forecast)));
     if (!brief) {
-        write_grid(page, forecast, count < MOST_SHOWN ? count : MOST_SHOWN);
+        write_grid(page, forecast, MIN(count, MOST_SHOWN));
     }
     if (!brief && count > MOST_SHOWN) {
         page_paragraph(page, arena_printf(arena,

@@ -173,12 +173,10 @@ static void add_finding_test(Arena *arena, Exports *exports, const Finding *loss
 {
     const Judgement *judgement = &loss->judgement;
     Strings reasons = {0};
-    LIST_PUSH(arena, &reasons,
-              arena_printf(arena, "%s: %s.", words_judged_cell(arena, judgement->cell),
-                           words_evidence(arena, judgement)));
-    LIST_PUSH(
-        arena, &reasons,
-        arena_printf(arena, "The times were %s.", words_source(arena, judgement->cell->table)));
+    strings_printf(arena, &reasons, "%s: %s.", words_judged_cell(arena, judgement->cell),
+                   words_evidence(arena, judgement));
+    strings_printf(arena, &reasons, "The times were %s.",
+                   words_source(arena, judgement->cell->table));
     add_reach(arena, &reasons, loss, true);
     LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
     GROUP_FOR(arena, &exports->tests, words_test_file(arena, loss->choice),
@@ -231,9 +229,8 @@ bool export_audit(Arena *arena, ExportPaths paths, const Audit *audit, Error *er
 static void add_pick_test(Arena *arena, Exports *exports, const Llc *llc, const Pick *pick)
 {
     Strings reasons = {0};
-    LIST_PUSH(
-        arena, &reasons,
-        arena_printf(arena, "%s, %s.", pick->choice->codegen.target, words_loss(arena, pick)));
+    strings_printf(arena, &reasons, "%s, %s.", pick->choice->codegen.target,
+                   words_loss(arena, pick));
     strings_add(arena, &reasons, pick->outlook == OUTLOOK_LOSES ? PREDICTION_CAVEAT : "");
     GROUP_FOR(arena, &exports->tests, words_test_file(arena, pick->choice),
               {pick->choice, reasons, words_pick_command(arena, llc, pick, NULL)});

@@ -22,25 +22,19 @@ static size_t fixes_shown(const Region *region, bool brief)
     return brief && region->fixes.count > 0 ? 1 : region->fixes.count;
 }
 
-static const char *counted(Arena *arena, uint64_t count, const char *thing)
-{
-    return count == 0 ? ""
-                      : arena_printf(arena, "%" PRIu64 " %s%s", count, thing, text_plural(count));
-}
-
 /* Its bytes, its accesses and their faults, and whether no fix was found. */
 static const char *region_text(Arena *arena, const Remedies *remedies, const Region *region)
 {
-    const char *accesses = text_join(arena, counted(arena, region->writes, "write"), ", ",
-                                     counted(arena, region->reads, "read"));
-    accesses = text_join(arena, accesses, ", ", counted(arena, region->atomics, "atomic"));
-    const char *faults =
-        text_join(arena, counted(arena, region->misaligned, "misaligned instruction"), ", and ",
-                  region->extra_cycles == 0
-                      ? ""
-                      : arena_printf(arena, "%s on a base of %" PRIu64,
-                                     counted(arena, region->extra_cycles, "extra cycle"),
-                                     region->base_cycles));
+    const char *accesses = text_join(arena, text_counted(arena, region->writes, "write"), ", ",
+                                     text_counted(arena, region->reads, "read"));
+    accesses = text_join(arena, accesses, ", ", text_counted(arena, region->atomics, "atomic"));
+    const char *faults = text_join(
+        arena, text_counted(arena, region->misaligned, "misaligned instruction"), ", and ",
+        region->extra_cycles == 0
+            ? ""
+            : arena_printf(arena, "%s on a base of %" PRIu64,
+                           text_counted(arena, region->extra_cycles, "extra cycle"),
+                           region->base_cycles));
     const char *place =
         remedies->title != NULL
             ? arena_printf(arena, "%s on %s, bytes", remedies->title, remedies->machine.target.name)
@@ -111,13 +105,15 @@ static void write_data(Page *page, const RemediesList *list, bool of_kernels, bo
 
 static const char *saving_text(Arena *arena, const Region *region, const Fix *fix)
 {
-    const char *left =
-        fix->extra_cycles == 0 ? "no conflict" : counted(arena, fix->extra_cycles, "extra cycle");
+    const char *left = fix->extra_cycles == 0
+                           ? "no conflict"
+                           : text_counted(arena, fix->extra_cycles, "extra cycle");
     if (region->misaligned > 0) {
         return arena_printf(arena, "aligns every access and leaves %s", left);
     }
     return arena_printf(arena, "saves %s and leaves %s",
-                        counted(arena, region->extra_cycles - fix->extra_cycles, "cycle"), left);
+                        text_counted(arena, region->extra_cycles - fix->extra_cycles, "cycle"),
+                        left);
 }
 
 static const char *price_text(Arena *arena, const Remedies *remedies, const Region *region,
@@ -126,7 +122,7 @@ static const char *price_text(Arena *arena, const Remedies *remedies, const Regi
     if (fix->bytes == region->bytes) {
         return "Adds no LDS.";
     }
-    const char *added = counted(arena, fix->bytes - region->bytes, "byte");
+    const char *added = text_counted(arena, fix->bytes - region->bytes, "byte");
     const char *unit = mode_unit_name(remedies->machine.mode);
     if (fix->groups == region->groups) {
         return arena_printf(arena, "Adds %s of LDS; as many groups fit on a %s as before.", added,
@@ -146,15 +142,13 @@ static Point fix_point(Arena *arena, const Remedies *remedies, const Region *reg
     Point point = {.text = arena_printf(arena, "%s: %s.", name, saving_text(arena, region, fix))};
     LIST_PUSH(arena, &point.details, fix_expression(arena, fix));
     if (fix->kind == FIX_SWIZZLE) {
-        LIST_PUSH(arena, &point.details,
-                  arena_printf(arena, "On 2-byte elements it is %s, and on 4-byte ones %s.",
-                               cute_text(arena, fix, 1), cute_text(arena, fix, 2)));
+        strings_printf(arena, &point.details, "On 2-byte elements it is %s, and on 4-byte ones %s.",
+                       cute_text(arena, fix, 1), cute_text(arena, fix, 2));
     }
     LIST_PUSH(arena, &point.details, price_text(arena, remedies, region, fix));
     if (fix->splits > 0) {
-        LIST_PUSH(arena, &point.details,
-                  arena_printf(arena, "%s would have to be split.",
-                               counted(arena, fix->splits, "two-address instruction")));
+        strings_printf(arena, &point.details, "%s would have to be split.",
+                       text_counted(arena, fix->splits, "two-address instruction"));
     }
     return point;
 }
@@ -186,9 +180,8 @@ static int worst_first(const void *left_item, const void *right_item)
 {
     const ShownRegion *left = left_item;
     const ShownRegion *right = right_item;
-    const int orders[] = {region_compare(left->region, right->region),
-                          ORDER(left->remedies, right->remedies)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(region_compare(left->region, right->region),
+                       ORDER(left->remedies, right->remedies));
 }
 
 static void write_prose(Page *page, const RemediesList *list, bool of_kernels, bool brief)
@@ -214,7 +207,7 @@ static void write_prose(Page *page, const RemediesList *list, bool of_kernels, b
             page, unjudged == 0
                       ? "Nothing to fix: no access conflicts or is misaligned."
                       : arena_printf(arena, "No conflict was found, but %s could not be judged.",
-                                     counted(arena, unjudged, "instruction")));
+                                     text_counted(arena, unjudged, "instruction")));
     }
     bool any_fix = false;
     Evidence weakest = EVIDENCE_COUNTER;
@@ -222,7 +215,7 @@ static void write_prose(Page *page, const RemediesList *list, bool of_kernels, b
         const Region *region = shown.items[index].region;
         write_region(page, shown.items[index].remedies, region, brief);
         any_fix |= region->fixes.count > 0;
-        weakest = region->evidence > weakest ? region->evidence : weakest;
+        weakest = MAX(weakest, region->evidence);
     }
     if (shown.count > MOST_REGIONS_SHOWN) {
         page_paragraph(

@@ -195,10 +195,9 @@ static void write_probe_counts(Page *page, const Findings *findings)
     Strings lines = {0};
     for (size_t kind = 0; kind < KINDS; kind++) {
         for (Selector selector = 0; asked[kind] && selector < SELECTOR_COUNT; selector++) {
-            LIST_PUSH(arena, &lines,
-                      arena_printf(arena, "%s (%s), %s: %s", selector_full_names[selector],
-                                   selector_names[selector], kinds[kind],
-                                   words_tally(arena, tallies[kind][selector], verdict_names)));
+            strings_printf(arena, &lines, "%s (%s), %s: %s", selector_full_names[selector],
+                           selector_names[selector], kinds[kind],
+                           words_tally(arena, tallies[kind][selector], verdict_names));
         }
     }
     page_paragraph(page, "Counted by probe:");
@@ -244,11 +243,7 @@ static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT])
         [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
         [HOLDS_IN_ONE] = "with a tie in the other pattern",
         [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
-    const char *words = "";
-    for (Holds holds = 0; holds < HOLDS_COUNT; holds++) {
-        words = words_with_count(arena, words, counts[holds], phrases[holds]);
-    }
-    return arena_printf(arena, "Findings: %s.", words);
+    return arena_printf(arena, "Findings: %s.", words_counts(arena, counts, phrases, HOLDS_COUNT));
 }
 
 /* A loss that holds in both patterns is listed once, and gains the lines of its twin. */
@@ -395,11 +390,11 @@ static const char *headline(Arena *arena, const Review *review)
 }
 
 /* The losses that are no reason to change LLVM. */
-static const char *count_doubtful(Arena *arena, const size_t losses[STANDING_COUNT])
+static const char *count_doubtful(Arena *arena, const size_t losses[FIRMNESS_COUNT])
 {
     const char *words =
-        words_with_count(arena, "", losses[STANDING_REVERSES], "that should reverse in an array");
-    words = words_with_count(arena, words, losses[STANDING_LUCKY], "resting on a lucky offset");
+        words_with_count(arena, "", losses[FIRMNESS_REVERSES], "that should reverse in an array");
+    words = words_with_count(arena, words, losses[FIRMNESS_LUCKY], "resting on a lucky offset");
     return *words != '\0' ? arena_printf(arena, "Findings left to the full output: %s.", words)
                           : "";
 }
@@ -419,13 +414,13 @@ static const char *best_gain(Arena *arena, const Findings *findings)
 Summary review_summary(Arena *arena, const Review *review)
 {
     Summary summary = {headline(arena, review), .gaps = words_unjudged(arena, &review->findings)};
-    size_t losses[STANDING_COUNT] = {0};
+    size_t losses[FIRMNESS_COUNT] = {0};
     LIST_EACH (loss, &review->findings) {
         if (loss->reach == NULL || loss->is_repeat) {
             continue;
         }
-        losses[loss->reach->standing]++;
-        if (loss->reach->standing == STANDING_FIRM) {
+        losses[loss->reach->firmness]++;
+        if (loss->reach->firmness == FIRMNESS_FIRM) {
             summary_add(arena, &summary, loss_of(arena, review, loss));
         }
     }

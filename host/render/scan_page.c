@@ -45,35 +45,29 @@ static Strings warning_details(Arena *arena, const Warning *warning)
     const Site *site = warning->worst;
     Strings details = {0};
     if (*site->inlined_at != '\0') {
-        LIST_PUSH(arena, &details, arena_printf(arena, "inlined at %s", site->inlined_at));
+        strings_printf(arena, &details, "inlined at %s", site->inlined_at);
     }
     if (site->is_outside) {
-        LIST_PUSH(arena, &details,
-                  arena_printf(arena,
-                               "Address %u is outside the kernel's %u bytes of LDS, unless the "
-                               "launch adds some.",
-                               site->outside_address, warning->kernel->lds_bytes));
+        strings_printf(arena, &details,
+                       "Address %u is outside the kernel's %u bytes of LDS, unless the "
+                       "launch adds some.",
+                       site->outside_address, warning->kernel->lds_bytes);
     }
     if (site->worst != NULL) {
-        LIST_PUSH(arena, &details,
-                  arena_printf(arena, "Wave %u: %s", site->worst_wave,
-                               worst_part_text(arena, site->worst)));
+        strings_printf(arena, &details, "Wave %u: %s", site->worst_wave,
+                       worst_part_text(arena, site->worst));
     }
     if (warning->plain_cycles > 0) {
-        LIST_PUSH(arena, &details,
-                  arena_printf(arena,
-                               "Two plain reads in its place would take %" PRIu64
-                               " cycles, not %" PRIu64 ".",
-                               warning->plain_cycles,
-                               warning->base_cycles + warning->extra_cycles));
+        strings_printf(arena, &details,
+                       "Two plain reads in its place would take %" PRIu64 " cycles, not %" PRIu64
+                       ".",
+                       warning->plain_cycles, warning->base_cycles + warning->extra_cycles);
     }
     if (warning->partial != NULL && site->standing != STANDING_UNKNOWN) {
-        LIST_PUSH(arena, &details,
-                  arena_printf(arena, "Some of its visits were not judged: %s.",
-                               warning->partial->reason.text));
+        strings_printf(arena, &details, "Some of its visits were not judged: %s.",
+                       warning->partial->reason.text);
     } else if (site->is_uncertain) {
-        LIST_PUSH(arena, &details,
-                  arena_printf(arena, "That needs lanes that may be off: %s.", site->reason.text));
+        strings_printf(arena, &details, "That needs lanes that may be off: %s.", site->reason.text);
     }
     return details;
 }
@@ -93,7 +87,7 @@ static void write_points(Page *page, const Points *points)
             const char *plain = text_one_line(page->arena, *detail);
             char *rest = arena_string(page->arena, text_wrap(page->arena, plain, width, "\n"));
             for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
-                LIST_PUSH(page->arena, &lines, arena_printf(page->arena, DETAIL_INDENT "%s", line));
+                strings_printf(page->arena, &lines, DETAIL_INDENT "%s", line);
             }
         }
     }
@@ -110,9 +104,8 @@ static void write_warnings(Page *page, const ScannedKernel *kernel)
     Point heading = {arena_printf(arena, "%s: in kernel %s:", kernel->file,
                                   kernel_title(arena, kernel, WIDEST_TITLE)),
                      {0}};
-    LIST_PUSH(arena, &heading.details,
-              arena_printf(arena, "%s: %s", kernel_launch_text(arena, kernel),
-                           kernel_totals_text(arena, kernel)));
+    strings_printf(arena, &heading.details, "%s: %s", kernel_launch_text(arena, kernel),
+                   kernel_totals_text(arena, kernel));
     Points points = {0};
     LIST_PUSH(arena, &points, heading);
     LIST_EACH (warning, &warnings) {
@@ -214,7 +207,7 @@ bool scan_chart(Arena *arena, const Scan *scan, Chart *chart, Error *error)
         return FAIL(error, EXIT_BAD_INPUT, "no access conflicts or is misaligned");
     }
     LIST_SORT(&faults, warning_compare);
-    faults.count = faults.count < LIMIT_PLOTTED_ACCESSES ? faults.count : LIMIT_PLOTTED_ACCESSES;
+    faults.count = MIN(faults.count, LIMIT_PLOTTED_ACCESSES);
     BankPanels panels = {0};
     LIST_EACH (warning, &faults) {
         const Site *site = warning->worst;

@@ -29,9 +29,7 @@ static ScanCensus take_census(Arena *arena, const Scan *scan)
 {
     ScanCensus census = {0};
     LIST_EACH (kernel, &scan->kernels) {
-        if (!strings_hold(&census.targets, kernel->machine.target.name)) {
-            LIST_PUSH(arena, &census.targets, kernel->machine.target.name);
-        }
+        strings_add(arena, &census.targets, kernel->machine.target.name);
         census.faulty += kernel->tally.faulty > 0;
         census.inexact += !kernel->is_exact && kernel->tally.judged > 0;
         census.cut_short += kernel->hit_limit;
@@ -46,24 +44,6 @@ static ScanCensus take_census(Arena *arena, const Scan *scan)
         }
     }
     return census;
-}
-
-/* Adds such as "3 clean" to a list, unless the count is 0. */
-static const char *and_count(Arena *arena, const char *list, size_t count, const char *words)
-{
-    return count == 0 ? list
-                      : text_join(arena, list, ", ", arena_printf(arena, "%zu %s", count, words));
-}
-
-/* Such as "3 clean, 1 serial". */
-static const char *count_list(Arena *arena, const size_t *counts, const char *const *words,
-                              size_t kinds)
-{
-    const char *list = "";
-    for (size_t kind = 0; kind < kinds; kind++) {
-        list = and_count(arena, list, counts[kind], words[kind]);
-    }
-    return list;
 }
 
 /* A sentence that is true of `count` kernels, and says of how many if there are several in all.
@@ -88,8 +68,8 @@ const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
     }
     const char *text = cycles_text(arena, tally->extra_cycles, tally->base_cycles);
     text = text_join(arena, text, ", ", kernel->is_exact ? "" : "not exact");
-    text = and_count(arena, text, tally->standings[STANDING_MISALIGNED], "misaligned");
-    return and_count(arena, text, tally->unjudged, "not judged");
+    text = words_with_count(arena, text, tally->standings[STANDING_MISALIGNED], "misaligned");
+    return words_with_count(arena, text, tally->unjudged, "not judged");
 }
 
 static const char *heading_text(Arena *arena, const Scan *scan, const ScanCensus *census)
@@ -119,7 +99,7 @@ static const char *verdicts_text(Arena *arena, const ScanTally *tally)
         [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached (try --group)"};
     return arena_printf(arena, "%zu LDS instruction%s: %s.", tally->sites,
                         text_plural(tally->sites),
-                        count_list(arena, tally->standings, words, STANDINGS));
+                        words_counts(arena, tally->standings, words, STANDINGS));
 }
 
 static const char *unjudged_text(Arena *arena, const ScanTally *tally, const ScanCensus *census)
@@ -134,9 +114,9 @@ static const char *unjudged_text(Arena *arena, const ScanTally *tally, const Sca
                                                    [DOUBT_CALL] = "for a call",
                                                    [DOUBT_LIMIT] = "for a limit",
                                                    [DOUBT_LAYOUT] = "for lane groups (--banks)"};
-    const char *list = count_list(arena, census->doubts, words, DOUBT_KINDS);
-    list = and_count(arena, list, tally->unjudged - tally->standings[STANDING_UNKNOWN],
-                     "of the faulty ones on some visits");
+    const char *list = words_counts(arena, census->doubts, words, DOUBT_KINDS);
+    list = words_with_count(arena, list, tally->unjudged - tally->standings[STANDING_UNKNOWN],
+                            "of the faulty ones on some visits");
     return *list != '\0' ? arena_printf(arena, "Not judged: %s.", list) : "";
 }
 
@@ -166,17 +146,10 @@ static const char *baseline_text(Arena *arena, const Baseline *baseline)
                                                [CHANGE_UNSURE] = "in doubt",
                                                [CHANGE_BETTER] = "better",
                                                [CHANGE_NONE] = "unchanged"};
-    const char *list = count_list(arena, baseline->counts, words, CHANGES);
+    const char *list = words_counts(arena, baseline->counts, words, CHANGES);
     const size_t added = baseline->changes.count - baseline->paired;
     return arena_printf(arena, "Kernels against the baseline: %s.%s", list,
                         added > 0 ? arena_printf(arena, " It lacks %zu of them.", added) : "");
-}
-
-static void add_sentence(Arena *arena, Strings *sentences, const char *text)
-{
-    if (*text != '\0') {
-        LIST_PUSH(arena, sentences, text);
-    }
 }
 
 static const char *no_lds_text(Arena *arena, const Scan *scan)
@@ -190,16 +163,16 @@ Strings scan_assumptions(Arena *arena, const Scan *scan)
     const ScanCensus census = take_census(arena, scan);
     const size_t unreached = scan->tally.standings[STANDING_UNREACHED];
     Strings texts = {0};
-    add_sentence(arena, &texts, scan->kernels.count == 0 ? no_lds_text(arena, scan) : "");
-    add_sentence(arena, &texts, block_text(arena, scan, &census));
+    strings_add(arena, &texts, scan->kernels.count == 0 ? no_lds_text(arena, scan) : "");
+    strings_add(arena, &texts, block_text(arena, scan, &census));
     if (unreached > 0) {
-        add_sentence(
+        strings_add(
             arena, &texts,
             arena_printf(arena,
                          "This group never reaches %zu LDS instruction%s; --group runs another.",
                          unreached, text_plural(unreached)));
     }
-    add_sentence(arena, &texts, limit_text(arena, scan, &census));
+    strings_add(arena, &texts, limit_text(arena, scan, &census));
     return texts;
 }
 
@@ -208,33 +181,32 @@ static Strings caveats(Arena *arena, const Scan *scan, const ScanCensus *census,
 {
     const ScanTally *tally = &scan->tally;
     Strings texts = {0};
-    add_sentence(arena, &texts, baseline != NULL ? baseline_text(arena, baseline) : "");
-    add_sentence(arena, &texts, verdicts_text(arena, tally));
-    add_sentence(arena, &texts, unjudged_text(arena, tally, census));
+    strings_add(arena, &texts, baseline != NULL ? baseline_text(arena, baseline) : "");
+    strings_add(arena, &texts, verdicts_text(arena, tally));
+    strings_add(arena, &texts, unjudged_text(arena, tally, census));
     if (tally->outside > 0) {
-        add_sentence(arena, &texts,
-                     arena_printf(arena,
-                                  "Outside the kernel's LDS, unless the launch adds some: %zu.",
-                                  tally->outside));
+        strings_add(arena, &texts,
+                    arena_printf(arena,
+                                 "Outside the kernel's LDS, unless the launch adds some: %zu.",
+                                 tally->outside));
     }
-    add_sentence(arena, &texts, block_text(arena, scan, census));
-    add_sentence(
+    strings_add(arena, &texts, block_text(arena, scan, census));
+    strings_add(
         arena, &texts,
         text_join(arena, inexact_text(arena, scan, census), " ", limit_text(arena, scan, census)));
-    const char *evidence = count_list(arena, census->evidence, evidence_names, EVIDENCE_NONE);
+    const char *evidence = words_counts(arena, census->evidence, evidence_names, EVIDENCE_NONE);
     if (*evidence != '\0') {
-        add_sentence(
-            arena, &texts,
-            arena_printf(arena,
-                         "Cycles are the banks', not run time. Evidence for lane groups: %s.",
-                         evidence));
+        strings_add(arena, &texts,
+                    arena_printf(
+                        arena, "Cycles are the banks', not run time. Evidence for lane groups: %s.",
+                        evidence));
     }
     if (census->without_lines > 0) {
-        add_sentence(arena, &texts,
-                     "For source lines in place of addresses, compile with -gline-tables-only.");
+        strings_add(arena, &texts,
+                    "For source lines in place of addresses, compile with -gline-tables-only.");
     }
     if (tally->extra_cycles > 0) {
-        add_sentence(arena, &texts, "--suggest looks for a padding or a swizzle.");
+        strings_add(arena, &texts, "--suggest looks for a padding or a swizzle.");
     }
     return texts;
 }
@@ -248,7 +220,7 @@ static size_t width_left(const Grid *grid)
         bool is_shown = false;
         for (size_t at = column; at < grid->fields.count; at += grid->columns) {
             const size_t width = strlen(grid->fields.items[at].text);
-            widest = width > widest ? width : widest;
+            widest = MAX(widest, width);
             is_shown |= at >= grid->columns && width > 0;
         }
         used += is_shown ? widest + 2 : 0;
@@ -333,10 +305,7 @@ static size_t rows_that_fit(const char *heading, const Strings *notes)
     page_paragraph(page, heading);
     page_list(page, notes);
     const int left = trial_page_close(&trial) - 2; /* for the table's header and an empty line */
-    if (left < 0) {
-        return 0;
-    }
-    return left < MOST_TABLE_ROWS ? (size_t)left : MOST_TABLE_ROWS;
+    return (size_t)MIN(MAX(left, 0), MOST_TABLE_ROWS);
 }
 
 void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)

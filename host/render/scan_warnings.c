@@ -36,13 +36,11 @@ int warning_compare(const void *left_item, const void *right_item)
 {
     const Warning *left = left_item;
     const Warning *right = right_item;
-    const int orders[] = {ORDER(right->worst->is_outside, left->worst->is_outside),
-                          ORDER(left->worst->standing, right->worst->standing),
-                          ORDER(right->extra_cycles, left->extra_cycles),
-                          ORDER(right->base_cycles, left->base_cycles),
-                          ORDER(left->kernel, right->kernel),
-                          ORDER(left->worst, right->worst)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(right->worst->is_outside, left->worst->is_outside),
+                       ORDER(left->worst->standing, right->worst->standing),
+                       ORDER(right->extra_cycles, left->extra_cycles),
+                       ORDER(right->base_cycles, left->base_cycles),
+                       ORDER(left->kernel, right->kernel), ORDER(left->worst, right->worst));
 }
 
 Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
@@ -77,14 +75,11 @@ static int by_gravity(const void *left_item, const void *right_item)
     const ScannedKernel *right_kernel = *(const ScannedKernel *const *)right_item;
     const ScanTally *left = &left_kernel->tally;
     const ScanTally *right = &right_kernel->tally;
-    const int orders[] = {
+    return FIRST_ORDER(
         ORDER(right->standings[STANDING_MISALIGNED] > 0, left->standings[STANDING_MISALIGNED] > 0),
-        ORDER(right->extra_cycles, left->extra_cycles),
-        ORDER(right->outside, left->outside),
+        ORDER(right->extra_cycles, left->extra_cycles), ORDER(right->outside, left->outside),
         ORDER(right->standings[STANDING_SERIAL], left->standings[STANDING_SERIAL]),
-        ORDER(right->unjudged, left->unjudged),
-        ORDER(left_kernel, right_kernel)};
-    return first_order(orders, COUNT_OF(orders));
+        ORDER(right->unjudged, left->unjudged), ORDER(left_kernel, right_kernel));
 }
 
 KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan)

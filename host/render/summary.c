@@ -119,8 +119,7 @@ static bool fits_screen(const Summary *summary, Room room)
 void summary_write(Page *page, const Summary *summary)
 {
     enum { FEWEST_NAMED = 3 };
-    const size_t count =
-        summary->causes.count < SCREEN_LINES ? summary->causes.count : SCREEN_LINES;
+    const size_t count = MIN(summary->causes.count, SCREEN_LINES);
     Room room = {true, count, count};
     room.extents = fits_screen(summary, room);
     while (room.detailed > 1 && !fits_screen(summary, room)) {

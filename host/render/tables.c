@@ -100,8 +100,7 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
     int label_width = COMMIT_LABEL_WIDTH;
     int case_width = 0;
     LIST_EACH (row, &table->rows) {
-        LIST_PUSH(&scratch, &cases,
-                  arena_printf(&scratch, "%s:", words_case(&scratch, table, *row, 2)));
+        strings_printf(&scratch, &cases, "%s:", words_case(&scratch, table, *row, 2));
         label_width = widen(label_width, (*row)->label);
         case_width = widen(case_width, cases.items[cases.count - 1]);
     }

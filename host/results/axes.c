@@ -9,7 +9,7 @@ const char *const metric_names[] = {"throughput", "latency", NULL};
 /* clang-format off */
 const AxisInfo axis_table[AXIS_COUNT] = {
     [AXIS_BITS] = {"width", offsetof(Axes, bits), .descending = true},
-    [AXIS_DIRECTION] = {"direction", offsetof(Axes, direction)},
+    [AXIS_DIRECTION] = {"direction", offsetof(Axes, direction), .wording = WORDING_NONE},
     [AXIS_METRIC] = {"metric", offsetof(Axes, metric),
         .wording = WORDING_ALONE, .word = "latency", .option = "--latency"},
     [AXIS_PATTERN] = {"pattern", offsetof(Axes, pattern),

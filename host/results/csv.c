@@ -392,8 +392,3 @@ void results_write(FILE *out, const Results *results, bool as_json)
     }
     records_finish(&records);
 }
-
-void results_write_csv(FILE *out, const Results *results)
-{
-    results_write(out, results, false);
-}

@@ -14,6 +14,5 @@ extern const SheetColumns results_csv_columns;
 bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error);
 
 void results_write(FILE *out, const Results *results, bool as_json);
-void results_write_csv(FILE *out, const Results *results);
 
 #endif

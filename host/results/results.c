@@ -294,13 +294,12 @@ static bool dense_is_ambiguous(const Table *table)
     bool has_dense = false;
     bool differ = false;
     LIST_EACH (cell, &table->cells) {
-        for (size_t index = 0; index < cell->count; index++) {
-            const Row *row = cell->rows[index];
-            has_dense |= row_pattern_kind(table, row) == ADDRESSES_DENSE;
-            differ |= last != NULL && last->axes.bits == row->axes.bits &&
-                      last->axes.direction == row->axes.direction &&
-                      row_dense_stride(last) != row_dense_stride(row);
-            last = row;
+        EACH (row, cell->rows, cell->count) {
+            has_dense |= row_pattern_kind(table, *row) == ADDRESSES_DENSE;
+            differ |= last != NULL && last->axes.bits == (*row)->axes.bits &&
+                      last->axes.direction == (*row)->axes.direction &&
+                      row_dense_stride(last) != row_dense_stride(*row);
+            last = *row;
         }
     }
     return has_dense && differ;
@@ -341,7 +340,7 @@ bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
     /* The rows of all cells lie in one array, in which `next` is the next free place. */
     const Row **next = NEW(arena, const Row *, count);
     const Row *previous = NULL;
-    for (const NumberedRow *item = sorted; item < sorted + count; item++) {
+    EACH (item, sorted, count) {
         const Row *row = item->row;
         if (previous != NULL && by_identity(previous, row) == 0) {
             if (previous->seconds.value != row->seconds.value || previous->status != row->status) {

@@ -434,8 +434,7 @@ static void read_commit(TextReader *reader, const char *hash)
     }
     const size_t length = strspn(hash, TEXT_DIGITS "abcdef");
     if (length >= SHORTEST_COMMIT && !isalnum((unsigned char)hash[length])) {
-        reader->commit = arena_copy(reader->reading->arena, hash,
-                                    length < COMMIT_NAME_LENGTH ? length : COMMIT_NAME_LENGTH);
+        reader->commit = arena_copy(reader->reading->arena, hash, MIN(length, COMMIT_NAME_LENGTH));
         reader->platform = "";
         reader->open = (OpenTable){0};
     }

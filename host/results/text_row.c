@@ -192,7 +192,7 @@ static bool take_amount(TextCursor *cursor, const char *const *units, Estimate *
 {
     const size_t length = strcspn(cursor->at, TEXT_SPACE "sS");
     char printed[LONGEST_WORD + 1] = "";
-    memcpy(printed, cursor->at, length < LONGEST_WORD ? length : LONGEST_WORD);
+    memcpy(printed, cursor->at, MIN(length, LONGEST_WORD));
     cursor_move(cursor, cursor->at + length);
     if (!take_unit(cursor, units)) {
         return check_one_time(cursor, error) &&
@@ -295,8 +295,8 @@ static bool ends_early(TextCursor cursor)
     const char *stump = cursor.at;
     const size_t length = (size_t)(cursor_take_word(&cursor) - stump);
     bool begins_keyword = false;
-    for (size_t index = 0; index < COUNT_OF(keywords); index++) {
-        begins_keyword |= strncasecmp(stump, keywords[index], length) == 0;
+    ARRAY_EACH (keyword, keywords) {
+        begins_keyword |= strncasecmp(stump, *keyword, length) == 0;
     }
     for (const Axis *axis = worded_axes; *axis != AXIS_COUNT; axis++) {
         const AxisInfo *info = &axis_table[*axis];

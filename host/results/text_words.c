@@ -90,7 +90,7 @@ void cursor_move(TextCursor *cursor, const char *position)
     while (cursor->word->length > 0 && cursor->word->text + cursor->word->length <= position) {
         cursor->word++;
     }
-    cursor->at = position > cursor->word->text ? position : cursor->word->text;
+    cursor->at = MAX(position, cursor->word->text);
 }
 
 const char *cursor_take_word(TextCursor *cursor)

@@ -59,7 +59,7 @@ static ChangeKind change_between(const ScannedKernel *before, const ScannedKerne
     const ScanTally *newer = &after->tally;
     const bool is_exact = before->is_exact && after->is_exact;
     const int cycles = ORDER(newer->extra_cycles, older->extra_cycles);
-    const int ways = ORDER(newer->ways > 1 ? newer->ways : 1, older->ways > 1 ? older->ways : 1);
+    const int ways = ORDER(MAX(newer->ways, 1), MAX(older->ways, 1));
     const int misaligned =
         ORDER(newer->standings[STANDING_MISALIGNED], older->standings[STANDING_MISALIGNED]);
     if ((is_exact ? cycles : ways) > 0 || misaligned > 0) {

@@ -53,15 +53,13 @@ static void check_block(Arena *arena, KernelLaunch *launch)
     const uint32_t *required = metadata->required_block;
     const uint32_t *size = launch->block.size;
     if (is_block(required) && memcmp(size, required, sizeof launch->block.size) != 0) {
-        LIST_PUSH(arena, &launch->misfits,
-                  arena_printf(arena,
-                               "It was compiled for a block of %u,%u,%u, not that of --block.",
-                               required[0], required[1], required[2]));
+        strings_printf(arena, &launch->misfits,
+                       "It was compiled for a block of %u,%u,%u, not that of --block.", required[0],
+                       required[1], required[2]);
     } else if (metadata->largest_group > 0 && block_threads(size) > metadata->largest_group) {
-        LIST_PUSH(arena, &launch->misfits,
-                  arena_printf(arena,
-                               "It was compiled for at most %u threads, fewer than --block's.",
-                               metadata->largest_group));
+        strings_printf(arena, &launch->misfits,
+                       "It was compiled for at most %u threads, fewer than --block's.",
+                       metadata->largest_group);
     }
 }
 
@@ -146,9 +144,8 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     LIST_EACH (given, &options->arguments) {
         const char *fault = put_given(&launch, *given);
         if (fault != NULL) {
-            LIST_PUSH(arena, &launch.misfits,
-                      arena_printf(arena, "--arg %s%u is not used: %s.",
-                                   given->is_offset ? "+" : "", given->place, fault));
+            strings_printf(arena, &launch.misfits, "--arg %s%u is not used: %s.",
+                           given->is_offset ? "+" : "", given->place, fault);
         }
     }
     return launch;
@@ -321,6 +318,6 @@ void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave)
                     (uint64_t)PLACE_SCRATCH << 32);
     if (launch->block.origin != BLOCK_UNKNOWN) {
         const uint32_t left = (uint32_t)block_threads(launch->block.size) - index * wave->size;
-        wave_set_exec(wave, lanes_below(left < wave->size ? left : wave->size));
+        wave_set_exec(wave, lanes_below(MIN(left, wave->size)));
     }
 }

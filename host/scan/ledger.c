@@ -177,14 +177,14 @@ static void note_fault(Ledger *ledger, SiteAccount *account, const Visit *visit,
         surely_on == visit->active
             ? cost.verdict
             : bank_cost(traffic->layout, traffic->instruction, visit->addresses, surely_on).verdict;
-    account->fault = cost.verdict > account->fault ? cost.verdict : account->fault;
-    account->sure_fault = sure > account->sure_fault ? sure : account->sure_fault;
+    account->fault = MAX(account->fault, cost.verdict);
+    account->sure_fault = MAX(account->sure_fault, sure);
 }
 
 static void add_cost(SiteAccount *account, const Visit *visit, BankCost cost)
 {
     Site *site = &account->site;
-    site->ways = cost.ways > site->ways ? cost.ways : site->ways;
+    site->ways = MAX(site->ways, cost.ways);
     site->base_cycles += cost.base_cycles;
     site->extra_cycles += cost.extra_cycles;
     if (account->plain == NULL) {

@@ -137,7 +137,7 @@ static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, Lane
 
 static void forget_in_active_lanes(Wave *wave, uint32_t first, uint32_t end, Cause cause)
 {
-    end = end < wave->vector_count ? end : wave->vector_count;
+    end = MIN(end, wave->vector_count);
     if (first < end) {
         wave_forget(wave, operand_registers(OPERAND_VECTOR, first, end - first), cause);
     }
@@ -226,7 +226,7 @@ static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, ui
     for (uint32_t word = 0; word < dwords_of(access); word++) {
         Vector value;
         vector_set_scalar(&value, launch_read(memory->ledger->launch, address + UINT64_C(4) * word,
-                                              access->bytes < 4 ? access->bytes : 4));
+                                              MIN(access->bytes, 4)));
         extend(&value, access, wave->size);
         if (access->space == SPACE_SCALAR) {
             wave_set_scalar(wave, op->results[0], word,

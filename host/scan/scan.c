@@ -177,7 +177,7 @@ static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const Compi
 static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop *loop)
 {
     const size_t share = loop->source.object.bytes.size / MOST_BATCHES;
-    const size_t most = share > BATCH_CODE_BYTES ? share : BATCH_CODE_BYTES;
+    const size_t most = MAX(share, BATCH_CODE_BYTES);
     for (uint32_t wave_size = 32; wave_size <= MAX_WAVE_SIZE; wave_size *= 2) {
         size_t bytes = most;
         LIST_EACH (kernel, kernels) {

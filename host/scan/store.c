@@ -62,7 +62,7 @@ static void tally_add(ScanTally *tally, const Sites *sites)
         tally->faulty += site->standing <= STANDING_CONFLICT;
         tally->unjudged += site_is_unjudged(site);
         tally->outside += site->is_outside;
-        tally->ways = site->ways > tally->ways ? site->ways : tally->ways;
+        tally->ways = MAX(tally->ways, site->ways);
         tally->base_cycles += site->base_cycles;
         tally->extra_cycles += site->extra_cycles;
     }
@@ -163,11 +163,10 @@ static int by_place(const void *left_item, const void *right_item)
 {
     const ScannedKernel *left = left_item;
     const ScannedKernel *right = right_item;
-    const int orders[] = {ORDER(left->place.file, right->place.file),
-                          ORDER(left->place.code, right->place.code),
-                          ORDER(left->place.entry, right->place.entry),
-                          ORDER(left->entry, right->entry), strcmp(left->symbol, right->symbol)};
-    return first_order(orders, COUNT_OF(orders));
+    return FIRST_ORDER(ORDER(left->place.file, right->place.file),
+                       ORDER(left->place.code, right->place.code),
+                       ORDER(left->place.entry, right->place.entry),
+                       ORDER(left->entry, right->entry), strcmp(left->symbol, right->symbol));
 }
 
 /* Equal for kernels of one file that have the same name and results, such as those of a target's

@@ -1,5 +1,7 @@
 #include "scan/workers.h"
 
+#include "base/list.h"
+
 #include <pthread.h>
 #include <sched.h>
 
@@ -21,7 +23,7 @@ void workers_start(Workers *workers)
     cpu_set_t allowed;
     const int cores =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_WORKERS;
-    atomic_init(&workers->idle, (cores < MOST_WORKERS ? cores : MOST_WORKERS) - 1);
+    atomic_init(&workers->idle, MIN(cores, MOST_WORKERS) - 1);
     atomic_init(&workers->failed, false);
 }
 

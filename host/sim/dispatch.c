@@ -76,7 +76,7 @@ static uint32_t groups_that_fit(const Dispatch *dispatch, uint32_t waves_per_gro
         machine_most_waves(machine, dispatch->kernel->descriptor.vgprs) / waves_per_group;
     const uint32_t by_lds =
         dispatch->lds_bytes == 0 ? by_waves : machine_lds_bytes(machine) / dispatch->lds_bytes;
-    return by_lds < by_waves ? by_lds : by_waves;
+    return MIN(by_lds, by_waves);
 }
 
 static double ds_instructions_per_pass(const LoadedKernel *kernel)

@@ -64,7 +64,7 @@ static Layout invented_layout(const Machine *machine, const Instruction *instruc
     Layout layout = {
         .banks = machine->target.family->banks, .cycles = 1, .evidence = EVIDENCE_SIMULATED};
     const uint32_t filling = layout.banks * BANK_BYTES / bank_alignment(instruction);
-    const uint32_t size = filling < 32 ? filling : 32;
+    const uint32_t size = MIN(filling, 32);
     for (uint32_t first = 0; first < machine->wave_size; first += size) {
         layout.groups[layout.group_count++] = lanes_below(size) << first;
     }

@@ -20,12 +20,12 @@ static Wait decode_wait(const char *text)
                   {"dscnt ", COUNTER_DS, 0},
                   {"s_wait_kmcnt ", COUNTER_SCALAR, 0}};
     Wait wait = {{NO_WAIT, NO_WAIT, NO_WAIT}};
-    for (size_t index = 0; index < COUNT_OF(fields); index++) {
-        const char *at = strstr(text, fields[index].written);
+    ARRAY_EACH (field, fields) {
+        const char *at = strstr(text, field->written);
         uint32_t count = 0;
-        if (at != NULL && text_skip_any_case(&at, fields[index].written) &&
+        if (at != NULL && text_skip_any_case(&at, field->written) &&
             text_skip_number(&at, &count)) {
-            wait.allowed[fields[index].counter] = count >> fields[index].shift & 0xff;
+            wait.allowed[field->counter] = count >> field->shift & 0xff;
         }
     }
     return wait;

@@ -21,13 +21,13 @@ static bool apply(Settings *settings, const char *name, const char *value, Error
 #include "sim/settings.def"
 #undef NUMBER
     };
-    for (size_t index = 0; index < COUNT_OF(known); index++) {
-        if (!text_equal(name, known[index].name)) {
+    ARRAY_EACH (setting, known) {
+        if (!text_equal(name, setting->name)) {
             continue;
         }
-        double *number = known[index].number;
+        double *number = setting->number;
         if (number == NULL) {
-            *known[index].text = value;
+            *setting->text = value;
             return true;
         }
         return (text_to_real(value, number) && *number >= 0 && *number <= UINT32_MAX) ||
@@ -59,9 +59,9 @@ static bool check_progress(const Settings *settings, Error *error)
         {settings->scatter <= 1 && settings->zero_event_chance <= 1,
          "scatter and zero-event are fractions of at most 1"},
     };
-    for (size_t index = 0; index < COUNT_OF(rules); index++) {
-        if (!rules[index].holds) {
-            return FAIL(error, EXIT_BAD_INPUT, "DSBENCH_SIM: %s", rules[index].rule);
+    ARRAY_EACH (rule, rules) {
+        if (!rule->holds) {
+            return FAIL(error, EXIT_BAD_INPUT, "DSBENCH_SIM: %s", rule->rule);
         }
     }
     return true;

@@ -21,7 +21,7 @@ void sim_wave_start(Arena *arena, SimWave *wave, const Dispatch *dispatch, uint3
     const uint32_t size = kernel->machine.wave_size;
     const uint32_t lanes_left = dispatch->group_size - first_lane;
     wave->dispatch = dispatch;
-    wave->lanes = lanes_below(lanes_left < size ? lanes_left : size);
+    wave->lanes = lanes_below(MIN(lanes_left, size));
     wave->registers = wave_make(arena, &kernel->program, size, kernel->program.vectors, NULL);
     for (uint32_t index = 0; index < wave->registers.vector_count; index++) {
         vector_set_uniform(&wave->registers.vectors[index], 0);

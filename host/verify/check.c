@@ -19,7 +19,7 @@ static uint32_t span_of(const Sequence *sequence, const Numbers *addresses)
 {
     uint32_t highest = 0;
     LIST_EACH (address, addresses) {
-        highest = *address > highest ? *address : highest;
+        highest = MAX(highest, *address);
     }
     return highest + sequence->extent;
 }
@@ -31,7 +31,7 @@ static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Chec
     const uint32_t wave_size = check->machine->wave_size;
     const uint32_t span = span_of(check->sequence, addresses);
     const uint32_t region = round_up(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
-    const bool alone = sequence_has_addtid(check->sequence);
+    const bool alone = check->sequence->has_addtid;
     const uint32_t lead = !alone && BANK_PERIOD + region <= limit ? BANK_PERIOD : 0;
     uint32_t waves = alone ? 1 : MOST_WAVES;
     while (waves > 1 && lead + waves * region > limit) {
@@ -39,7 +39,7 @@ static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Chec
     }
     const uint32_t bytes = lead + waves * region + BANK_PERIOD;
     check->group_size = waves * wave_size;
-    check->lds_bytes = bytes < limit ? bytes : limit;
+    check->lds_bytes = MIN(bytes, limit);
     /* Where the lanes that are off point, so that it would show if they ran. */
     const uint32_t past_the_rest = span - check->sequence->extent + LARGEST_NATURAL_ALIGNMENT;
     check->lanes_on = (uint32_t)addresses->count;
@@ -81,7 +81,7 @@ static Touches touches_of(Arena *arena, const Check *check, size_t index, uint32
 static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
 {
     /* Atomics run an odd number of times in all, so that none undoes itself. */
-    check->iterations = sequence_has_atomic(check->sequence) ? 1 : 2;
+    check->iterations = check->sequence->has_atomic ? 1 : 2;
     lay_out(arena, limit, addresses, check);
     for (size_t index = 0; index < check->sequence->count; index++) {
         for (uint32_t wave = 0; wave < check->group_size / check->machine->wave_size; wave++) {
@@ -100,8 +100,7 @@ static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, C
 static Numbers scattered(Arena *arena, const Check *check, uint32_t first_address)
 {
     const uint32_t wave_size = check->machine->wave_size;
-    const uint32_t lanes =
-        wave_size - (sequence_needs_all_lanes(check->sequence) ? 0 : LANES_LEFT_OFF);
+    const uint32_t lanes = wave_size - (check->sequence->needs_all_lanes ? 0 : LANES_LEFT_OFF);
     Numbers addresses = {0};
     for (uint32_t lane = 0; lane < lanes; lane++) {
         LIST_PUSH(arena, &addresses,

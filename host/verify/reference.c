@@ -224,8 +224,7 @@ void check_run_reference(Check *check)
     memcpy(check->expected.registers, check->before.registers,
            (size_t)check->group_size * CHECK_LANE_BYTES);
     /* No instruction reads another's result, so without atomics a third run changes nothing. */
-    const uint32_t runs =
-        sequence_has_atomic(sequence) ? check->iterations * kernel_repeats(sequence) : 2;
+    const uint32_t runs = sequence->has_atomic ? check->iterations * kernel_repeats(sequence) : 2;
     for (uint32_t run = 0; run < runs; run++) {
         LIST_EACH (touches, &check->steps) {
             run_instruction(check, touches);

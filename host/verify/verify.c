@@ -28,7 +28,7 @@ static bool lane_addresses(Arena *arena, const Machine *machine, const Case *ite
 {
     const uint32_t asked = item->axes.lanes;
     const uint32_t lanes = asked != 0 && asked < machine->wave_size ? asked : machine->wave_size;
-    if (lanes < machine->wave_size && sequence_needs_all_lanes(item->sequence)) {
+    if (lanes < machine->wave_size && item->sequence->needs_all_lanes) {
         return FAIL(error, EXIT_BAD_INPUT, "a transposed read needs every lane on");
     }
     for (uint32_t lane = 0; lane < lanes; lane++) {

@@ -63,7 +63,7 @@ const char *words_probe_group(Arena *arena, const Choices *group)
 
 const Choice *probe_group_witness(const Choices *group, const Sequence *rival)
 {
-    const uint32_t piece_bits = rival != NULL ? widest_piece(rival) * 8 : NARROWEST_LOWERED_BITS;
+    const uint32_t piece_bits = rival != NULL ? rival->widest_piece * 8 : NARROWEST_LOWERED_BITS;
     const uint32_t wanted = piece_bits < NARROWEST_LOWERED_BITS ? piece_bits : PROBE_VECTOR;
     LIST_EACH (choice, group) {
         if ((*choice)->probe.scalar_bits == wanted) {
@@ -108,7 +108,7 @@ static const char *mistake(Probe probe, const Sequence *chosen, const Sequence *
     if (chosen->count > 1) {
         return "splits an access into the wrong pieces";
     }
-    return widest_piece(chosen) < widest_piece(rival)
+    return chosen->widest_piece < rival->widest_piece
                ? "prefers a two-address instruction to one wide access"
                : "prefers one wide access to a two-address instruction";
 }
@@ -135,7 +135,7 @@ const char *words_cause(Arena *arena, const Choice *witness, const Sequence *riv
     if (merges && probe.distance != 0) {
         agent = "SILoadStoreOptimizer";
     } else if (merges && probe.scalar_bits != PROBE_VECTOR &&
-               widest_piece(chosen) * 8 > probe.scalar_bits) {
+               chosen->widest_piece * 8 > probe.scalar_bits) {
         agent = "The vectoriser";
     }
     return arena_printf(arena, "%s %s", agent, deed);
@@ -232,13 +232,6 @@ void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_othe
     }
     LIST_EACH (win, &loss->reach->wins_elsewhere) {
         strings_add(arena, lines, win_elsewhere(arena, loss, win));
-    }
-}
-
-void strings_add(Arena *arena, Strings *strings, const char *text)
-{
-    if (*text != '\0' && !strings_hold(strings, text)) {
-        LIST_PUSH(arena, strings, text);
     }
 }
 

@@ -29,9 +29,6 @@ const char *words_cause(Arena *arena, const Choice *witness, const Sequence *riv
 /* "sdag: vector, i32; gisel: i32", or "both: vector". */
 const char *words_probe_group(Arena *arena, const Choices *group);
 
-/* Appends the text unless it is empty or there already. */
-void strings_add(Arena *arena, Strings *strings, const char *text);
-
 /* Adds a sentence each on a loss's flagged rows, and on it in the other pattern, in an array and on
  * other chips. */
 void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern);

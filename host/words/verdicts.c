@@ -6,20 +6,14 @@
 #include "base/text.h"
 #include "words/words.h"
 
-const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what)
-{
-    return text_join(arena, words, ", ",
-                     count > 0 ? arena_printf(arena, "%zu %s", count, what) : "");
-}
-
 const char *words_tally(Arena *arena, Tally tally, const char *const *names)
 {
     static const Verdict order[] = {VERDICT_CONFIRMED,  VERDICT_TIE,           VERDICT_CONTRADICTED,
                                     VERDICT_WRONG_DATA, VERDICT_UNMEASURED,    VERDICT_FALLBACK,
                                     VERDICT_FAILED,     VERDICT_NOT_APPLICABLE};
     const char *words = "";
-    for (size_t index = 0; index < COUNT_OF(order); index++) {
-        words = words_with_count(arena, words, tally.counts[order[index]], names[order[index]]);
+    ARRAY_EACH (verdict, order) {
+        words = words_with_count(arena, words, tally.counts[*verdict], names[*verdict]);
     }
     return *words != '\0' ? words : "nothing to judge";
 }

@@ -8,9 +8,6 @@
 #define THROUGHPUT_CAVEAT                                                                          \
     "Verdicts are on LDS throughput alone, without ALU work, register pressure or code size."
 
-/* `words`, followed by ", 3 tie" unless the count is 0. */
-const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what);
-
 /* "37 confirmed, 3 tie": the counts that are not 0, best first. `names` goes by verdict. */
 const char *words_tally(Arena *arena, Tally tally, const char *const *names);
 

@@ -26,6 +26,21 @@ const char *words_list(Arena *arena, const Strings *items, size_t most)
                                : words;
 }
 
+const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what)
+{
+    return text_join(arena, words, ", ",
+                     count > 0 ? arena_printf(arena, "%zu %s", count, what) : "");
+}
+
+const char *words_counts(Arena *arena, const size_t *counts, const char *const *names, size_t kinds)
+{
+    const char *words = "";
+    for (size_t kind = 0; kind < kinds; kind++) {
+        words = words_with_count(arena, words, counts[kind], names[kind]);
+    }
+    return words;
+}
+
 const char *words_fixed(Arena *arena, double value, int decimals)
 {
     return value == 0 ? "" : arena_printf(arena, "%.*f", decimals, value);

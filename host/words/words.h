@@ -11,6 +11,13 @@ const char *words_number(Arena *arena, uint32_t number);
 /* "a, b, c", or "a, b and 7 more" where there are more than `most`. */
 const char *words_list(Arena *arena, const Strings *items, size_t most);
 
+/* `words`, followed by ", 3 tie" unless the count is 0. */
+const char *words_with_count(Arena *arena, const char *words, size_t count, const char *what);
+
+/* "3 clean, 1 serial": the counts that are not 0. */
+const char *words_counts(Arena *arena, const size_t *counts, const char *const *names,
+                         size_t kinds);
+
 /* Empty for 0, which means unknown. */
 const char *words_fixed(Arena *arena, double value, int decimals);
 

@@ -31,7 +31,7 @@ void fuzz_text(Arena *arena, Bytes text)
             probe_read(arena, function, (Probe){ACCESS_READ, .bits = 64, .align = 4}, &error);
         REQUIRE(sequence == NULL || sequence->bytes == 8);
         const LoadedKernel kernel =
-            loader_load(arena, function, target_listed(0), (KernelDescriptor){.wave_size = 64});
+            loader_load(arena, function, listed_targets.items, (KernelDescriptor){.wave_size = 64});
         run(arena, &kernel.program);
     }
 }

@@ -33,7 +33,7 @@ void fuzz_text(Arena *arena, Bytes text)
     RankTable ranks = {0};
     if (rank_table_parse(arena, text.data, &ranks, &error)) {
         Draft draft;
-        rank_table_write(draft_open(&draft), &ranks);
+        rank_table_write(draft_open(&draft), &ranks, false);
         RankTable again = {0};
         REQUIRE(rank_table_parse(arena, draft_close(arena, &draft).data, &again, &error));
         REQUIRE(again.count == ranks.count &&

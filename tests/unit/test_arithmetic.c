@@ -73,9 +73,6 @@
     E(LOOP(a & 3, b))
 // clang-format on
 
-#define MIN(one, other) ((one) < (other) ? (one) : (other))
-#define MAX(one, other) ((one) > (other) ? (one) : (other))
-
 /* On the device these cannot be speculated, so lanes part ways. */
 #define BRANCH(value) (value)
 #define LOOP(count, step) ((count) * (step))

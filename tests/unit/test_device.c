@@ -49,12 +49,12 @@ static void check_shapes(Arena *arena, const Machine *machine)
 
 static void the_groups_of_a_unit_fill_its_lds_exactly(void **state)
 {
-    for (size_t index = 0; target_listed(index) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         for (uint32_t wave_size = 32; wave_size <= 64; wave_size += 32) {
             for (Mode mode = MODE_CU; mode <= MODE_WGP; mode++) {
                 Machine machine;
                 Error error;
-                if (machine_make(target_listed(index), wave_size, mode, &machine, &error)) {
+                if (machine_make(target, wave_size, mode, &machine, &error)) {
                     check_shapes(*state, &machine);
                 }
             }

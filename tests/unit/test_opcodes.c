@@ -187,8 +187,8 @@ static const char *find_misfit(Arena *arena, const Machine *machine, const Opcod
 static void every_row_is_written_as_llvm_mc_writes_it(void **state)
 {
     bool *exists = NEW(*state, bool, opcode_name_count);
-    for (size_t index = 0; target_listed(index) != NULL; index++) {
-        Machine machine = machine_default(target_listed(index));
+    for (size_t index = 0; index < listed_targets.count; index++) {
+        Machine machine = machine_default(&listed_targets.items[index]);
         /* Half of the chips that have both sizes are tried in each. */
         machine.wave_size =
             machine.target.family->has_wave64 && index % 2 == 0 ? 64 : machine.wave_size;
@@ -211,7 +211,7 @@ static void a_row_with_wrong_operands_is_caught(void **state)
     static const Opcode wrong[] = {
         {"v_add3_u32", OP_ALU, VALU, {FORM_U32}, {FORM_U32, FORM_U32}, NULL},
         {"s_lshl_b64", OP_ALU, SALU, {FORM_B64}, {FORM_B64, FORM_U64}, NULL}};
-    const Machine machine = machine_default(target_listed(0));
+    const Machine machine = machine_default(listed_targets.items);
     for (size_t index = 0; index < COUNT_OF(wrong); index++) {
         bool exists = false;
         assert_non_null(find_misfit(*state, &machine,

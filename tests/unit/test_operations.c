@@ -98,8 +98,7 @@ static void assert_as_printed(Arena *arena, const Target *target, const char *li
 /* A mistake here would make scan pass over a kernel without a word. */
 static void only_cross_lane_opcodes_are_known_by_their_bytes_to_leave_the_lds_alone(void **state)
 {
-    const Target *target = NULL;
-    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         const char *words = "";
         for (uint32_t opcode = 0; opcode < 256; opcode++) {
             const uint32_t word = ds_word(opcode, target);
@@ -118,8 +117,7 @@ static void only_cross_lane_opcodes_are_known_by_their_bytes_to_leave_the_lds_al
 static void each_target_has_what_llvm_mc_knows_but_the_stated_exclusions(void **state)
 {
     size_t checked = 0;
-    const Target *target = NULL;
-    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         const Strings lines =
             ds_lines(*state, "llvm-mc-22", "-disassemble", target, every_opcode(*state, target));
         size_t known = 0;
@@ -130,8 +128,8 @@ static void each_target_has_what_llvm_mc_knows_but_the_stated_exclusions(void **
             }
         }
         size_t listed = 0;
-        for (size_t row = 0; operation_listed(row) != NULL; row++) {
-            listed += operation_exists_on(operation_listed(row), target);
+        LIST_EACH (operation, &listed_operations) {
+            listed += operation_exists_on(operation, target);
         }
         /* A chip newer than LLVM 22 shares its Isa with one that is checked. */
         if (lines.count > 0) {
@@ -139,7 +137,7 @@ static void each_target_has_what_llvm_mc_knows_but_the_stated_exclusions(void **
             checked |= 1U << target->family->isa;
         }
     }
-    for (size_t index = 0; (target = target_listed(index)) != NULL; index++) {
+    LIST_EACH (target, &listed_targets) {
         assert_true(checked >> target->family->isa & 1);
     }
 }
@@ -160,8 +158,8 @@ static void every_swizzle_is_spelled_as_llvm_mc_spells_it(void **state)
             fprintf(out, "ds_swizzle_b32 v0, v0 offset:%u\n", number);
         }
     }
-    const Strings lines =
-        ds_lines(*state, "llvm-mc-22", "-assemble", target_listed(0), draft_close(*state, &draft));
+    const Strings lines = ds_lines(*state, "llvm-mc-22", "-assemble", listed_targets.items,
+                                   draft_close(*state, &draft));
     assert_int_equal(lines.count, patterns.count);
     for (size_t index = 0; index < lines.count; index++) {
         const char *printed = strstr(lines.items[index], "swizzle(");

@@ -193,17 +193,14 @@ static void refusals_give_the_position_and_the_reason(void **state)
 static const Sequence *random_sequence(Arena *arena, Random *random)
 {
     enum { ABOUT_ALL_PLAIN_ONES = 40 };
-    size_t operations = 0;
-    while (operation_listed(operations) != NULL) {
-        operations++;
-    }
+
     Instruction instructions[4];
     const size_t count = 1 + random_below(random, COUNT_OF(instructions));
     const uint32_t among =
-        random_below(random, 2) == 0 ? ABOUT_ALL_PLAIN_ONES : (uint32_t)operations;
+        random_below(random, 2) == 0 ? ABOUT_ALL_PLAIN_ONES : (uint32_t)listed_operations.count;
     for (Instruction *instruction = instructions; instruction < instructions + count;
          instruction++) {
-        *instruction = instruction_make(operation_listed(random_below(random, among)));
+        *instruction = instruction_make(&listed_operations.items[random_below(random, among)]);
         const Addressing addressing = instruction->operation->addressing;
         const uint32_t unit = instruction->bytes * (addressing == ADDRESSING_STRIDE64 ? 64 : 1);
         for (size_t slot = 0;

@@ -27,7 +27,7 @@ typedef struct {
 static Machine machine_of(const char *name, uint32_t wave_size)
 {
     Target target;
-    Machine machine = machine_default(target_listed(0));
+    Machine machine = machine_default(listed_targets.items);
     Error error;
     assert_true(target_find(name, &target) &&
                 machine_make(&target, wave_size, MODE_UNKNOWN, &machine, &error));
@@ -109,8 +109,7 @@ static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation,
                               .registers = &registers,
                               .lds = state.image};
     /* Only atomics need every repeat, and the test is quicker without the rest. */
-    const size_t runs =
-        sequence_has_atomic(sequence) ? check->iterations * kernel_repeats(sequence) : 3;
+    const size_t runs = sequence->has_atomic ? check->iterations * kernel_repeats(sequence) : 3;
     for (size_t step = 0; !mutation.does_nothing && step < runs * sequence->count; step++) {
         run_instruction(check, step % sequence->count, mutation, access);
     }
@@ -181,8 +180,7 @@ static void check_operation(const Machine *machine, const Sequence *sequence)
     if (operation->inputs == 2) {
         assert_outcome(&checks, (Mutation){.swaps_inputs = true}, false);
     }
-    const Operation *other = NULL;
-    for (size_t index = 0; (other = operation_listed(index)) != NULL; index++) {
+    LIST_EACH (other, &listed_operations) {
         if (is_neighbour(operation, other, &machine->target)) {
             assert_outcome(&checks, (Mutation){.operation = other}, false);
         }
@@ -195,8 +193,7 @@ static void every_operation_passes_as_itself_and_fails_as_any_other_of_its_shape
     /* Between them they have every operation, and both orders of compare-and-swap's inputs. */
     const Machine machines[] = {machine_of("gfx1250", 0), machine_of("gfx1100", 0),
                                 machine_of("gfx950", 0)};
-    const Operation *operation = NULL;
-    for (size_t index = 0; (operation = operation_listed(index)) != NULL; index++) {
+    LIST_EACH (operation, &listed_operations) {
         size_t tried = 0;
         for (const Machine *machine = machines; machine < machines + COUNT_OF(machines);
              machine++) {
@@ -295,7 +292,8 @@ static const Sequence *random_sequence(Arena *arena, Random *random, const Targe
          instruction++) {
         const Operation *operation = NULL;
         while (operation == NULL || !operation_exists_on(operation, target)) {
-            operation = operation_listed(random_below(random, 256));
+            operation =
+                &listed_operations.items[random_below(random, (uint32_t)listed_operations.count)];
         }
         *instruction = instruction_make(operation);
         const bool is_free =
@@ -324,7 +322,7 @@ static void a_right_device_passes_any_mixture_on_any_addresses(void **state)
         Arena scratch = {0};
         const Machine *machine = &machines[round % COUNT_OF(machines)];
         const Sequence *sequence = random_sequence(&scratch, &random, &machine->target);
-        const uint32_t lanes = sequence_needs_all_lanes(sequence)
+        const uint32_t lanes = sequence->needs_all_lanes
                                    ? machine->wave_size
                                    : 1 + random_below(&random, machine->wave_size);
         const uint32_t places = 1 + random_below(&random, 64);
