@@ -2,8 +2,7 @@
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "isa/catalog.h"
-#include "kernel/compile.h"
-#include "kernel/inspect.h"
+#include "kernel/kernel.h"
 
 /* A compiler that does not know the target is no error: it just leaves no file. */
 static bool build(Arena *arena, const char *compiler, const char *processor, const char *path,

@@ -4,9 +4,8 @@
  *     range  = NUMBER ("-" NUMBER (":" STEP)?)?
  *
  * Combinations are numbered, not stored: each name is a digit of the number. */
-#include "address/sweep.h"
+#include "address/access.h"
 
-#include "base/range.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A row gives one layout to the targets and instructions that its patterns match. Rows are kept as
  * they were read, and searched when a layout is wanted: a row that names the target beats one that
  * is only assumed for it, and among equals the later one wins. */
-#include "banks/bank_file.h"
+#include "banks/layout.h"
 
 #include "base/embed.h"
 #include "base/input.h"

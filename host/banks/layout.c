@@ -1,6 +1,5 @@
 #include "banks/layout.h"
 
-#include "base/range.h"
 #include "base/text.h"
 
 #include <string.h>

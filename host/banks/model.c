@@ -1,3 +1,5 @@
+/* For each address of an instruction and each group of lanes, the busiest bank sets the cycles.
+ * Everything else here adds those up. docs/banks.md gives the rules and their evidence. */
 #include "banks/model.h"
 
 #include <string.h>

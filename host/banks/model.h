@@ -3,7 +3,7 @@
 #ifndef DSBENCH_BANKS_MODEL_H
 #define DSBENCH_BANKS_MODEL_H
 
-#include "banks/bank_file.h"
+#include "banks/layout.h"
 #include "isa/sequence.h"
 
 /* A sequence has the last of its instructions' verdicts in this order. */

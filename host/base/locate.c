@@ -1,8 +1,9 @@
+/* A tool may be on PATH as NAME and as NAME-VERSION. All copies are listed, newest first, so that a
+ * caller can try the next when one does not know its target. */
 #include "base/locate.h"
 
 #include "base/input.h"
 #include "base/process.h"
-#include "base/rocm.h"
 #include "base/text.h"
 
 #include <dirent.h>

@@ -18,4 +18,14 @@ Strings locate_compilers(Arena *arena);
 bool locate_tool_version(Arena *arena, const char *program, double timeout_seconds,
                          const char **version, Error *error);
 
+/* rocm.c: finding files in a ROCm. */
+
+typedef enum { ROCM_PROGRAM, ROCM_LIBRARY } RocmKind;
+
+/* ROCM_PATH, or /opt/rocm. */
+const char *rocm_path(void);
+
+/* The files with one of `names`, which ends in NULL, in the first ROCm that has any. */
+Strings rocm_find(Arena *arena, RocmKind kind, const char *const *names);
+
 #endif

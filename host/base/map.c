@@ -1,6 +1,5 @@
 #include "base/map.h"
 
-#include "base/list.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
-#include "base/rocm.h"
+/* data/rocm-layouts.txt says where a ROCm may lie, and which of its folders hold programs and
+ * libraries. Each place is tried in turn, the newest release first. */
+#include "base/locate.h"
 
 #include "base/embed.h"
 #include "base/process.h"

@@ -4,6 +4,9 @@
 
 #include "base/list.h"
 
+#include <stdbool.h>
+#include <stdint.h>
+
 #define TEXT_DIGITS "0123456789"
 #define TEXT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define TEXT_WORD_LETTERS TEXT_LETTERS TEXT_DIGITS "_"
@@ -77,5 +80,15 @@ const char *text_counted(Arena *arena, size_t count, const char *noun);
 
 /* 64-bit FNV-1a: tells contents apart, and is no defence against forgery. */
 uint64_t text_hash(const void *bytes, size_t size);
+
+/* An item of a list on the command line: 8, 0-15 or 8-64:8. */
+typedef struct {
+    uint32_t first;
+    uint32_t last;
+    uint32_t step;
+} Range;
+
+/* The whole text as NUMBER, FIRST-LAST or FIRST-LAST:STEP. */
+bool range_parse(const char *text, Range *range);
 
 #endif

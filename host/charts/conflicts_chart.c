@@ -1,5 +1,5 @@
 /* Writes the data for plots/banks.gp: a line for each mark, with its rectangle and a number. */
-#include "charts/conflicts_chart.h"
+#include "charts/charts.h"
 
 #include "base/embed.h"
 

@@ -1,3 +1,5 @@
+/* A chart becomes one script on gnuplot's standard input: its texts as variables, its data, and
+ * then the scripts from plots/. The image comes back on standard output. */
 #include "charts/gnuplot.h"
 
 #include "base/embed.h"

@@ -1,7 +1,9 @@
+/* A sketch gathers a line of data for each row, and numbers its series and ticks as they first
+ * come. Finishing it words the title, the source and the axes from what was drawn. */
 #include "charts/sketch.h"
 
 #include "base/text.h"
-#include "results/table_header.h"
+#include "results/printed.h"
 #include "words/words.h"
 
 const char *const quantity_names[] = {"auto", "seconds", "ns",       "cycles",

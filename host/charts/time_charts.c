@@ -1,7 +1,7 @@
 /* A table is drawn along one of its axes: of those that it sweeps, the one that axis_table ranks
  * highest. There is a chart for each value of the other axes, with a series for each sequence.
  * Alignments and patterns are drawn as bars, and the other axes as lines. */
-#include "charts/time_charts.h"
+#include "charts/charts.h"
 
 #include "base/text.h"
 #include "words/words.h"

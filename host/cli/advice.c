@@ -1,10 +1,10 @@
 /* The notes that follow a run's table, on standard error: first what the run found, and then one
  * line for each kind of doubt that it raised, with its cure. A quiet run has only the first. */
-#include "cli/advice.h"
+#include "cli/job.h"
 
 #include "base/text.h"
-#include "measure/rounds.h"
-#include "render/compare_page.h"
+#include "measure/meter.h"
+#include "render/pages.h"
 
 static size_t count_flag(const Table *table, const char *flag)
 {

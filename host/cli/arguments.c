@@ -5,7 +5,6 @@
 #include "base/input.h"
 #include "base/limits.h"
 #include "base/process.h"
-#include "base/range.h"
 #include "base/text.h"
 
 #include <getopt.h>

@@ -8,8 +8,8 @@
 #include "cli/commands.h"
 #include "cli/hardware.h"
 #include "isa/paste.h"
-#include "measure/rounds.h"
-#include "render/banks_page.h"
+#include "measure/meter.h"
+#include "render/pages.h"
 
 #include <time.h>
 

@@ -2,8 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/choices_page.h"
-#include "words/findings.h"
+#include "render/pages.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/compare_page.h"
-#include "results/load.h"
+#include "render/pages.h"
+#include "results/files.h"
 
 /* A file of that name can be written ./published. */
 static bool means_published(const char *path)

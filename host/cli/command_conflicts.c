@@ -3,8 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "render/conflicts_page.h"
-#include "render/fixes_page.h"
+#include "render/pages.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "charts/gnuplot.h"
 #include "cli/commands.h"
 #include "cli/hardware.h"
-#include "kernel/compile.h"
+#include "kernel/kernel.h"
 #include "measure/meter.h"
 #include "object/code_object.h"
 #include "object/tools.h"

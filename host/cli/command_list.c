@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "isa/catalog.h"
-#include "kernel/compile.h"
+#include "kernel/kernel.h"
 #include "llvm/rank_table.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "charts/time_charts.h"
+#include "charts/charts.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 

@@ -3,9 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/review_page.h"
-#include "words/findings.h"
-#include "words/verdicts.h"
+#include "render/pages.h"
 #include "words/words.h"
 
 static const char *preference(const Suggestion *suggestion, AccessClass direction)

@@ -1,10 +1,9 @@
 #include "analysis/audit.h"
 #include "base/text.h"
-#include "charts/time_charts.h"
-#include "charts/verdict_charts.h"
+#include "charts/charts.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/report.h"
+#include "render/pages.h"
 
 /* A part that fails leaves a line on the page, and the rest stands. */
 static const char *left_out(Arena *arena, const char *part, const Error *cause)

@@ -5,13 +5,11 @@
 #include "base/interrupt.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "measure/rounds.h"
-#include "measure/tabulate.h"
-#include "render/tables.h"
-#include "results/csv.h"
+#include "measure/meter.h"
+#include "render/pages.h"
+#include "results/files.h"
 
 #include <math.h>
 #include <unistd.h>

@@ -4,9 +4,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "render/fixes_page.h"
-#include "render/scan_page.h"
-#include "render/scan_summary.h"
+#include "render/pages.h"
 #include "scan/scan.h"
 
 #include <errno.h>

@@ -33,4 +33,8 @@ extern const Command command_doctor, command_devices, command_list, command_veri
     command_table, command_plot, command_ranks, command_audit, command_choices, command_compare,
     command_report, command_conflicts, command_banks, command_scan;
 
+/* What --help prints. */
+void help_program(FILE *out);
+void help_command(Arena *arena, FILE *out, const Command *command);
+
 #endif

@@ -1,7 +1,6 @@
 #include "cli/hardware.h"
 
 #include "base/process.h"
-#include "base/text.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "analysis/verdict.h"
 #include "base/input.h"
 #include "base/text.h"
-#include "results/load.h"
+#include "results/files.h"
 
 bool inputs_results(const Arguments *arguments, const Strings *paths, Results *results,
                     Error *error)

@@ -1,7 +1,8 @@
+/* Options become a selection, a plan for the device, and then the meter's trials, each with what
+ * the bank model expects of it. */
 #include "cli/job.h"
 
 #include "base/text.h"
-#include "cli/selection.h"
 #include "words/words.h"
 
 static bool open_hardware(const Arguments *arguments, Job *job, Error *error)

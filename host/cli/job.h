@@ -3,6 +3,7 @@
 #define DSBENCH_CLI_JOB_H
 
 #include "base/progress.h"
+#include "cli/arguments.h"
 #include "cli/hardware.h"
 #include "measure/meter.h"
 #include "plan/plan.h"
@@ -35,5 +36,20 @@ bool job_verify(Job *job, Error *error);
 
 /* Closes the meter. The first error is the one reported, and after that, wrong data. */
 bool job_finish(Job *job, bool succeeded, Error *error);
+
+/* selection.c: the options of verify and run that choose cases. */
+
+/* Reads the files that they name too. Needs no device, so bad usage is reported first. */
+bool selection_read(const Arguments *arguments, Selection *selection, Error *error);
+
+/* `machine` may be NULL, to look only for the mistakes that would be ones on any device. */
+bool selection_plan(const Arguments *arguments, Selection *selection, const Machine *machine,
+                    Plan *plan, Error *error);
+
+/* advice.c: what a run found, what to doubt, and what to do about it. */
+
+/* `peak_was_explained` if the table has already said WGP_PEAK_REMARK. */
+void advise_on_run(const Meter *meter, const Trials *trials, const Table *table,
+                   bool peak_was_explained);
 
 #endif

@@ -1,7 +1,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "cli/help.h"
+#include "cli/commands.h"
 
 #include <errno.h>
 #include <fcntl.h>

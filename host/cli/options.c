@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "charts/time_charts.h"
+#include "charts/charts.h"
 #include "page/page.h"
 #include "plan/plan.h"
 

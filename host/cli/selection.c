@@ -1,7 +1,7 @@
 /* Choosing cases takes two steps. selection_read checks the options and reads the files that they
  * name, with no device. Once the machine is known, selection_plan turns address expressions into
  * patterns, makes the plan, refuses what that machine cannot run, and notes what was left out. */
-#include "cli/selection.h"
+#include "cli/job.h"
 
 #include "base/input.h"
 #include "base/limits.h"

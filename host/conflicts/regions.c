@@ -1,7 +1,7 @@
 /* Each address of each instruction spans some bytes over all of its visits. The spans are sorted,
  * and those that overlap, directly or through others, make a region. The bank model then scores
  * each region as it stands, and only the faulty ones are kept. */
-#include "conflicts/regions.h"
+#include "conflicts/fixes.h"
 
 /* False if it has no known address inside the LDS. */
 static bool find_span(AddressStream *stream, uint32_t lds_bytes)

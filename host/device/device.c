@@ -7,7 +7,6 @@
 #include "base/clock.h"
 #include "base/locate.h"
 #include "base/process.h"
-#include "base/rocm.h"
 #include "base/text.h"
 
 #include <dlfcn.h>

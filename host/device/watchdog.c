@@ -1,4 +1,4 @@
-#include "device/watchdog.h"
+#include "device/launcher.h"
 
 #include "base/interrupt.h"
 

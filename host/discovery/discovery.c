@@ -2,7 +2,7 @@
  * groups; and check the layout against random patterns that the search never saw. */
 #include "discovery/discovery.h"
 
-#include "discovery/grouping.h"
+#include "discovery/gauge.h"
 
 #include <math.h>
 

@@ -67,4 +67,9 @@ bool gauge_read(Gauge *gauge, const LaneAddresses *pattern, uint32_t *saved);
 /* Records why no layout fits, and is false. */
 bool gauge_misfit(Gauge *gauge, const char *reason);
 
+/* grouping.c: finds which lanes the LDS serves together. */
+
+/* Fills the layout from a calibrated gauge. False after a misfit, or if the oracle fails. */
+bool grouping_find(Gauge *gauge, Layout *layout);
+
 #endif

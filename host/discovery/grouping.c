@@ -1,7 +1,7 @@
 /* There are two searches. In a read or a write, lanes of one group save a cycle by sharing a dword,
  * and the first search looks for that. In an atomic they do not, so the second splits the lanes
  * between two banks, which takes several times as many patterns. */
-#include "discovery/grouping.h"
+#include "discovery/gauge.h"
 
 #include <string.h>
 

@@ -3,7 +3,6 @@
  * that lane masks keep them, and reading or writing a single lane. */
 #include "interpreter/alu.h"
 
-#include "interpreter/evaluate.h"
 #include "interpreter/opcode.h"
 
 #include <string.h>

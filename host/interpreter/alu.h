@@ -7,4 +7,17 @@
 /* For OP_ALU and OP_UNKNOWN. An op and its partner both read before either writes. */
 void alu_execute(Wave *wave, const Op *op);
 
+/* evaluate.c: works out an ALU instruction's results from its row, as far as they are known. */
+
+/* The words of each result, before they are written. */
+typedef struct {
+    Vector vectors[2];
+    Scalar scalars[MOST_RESULTS][2];
+} Effect;
+
+void evaluate_lanes(const Wave *wave, const Op *op, Effect *effect);
+
+/* Nothing is known, except that a comparison gives 0 in the lanes that are off. */
+void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *effect);
+
 #endif

@@ -6,7 +6,7 @@
  * a select on a known condition, shifts, fields and half registers.
  *
  * If no source varies, one lane is computed for all. */
-#include "interpreter/evaluate.h"
+#include "interpreter/alu.h"
 
 #include "base/text.h"
 #include "interpreter/opcode.h"

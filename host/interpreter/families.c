@@ -8,7 +8,7 @@
  *   global, flat      address, data, base       (flat has a base only on gfx1250)
  *   scratch           address, data, base
  *   buffer            data or result, address, resource, offset */
-#include "interpreter/families.h"
+#include "interpreter/op.h"
 
 #include "base/text.h"
 

@@ -7,8 +7,6 @@
  * makes any up. */
 #include "interpreter/value.h"
 
-#include <string.h>
-
 enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 20 };
 
 typedef struct {

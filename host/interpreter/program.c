@@ -9,7 +9,6 @@
 #include "interpreter/program.h"
 
 #include "base/text.h"
-#include "interpreter/families.h"
 #include "interpreter/opcode.h"
 
 #include <string.h>

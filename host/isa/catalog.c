@@ -3,8 +3,8 @@
 #include "base/embed.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "isa/instruction.h"
 #include "isa/paste.h"
-#include "isa/swizzle.h"
 
 #include <string.h>
 

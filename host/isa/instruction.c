@@ -8,9 +8,7 @@
 #include "isa/instruction.h"
 
 #include "base/text.h"
-#include "isa/swizzle.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { LARGEST_PLAIN_OFFSET = 0xffff, LARGEST_PAIRED_OFFSET = 0xff, LONGEST_QUOTE = 40 };

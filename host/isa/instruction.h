@@ -2,6 +2,7 @@
 #ifndef DSBENCH_ISA_INSTRUCTION_H
 #define DSBENCH_ISA_INSTRUCTION_H
 
+#include "base/arena.h"
 #include "isa/operation.h"
 
 /* A result, an address and two inputs, in that order, leaving out what the operation lacks. */
@@ -62,5 +63,21 @@ const char *instruction_offset_text(Arena *arena, const Instruction *instruction
 
 /* By address, then by width and operation. */
 int instruction_compare(const void *left, const void *right);
+
+/* swizzle.c: ds_swizzle_b32's offset field, to and from the assembler's `swizzle(MODE,...)`.
+ */
+
+/* Where each mode's encodings start. Those of the bit masks start at 0. */
+enum { SWIZZLE_QUAD = 0x8000, SWIZZLE_ROTATE = 0xc000, SWIZZLE_FFT = 0xe000 };
+
+/* swizzle(SWAP,1): each lane trades with its neighbour. */
+enum { SWIZZLE_SWAP_NEIGHBOURS = 0x041f };
+
+/* Reads `swizzle(...)` or a number. Patterns that move lanes alike by bit masks get one encoding.
+ * A number that the disassembler would print as another pattern is refused. */
+bool swizzle_parse(const char **cursor, uint32_t *pattern, Error *error);
+
+/* As the disassembler prints it. */
+const char *swizzle_text(Arena *arena, uint32_t pattern);
 
 #endif

@@ -1,3 +1,5 @@
+/* Looks operations up by name and by shape. For a name that is not in the table, it finds the
+ * nearest one, or the reason why that instruction is left out. */
 #include "isa/operation.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
  *
  * Each mode packs its arguments into the 16-bit offset in a way of its own. BROADCAST, SWAP and
  * REVERSE are only names for certain values of BITMASK_PERM's and, or and xor masks. */
-#include "isa/swizzle.h"
+#include "isa/instruction.h"
 
 #include "base/text.h"
 

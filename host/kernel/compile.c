@@ -1,13 +1,12 @@
 /* Code comes from the file that make built, if that holds the whole set for the right machine, and
  * otherwise from the first compiler that knows the target. Either way it is inspected before use.
  */
-#include "kernel/compile.h"
+#include "kernel/kernel.h"
 
 #include "base/locate.h"
 #include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "kernel/inspect.h"
 #include "object/code_object.h"
 #include "object/tools.h"
 

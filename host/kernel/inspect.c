@@ -5,7 +5,7 @@
  *     access = sequence, [wait]
  *
  * An access has its own wait only with --latency, and s_wait_alu comes only from gfx12 on. */
-#include "kernel/inspect.h"
+#include "kernel/kernel.h"
 
 #include "base/text.h"
 #include "launch.h"

@@ -1,4 +1,6 @@
-#include "kernel/source.h"
+/* A file is the template, and then one use of its macro for each kernel, which gives the
+ * instructions as text with fixed data registers. */
+#include "kernel/kernel.h"
 
 #include "base/embed.h"
 #include "base/output.h"

@@ -4,7 +4,7 @@
 #include "measure/meter.h"
 
 #include "base/interrupt.h"
-#include "kernel/compile.h"
+#include "kernel/kernel.h"
 #include "object/code_object.h"
 #include "verify/verify.h"
 

@@ -9,6 +9,8 @@
 #include "measure/estimator.h"
 #include "measure/shape.h"
 
+#include <time.h>
+
 #define DEFAULT_BUDGET_SECONDS 150
 
 /* Less would not reach a first sample. */
@@ -93,5 +95,39 @@ bool meter_budget_is_spent(const Meter *meter);
 bool meter_report(const Meter *meter, const char *stage, double done, Error *error);
 
 size_t trials_with_faults(const Trials *trials);
+
+/* survey.c: what a meter learns about its device before the first measurement. */
+
+/* Finds how many units run at once, warms the clock up, and checks the cycle counter against the
+ * events. Sets the meter's units and clocks. */
+bool survey_device(Meter *meter, Error *error);
+
+/* On a quiet device. */
+double survey_expected_seconds(void);
+
+/* rounds.c: the measuring loop, which samples every case in shuffled rounds. */
+
+/* The clock is sampled until its standard error is below this fraction. */
+#define WANTED_CLOCK_ERROR 0.005
+
+/* Samples the trials that have no fault, until they are precise, the budget is spent or none can be
+ * timed (see meter_check_times). After Ctrl-C or a failure, the samples so far stay in the trials.
+ */
+bool rounds_measure(Meter *meter, const Trials *trials, Error *error);
+
+/* Device time for this many cases on a quiet device, the survey included. */
+double rounds_expected_seconds(size_t cases, double hertz);
+
+/* tabulate.c: from a meter's trials to a table of results. */
+
+/* A table with no rows yet, that says where and how they will have been measured. The meter must
+ * have loaded its code. */
+bool tabulate_start(const Meter *meter, time_t started, Table *table, Error *error);
+
+/* `start` with a row for each trial. In a run that is `unfinished`, a row that is not yet precise
+ * is `partial` rather than `noisy`, and a trial with nothing to show has none. Does not use the
+ * device. */
+Table *tabulate_trials(Arena *arena, const Table *start, const Meter *meter, const Trials *trials,
+                       bool unfinished);
 
 #endif

@@ -6,9 +6,7 @@
  * falls on all cases alike. After 9 rounds, and then at ever longer intervals, the results so far
  * decide which cases need more. The run ends when none does, when the budget is spent, or when it
  * is plain that no case will get a usable time. */
-#include "measure/rounds.h"
-
-#include "measure/survey.h"
+#include "measure/meter.h"
 
 #include <math.h>
 

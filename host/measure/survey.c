@@ -3,7 +3,7 @@
  * and then keeps the device busy until its clock stops rising. Those launches also show how fast
  * the cycle counter runs. Each answer is a quantile of many readings, so that no one of them
  * decides. */
-#include "measure/survey.h"
+#include "measure/meter.h"
 
 #include <math.h>
 

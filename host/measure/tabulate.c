@@ -1,6 +1,6 @@
 /* A trial's cycles become a row here. One clock is settled for the whole table and turns cycles
  * into seconds; the status and the flags then say how far each row can be trusted. */
-#include "measure/tabulate.h"
+#include "measure/meter.h"
 
 #include "base/text.h"
 #include "base/version.h"

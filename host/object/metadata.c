@@ -7,7 +7,7 @@
  *
  * llvm-readelf prints the same as YAML, but one older than the compiler refuses new kinds of
  * argument. A fault sticks to the reader, which then gives empty items, so it is checked once. */
-#include "object/metadata.h"
+#include "object/code_object.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "page/grid.h"
+#include "page/page.h"
 
 #include <math.h>
 

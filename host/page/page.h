@@ -3,9 +3,78 @@
 #ifndef DSBENCH_PAGE_PAGE_H
 #define DSBENCH_PAGE_PAGE_H
 
-#include "page/grid.h"
+#include "base/list.h"
+#include "base/records.h"
 
 #include <stdio.h>
+
+/* grid.c: rows of typed values, which page_grid writes in every format. */
+
+/* A text, or else a number. An empty text is a value that is not known. */
+typedef struct {
+    const char *text;
+    double number;
+    int decimals; /* negative for as many as it needs */
+} Value;
+
+Value value_text(const char *text);
+Value value_unknown(void);
+
+/* In full, or with so many decimals; 0 is a value like any other. */
+Value value_whole(uint64_t number);
+Value value_number(double number);
+Value value_fixed(double number, int decimals);
+
+/* The same, for quantities where 0 means not known. */
+Value value_known(double number);
+Value value_known_fixed(double number, int decimals);
+
+/* The first row is the header. */
+typedef struct {
+    size_t columns;
+    LIST(Field) fields;
+} Grid;
+
+/* `header` ends with NULL. */
+Grid grid_start(Arena *arena, const char *const *header);
+#define GRID(arena, ...) grid_start(arena, (const char *[]){__VA_ARGS__, NULL})
+
+/* Values fill the rows from left to right, in as many calls as is convenient. GRID_ADD takes up to
+ * 16 at a time, each a Value, a string or a number. */
+void grid_add_values(Arena *arena, Grid *grid, const Value *values, size_t count);
+#define GRID_ADD(arena, grid, ...)                                                                 \
+    grid_add_values(arena, grid, (const Value[]){VALUES_OF(__VA_ARGS__)}, VALUE_COUNT(__VA_ARGS__))
+
+/* The rest only serves GRID_ADD: it counts the arguments, and makes a Value of each by its type. */
+Value value_itself(Value value);
+
+/* clang-format off */
+#define VALUE_OF(x) _Generic((x), Value: value_itself, char *: value_text, const char *: value_text, \
+                             uint32_t: value_whole, uint64_t: value_whole, default: value_number)(x)
+#define VALUE_PICK(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, picked, ...) picked
+#define VALUE_COUNT(...) VALUE_PICK(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+#define VALUES_NAMED(count) VALUES_##count
+#define VALUES_FOR(count) VALUES_NAMED(count)
+#define VALUES_OF(...) VALUES_FOR(VALUE_COUNT(__VA_ARGS__))(__VA_ARGS__)
+#define VALUES_1(x) VALUE_OF(x)
+#define VALUES_2(x, ...) VALUE_OF(x), VALUES_1(__VA_ARGS__)
+#define VALUES_3(x, ...) VALUE_OF(x), VALUES_2(__VA_ARGS__)
+#define VALUES_4(x, ...) VALUE_OF(x), VALUES_3(__VA_ARGS__)
+#define VALUES_5(x, ...) VALUE_OF(x), VALUES_4(__VA_ARGS__)
+#define VALUES_6(x, ...) VALUE_OF(x), VALUES_5(__VA_ARGS__)
+#define VALUES_7(x, ...) VALUE_OF(x), VALUES_6(__VA_ARGS__)
+#define VALUES_8(x, ...) VALUE_OF(x), VALUES_7(__VA_ARGS__)
+#define VALUES_9(x, ...) VALUE_OF(x), VALUES_8(__VA_ARGS__)
+#define VALUES_10(x, ...) VALUE_OF(x), VALUES_9(__VA_ARGS__)
+#define VALUES_11(x, ...) VALUE_OF(x), VALUES_10(__VA_ARGS__)
+#define VALUES_12(x, ...) VALUE_OF(x), VALUES_11(__VA_ARGS__)
+#define VALUES_13(x, ...) VALUE_OF(x), VALUES_12(__VA_ARGS__)
+#define VALUES_14(x, ...) VALUE_OF(x), VALUES_13(__VA_ARGS__)
+#define VALUES_15(x, ...) VALUE_OF(x), VALUES_14(__VA_ARGS__)
+#define VALUES_16(x, ...) VALUE_OF(x), VALUES_15(__VA_ARGS__)
+/* clang-format on */
+
+/* page.c */
 
 enum { USUAL_PAGE_WIDTH = 100 };
 

@@ -1,4 +1,4 @@
-#include "render/banks_page.h"
+#include "render/pages.h"
 
 #include "base/text.h"
 

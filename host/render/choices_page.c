@@ -1,12 +1,10 @@
 /* For programs, each pick is a record. For people, picks that say the same are folded into one row:
  * first the probes of one target, and then whole targets. Each grid or list has its own key. */
-#include "render/choices_page.h"
+#include "render/pages.h"
 
 #include "base/map.h"
 #include "base/text.h"
 #include "render/summary.h"
-#include "words/findings.h"
-#include "words/run_command.h"
 #include "words/words.h"
 
 #define ABOUT_EMITTED                                                                              \

@@ -1,12 +1,11 @@
 /* The pages of `compare`. CSV and JSON list every row. Text and Markdown show the paired rows, sum
  * up the others, and end with a summary that fits one screen: the answer, the worst differences,
  * what was compared and where the times are from. */
-#include "render/compare_page.h"
+#include "render/pages.h"
 
 #include "base/map.h"
 #include "base/text.h"
-#include "results/load.h"
-#include "words/verdicts.h"
+#include "results/files.h"
 #include "words/words.h"
 
 #include <math.h>

@@ -4,10 +4,7 @@
 
 #include "base/output.h"
 #include "base/text.h"
-#include "render/choices_page.h"
-#include "words/findings.h"
-#include "words/run_command.h"
-#include "words/verdicts.h"
+#include "render/pages.h"
 #include "words/words.h"
 
 #include <string.h>

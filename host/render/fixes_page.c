@@ -1,7 +1,7 @@
 /* What --suggest prints: for each region, worst first, its cycles and then each fix, in the forms
  * that an author can paste, with what it saves and what it costs. CSV and JSON get a row for each
  * fix. */
-#include "render/fixes_page.h"
+#include "render/pages.h"
 
 #include "base/text.h"
 

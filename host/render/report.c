@@ -1,10 +1,10 @@
-#include "render/report.h"
+/* A report is made of the other pages' parts: both summaries, the details behind them, and the
+ * timing tables. Only the section on predictions against times is its own. */
+#include "render/pages.h"
 
 #include "analysis/agreement.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "render/tables.h"
-#include "words/verdicts.h"
 #include "words/words.h"
 
 #define ABOUT_RANKS                                                                                \

@@ -1,12 +1,9 @@
 /* For programs, each finding is a record. For people, probes that got the same answer in one cell
  * share a row of the grid, and each loss is also spelt out with how far it reaches. Ranks, audits
  * and patches have one grid: a page leaves out the columns that are empty. */
-#include "render/review_page.h"
+#include "render/pages.h"
 
 #include "base/text.h"
-#include "words/findings.h"
-#include "words/run_command.h"
-#include "words/verdicts.h"
 #include "words/words.h"
 
 #define TIME_COLUMNS "chosen_seconds", "rival_seconds", DETAIL_COLUMNS
@@ -22,7 +19,7 @@
         "predicted_chosen_ways", "predicted_rival_ways", "wins_on"
 
 /* What a verdict on a patch is called. */
-static const char *const change_names[VERDICT_COUNT] = {
+static const char *const patch_verdict_names[VERDICT_COUNT] = {
     "wrong-data", "slower", "failed", "fallback", "unmeasured", "same", "faster", "not-applicable"};
 
 static double gain_of(const Finding *change)
@@ -87,7 +84,7 @@ static void add_llc_fields(Arena *arena, Grid *grid, const Review *review, const
     if (review->baseline != NULL) {
         GRID_ADD(arena, grid, words_rival(finding), value_seconds(finding->judgement.rival),
                  review->baseline->version, value_known_fixed(gain_of(finding), 4),
-                 change_names[finding->judgement.verdict]);
+                 patch_verdict_names[finding->judgement.verdict]);
     }
 }
 
@@ -146,7 +143,7 @@ static void write_grid(Page *page, const Review *review)
     const bool patch = review->baseline != NULL;
     const bool one_pattern = has_one_pattern(arena, review->results);
     const char *chosen = review->llc != NULL ? "Emitted" : "Chosen";
-    const char *const *names = patch ? change_names : verdict_names;
+    const char *const *names = patch ? patch_verdict_names : verdict_names;
     Grid grid = GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align",
                      "Pattern", "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
                      patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Other pattern",
@@ -383,8 +380,8 @@ static const char *headline(Arena *arena, const Review *review)
     const bool patch = review->baseline != NULL;
     const char *subject = review->llc != NULL ? words_subject(arena, review->llc, review->baseline)
                                               : review->ranks_title;
-    const char *counts =
-        words_tally(arena, findings_tally(&review->findings), patch ? change_names : verdict_names);
+    const char *counts = words_tally(arena, findings_tally(&review->findings),
+                                     patch ? patch_verdict_names : verdict_names);
     return arena_printf(arena, "%s: %s.", subject,
                         patch && review->findings.count == 0 ? "no choice changed" : counts);
 }

@@ -1,12 +1,10 @@
 /* Warnings take a compiler's form, "file:line: warning: ...", so that editors and CI can link them
  * to the source. Their first lines are never wrapped. A library gives a million rows, so each
  * kernel is worded in an arena of its own and written at once. */
-#include "render/scan_page.h"
+#include "render/pages.h"
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "render/conflicts_page.h"
-#include "render/scan_summary.h"
 
 #include <inttypes.h>
 #include <string.h>

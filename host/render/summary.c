@@ -1,7 +1,8 @@
+/* Losses are gathered by cause. To fit one screen, the summary is written to a trial page, with
+ * less detail each time, until it is short enough. */
 #include "render/summary.h"
 
 #include "base/text.h"
-#include "words/findings.h"
 #include "words/words.h"
 
 enum { SCREEN_LINES = 24 };

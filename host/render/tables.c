@@ -2,12 +2,11 @@
  * with a line for each row and its remarks in brackets. The Markdown layout has a column for each
  * figure. An instruction table has a layout of its own in both formats: a grid for each class of
  * instructions, with a line for each instruction. results/text_read.c reads the first two back. */
-#include "render/tables.h"
+#include "render/pages.h"
 
 #include "base/text.h"
-#include "results/csv.h"
-#include "results/table_header.h"
-#include "results/text_row.h"
+#include "results/files.h"
+#include "results/printed.h"
 #include "words/instruction_lines.h"
 #include "words/words.h"
 

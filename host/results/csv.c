@@ -2,7 +2,7 @@
  * and writing are both loops over that list. base/sheet has undone a spreadsheet's changes to the
  * layout by the time that a line gets here. What is left is numbers in other locales, rows that
  * someone edited, and finding each row's table from its provenance. */
-#include "results/csv.h"
+#include "results/files.h"
 
 #include "base/records.h"
 #include "base/text.h"

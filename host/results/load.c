@@ -1,11 +1,10 @@
 /* An input is a results CSV if it has that header, and otherwise pasted text. The published tables
  * are compiled in as such inputs, and go through the same readers. */
-#include "results/load.h"
+#include "results/files.h"
 
 #include "base/embed.h"
 #include "base/text.h"
-#include "results/csv.h"
-#include "results/text_read.h"
+#include "results/printed.h"
 
 #include <string.h>
 

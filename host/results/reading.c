@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
 /* Far beyond any time, and far from where a ratio of two would overflow. */
 #define SHORTEST_SECONDS 1e-15
 #define LONGEST_SECONDS 1e15

@@ -3,7 +3,7 @@
  *   mark    = SOURCE_MARK ("published" | "measured" | "simulated") {"[" NAME ":" TEXT "]"}
  *   unit    = UNIT_START AMOUNT UNIT_MIDDLE ("CU" | "WGP" | "CU or WGP")
  *   pattern = PATTERN_START ("dense" | "shared") [gloss] | PATTERNS_BY_ROW */
-#include "results/table_header.h"
+#include "results/printed.h"
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -9,12 +9,10 @@
  * Most of the work is to decide which table a row joins. A device or a commit starts a table. What
  * dsbench's header says of source, credit and pattern holds only for the rows right under it, so
  * prose, a row past its count or an unexplained blank line starts one too. */
-#include "results/text_read.h"
+#include "results/printed.h"
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "results/table_header.h"
-#include "results/text_row.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -12,7 +12,7 @@
  *
  * isa/sequence.c parses the label, and axis_table gives the words of the axes. Text that fails
  * before its case is complete is prose; after that it is a row, and a fault in it is an error. */
-#include "results/text_row.h"
+#include "results/printed.h"
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -1,4 +1,6 @@
-#include "results/text_words.h"
+/* One pass over the text undoes what pasting did to it, and a second lists its words with their
+ * lines. The readers then move a cursor over those. */
+#include "results/printed.h"
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -1,4 +1,6 @@
-#include "scan/baseline.h"
+/* Each kernel is held against its namesake in the older build, by the sums over its sites. A gain
+ * that could come of a fault going unjudged is only `unsure`. */
+#include "scan/scan.h"
 
 #include "base/map.h"
 #include "base/text.h"

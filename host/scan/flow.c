@@ -3,7 +3,7 @@
  * A depth-first search gives the reverse postorder, in which only a loop's closing edges lead back.
  * Walking backward from those finds each loop's blocks, which are then placed together. A
  * backward pass over the result finds where the ways from a branch meet. */
-#include "scan/flow.h"
+#include "scan/uses.h"
 
 #include "base/limits.h"
 #include "base/text.h"

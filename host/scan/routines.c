@@ -1,4 +1,6 @@
-#include "scan/routines.h"
+/* A function is decoded when a wave first reaches it. Each address at which it is entered then gets
+ * its own flow of blocks and its own uses of registers. */
+#include "scan/explore.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
 #include "sim/dispatch.h"
 
 #include "base/text.h"
-#include "sim/execute.h"
+#include "sim/wave.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,11 +2,10 @@
  * what hardware would let pass: registers that were never written or await a load, missing waits,
  * and instructions that the simulator does not know. The hook also carries out whatever touches
  * memory, the LDS or a hardware register. */
-#include "sim/execute.h"
+#include "sim/wave.h"
 
 #include "base/text.h"
 #include "interpreter/interpreter.h"
-#include "sim/lds.h"
 
 #include <string.h>
 

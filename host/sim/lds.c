@@ -2,12 +2,11 @@
  * docs/simulator.md. Conflicts come from the bank model. The rest is made up, so that tests have
  * known answers: it is not a model of any GPU, and must never be tuned to resemble one. Data move
  * only in a verifying launch, through lds_effect.c. */
-#include "sim/lds.h"
+#include "sim/wave.h"
 
 #include "banks/model.h"
 #include "base/limits.h"
 #include "isa/sequence.h"
-#include "sim/lds_effect.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Carries out a DS instruction, one address and one lane at a time: loads, stores, atomics with
  * their arithmetic, transposed reads, and the instructions that move data between lanes. The caller
  * has checked the addresses, so nothing here can fail. */
-#include "sim/lds_effect.h"
+#include "sim/wave.h"
 
-#include "isa/swizzle.h"
+#include "isa/instruction.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "interpreter/opcode.h"
-#include "kernel/inspect.h"
+#include "kernel/kernel.h"
 
 #include <string.h>
 

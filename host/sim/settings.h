@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SIM_SETTINGS_H
 #define DSBENCH_SIM_SETTINGS_H
 
-#include "banks/bank_file.h"
+#include "banks/layout.h"
 
 typedef struct {
     const char *target;

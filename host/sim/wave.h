@@ -70,4 +70,35 @@ bool sim_wave_use_path(SimWave *wave, MemoryPath path, Error *error);
 /* The registers of a vector operand, whose `lanes` may then be read or written one by one. */
 Vector *sim_wave_spread(Wave *registers, Operand operand);
 
+/* execute.c: runs a wave on the interpreter, with the simulator's memory, counters and refusals. */
+
+/* Runs the wave to its next barrier or to its end. An error quotes the instruction. */
+bool execute_to_barrier(SimWave *wave, Error *error);
+
+/* lds.c: runs DS instructions in the simulator, and charges their cost to the wave. */
+
+bool lds_execute(SimWave *wave, const Op *op, Error *error);
+
+/* Advances the wave's clock over the DS instructions issued since its last wait. */
+void lds_wait(SimWave *wave);
+
+/* lds_effect.c: what each DS instruction does to registers and to the LDS. Verification has a
+ * reference of its own, so that a slip in either shows. */
+
+/* One wave running one instruction. */
+typedef struct {
+    const Machine *machine;
+    const Op *op;
+    LaneSet exec;
+    Wave *registers;
+    uint8_t *lds;
+    /* With the offsets added. Those of the lanes that are on must lie in the LDS. */
+    uint32_t addresses[2][MAX_WAVE_SIZE];
+} LdsAccess;
+
+/* Works out `addresses` from the other fields. */
+void lds_find_addresses(LdsAccess *access);
+
+void lds_apply(const LdsAccess *access);
+
 #endif

@@ -3,7 +3,7 @@
  * must come of them, and judge.c compares that with what a launch left. */
 #include "verify/check.h"
 
-#include "plan/case.h"
+#include "plan/plan.h"
 
 enum {
     MOST_WAVES = 4, /* one for each SIMD, so both halves of a WGP take part */

@@ -2,6 +2,7 @@
 #ifndef DSBENCH_VERIFY_CHECK_H
 #define DSBENCH_VERIFY_CHECK_H
 
+#include "isa/operation.h"
 #include "isa/sequence.h"
 #include "launch.h"
 
@@ -60,5 +61,20 @@ void check_run_reference(Check *check);
 
 /* The lane of the group that a permute's address names. */
 uint32_t check_lane_named(const Check *check, const Touch *touch);
+
+/* floats.c: verification's floats are small whole numbers. Their sums are exact, so no rounding
+ * mode, denormal mode or rule for NaNs can change them. */
+
+typedef struct {
+    uint32_t bits; /* 0 for an operation on integers */
+    uint32_t fraction_bits;
+} FloatFormat;
+
+FloatFormat float_format(const Operation *operation);
+
+/* Both are false unless the number is whole, and so small that its neighbours are floats too.
+ * Minus zero does not count. */
+bool float_from_whole(FloatFormat format, int64_t whole, uint64_t *bits);
+bool float_to_whole(FloatFormat format, uint64_t bits, int64_t *whole);
 
 #endif

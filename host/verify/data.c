@@ -1,7 +1,6 @@
 /* The data of a check. An instruction's inputs depend only on the address that they go to, so lanes
  * that meet there all do the same, and the LDS ends the same in whatever order they take turns. */
 #include "verify/check.h"
-#include "verify/floats.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "verify/floats.h"
+#include "verify/check.h"
 
 FloatFormat float_format(const Operation *operation)
 {

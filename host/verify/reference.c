@@ -2,9 +2,8 @@
  * undefined, its bytes are marked so, and so are all that come of them. */
 #include "verify/check.h"
 
-#include "isa/swizzle.h"
-#include "kernel/source.h"
-#include "verify/floats.h"
+#include "isa/instruction.h"
+#include "kernel/kernel.h"
 
 #include <string.h>
 

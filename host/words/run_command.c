@@ -2,10 +2,9 @@
  *
  *     [echo ADDRESSES > FILE &&] dsbench run SEQUENCES PLACE PATTERN LAUNCH  # on a TARGET
  */
-#include "words/run_command.h"
+#include "words/words.h"
 
 #include "base/text.h"
-#include "words/words.h"
 
 #include <string.h>
 

@@ -1,10 +1,9 @@
 /* Phrases for a cell, a judgement and the tables behind them. Pages, charts and emitted tests all
  * take them from here, so that a case goes by one name everywhere. */
-#include "words/verdicts.h"
+#include "words/words.h"
 
 #include "base/map.h"
 #include "base/text.h"
-#include "words/words.h"
 
 const char *words_tally(Arena *arena, Tally tally, const char *const *names)
 {

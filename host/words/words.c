@@ -4,7 +4,7 @@
 
 #include "analysis/verdict.h"
 #include "base/text.h"
-#include "results/text_row.h"
+#include "results/printed.h"
 
 #include <math.h>
 #include <string.h>

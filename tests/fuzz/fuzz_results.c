@@ -4,11 +4,9 @@
 #include "analysis/compare.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "charts/time_charts.h"
-#include "render/compare_page.h"
-#include "render/review_page.h"
-#include "render/tables.h"
-#include "results/load.h"
+#include "charts/charts.h"
+#include "render/pages.h"
+#include "results/files.h"
 
 static Bytes render(Arena *arena, const Results *results, Format format)
 {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "isa/catalog.h"
 #include "isa/paste.h"
-#include "kernel/source.h"
+#include "kernel/kernel.h"
 
 void fuzz_text(Arena *arena, Bytes text)
 {

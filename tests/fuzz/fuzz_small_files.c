@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "address/pattern.h"
-#include "banks/bank_file.h"
+#include "banks/layout.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "sim/settings.h"

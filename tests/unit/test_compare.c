@@ -1,8 +1,8 @@
 /* What a run says of itself against published cycles. No simulated run can reach this. */
 #include "support.h"
 
-#include "render/compare_page.h"
-#include "results/load.h"
+#include "render/pages.h"
+#include "results/files.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "isa/swizzle.h"
-#include "kernel/source.h"
+#include "isa/instruction.h"
+#include "kernel/kernel.h"
 #include "object/code_object.h"
 
 #include <string.h>

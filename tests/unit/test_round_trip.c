@@ -5,8 +5,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "isa/catalog.h"
-#include "render/tables.h"
-#include "results/load.h"
+#include "render/pages.h"
+#include "results/files.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "isa/catalog.h"
 #include "isa/paste.h"
-#include "kernel/source.h"
+#include "kernel/kernel.h"
 
 static const Sequence *parsed(void **state, const char *text)
 {

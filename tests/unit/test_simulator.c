@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "device/hip_abi.h"
 #include "isa/target.h"
-#include "kernel/compile.h"
+#include "kernel/kernel.h"
 
 #include <string.h>
 

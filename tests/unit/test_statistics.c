@@ -2,7 +2,7 @@
 
 #include "analysis/verdict.h"
 #include "base/random.h"
-#include "measure/statistics.h"
+#include "measure/estimator.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #include "support.h"
 
 #include "base/random.h"
-#include "kernel/source.h"
-#include "sim/lds_effect.h"
+#include "kernel/kernel.h"
+#include "sim/wave.h"
 #include "verify/check.h"
 
 #include <string.h>
