@@ -88,8 +88,7 @@ static bool place(const int64_t *values, const Sequence *sequence, const Machine
             lanes_first(~visit->active));
     }
     const uint32_t size = machine->target.family->lds_bytes;
-    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, visit->active) {
         const int64_t address = values[lane];
         if (address < 0) {
             return FAIL(error, EXIT_BAD_INPUT, "lane %u: the address %" PRId64 " is negative", lane,

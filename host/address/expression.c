@@ -169,8 +169,7 @@ static void evaluate_operator(Term *term, uint32_t lanes)
     for (uint32_t lane = 0; has_unsigned_operand(term) && lane < lanes; lane++) {
         faults |= (LaneSet)would_wrap(term, lane) << lane;
     }
-    for (; suspects != 0; suspects &= suspects - 1) {
-        const uint32_t lane = lanes_first(suspects);
+    EACH_LANE (lane, suspects) {
         faults |= (LaneSet)(faulty_operand(term, lane) != NULL) << lane;
     }
     term->faults = faults;

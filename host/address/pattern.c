@@ -162,7 +162,7 @@ static size_t lanes_named(const uint32_t *values, size_t count, size_t stride, u
 {
     *first = UINT32_MAX;
     for (size_t index = 0; index < count; index++) {
-        *first = values[index * stride] < *first ? values[index * stride] : *first;
+        *first = MIN(*first, values[index * stride]);
     }
     LaneSet named = 0;
     for (size_t index = 0; index < count; index++) {

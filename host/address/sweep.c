@@ -16,22 +16,18 @@ static bool too_many(bool is_summed, Error *error)
                 is_summed ? "steps" : "candidates", LIMIT_CANDIDATES);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Keeps the first of equal values, and their order. */
 static void drop_repeats(Arena *arena, Numbers *values)
 {
     uint32_t *sorted = NEW(arena, uint32_t, values->count);
     bool *taken = NEW(arena, bool, values->count);
     memcpy(sorted, values->items, values->count * sizeof *sorted);
-    list_sort(sorted, values->count, sizeof *sorted, ascending);
+    list_sort(sorted, values->count, sizeof *sorted, numbers_ascending);
     size_t kept = 0;
     LIST_EACH (value, values) {
         /* The same value is always found at the same place. */
-        const uint32_t *found = bsearch(value, sorted, values->count, sizeof *sorted, ascending);
+        const uint32_t *found =
+            bsearch(value, sorted, values->count, sizeof *sorted, numbers_ascending);
         if (!taken[found - sorted]) {
             taken[found - sorted] = true;
             values->items[kept++] = *value;

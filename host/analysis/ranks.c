@@ -37,12 +37,6 @@ static const char *why_not_applicable(const Cell *cell, const RankTable *ranks)
     return NULL;
 }
 
-static uint32_t rank_of(const RankTable *ranks, uint32_t bits, uint32_t align)
-{
-    const uint32_t *entry = rank_table_entry(ranks, bits, align);
-    return entry != NULL ? *entry : 0;
-}
-
 /* The vectoriser tries the whole run and then each shorter one. It merges any that ranks at least
  * as high as one scalar. */
 static bool stays_unmerged(const RankTable *ranks, uint32_t scalar_bits, const Axes *axes)

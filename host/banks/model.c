@@ -27,9 +27,9 @@ LaneSet bank_misaligned_lanes(const Instruction *instruction, const uint32_t *ad
     const uint32_t low_bits = bank_alignment(instruction) - 1;
     LaneSet misaligned = 0;
     /* A second offset counts whole elements, so it is aligned as the first is. */
-    for (; active != 0; active &= active - 1) {
-        if ((bank_address(instruction, 0, addresses, lanes_first(active)) & low_bits) != 0) {
-            misaligned |= active & -active;
+    EACH_LANE (lane, active) {
+        if ((bank_address(instruction, 0, addresses, lane) & low_bits) != 0) {
+            misaligned |= UINT64_C(1) << lane;
         }
     }
     return misaligned;
@@ -47,10 +47,9 @@ Collision bank_busiest(const Layout *layout, const Instruction *instruction, siz
     LaneSet in_bank[MOST_BANKS_IN_LAYOUT]; /* valid where `ways` is not 0 */
     memset(ways, 0, layout->banks);
     Collision busiest = {0};
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const uint32_t dword =
-            bank_address(instruction, slot, addresses, lanes_first(lanes)) / BANK_BYTES;
-        dwords[lanes_first(lanes)] = dword;
+    EACH_LANE (lane, lanes) {
+        const uint32_t dword = bank_address(instruction, slot, addresses, lane) / BANK_BYTES;
+        dwords[lane] = dword;
         const uint32_t bank = dword & (layout->banks - 1);
         const LaneSet earlier = ways[bank] != 0 ? in_bank[bank] : 0;
         LaneSet others = shares_dwords ? earlier : 0;
@@ -60,7 +59,7 @@ Collision bank_busiest(const Layout *layout, const Instruction *instruction, siz
         if (others == 0) {
             ways[bank]++;
         }
-        in_bank[bank] = earlier | (lanes & -lanes);
+        in_bank[bank] = earlier | UINT64_C(1) << lane;
         if (ways[bank] > busiest.ways || bank == busiest.bank) {
             busiest = (Collision){ways[bank], bank, in_bank[bank]};
         }

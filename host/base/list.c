@@ -30,3 +30,18 @@ int first_order(const int *orders, size_t count)
     }
     return 0;
 }
+
+bool numbers_hold(const Numbers *numbers, uint32_t number)
+{
+    LIST_EACH (held, numbers) {
+        if (*held == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int numbers_ascending(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}

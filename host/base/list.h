@@ -43,4 +43,7 @@ int first_order(const int *orders, size_t count);
 typedef LIST(const char *) Strings;
 typedef LIST(uint32_t) Numbers;
 
+bool numbers_hold(const Numbers *numbers, uint32_t number);
+int numbers_ascending(const void *left, const void *right);
+
 #endif

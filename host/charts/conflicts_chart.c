@@ -51,9 +51,9 @@ static uint32_t first_bank(const WorstPart *part, uint32_t lane)
 static uint32_t ways_at(const WorstPart *part, LaneSet group, uint32_t lane)
 {
     LaneSet neighbours = 0;
-    for (; group != 0; group &= group - 1) {
-        if (first_bank(part, lanes_first(group)) == first_bank(part, lane)) {
-            neighbours |= group & -group;
+    EACH_LANE (other, group) {
+        if (first_bank(part, other) == first_bank(part, lane)) {
+            neighbours |= UINT64_C(1) << other;
         }
     }
     return bank_busiest(part->layout, part->instruction, part->slot, part->visit.addresses,
@@ -68,8 +68,7 @@ static void draw_group(Panel *panel, LaneSet group)
     const double width = lanes_count(group);
     uint32_t most_ways = 0;
     double left = panel->left;
-    for (LaneSet rest = group; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, group) {
         const uint32_t address = worst_part_address(part, lane);
         const uint32_t dwords = (address % BANK_BYTES + part->instruction->bytes + 3) / BANK_BYTES;
         const uint32_t ways = part->misaligned == 0 ? ways_at(part, group, lane) : 0;

@@ -148,9 +148,9 @@ static bool read_classes(const Arguments *arguments, Numbers *classes, Error *er
         return false;
     }
     static const AccessClass order[] = {ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_CROSSLANE};
-    for (size_t index = 0; named.count > 0 && index < COUNT_OF(order); index++) {
-        if (filter_allows(&named, order[index]) || filter_allows(&named, EVERY_CLASS)) {
-            LIST_PUSH(arguments->arena, classes, order[index]);
+    ARRAY_EACH (class, order) {
+        if (numbers_hold(&named, *class) || numbers_hold(&named, EVERY_CLASS)) {
+            LIST_PUSH(arguments->arena, classes, *class);
         }
     }
     return true;

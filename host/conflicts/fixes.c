@@ -9,9 +9,7 @@ enum {
     SAMPLED_VISITS = 3, /* of each */
     MOST_OWN_ROWS = 4,
     /* Past so many for one kind, the candidates left are those that did worst on the sample. */
-    MOST_SCORED_VISITS = 250000,
-    LARGEST_PAIRED_OFFSET = 255,
-    STRIDE64_ELEMENTS = 64
+    MOST_SCORED_VISITS = 250000
 };
 
 typedef struct {
@@ -66,8 +64,7 @@ static bool move_visit(const Region *region, const Fix *fix, const AddressStream
 {
     const uint32_t unbroken = fix->kind == FIX_PAD ? fix->row : 1U << fix->base;
     const uint32_t own_offset = stream->traffic->instruction->offsets[stream->slot];
-    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, visit->active) {
         const uint32_t offset = visit->addresses[lane] + own_offset - region->first_byte;
         if (offset % unbroken + stream->bytes > unbroken) {
             return false;
@@ -85,8 +82,8 @@ static bool must_split(const Region *region, const Fix *fix, const Traffic *traf
     int64_t distance = -1;
     bool first = true;
     LIST_EACH (visit, &traffic->visits) {
-        for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-            const uint32_t address = visit->addresses[lanes_first(rest)];
+        EACH_LANE (lane, visit->active) {
+            const uint32_t address = visit->addresses[lane];
             const int64_t here =
                 (int64_t)moved_address(region, fix, address + instruction->offsets[1]) -
                 moved_address(region, fix, address + instruction->offsets[0]);
@@ -158,21 +155,11 @@ static bool score_sample(const Region *region, Fix *fix)
     return true;
 }
 
-static bool holds(const Numbers *numbers, uint32_t number)
-{
-    LIST_EACH (held, numbers) {
-        if (*held == number) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Whether the fix is as easy to take as one of its kind can be: a padding of the tile's own rows,
  * or a swizzle that splits no instruction. */
 static bool is_handy(const FixSearch *search, const Fix *fix)
 {
-    return fix->kind == FIX_PAD ? holds(&search->own_rows, fix->row) : fix->splits == 0;
+    return fix->kind == FIX_PAD ? numbers_hold(&search->own_rows, fix->row) : fix->splits == 0;
 }
 
 /* The best so far of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
@@ -234,17 +221,11 @@ static void propose_swizzles(Arena *scratch, const FixSearch *search, Fixes *can
     }
 }
 
-static int ascending(const void *left, const void *right)
-{
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* The active lanes, with only the first of those that share an address. */
 static LaneSet distinct_lanes(const Visit *visit)
 {
     LaneSet distinct = visit->active;
-    for (LaneSet rest = distinct; rest != 0; rest &= rest - 1) {
-        const uint32_t first = lanes_first(rest);
+    EACH_LANE (first, distinct) {
         for (uint32_t lane = first + 1; lane < MAX_WAVE_SIZE; lane++) {
             distinct &= ~((LaneSet)(visit->addresses[lane] == visit->addresses[first]) << lane);
         }
@@ -262,16 +243,16 @@ static uint32_t commonest_stride(const AddressStream *stream, uint32_t step)
     size_t count = 0;
     const LaneSet lanes = distinct_lanes(visit);
     for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart++) {
-        for (LaneSet rest = lanes & lanes >> apart; rest != 0; rest &= rest - 1) {
-            const uint32_t one = visit->addresses[lanes_first(rest)] + offset;
-            const uint32_t other = visit->addresses[lanes_first(rest) + apart] + offset;
+        EACH_LANE (lane, lanes & lanes >> apart) {
+            const uint32_t one = visit->addresses[lane] + offset;
+            const uint32_t other = visit->addresses[lane + apart] + offset;
             const uint32_t stride = one < other ? other - one : one - other;
             if (stride > step * apart) {
                 strides[count++] = stride;
             }
         }
     }
-    list_sort(strides, count, sizeof *strides, ascending);
+    list_sort(strides, count, sizeof *strides, numbers_ascending);
     uint32_t commonest = 0;
     size_t most = (lanes_count(lanes) - 1) / 2;
     for (size_t index = 0, run_start = 0; index < count; index++) {
@@ -286,7 +267,7 @@ static uint32_t commonest_stride(const AddressStream *stream, uint32_t step)
 
 static void add_row(Arena *scratch, Numbers *rows, uint32_t row)
 {
-    if (row > 0 && !holds(rows, row)) {
+    if (row > 0 && !numbers_hold(rows, row)) {
         LIST_PUSH(scratch, rows, row);
     }
 }
@@ -370,7 +351,7 @@ static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
     const uint32_t block = allocation_block(machine->target.family);
     const uint32_t by_lds = machine_lds_bytes(machine) / ((lds_bytes + block - 1) / block * block);
     const uint32_t waves = (workload->threads + machine->wave_size - 1) / machine->wave_size;
-    const uint32_t by_waves = machine_most_waves(machine, 1) / (waves > 0 ? waves : 1);
+    const uint32_t by_waves = machine_most_waves(machine, 1) / MAX(waves, 1);
     return MIN(by_lds, by_waves);
 }
 

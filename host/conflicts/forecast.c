@@ -10,12 +10,6 @@
 
 enum { SPLIT_BYTES = 8 };
 
-static uint32_t rank_of(const RankTable *ranks, uint32_t bytes, uint32_t align)
-{
-    const uint32_t *rank = rank_table_entry(ranks, bytes * 8, align);
-    return rank != NULL ? *rank : 0;
-}
-
 /* One instruction for the bytes; false if it would be misaligned. Below their natural alignment,
  * LLVM takes a two-address instruction only if they rank as high as their width. */
 static bool make_whole(const RankTable *ranks, AccessClass direction, uint32_t bytes,
@@ -24,7 +18,7 @@ static bool make_whole(const RankTable *ranks, AccessClass direction, uint32_t b
     const bool aligned = align >= power_of_two_at_least(bytes);
     const Operation *operation = aligned ? operation_plain(direction, ADDRESSING_ONE, bytes)
                                          : operation_plain(direction, ADDRESSING_TWO, bytes / 2);
-    if (operation == NULL || (!aligned && rank_of(ranks, bytes, align) != bytes * 8)) {
+    if (operation == NULL || (!aligned && rank_of(ranks, bytes * 8, align) != bytes * 8)) {
         return false;
     }
     *piece = instruction_make(operation);
@@ -47,12 +41,11 @@ static const Sequence *pieces_of(Arena *arena, const RankTable *ranks, const Seq
             const uint32_t start = whole->offsets[slot] - sequence->start;
             const uint32_t own_align = alignment_of(align | start, LARGEST_NATURAL_ALIGNMENT);
             const uint32_t step =
-                rank_of(ranks, whole->bytes, own_align) > 1 ? whole->bytes : SPLIT_BYTES;
+                rank_of(ranks, whole->bytes * 8, own_align) > 1 ? whole->bytes : SPLIT_BYTES;
             for (uint32_t done = 0; done < whole->bytes; done += step) {
-                const uint32_t left = whole->bytes - done;
+                const uint32_t bytes = MIN(whole->bytes - done, step);
                 Instruction piece;
-                if (!make_whole(ranks, whole->direction, MIN(left, step), start + done, own_align,
-                                &piece)) {
+                if (!make_whole(ranks, whole->direction, bytes, start + done, own_align, &piece)) {
                     return NULL;
                 }
                 LIST_PUSH(arena, &pieces, piece);
@@ -98,8 +91,8 @@ static bool looks_like_elements(const Sequence *sequence, const Visit *visit)
 {
     const uint32_t size = sequence->instructions->bytes;
     const uint32_t grain = MIN(size, BANK_BYTES);
-    for (LaneSet rest = visit->active & visit->active >> 1; rest != 0; rest &= rest - 1) {
-        const uint32_t *pair = &visit->addresses[lanes_first(rest)];
+    EACH_LANE (lane, visit->active & visit->active >> 1) {
+        const uint32_t *pair = &visit->addresses[lane];
         const uint32_t apart = pair[0] < pair[1] ? pair[1] - pair[0] : pair[0] - pair[1];
         if (apart % grain != 0 || (apart > 0 && apart < size)) {
             return true;
@@ -114,10 +107,9 @@ static uint32_t survey(ForecastAccess *item, const Visit *visit, AccessScore *sc
 {
     const Sequence *sequence = item->access.sequence;
     uint32_t bits = 0;
-    for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-        const uint32_t address = visit->addresses[lanes_first(rest)];
-        const uint32_t end = address + sequence->extent;
-        score->lds_bytes = MAX(score->lds_bytes, end);
+    EACH_LANE (lane, visit->active) {
+        const uint32_t address = visit->addresses[lane];
+        score->lds_bytes = MAX(score->lds_bytes, address + sequence->extent);
         item->lanes_differ |= address != visit->addresses[lanes_first(visit->active)];
         bits |= address + sequence->start;
     }
@@ -171,9 +163,7 @@ static void add_score(LayoutCandidate *candidate, const AccessScore *score)
     candidate->misaligned += counted->verdict == BANK_MISALIGNED;
     candidate->faulty += score->total.extra_cycles > 0 || score->total.verdict == BANK_MISALIGNED;
     candidate->has_unknown |= score->total.verdict == BANK_UNKNOWN;
-    if (score->lds_bytes > candidate->lds_bytes) {
-        candidate->lds_bytes = score->lds_bytes;
-    }
+    candidate->lds_bytes = MAX(candidate->lds_bytes, score->lds_bytes);
 }
 
 static bool check_size(const Forecast *forecast, Error *error)

@@ -10,8 +10,8 @@ static bool find_span(AddressStream *stream, uint32_t lds_bytes)
     uint32_t lowest = UINT32_MAX;
     uint32_t highest = 0;
     LIST_EACH (visit, &stream->traffic->visits) {
-        for (LaneSet rest = visit->active; rest != 0; rest &= rest - 1) {
-            const uint32_t address = visit->addresses[lanes_first(rest)] + offset;
+        EACH_LANE (lane, visit->active) {
+            const uint32_t address = visit->addresses[lane] + offset;
             lowest = MIN(lowest, address);
             highest = MAX(highest, address);
         }
@@ -129,9 +129,7 @@ static void add_stream(Region *region, AddressStream *stream)
     if (layout->evidence != EVIDENCE_NONE && layout->evidence > region->evidence) {
         region->evidence = layout->evidence;
     }
-    if (layout->banks * BANK_BYTES > region->bank_row_bytes) {
-        region->bank_row_bytes = layout->banks * BANK_BYTES;
-    }
+    region->bank_row_bytes = MAX(region->bank_row_bytes, layout->banks * BANK_BYTES);
 }
 
 /* The rest of a region's last row of banks, where that is the kernel's and no access touches it. A

@@ -35,8 +35,8 @@ LaneAddresses gauge_worst_pattern(void)
 static LaneAddresses shifted(LaneSet moved, uint32_t bytes)
 {
     LaneAddresses pattern = gauge_worst_pattern();
-    for (; moved != 0; moved &= moved - 1) {
-        pattern.lanes[lanes_first(moved)] += bytes;
+    EACH_LANE (lane, moved) {
+        pattern.lanes[lane] += bytes;
     }
     return pattern;
 }

@@ -329,9 +329,9 @@ static void collect_vector(const Evaluation *work, uint32_t word, Vector *vector
     const LaneSet usable = work->count > 1 ? work->usable : 1;
     LaneSet whole = 0;
     uint32_t doubts = 0;
-    for (LaneSet rest = usable; rest != 0; rest &= rest - 1) {
-        const uint32_t doubt = (uint32_t)(work->doubts[0][lanes_first(rest)] >> 32 * word) & mask;
-        whole |= (LaneSet)(doubt == 0) << lanes_first(rest);
+    EACH_LANE (lane, usable) {
+        const uint32_t doubt = (uint32_t)(work->doubts[0][lane] >> 32 * word) & mask;
+        whole |= (LaneSet)(doubt == 0) << lane;
         doubts |= doubt;
     }
     if (whole == 0) {

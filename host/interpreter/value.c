@@ -55,8 +55,7 @@ LaneSet vector_same_lanes(const Vector *one, const Vector *other, LaneSet lanes,
         return lanes;
     }
     LaneSet same = 0;
-    for (LaneSet rest = lanes; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, lanes) {
         same |= (LaneSet)(((vector_lane(one, lane) ^ vector_lane(other, lane)) & bits) == 0)
                 << lane;
     }

@@ -280,8 +280,8 @@ static void blend(Vector *slot, const Vector *value, LaneSet written, LaneSet ke
         return;
     }
     vector_spread(slot);
-    for (LaneSet rest = written; rest != 0; rest &= rest - 1) {
-        slot->lanes[lanes_first(rest)] = vector_lane(value, lanes_first(rest));
+    EACH_LANE (lane, written) {
+        slot->lanes[lane] = vector_lane(value, lane);
     }
 }
 

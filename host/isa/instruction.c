@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { LARGEST_PLAIN_OFFSET = 0xffff, LARGEST_PAIRED_OFFSET = 0xff, LONGEST_QUOTE = 40 };
+enum { LARGEST_PLAIN_OFFSET = 0xffff, LONGEST_QUOTE = 40 };
 
 Instruction instruction_make(const Operation *operation)
 {
@@ -55,7 +55,7 @@ static uint32_t offset_unit(const Instruction *instruction)
         return 1;
     }
     return instruction->bytes *
-           (instruction->operation->addressing == ADDRESSING_STRIDE64 ? 64 : 1);
+           (instruction->operation->addressing == ADDRESSING_STRIDE64 ? STRIDE64_ELEMENTS : 1);
 }
 
 static uint32_t largest_offset(const Instruction *instruction)

@@ -8,6 +8,9 @@
 /* A result, an address and two inputs, in that order, leaving out what the operation lacks. */
 enum { MOST_INPUTS = 2, MOST_DS_OPERANDS = 4 };
 
+/* A two-address offset has 8 bits. In an st64 form it counts so many elements. */
+enum { LARGEST_PAIRED_OFFSET = 0xff, STRIDE64_ELEMENTS = 64 };
+
 typedef struct {
     const Operation *operation;
     AccessClass direction; /* the operation's */

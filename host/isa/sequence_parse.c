@@ -46,7 +46,7 @@ static bool append(SequenceParser *parser, Instruction instruction, bool packed,
     }
     /* Alone, an st64 instruction stands for its nearest two elements. */
     if (packed && !parser->is_label && instruction.operation->addressing == ADDRESSING_STRIDE64) {
-        instruction.offsets[1] = 64 * instruction.bytes;
+        instruction.offsets[1] = STRIDE64_ELEMENTS * instruction.bytes;
     } else if (packed) {
         instruction_place(&instruction, &parser->packed_bytes);
     }

@@ -117,6 +117,12 @@ uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align
     return NULL;
 }
 
+uint32_t rank_of(const RankTable *table, uint32_t bits, uint32_t align)
+{
+    const uint32_t *entry = rank_table_entry(table, bits, align);
+    return entry != NULL ? *entry : 0;
+}
+
 void rank_table_write(FILE *out, const RankTable *table, bool as_json)
 {
     Arena scratch = {0};

@@ -27,6 +27,9 @@ bool rank_table_load(Arena *arena, const char *path, RankTable *table, Error *er
 /* NULL if the table lacks the width. Alignments above 16 rank as 16 does. */
 uint32_t *rank_table_entry(const RankTable *table, uint32_t bits, uint32_t align);
 
+/* 0 if the table lacks the width. */
+uint32_t rank_of(const RankTable *table, uint32_t bits, uint32_t align);
+
 /* As CSV, which rank_table_parse reads, or as JSON. */
 void rank_table_write(FILE *out, const RankTable *table, bool as_json);
 

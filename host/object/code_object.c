@@ -192,8 +192,7 @@ static int by_entry(const void *left_item, const void *right_item)
 {
     const CompiledKernel *left = left_item;
     const CompiledKernel *right = right_item;
-    return left->entry != right->entry ? ORDER(left->entry, right->entry)
-                                       : strcmp(left->symbol, right->symbol);
+    return FIRST_ORDER(ORDER(left->entry, right->entry), strcmp(left->symbol, right->symbol));
 }
 
 static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error *error)

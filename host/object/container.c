@@ -90,7 +90,8 @@ static bool list_plain(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes *c
                     "a bundle is cut short, or has more entries than the limit of %d",
                     LIMIT_TARGETS);
     }
-    *size = at += sizeof count;
+    at += sizeof count;
+    *size = at;
     for (uint64_t index = 0; index < count; index++) {
         struct {
             uint64_t offset, size, id_size;
@@ -104,8 +105,7 @@ static bool list_plain(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes *c
                         "cut short or corrupt: an entry of a bundle lies past its end");
         }
         at += sizeof entry + id.size;
-        *size = MAX(*size, at);
-        *size = entry.offset + entry.size > *size ? entry.offset + entry.size : *size;
+        *size = MAX(*size, MAX(at, entry.offset + entry.size));
         add_entry(arena, is_bitcode(contents) ? CODE_BITCODE : CODE_OBJECT, contents,
                   arena_copy(arena, id.data, id.size), codes);
     }

@@ -265,8 +265,7 @@ static size_t read_frames(Arena *arena, char *text, CodeLine *lines, size_t coun
 bool tool_find_lines(Arena *arena, Bytes object, CodeLines *lines, Error *error)
 {
     for (size_t first = 0; first < lines->count; first += ADDRESSES_PER_RUN) {
-        const size_t left = lines->count - first;
-        const size_t count = MIN(left, ADDRESSES_PER_RUN);
+        const size_t count = MIN(lines->count - first, ADDRESSES_PER_RUN);
         ToolJob job = JOB(arena, TOOL_SYMBOLIZER, object, "--obj=/dev/stdin", "--inlines",
                           "--functions=none", "--relativenames", "--output-style=LLVM");
         for (size_t index = first; index < first + count; index++) {

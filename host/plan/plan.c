@@ -61,14 +61,10 @@ bool selection_gives_addresses(const Selection *selection)
     return selection->strides.count + selection->patterns.count + selection->addressed.count > 0;
 }
 
-bool filter_allows(const Numbers *filter, uint32_t value)
+/* An empty filter allows everything. */
+static bool filter_allows(const Numbers *filter, uint32_t value)
 {
-    LIST_EACH (allowed, filter) {
-        if (*allowed == value) {
-            return true;
-        }
-    }
-    return filter->count == 0;
+    return filter->count == 0 || numbers_hold(filter, value);
 }
 
 static uint32_t lanes_with_addresses(const Planner *planner, const Case *item)
@@ -368,7 +364,7 @@ static bool add_subjects(Planner *planner, Error *error)
     Numbers widths = {0};
     LIST_EACH (subject, &subjects) {
         const uint32_t bytes = subject->sequence->bytes;
-        if (widths.count == 0 || !filter_allows(&widths, bytes)) {
+        if (!numbers_hold(&widths, bytes)) {
             LIST_PUSH(planner->arena, &widths, bytes);
             if (!add_width(planner, &subjects, bytes, error)) {
                 return false;
@@ -382,7 +378,7 @@ static bool add_subjects(Planner *planner, Error *error)
         }
     }
     LIST_EACH (bits, &planner->selection->bits) {
-        if (widths.count == 0 || *bits % 8 != 0 || !filter_allows(&widths, *bits / 8)) {
+        if (*bits % 8 != 0 || !numbers_hold(&widths, *bits / 8)) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "--bits: no sequence moves %u bits; see 'dsbench list', or give one with "
                         "--sequence",

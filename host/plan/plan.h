@@ -81,9 +81,6 @@ typedef struct {
 /* Refuses choices that leave no case, or more than the limit. */
 bool plan_make(Arena *arena, const Selection *selection, Plan *plan, Error *error);
 
-/* An empty filter allows everything. */
-bool filter_allows(const Numbers *filter, uint32_t value);
-
 /* Whether some addresses are the user's own, and not just shared or dense. */
 bool selection_gives_addresses(const Selection *selection);
 

@@ -50,7 +50,7 @@ static bool has_new_unjudged(const ScannedKernel *before, const ScannedKernel *a
 
 static double extra_share(const ScanTally *tally)
 {
-    return (double)tally->extra_cycles / (double)(tally->base_cycles > 0 ? tally->base_cycles : 1);
+    return (double)tally->extra_cycles / (double)MAX(tally->base_cycles, 1);
 }
 
 /* Two builds make different numbers of trips in a loop whose end is unknown. Then only the ways are

@@ -403,7 +403,7 @@ static uint32_t count_vectors(Explorer *explorer, const Program *program)
         }
     }
     explorer->memory.first_scratch_vector = registers;
-    return registers + (dwords < LIMIT_SCRATCH_BYTES / 4 ? dwords : LIMIT_SCRATCH_BYTES / 4);
+    return registers + MIN(dwords, LIMIT_SCRATCH_BYTES / 4);
 }
 
 bool explore_group(Ledger *ledger, const Disassembly *disassembly)

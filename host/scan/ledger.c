@@ -201,8 +201,8 @@ static void add_cost(SiteAccount *account, const Visit *visit, BankCost cost)
 static Visit visit_of(const Vector *addresses, LaneSet lanes)
 {
     Visit visit = {.active = lanes, .count = 1};
-    for (; lanes != 0; lanes &= lanes - 1) {
-        visit.addresses[lanes_first(lanes)] = vector_lane(addresses, lanes_first(lanes));
+    EACH_LANE (lane, lanes) {
+        visit.addresses[lane] = vector_lane(addresses, lane);
     }
     return visit;
 }

@@ -127,8 +127,7 @@ static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, Lane
     addresses->cause = cause_worse((lanes & ~vector_known_lanes(low)) != 0 ? low->cause : 0,
                                    (lanes & ~vector_known_lanes(high)) != 0 ? high->cause : 0);
     const uint32_t scale = op->memory.scales_offset ? op->memory.bytes : 1;
-    for (LaneSet rest = addresses->known; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, addresses->known) {
         const uint64_t sum =
             base + ((uint64_t)vector_lane(high, lane) << 32 | vector_lane(low, lane)) * scale;
         addresses->lanes[lane] = is_scratch ? (uint64_t)PLACE_SCRATCH << 32 | (uint32_t)sum : sum;
@@ -255,8 +254,8 @@ static void serve(const WaveMemory *memory, Wave *wave, const Op *op,
     for (LaneSet rest = addresses->known; rest != 0;) {
         const uint64_t address = addresses->lanes[lanes_first(rest)];
         LaneSet alike = 0;
-        for (LaneSet others = rest; others != 0; others &= others - 1) {
-            alike |= addresses->lanes[lanes_first(others)] == address ? others & -others : 0;
+        EACH_LANE (other, rest) {
+            alike |= addresses->lanes[other] == address ? UINT64_C(1) << other : 0;
         }
         rest &= ~alike;
         narrow_exec(wave, exec, alike);
@@ -292,10 +291,9 @@ static void access_flat_lds(const WaveMemory *memory, const Wave *wave, const Op
     const bool may_hide = memory->has_flat_lds && !is_from_host(memory, addresses->cause);
     Vector offsets;
     vector_set_varying(&offsets, 0, addresses->cause);
-    for (LaneSet rest = addresses->known; rest != 0; rest &= rest - 1) {
-        const uint32_t lane = lanes_first(rest);
+    EACH_LANE (lane, addresses->known) {
         offsets.lanes[lane] = (uint32_t)addresses->lanes[lane];
-        offsets.known |= addresses->lanes[lane] >> 32 == PLACE_LDS ? rest & -rest : 0;
+        offsets.known |= addresses->lanes[lane] >> 32 == PLACE_LDS ? UINT64_C(1) << lane : 0;
     }
     lanes.maybe &= offsets.known | (may_hide ? ~addresses->known : 0);
     lanes.surely &= lanes.maybe;

@@ -107,8 +107,7 @@ static bool access_global(SimWave *wave, const Op *op, Operand data, Error *erro
     const Vector *low = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
     const Vector *high = wave_read(&wave->registers, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
     Vector *words = sim_wave_spread(&wave->registers, data);
-    for (LaneSet left = wave_active(&wave->registers).surely; left != 0; left &= left - 1) {
-        const uint32_t lane = lanes_first(left);
+    EACH_LANE (lane, wave_active(&wave->registers).surely) {
         const uint64_t offset = vector_lane(low, lane) | (uint64_t)vector_lane(high, lane) << 32;
         uint8_t *memory =
             memory_at(wave->dispatch->memory, base + offset * scale, op->memory.bytes);

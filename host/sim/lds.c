@@ -38,8 +38,7 @@ static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *
     const uint32_t kept_bits = dispatch->settings->drop_low_bits != 0 ? ~low_bits : UINT32_MAX;
     const int64_t last_address = (int64_t)dispatch->lds_bytes - operation->bytes;
     for (size_t slot = 0; slot < instruction_addresses(&access->op->ds); slot++) {
-        for (LaneSet rest = access->exec; rest != 0; rest &= rest - 1) {
-            const uint32_t lane = lanes_first(rest);
+        EACH_LANE (lane, access->exec) {
             uint32_t *address = &access->addresses[slot][lane];
             if ((*address & forbidden) != 0) {
                 return FAIL(error, EXIT_UNUSABLE,
