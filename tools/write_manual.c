@@ -98,12 +98,11 @@ int main(int count, char **arguments)
         note("usage: write_manual dsbench.1|dsbench.bash");
         return EXIT_BAD_INPUT;
     }
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     if (text_equal(arguments[1], "dsbench.1")) {
         write_man_page(&arena);
     } else {
         write_completion(&arena);
     }
-    arena_free(&arena);
     return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_DONE : EXIT_UNUSABLE;
 }

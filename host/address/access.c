@@ -21,7 +21,7 @@ uint32_t work_group_threads(const WorkGroup *group)
 
 uint32_t work_group_waves(const WorkGroup *group)
 {
-    return (work_group_threads(group) + group->machine.wave_size - 1) / group->machine.wave_size;
+    return DIVIDE_UP(work_group_threads(group), group->machine.wave_size);
 }
 
 bool access_has_expression(const char *text)
@@ -124,13 +124,12 @@ bool access_visit(Access *access, const WorkGroup *group, size_t combination, si
     if (values != NULL && place(values, access->sequence, &group->machine, visit, error)) {
         return true;
     }
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     const char *with = text_join(
         &arena, sweep_text(&arena, access->sweep, combination, step, access->expression.names), " ",
         waves > 1 ? arena_printf(&arena, "wave=%u", wave) : "");
     error_prefix(error, "%.100s @ %.100s%s%s", access->sequence->label, access->expression.text,
                  *with != '\0' ? " with " : "", with);
-    arena_free(&arena);
     return false;
 }
 
@@ -182,8 +181,7 @@ bool access_patterns(Arena *arena, Access *access, const Machine *machine, uint3
                      Patterns *patterns, Error *error)
 {
     /* A name that this access does not use would only repeat its patterns. */
-    Sweep *used = NEW(arena, Sweep, 1);
-    *used = *access->sweep;
+    Sweep *used = NEW_COPY(arena, Sweep, *access->sweep);
     access->sweep = used;
     for (size_t name = 0; name < used->names.count; name++) {
         if ((access->expression.names >> name & 1) == 0) {

@@ -85,8 +85,7 @@ static bool takes_type_from(TermKind kind, size_t operand)
 
 static const Term *add_term(ExpressionParser *parser, const char *at, Term made)
 {
-    Term *term = NEW(parser->arena, Term, 1);
-    *term = made;
+    Term *term = NEW_COPY(parser->arena, Term, made);
     term->column = (size_t)(at - parser->text) + 1;
     for (size_t index = 0; index < COUNT_OF(made.operands) && made.operands[index] != NULL;
          index++) {

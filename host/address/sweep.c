@@ -19,9 +19,8 @@ static bool too_many(bool is_summed, Error *error)
 /* Keeps the first of equal values, and their order. */
 static void drop_repeats(Arena *arena, Numbers *values)
 {
-    uint32_t *sorted = NEW(arena, uint32_t, values->count);
+    uint32_t *sorted = arena_clone(arena, values->items, values->count * sizeof *sorted);
     bool *taken = NEW(arena, bool, values->count);
-    memcpy(sorted, values->items, values->count * sizeof *sorted);
     list_sort(sorted, values->count, sizeof *sorted, numbers_ascending);
     size_t kept = 0;
     LIST_EACH (value, values) {

@@ -29,10 +29,9 @@ ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_
     for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {
         addresses[lane] = offset + lane * sequence->dense_stride;
     }
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const BankCost sum = bank_sequence_cost(bank_layouts(&scratch, layouts, &machine, sequence),
                                             sequence, addresses, lanes_below(machine.wave_size));
-    arena_free(&scratch);
     return bank_cost_is_counted(sum)
                ? (ArrayCost){false, sum.ways, bank_cost_cycles(sum), sum.evidence}
                : (ArrayCost){sum.verdict == BANK_MISALIGNED, .evidence = EVIDENCE_NONE};

@@ -28,14 +28,13 @@ static bool moves_pair(const Row *row, Probe pair)
 
 bool audit_covers_row(const Row *row)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const Probes pairs =
         probes_for_pairs(&scratch, row->axes.direction, row->axes.bits, row->axes.align);
     bool covered = row_is_one_access(row);
     LIST_EACH (pair, &pairs) {
         covered |= moves_pair(row, *pair);
     }
-    arena_free(&scratch);
     return covered;
 }
 
@@ -162,11 +161,10 @@ static Judgement judge_change(const Finding *change, const Cell *cell, double to
 static void add_change(Arena *arena, Findings *changes, const Timings *timings,
                        const Finding *before, const Finding *after)
 {
-    Judgement *against_best = NEW(arena, Judgement, 1);
-    *against_best = after->judgement;
+
     Finding change = {.choice = after->choice,
                       .baseline = before->choice,
-                      .against_best = against_best,
+                      .against_best = NEW_COPY(arena, Judgement, after->judgement),
                       .to_time = after->to_time};
     if (after->choice->sequence != NULL && before->choice->sequence != NULL) {
         change.judgement = judge_change(&change, after->judgement.cell, timings->tolerance);

@@ -290,8 +290,8 @@ static void add_cycles_pair(Comparer *comparer, const PlacedRow *published, cons
     Arena *arena = comparer->arena;
     const PlacedRow *old = published_is_old ? published : other;
     const PlacedRow *new = published_is_old ? other : published;
-    CellPair *pair = NEW(arena, CellPair, 1);
-    *pair = (CellPair){old->cell, new->cell, new->cell, .basis = BASIS_SIMULATED_CYCLES};
+    CellPair *pair = NEW_COPY(arena, CellPair,
+                              {old->cell, new->cell, new->cell, .basis = BASIS_SIMULATED_CYCLES});
     if (other->cell->table->source != SOURCE_SIMULATED) {
         pair->basis = BASIS_PUBLISHED_CYCLES;
         comparer->comparison.cycles_source = published->cell->table;
@@ -330,9 +330,10 @@ static void pair_cycles(Comparer *comparer, const Results *published_side,
 static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_cell)
 {
     Arena *arena = comparer->arena;
-    CellPair *pair = NEW(arena, CellPair, 1);
-    *pair = (CellPair){
-        .old_cell = old_cell, .new_cell = new_cell, .cell = new_cell != NULL ? new_cell : old_cell};
+    CellPair *pair = NEW_COPY(arena, CellPair,
+                              {.old_cell = old_cell,
+                               .new_cell = new_cell,
+                               .cell = new_cell != NULL ? new_cell : old_cell});
     if (old_cell != NULL && new_cell != NULL) {
         pair->basis = same_device(old_cell->table, new_cell->table) ? BASIS_TIME : BASIS_RATIO;
         find_winners(pair, comparer->tolerance);
@@ -475,8 +476,7 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
     pair_cycles(&comparer, new_results, old_results, false);
     LIST_EACH (table, old_results) {
         LIST_EACH (cell, &(*table)->cells) {
-            OldCell *candidate = NEW(arena, OldCell, 1);
-            candidate->cell = cell;
+            OldCell *candidate = NEW_COPY(arena, OldCell, {.cell = cell});
             OldCells *alike = cells_alike(arena, &comparer.old_by_axes, cell, 0);
             LIST_PUSH(arena, alike, candidate);
             LIST_PUSH(arena, &comparer.old_cells, candidate);

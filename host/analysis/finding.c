@@ -26,9 +26,8 @@ static bool same_setup(const Cell *left, const Cell *right)
 /* Of runs that repeat one another only the fullest cell is kept, so that look-ups stay short. */
 static void index_cell(Arena *arena, Map *alike, const Cell *cell)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     CellList *cells = MAP_ITEM(arena, alike, access_key(&scratch, cell), CellList);
-    arena_free(&scratch);
     if (cell_pattern(cell) >= ADDRESSES_STRIDED) {
         return;
     }
@@ -156,11 +155,11 @@ static const Reach *reach_of(Arena *arena, const Timings *timings, const Finding
     const Judgement *loss = &finding->judgement;
     const Cell *cell = loss->cell;
     const double tolerance = timings->tolerance;
-    Reach *reach = NEW(arena, Reach, 1);
-    *reach = (Reach){.other_pattern = finding->other_pattern,
-                     .chosen_in_array = in_array(timings, cell, loss->chosen),
-                     .rival_in_array = in_array(timings, cell, loss->rival),
-                     .without_luck = *loss};
+    Reach *reach = NEW_COPY(arena, Reach,
+                            {.other_pattern = finding->other_pattern,
+                             .chosen_in_array = in_array(timings, cell, loss->chosen),
+                             .rival_in_array = in_array(timings, cell, loss->rival),
+                             .without_luck = *loss});
     if (finding->holds == HOLDS_WINNER_CHANGES && finding->other_pattern.verdict == VERDICT_TIE) {
         reach->other_pattern = same_pair_in(finding->other_pattern.cell, loss, tolerance);
     }
@@ -288,7 +287,7 @@ static bool has_same_launch(const CellList *cells, const Cell *asked)
 
 static void drop_answered(Findings *findings)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Map decided = {0}; /* for each question, the cells that decided it */
     LIST_EACH (finding, findings) {
         CellList *cells = MAP_ITEM(&scratch, &decided, question_key(&scratch, finding), CellList);
@@ -306,7 +305,6 @@ static void drop_answered(Findings *findings)
         }
     }
     findings->count = kept;
-    arena_free(&scratch);
 }
 
 static int choice_order(const Choice *left, const Choice *right)

@@ -236,7 +236,7 @@ static bool matches(const Strings *patterns, const char *name)
 
 Layout bank_file_find(const BankFile *file, const Machine *machine, const Instruction *instruction)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     const char *mnemonic = base_name(instruction);
     const char *kind = kind_of(&arena, instruction);
     Layout found = {.evidence = EVIDENCE_NONE, .credit = ""};
@@ -254,7 +254,6 @@ Layout bank_file_find(const BankFile *file, const Machine *machine, const Instru
             found.evidence = MAX(found.evidence, EVIDENCE_ASSUMED);
         }
     }
-    arena_free(&arena);
     return found;
 }
 
@@ -265,7 +264,7 @@ void bank_file_write_header(FILE *out)
 
 void bank_file_write_row(FILE *out, const char *target, const char *mnemonic, const Layout *layout)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     const char *const fields[REQUIRED_COLUMNS] = {target,
                                                   mnemonic,
                                                   arena_printf(&arena, "%u", layout->banks),
@@ -273,5 +272,4 @@ void bank_file_write_row(FILE *out, const char *target, const char *mnemonic, co
                                                   evidence_names[layout->evidence],
                                                   layout->credit};
     sheet_write_row(out, fields, REQUIRED_COLUMNS);
-    arena_free(&arena);
 }

@@ -38,6 +38,11 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     return block + 1;
 }
 
+void *arena_clone(Arena *arena, const void *bytes, size_t size)
+{
+    return memcpy(arena_alloc(arena, 1, size), bytes, size);
+}
+
 char *arena_copy(Arena *arena, const char *text, size_t length)
 {
     return memcpy(NEW(arena, char, length + 1), text, length);

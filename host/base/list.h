@@ -34,6 +34,8 @@ void list_sort(void *items, size_t count, size_t size, int (*compare)(const void
 /* These evaluate their arguments more than once. ORDER is -1, 0 or 1, for comparison functions. */
 #define MIN(left, right) ((left) < (right) ? (left) : (right))
 #define MAX(left, right) ((left) > (right) ? (left) : (right))
+#define DIVIDE_UP(number, step) (((number) + (step)-1) / (step))
+#define ROUND_UP(number, step) (DIVIDE_UP(number, step) * (step))
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* The first of several orders that is not 0: to sort by one key, and then by the next. */

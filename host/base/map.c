@@ -51,7 +51,7 @@ void *groups_item(Arena *arena, Map *by_key, const char *key, void *items_addres
 {
     void **slot = map_slot(arena, by_key, key);
     if (*slot == NULL) {
-        *slot = memcpy(arena_alloc(arena, 1, size), initial, size);
+        *slot = arena_clone(arena, initial, size);
         /* The caller's pointers have another type, so they are copied as bytes. */
         char *items = NULL;
         memcpy(&items, items_address, sizeof items);

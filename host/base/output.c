@@ -123,10 +123,8 @@ bool output_is_standard(const char *path)
 
 bool output_is_replaceable(const char *path)
 {
-    Arena arena = {0};
-    const bool is_stream = text_equal(path, "-") || stream_behind(&arena, path) >= 0;
-    arena_free(&arena);
-    return !is_stream && !is_special(path);
+    SCRATCH_ARENA(arena);
+    return !text_equal(path, "-") && stream_behind(&arena, path) < 0 && !is_special(path);
 }
 
 static bool is_open_for_writing(int descriptor)
@@ -164,11 +162,10 @@ static bool try_writing(Arena *arena, const char *path)
 
 bool output_check(const char *path, Error *error)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     interrupt_hold();
     const bool done = try_writing(&arena, path) || cannot_write(path, error);
     interrupt_release();
-    arena_free(&arena);
     return done;
 }
 
@@ -195,10 +192,8 @@ static bool replace(Arena *arena, const char *path, Bytes contents)
 
 bool output_replace(const char *path, Bytes contents, Error *error)
 {
-    Arena arena = {0};
-    const bool done = replace(&arena, path, contents) || cannot_write(path, error);
-    arena_free(&arena);
-    return done;
+    SCRATCH_ARENA(arena);
+    return replace(&arena, path, contents) || cannot_write(path, error);
 }
 
 bool output_create(Arena *arena, const char *stem, const char *extension, Bytes contents,
@@ -220,7 +215,7 @@ bool output_create(Arena *arena, const char *stem, const char *extension, Bytes 
 
 bool output_directory(const char *path, Error *error)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     char *partial = arena_printf(&arena, "%s/", path);
     bool made = *path != '\0';
     errno = ENOENT;
@@ -229,9 +224,7 @@ bool output_directory(const char *path, Error *error)
         made = mkdir(partial, 0777) == 0 || errno == EEXIST;
         *slash = '/';
     }
-    const bool done = (made && access(partial, W_OK) == 0) || cannot_write(path, error);
-    arena_free(&arena);
-    return done;
+    return (made && access(partial, W_OK) == 0) || cannot_write(path, error);
 }
 
 bool scratch_directory_make(Arena *arena, const char **directory, Error *error)

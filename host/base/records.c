@@ -5,7 +5,7 @@
 
 static void write_json_string(FILE *out, const char *text)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     putc_unlocked('"', out);
     for (text = text_as_utf8(&arena, text); *text != '\0'; text++) {
         if ((unsigned char)*text < ' ') {
@@ -18,7 +18,6 @@ static void write_json_string(FILE *out, const char *text)
         putc_unlocked(*text, out);
     }
     putc_unlocked('"', out);
-    arena_free(&arena);
 }
 
 static void write_json_row(const Records *records, const Field *row)

@@ -268,7 +268,7 @@ bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRow
 
 void sheet_write_text(FILE *out, const char *text)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     text = text_as_utf8(&arena, text);
     if (looks_like_formula(text)) {
         text = arena_printf(&arena, "'%s", text);
@@ -279,7 +279,6 @@ void sheet_write_text(FILE *out, const char *text)
     } else {
         fputs_unlocked(text, out);
     }
-    arena_free(&arena);
 }
 
 void sheet_write_row(FILE *out, const char *const *fields, size_t count)

@@ -70,7 +70,8 @@ static void draw_group(Panel *panel, LaneSet group)
     double left = panel->left;
     EACH_LANE (lane, group) {
         const uint32_t address = worst_part_address(part, lane);
-        const uint32_t dwords = (address % BANK_BYTES + part->instruction->bytes + 3) / BANK_BYTES;
+        const uint32_t dwords =
+            DIVIDE_UP(address % BANK_BYTES + part->instruction->bytes, BANK_BYTES);
         const uint32_t ways = part->misaligned == 0 ? ways_at(part, group, lane) : 0;
         const BankMark aligned = ways > 1 ? MARK_COLLIDING : MARK_CLEAN;
         const BankMark kind = (part->misaligned >> lane & 1) != 0 ? MARK_MISALIGNED : aligned;
@@ -97,8 +98,7 @@ static void draw_panel(FILE *out, const WorstPart *part, uint32_t number)
     Panel panel = {out, part, .bottom = -(double)(number * PANEL_PITCH),
                    .bank_height = (double)PANEL_BANKS / layout->banks};
     mark(&panel, MARK_TITLE, 0, 0, 0, layout->banks, number);
-    for (uint32_t bank = 0; bank < layout->banks;
-         bank += (layout->banks + BANK_TICKS - 1) / BANK_TICKS) {
+    for (uint32_t bank = 0; bank < layout->banks; bank += DIVIDE_UP(layout->banks, BANK_TICKS)) {
         mark(&panel, MARK_BANK, 0, 0, bank, 1, bank);
     }
     for (uint32_t group = 0; group < layout->group_count; group++) {

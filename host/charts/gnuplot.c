@@ -104,12 +104,10 @@ bool chart_render(Arena *arena, const Chart *chart, ImageFormat format, Bytes *i
 
 bool chart_draw(const Chart *chart, const char *path, ImageFormat format, Error *error)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Bytes image;
-    const bool drawn =
-        chart_render(&scratch, chart, format, &image, error) && output_replace(path, image, error);
-    arena_free(&scratch);
-    return drawn;
+    return chart_render(&scratch, chart, format, &image, error) &&
+           output_replace(path, image, error);
 }
 
 bool image_format_of(const char *path, ImageFormat *format, Error *error)

@@ -52,7 +52,7 @@ static bool check_path(const Run *run, Error *error)
 
 static bool save(Run *run, Table *table, Error *error)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Draft draft;
     results_write(draft_open(&draft), &(Results){&table, 1}, false);
     const Bytes csv = draft_close(&scratch, &draft);
@@ -63,7 +63,6 @@ static bool save(Run *run, Table *table, Error *error)
                            ? output_replace(path, csv, error)
                            : output_create(run->arguments->arena, stem, "csv", csv, &path, error);
     run->path = saved ? path : run->path;
-    arena_free(&scratch);
     return saved;
 }
 
@@ -75,7 +74,7 @@ static void schedule_checkpoint(Run *run)
 
 static void save_checkpoint(Run *run)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Error error;
     Table *table = tabulate_trials(&scratch, &run->start, &run->job.meter, &run->job.trials, true);
     if (table->rows.count > 0 && !save(run, table, &error) && !run->checkpoint_failed) {
@@ -83,7 +82,6 @@ static void save_checkpoint(Run *run)
         progress_clear(&run->job.progress);
         note("warning: no checkpoint: %s", error.message);
     }
-    arena_free(&scratch);
 }
 
 static void between_launches(void *context, const char *stage, double done)

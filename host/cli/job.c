@@ -80,9 +80,7 @@ static Table table_of_cases(const Job *job)
     Table table = table_blank();
     table.source = SOURCE_MEASURED;
     LIST_EACH (trial, &job->trials) {
-        Row *row = NEW(arena, Row, 1);
-        *row = case_row(&trial->item);
-        LIST_PUSH(arena, &table.rows, row);
+        LIST_PUSH(arena, &table.rows, NEW_COPY(arena, Row, case_row(&trial->item)));
     }
     size_t repeats = 0;
     Error impossible;

@@ -309,7 +309,7 @@ static void propose_pads(Arena *scratch, const FixSearch *search, Fixes *candida
 /* The best of each kind, and the best handy one where that is another. */
 static void find_fixes(Arena *arena, Region *region, uint32_t spare_bytes)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const FixSearch search = {region, spare_bytes, guess_rows(&scratch, region)};
     Fixes candidates = {0};
     propose_swizzles(&scratch, &search, &candidates);
@@ -333,7 +333,6 @@ static void find_fixes(Arena *arena, Region *region, uint32_t spare_bytes)
         }
     }
     LIST_SORT(&region->fixes, best_first);
-    arena_free(&scratch);
 }
 
 /* The LDS is handed out in blocks. Their sizes are from LLVM (gfx950) and Mesa (the others). */
@@ -349,15 +348,15 @@ static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
 {
     const Machine *machine = &workload->machine;
     const uint32_t block = allocation_block(machine->target.family);
-    const uint32_t by_lds = machine_lds_bytes(machine) / ((lds_bytes + block - 1) / block * block);
-    const uint32_t waves = (workload->threads + machine->wave_size - 1) / machine->wave_size;
+    const uint32_t by_lds = machine_lds_bytes(machine) / ROUND_UP(lds_bytes, block);
+    const uint32_t waves = DIVIDE_UP(workload->threads, machine->wave_size);
     const uint32_t by_waves = machine_most_waves(machine, 1) / MAX(waves, 1);
     return MIN(by_lds, by_waves);
 }
 
 Remedies fixes_search(Arena *arena, const Workload *workload)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const LdsUse use = regions_find(&scratch, workload);
     const uint32_t limit = workload->machine.target.family->lds_bytes;
     Remedies remedies = {.machine = workload->machine, .unjudged = use.unjudged};
@@ -370,6 +369,5 @@ Remedies fixes_search(Arena *arena, const Workload *workload)
         region->streams = (AddressStreams){0};
         LIST_PUSH(arena, &remedies.regions, *region);
     }
-    arena_free(&scratch);
     return remedies;
 }

@@ -37,8 +37,8 @@ static const Layout *split_layout(Arena *arena, const Workload *workload, const 
     }
     const Instruction single =
         instruction_make(operation_plain(pair->direction, ADDRESSING_ONE, pair->bytes));
-    Layout *layout = NEW(arena, Layout, 1);
-    *layout = bank_file_find(workload->banks, &workload->machine, &single);
+    Layout *layout =
+        NEW_COPY(arena, Layout, bank_file_find(workload->banks, &workload->machine, &single));
     return layout->evidence != EVIDENCE_NONE ? layout : traffic->layout;
 }
 

@@ -162,7 +162,7 @@ static bool strike_out(Search *search)
 
 static bool group_by_sharing(Gauge *gauge, Layout *layout)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     Search *search = NEW(&arena, Search, 1);
     search->gauge = gauge;
     search->count = 1;
@@ -174,7 +174,6 @@ static bool group_by_sharing(Gauge *gauge, Layout *layout)
     for (uint32_t lane = 0; lane < search->lanes; lane++) {
         layout->groups[search->guesses[0].group_of[lane]] |= UINT64_C(1) << lane;
     }
-    arena_free(&arena);
     return fits;
 }
 

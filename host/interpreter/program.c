@@ -247,8 +247,7 @@ static bool pick_half(Operand *operand, uint32_t bits, bool is_high)
 static void split_packed(Arena *arena, Binding *binding, Op *op)
 {
     const uint32_t bits = form_shapes[binding->row->results[0]].bits;
-    Op *upper = NEW(arena, Op, 1);
-    *upper = *op;
+    Op *upper = NEW_COPY(arena, Op, *op);
     /* v_pk_mov_b32 moves its first source to one half and its second to the other. */
     if (bits == 32) {
         binding->partner_halves = binding->high_halves >> 1;
@@ -317,8 +316,7 @@ static bool bind(Arena *arena, Binding *binding, Op *op)
         place_halves(binding, op);
     }
     if ((row->traits & SWAPS) != 0) {
-        Op *other = NEW(arena, Op, 1);
-        *other = *op;
+        Op *other = NEW_COPY(arena, Op, *op);
         other->results[0] = op->sources[0];
         other->sources[0] = op->results[0];
         op->partner = other;
@@ -347,8 +345,7 @@ static void decode_statement(Arena *arena, const Decoder *decoder, Op *op)
         decode_instruction(arena, decoder, op->text, op);
         return;
     }
-    Op *second = NEW(arena, Op, 1);
-    *second = *op;
+    Op *second = NEW_COPY(arena, Op, *op);
     decode_instruction(arena, decoder, arena_copy(arena, op->text, (size_t)(joint - op->text)), op);
     decode_instruction(arena, decoder, joint + strlen(" :: "), second);
     op->partner = second;

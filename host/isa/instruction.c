@@ -27,7 +27,7 @@ size_t instruction_addresses(const Instruction *instruction)
 
 uint32_t instruction_words_per_address(const Instruction *instruction)
 {
-    return (instruction->bytes + 3) / 4;
+    return DIVIDE_UP(instruction->bytes, 4);
 }
 
 uint32_t instruction_result_words(const Instruction *instruction)

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "launch.h"
 
-#include <string.h>
-
 typedef struct {
     uint32_t start;
     uint32_t end;
@@ -172,15 +170,14 @@ static bool is_plain(const Instruction *instructions, size_t count)
 /* The result is its own footprint. */
 static Sequence *derive(Arena *arena, const Instruction *instructions, size_t count, Error *error)
 {
-    Instruction *kept = NEW(arena, Instruction, count);
-    memcpy(kept, instructions, count * sizeof *kept);
-    Sequence *sequence = NEW(arena, Sequence, 1);
-    *sequence = (Sequence){.instructions = kept,
-                           .count = count,
-                           .direction = kept->direction,
-                           .is_plain = is_plain(kept, count),
-                           .narrowest_piece = kept->bytes,
-                           .footprint = sequence};
+    const Instruction *kept = arena_clone(arena, instructions, count * sizeof *kept);
+    Sequence *sequence = NEW_COPY(arena, Sequence,
+                                  {.instructions = kept,
+                                   .count = count,
+                                   .direction = kept->direction,
+                                   .is_plain = is_plain(kept, count),
+                                   .narrowest_piece = kept->bytes});
+    sequence->footprint = sequence;
     derive_traits(sequence);
     assign_words(arena, sequence);
     if (sequence->words > LAUNCH_MAX_REGISTERS) {

@@ -197,7 +197,7 @@ uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
     const Family *family = machine->target.family;
     /* From gfx1030 on, registers are handed out in larger blocks than the descriptor counts. */
     const uint32_t block = family->generation >= 10 ? 512 : 1;
-    const uint32_t words = (vgprs * machine->wave_size + block - 1) / block * block;
+    const uint32_t words = ROUND_UP(vgprs * machine->wave_size, block);
     const uint32_t by_registers = family->words_per_simd / words;
     return MIN(by_registers, family->waves_per_simd) * family->simds *
            machine_cus_per_unit(machine);

@@ -42,7 +42,7 @@ Kernel kernel_probe(Arena *arena)
 
 uint32_t kernel_repeats(const Sequence *sequence)
 {
-    const size_t repeats = (DS_INSTRUCTIONS_PER_PASS + sequence->count - 1) / sequence->count;
+    const size_t repeats = DIVIDE_UP(DS_INSTRUCTIONS_PER_PASS, sequence->count);
     /* Odd for atomics: an even count of xor or rsub would leave no trace to verify. */
     return (uint32_t)(sequence->has_atomic ? repeats | 1 : repeats);
 }
@@ -93,7 +93,7 @@ static void write_instruction(Arena *arena, FILE *out, const Sequence *sequence,
 static void write_kernel(Arena *arena, FILE *out, Kernel kernel, const Target *target)
 {
     const Sequence *sequence = kernel.sequence;
-    const uint32_t quads = (sequence->words + 3) / 4;
+    const uint32_t quads = DIVIDE_UP(sequence->words, 4);
     fprintf(out, "\nDSBENCH_KERNEL(%s, %u, %u,\n", kernel_name(arena, kernel), quads,
             kernel_repeats(sequence));
     for (size_t index = 0; index < sequence->count; index++) {

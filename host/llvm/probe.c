@@ -77,7 +77,7 @@ static const char *element_type(Arena *arena, Probe probe)
 /* Values come in as arguments and go out as results, so nothing else touches memory. */
 void probe_write(FILE *out, Probe probe, bool typed_pointers)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const bool reads = probe.direction == ACCESS_READ;
     const uint32_t count = probe.scalar_bits == PROBE_VECTOR ? 1 : probe.bits / probe.scalar_bits;
     const char *type = element_type(&scratch, probe);
@@ -112,7 +112,6 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
         value = arena_printf(&scratch, "%%r%u", index);
     }
     fprintf(out, "  ret %s\n}\n", reads ? text_join(&scratch, result, " ", value) : "void");
-    arena_free(&scratch);
 }
 
 bool probe_is_moved_by(Probe probe, const Sequence *sequence)
@@ -226,12 +225,11 @@ static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses 
 
 const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, Error *error)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     ProbeAccesses accesses = {0};
     const Sequence *sequence = find_accesses(&scratch, function, &accesses, error)
                                    ? sequence_make(arena, accesses.items, accesses.count, error)
                                    : NULL;
-    arena_free(&scratch);
     if (sequence != NULL && !probe_is_moved_by(probe, sequence)) {
         error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
                   sequence->text);

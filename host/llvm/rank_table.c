@@ -125,7 +125,7 @@ uint32_t rank_of(const RankTable *table, uint32_t bits, uint32_t align)
 
 void rank_table_write(FILE *out, const RankTable *table, bool as_json)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Field header[1 + RANK_ALIGNMENTS];
     for (size_t column = 0; column < COUNT_OF(header); column++) {
         header[column] = (Field){names[column], false};
@@ -140,5 +140,4 @@ void rank_table_write(FILE *out, const RankTable *table, bool as_json)
         records_write(&records, fields);
     }
     records_finish(&records);
-    arena_free(&scratch);
 }

@@ -85,7 +85,7 @@ static void join(JoinedWindow *joined, uint64_t unit, GroupWindow window)
 
 Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Machine *machine)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const uint32_t counter_mask = (uint32_t)(elapsed_counter_period(machine) - 1);
     /* A hash table by unit, since this runs after every launch and sorting was most of its cost. */
     const size_t slots = 2 * (size_t)shape.groups + 1;
@@ -129,6 +129,5 @@ Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Mach
     elapsed.even_pace /= (double)units;
     elapsed.cycles = statistics_lowest_cluster(cycles, units, elapsed.stagger).median.value;
     elapsed.cycles_per_tick = statistics_quantile(cycles_per_tick, units, 0.5);
-    arena_free(&scratch);
     return elapsed;
 }

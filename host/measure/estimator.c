@@ -114,7 +114,7 @@ static bool ran_together(const Series *series)
 
 LoopCost estimate_cost(const Clocks *clocks, const Series *series)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Cluster windows[WINDOW_COUNT] = {
         [WINDOW_SHORT] = counted(&scratch, clocks, series, WINDOW_SHORT),
         [WINDOW_LONG] = counted(&scratch, clocks, series, WINDOW_LONG)};
@@ -126,7 +126,6 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     LoopCost cost = cost_between(series, windows, blur);
     cost.event_timed = event_timed;
     const double once = counted(&scratch, clocks, series, WINDOW_ONCE).median.high;
-    arena_free(&scratch);
     if (cost.cycles.value <= 0) {
         cost.doubt = TIMING_DOUBT_NO_TIME;
     } else if (!ran_together(series)) {
@@ -198,7 +197,7 @@ static ClockRate rate_from_periods(const Clocks *clocks, const Samples *periods,
 
 ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     LIST(ClockSeries) sources = {0};
     size_t rounds = 0;
     double least_cycles = INFINITY;
@@ -223,9 +222,7 @@ ClockRate estimate_clock(const Clocks *clocks, const SeriesList *list)
             }
         }
     }
-    const ClockRate rate = rate_from_periods(clocks, &periods, clocks->timer_step / least_cycles);
-    arena_free(&scratch);
-    return rate;
+    return rate_from_periods(clocks, &periods, clocks->timer_step / least_cycles);
 }
 
 bool clock_rate_is_usable(ClockRate rate)

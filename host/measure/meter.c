@@ -181,15 +181,13 @@ bool meter_check_times(const Meter *meter, const Trials *trials, Error *error)
 
 ClockRate meter_clock_rate(const Meter *meter, const Trials *trials)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     SeriesList list = {0};
     LIST_EACH (trial, trials) {
         LIST_PUSH(&scratch, &list, &trial->series);
     }
     const Clocks clocks = meter_clocks(meter);
-    const ClockRate rate = estimate_clock(&clocks, &list);
-    arena_free(&scratch);
-    return rate;
+    return estimate_clock(&clocks, &list);
 }
 
 bool meter_budget_is_spent(const Meter *meter)

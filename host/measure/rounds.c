@@ -48,8 +48,7 @@ static bool upload_addresses(Meter *meter, const Trial *trial, Error *error)
     const Shape shape = trial->launch.shape;
     const uint32_t wave_size = meter->machine.wave_size;
     const bool shared = item->pattern == NULL && item->axes.stride == 0;
-    const uint32_t region =
-        (case_span(item, wave_size) + BANK_PERIOD - 1) / BANK_PERIOD * BANK_PERIOD;
+    const uint32_t region = ROUND_UP(case_span(item, wave_size), BANK_PERIOD);
     const uint32_t regions = item->sequence->has_atomic && !shared ? shape.lds_bytes / region : 1;
     uint32_t addresses[LAUNCH_MAX_GROUP_SIZE];
     for (uint32_t lane = 0; lane < wave_size; lane++) {
@@ -287,7 +286,7 @@ static bool fill_buffers(Meter *meter, Error *error)
     const size_t image_bytes = meter->device.lds_per_group;
     const size_t register_bytes = sizeof(uint32_t) * LAUNCH_MAX_GROUP_SIZE * LAUNCH_WORDS_PER_LANE;
     const size_t count = MAX(image_bytes, register_bytes) / sizeof(uint32_t);
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Random random = random_from_seed(0);
     uint32_t *words = NEW(&scratch, uint32_t, count);
     for (size_t index = 0; index < count; index++) {
@@ -296,7 +295,6 @@ static bool fill_buffers(Meter *meter, Error *error)
     meter->buffers_are_filled =
         launcher_upload(&meter->launcher, BUFFER_IMAGE, words, image_bytes, error) &&
         launcher_upload(&meter->launcher, BUFFER_REGISTERS, words, register_bytes, error);
-    arena_free(&scratch);
     return meter->buffers_are_filled;
 }
 

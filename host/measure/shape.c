@@ -76,7 +76,7 @@ bool shape_fit(const Device *device, const Machine *machine, Case *item, Shape *
         axes->waves = SATURATING_WAVES_PER_CU * machine_cus_per_unit(machine);
     }
     const uint32_t most_waves =
-        machine_most_waves(machine, LAUNCH_FIRST_REGISTER + (item->sequence->words + 3) / 4 * 4);
+        machine_most_waves(machine, LAUNCH_FIRST_REGISTER + ROUND_UP(item->sequence->words, 4));
     if (axes->waves > most_waves) {
         return FAIL(error, EXIT_BAD_INPUT, "--waves: a %s %s holds at most %u waves of %s",
                     machine->target.name, unit, most_waves, item->sequence->label);

@@ -149,7 +149,7 @@ static bool run_warm_up_step(Survey *survey, uint32_t units, double passes, doub
                              double *pass_seconds, Error *error)
 {
     const Launcher *launcher = &survey->meter->launcher;
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Samples times = {0};
     bool ran = true;
     do {
@@ -160,7 +160,6 @@ static bool run_warm_up_step(Survey *survey, uint32_t units, double passes, doub
     } while (ran && launcher->device_seconds < until);
     *pass_seconds =
         statistics_lowest_cluster(times.items, times.count, launcher->timer_step).mean / passes;
-    arena_free(&scratch);
     return ran;
 }
 

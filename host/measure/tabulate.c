@@ -158,15 +158,13 @@ Table *tabulate_trials(Arena *arena, const Table *start, const Meter *meter, con
                        bool unfinished)
 {
     const TableClock clock = settle_clock(meter, trials);
-    Table *table = NEW(arena, Table, 1);
-    *table = *start;
+    Table *table = NEW_COPY(arena, Table, *start);
     table->units = meter->units;
     LIST_EACH (trial, trials) {
         if (unfinished && trial->fault == NULL && trial->series.samples.count == 0) {
             continue;
         }
-        Row *row = NEW(arena, Row, 1);
-        *row = case_row(&trial->item);
+        Row *row = NEW_COPY(arena, Row, case_row(&trial->item));
         row->prediction = trial->expectation.prediction;
         if (trial->fault != NULL) {
             row->status = STATUS_WRONG_DATA;

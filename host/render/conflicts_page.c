@@ -89,7 +89,7 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
             const Access *access = &forecast->accesses.items[index].access;
             const AccessScore *score = &candidate->scores[index];
             const BankTotal total = score->total;
-            Arena arena = {0};
+            SCRATCH_ARENA(arena);
             Grid line = {0};
             GRID_ADD(&arena, &line, group->machine.target.name, access->sequence->label,
                      access_pattern_name(&arena, access, candidate->combination),
@@ -101,7 +101,6 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
                      score->pieces != NULL ? score->pieces->sequence->label : "",
                      pieces_cycles(score));
             records_write(&records, line.fields.items);
-            arena_free(&arena);
         }
     }
     records_finish(&records);
@@ -138,7 +137,7 @@ static void write_grid(Page *page, const Forecast *forecast, size_t shown)
 static const char *collision_text(Arena *arena, const WorstPart *part)
 {
     const uint32_t bank = part->collision.bank;
-    const uint32_t width = (part->instruction->bytes + BANK_BYTES - 1) / BANK_BYTES;
+    const uint32_t width = DIVIDE_UP(part->instruction->bytes, BANK_BYTES);
     const char *addresses = "";
     LaneSet rest = part->collision.lanes;
     for (size_t shown = 0; rest != 0 && shown < MOST_ADDRESSES_SHOWN; shown++, rest &= rest - 1) {

@@ -138,7 +138,7 @@ static bool has_one_pattern(Arena *arena, const Results *results)
 
 static void write_grid(Page *page, const Review *review)
 {
-    Arena scratch = {0}; /* a large grid takes more memory than its findings */
+    SCRATCH_ARENA(scratch); /* a large grid takes more memory than its findings */
     Arena *arena = &scratch;
     const bool patch = review->baseline != NULL;
     const bool one_pattern = has_one_pattern(arena, review->results);
@@ -171,7 +171,6 @@ static void write_grid(Page *page, const Review *review)
                  words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
-    arena_free(&scratch);
 }
 
 static void write_probe_counts(Page *page, const Findings *findings)

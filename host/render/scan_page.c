@@ -161,11 +161,10 @@ static void write_records(const Page *page, const Scan *scan)
     Records records =
         records_start(page->out, page->format == FORMAT_JSON, columns, COUNT_OF(columns));
     LIST_EACH (kernel, &scan->kernels) {
-        Arena scratch = {0};
+        SCRATCH_ARENA(scratch);
         LIST_EACH (site, &kernel->sites) {
             write_record(&scratch, &records, kernel, site);
         }
-        arena_free(&scratch);
     }
     records_finish(&records);
 }
@@ -179,10 +178,9 @@ void render_scan(Page *page, const Scan *scan, const Baseline *baseline, bool br
     Arena *arena = page->arena;
     const KernelRanking ranking = brief ? (KernelRanking){0} : kernels_by_gravity(arena, scan);
     LIST_EACH (kernel, &ranking) {
-        Arena scratch = {0};
+        SCRATCH_ARENA(scratch);
         page->arena = &scratch;
         write_warnings(page, *kernel);
-        arena_free(&scratch);
     }
     page->arena = arena;
     render_scan_summary(page, scan, baseline);

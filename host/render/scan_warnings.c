@@ -45,7 +45,7 @@ int warning_compare(const void *left_item, const void *right_item)
 
 Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     GROUPS(Warning) folded = {0};
     LIST_EACH (site, &kernel->sites) {
         if (!deserves_warning(site)) {
@@ -64,7 +64,6 @@ Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
     LIST_EACH (warning, &folded) {
         LIST_PUSH(arena, &warnings, **warning);
     }
-    arena_free(&scratch);
     LIST_SORT(&warnings, warning_compare);
     return warnings;
 }

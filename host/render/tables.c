@@ -89,7 +89,7 @@ static int widen(int width, const char *text)
 
 static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const Strings header = table_header_lines(&scratch, table);
     LIST_EACH (line, &header) {
         fprintf(out, "%s\n", *line);
@@ -105,17 +105,15 @@ static void write_commit_table(FILE *out, const Table *table, bool with_cycles)
     }
     for (size_t index = 0; index < cases.count; index++) {
         const Row *row = table->rows.items[index];
-        Arena line = {0};
+        SCRATCH_ARENA(line);
         const char *said = remarks(&line, table, row, with_cycles);
         fprintf(out, "%-*s %-*s %s%s%s\n", label_width, text_one_line(&line, row->label),
                 case_width, cases.items[index], words_table_time(&line, table, row, 4),
                 *said != '\0' ? "  " : "", said);
-        arena_free(&line);
     }
     if (with_cycles && has_share_of_wgp(table)) {
         fputs("\n" WGP_PEAK_REMARK "\n", out);
     }
-    arena_free(&scratch);
 }
 
 /* The instruction table */

@@ -219,7 +219,7 @@ static bool choose_table(CsvReader *reader, Error *error)
     if (!reading_set_target(reader->reading, &record.table, error)) {
         return false;
     }
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const char *key = "";
     for (ColumnId id = 0; id < COLUMN_COUNT; id++) {
         if (is_table_column(id) && id != COLUMN_DATE) {
@@ -228,7 +228,6 @@ static bool choose_table(CsvReader *reader, Error *error)
         }
     }
     reader->table = MAP_ITEM(arena, &reader->tables, key, Table);
-    arena_free(&scratch);
     Table *table = reader->table;
     if (table->name == NULL) {
         *table = record.table;

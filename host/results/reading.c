@@ -64,8 +64,6 @@ bool reading_add_row(const Reading *reading, Table *table, const Row *row, Error
     if (seconds != 0 && (seconds < SHORTEST_SECONDS || seconds > LONGEST_SECONDS)) {
         return FAIL(error, EXIT_BAD_INPUT, "%g seconds is not a possible time", seconds);
     }
-    Row *copy = NEW(reading->arena, Row, 1);
-    *copy = *row;
-    LIST_PUSH(reading->arena, &table->rows, copy);
+    LIST_PUSH(reading->arena, &table->rows, NEW_COPY(reading->arena, Row, *row));
     return true;
 }

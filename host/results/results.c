@@ -256,10 +256,9 @@ static int by_identity_then_position(const void *left_item, const void *right_it
 /* Where the map keeps the dense row that differs from this one only in its addresses. */
 static void **dense_slot(Arena *arena, Map *dense_rows, const Row *row)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const char *others = axes_key(&scratch, &row->axes, ADDRESS_AXES | AXIS_BIT(AXIS_ALIGN));
     void **slot = map_slot(arena, dense_rows, text_join(&scratch, others, " ", row->label));
-    arena_free(&scratch);
     return slot;
 }
 
@@ -268,7 +267,7 @@ static void work_out_slowdowns(Table *table)
     if (!table->patterns_by_row) {
         return;
     }
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Map dense_rows = {0};
     bool any_other = false;
     LIST_EACH (row, &table->rows) {
@@ -283,7 +282,6 @@ static void work_out_slowdowns(Table *table)
             (*row)->slowdown = (*row)->seconds.value / dense->seconds.value;
         }
     }
-    arena_free(&scratch);
 }
 
 /* A sequence with gaps is dense at a shorter stride than others that move as many bits. The cells

@@ -71,8 +71,7 @@ static void start_table(TextReader *reader, const char *target_id)
     if (reader->open.says_simulated && reader->platform == reader->open.table->platform) {
         reader->platform = "";
     }
-    Table *table = NEW(reader->reading->arena, Table, 1);
-    *table = table_blank();
+    Table *table = NEW_COPY(reader->reading->arena, Table, table_blank());
     table->name = reader->commit != NULL ? reader->commit : reader->reading->stem;
     table->platform = reader->platform;
     table->target_id = target_id;
@@ -513,9 +512,7 @@ static bool read_items(TextReader *reader, Error *error)
 
 bool results_read_text(Reading *reading, char *text, Error *error)
 {
-    Arena words = {0};
+    SCRATCH_ARENA(words);
     TextReader reader = {.reading = reading, .loose = text, .platform = ""};
-    const bool done = text_split(&words, text, &reader.cursor, error) && read_items(&reader, error);
-    arena_free(&words);
-    return done;
+    return text_split(&words, text, &reader.cursor, error) && read_items(&reader, error);
 }

@@ -33,7 +33,7 @@ static Strings name_unjudged(Arena *arena, const ScannedKernel *kernel, bool by_
 static bool has_new_unjudged(const ScannedKernel *before, const ScannedKernel *after,
                              bool by_position)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     const Strings older = name_unjudged(&arena, before, by_position);
     const Strings newer = name_unjudged(&arena, after, by_position);
     Map seen = {0};
@@ -44,7 +44,6 @@ static bool has_new_unjudged(const ScannedKernel *before, const ScannedKernel *a
     LIST_EACH (name, &newer) {
         is_new |= map_add(&arena, &seen, *name);
     }
-    arena_free(&arena);
     return is_new;
 }
 

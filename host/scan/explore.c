@@ -379,14 +379,13 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
         abandon(explorer, path, cause_of_limit());
         return NULL;
     }
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     CallFrame frame = {routine, return_address,
                        .waiting = NEW(&arena, WavePath *, routine->flow.count)};
     frame.waiting[0] = path;
     explorer->call_depth++;
     run_blocks(explorer, &frame, 0, (uint32_t)routine->flow.count);
     explorer->call_depth--;
-    arena_free(&arena);
     return frame.returned;
 }
 

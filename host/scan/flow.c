@@ -48,14 +48,13 @@ static uint32_t far_target(const Program *program, size_t jump)
         }
         first--;
     }
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     Wave wave = wave_make(&arena, program, MAX_WAVE_SIZE, 0, NULL);
     wave.next = first;
     Step step;
     do {
         step = interpreter_step(&wave, &(Hooks){0});
     } while (step.kind == STEP_DONE && wave.next <= jump);
-    arena_free(&arena);
     size_t target = 0;
     const bool is_known = step.kind == STEP_JUMP && step.cause == 0;
     return is_known && program_find(program, step.destination, &target) ? (uint32_t)target
@@ -235,16 +234,16 @@ static void find_joins(Flow *flow)
 
 Flow flow_make(Arena *arena, const Program *program, size_t entry)
 {
-    Arena temporary = {0};
+    SCRATCH_ARENA(temporary);
     FlowGraph graph = {.arena = &temporary, .program = program};
     rank_nodes(&graph, cut_into_nodes(&graph, entry));
     uint32_t *stack = NEW(&temporary, uint32_t, graph.order.count);
-    bool is_shallow = true;
-    for (size_t index = graph.order.count; is_shallow && index-- > 0;) {
-        is_shallow = find_loop(&graph, graph.order.items[index], stack);
+    for (size_t index = graph.order.count; index-- > 0;) {
+        if (!find_loop(&graph, graph.order.items[index], stack)) {
+            return (Flow){0};
+        }
     }
-    Flow flow = is_shallow ? place_nodes(arena, &graph) : (Flow){0};
+    Flow flow = place_nodes(arena, &graph);
     find_joins(&flow);
-    arena_free(&temporary);
     return flow;
 }

@@ -135,7 +135,7 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
         launch.arguments.items[byte] = UNKNOWN_BYTE;
     }
     if (launch.block.origin != BLOCK_UNKNOWN) {
-        launch.waves = ((uint32_t)block_threads(launch.block.size) - 1) / machine->wave_size + 1;
+        launch.waves = DIVIDE_UP((uint32_t)block_threads(launch.block.size), machine->wave_size);
         check_block(arena, &launch);
         LIST_EACH (argument, &kernel->metadata.arguments) {
             put_block(&launch, argument);

@@ -43,8 +43,8 @@ static const Layout *find_layout(Ledger *ledger, const Instruction *instruction,
         layout = MAP_ITEM(cache->arena, &cache->by_name, name, Layout);
         *layout = bank_file_find(cache->banks, &ledger->launch->machine, instruction);
         /* Nothing is published on the lane groups of flat and direct accesses. */
-        if (kind != SITE_DS && layout->evidence < EVIDENCE_ASSUMED) {
-            layout->evidence = EVIDENCE_ASSUMED;
+        if (kind != SITE_DS) {
+            layout->evidence = MAX(layout->evidence, EVIDENCE_ASSUMED);
         }
     }
     return layout;
@@ -56,9 +56,7 @@ static const Instruction *plain_instruction(Arena *arena, AccessClass direction,
     if (operation == NULL) {
         return NULL;
     }
-    Instruction *instruction = NEW(arena, Instruction, 1);
-    *instruction = instruction_make(operation);
-    return instruction;
+    return NEW_COPY(arena, Instruction, instruction_make(operation));
 }
 
 static const char *mnemonic_of(Arena *arena, const Op *op)
@@ -100,8 +98,9 @@ static SiteAccount *open_account(Ledger *ledger, const Op *op)
 
 const DecodedFunction *ledger_open(Ledger *ledger, Program program)
 {
-    DecodedFunction *code = NEW(ledger->arena, DecodedFunction, 1);
-    *code = (DecodedFunction){program, NEW(ledger->arena, SiteAccount *, program.ops.count)};
+    DecodedFunction *code =
+        NEW_COPY(ledger->arena, DecodedFunction,
+                 {program, NEW(ledger->arena, SiteAccount *, program.ops.count)});
     LIST_PUSH(ledger->arena, &ledger->functions, code);
     for (size_t index = 0; index < program.ops.count; index++) {
         const Op *op = &program.ops.items[index];

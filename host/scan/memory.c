@@ -175,7 +175,7 @@ static void extend(Vector *vector, const MemoryAccess *access, uint32_t wave_siz
 
 static uint32_t dwords_of(const MemoryAccess *access)
 {
-    return (access->bytes + 3) / 4;
+    return DIVIDE_UP(access->bytes, 4);
 }
 
 /* Between registers and the vectors that stand for scratch, whichever way the op goes. */
@@ -199,7 +199,7 @@ static void access_scratch(const WaveMemory *memory, Wave *wave, const Op *op, u
 {
     const MemoryAccess *access = &op->memory;
     const uint32_t first = memory->first_scratch_vector + offset / 4;
-    const uint32_t end = first + (offset % 4 + access->bytes + 3) / 4;
+    const uint32_t end = first + DIVIDE_UP(offset % 4 + access->bytes, 4);
     const bool is_kept = end <= wave->vector_count;
     const bool is_whole = end - first == dwords_of(access);
     if (!is_kept || !is_whole || access->direction == ACCESS_ATOMIC) {

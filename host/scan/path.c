@@ -131,8 +131,7 @@ static void forget_register(Wave *wave, OperandKind kind, uint32_t index)
 void path_pass_over(WavePath *path, const Op *op)
 {
     for (const Op *half = op; half != NULL; half = half == op ? op->partner : NULL) {
-        for (const Operand *result = half->results; result < half->results + MOST_RESULTS;
-             result++) {
+        ARRAY_EACH (result, half->results) {
             for (uint32_t word = 0; word < result->count; word++) {
                 forget_register(&path->wave, result->kind, result->first + word);
             }

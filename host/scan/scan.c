@@ -103,7 +103,7 @@ static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutC
                       &machine, error)) {
         return false;
     }
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     const KernelLaunch launch =
         launch_make(&arena, object, compiled, &machine, &scanner->request->launch);
     Ledger ledger = {&arena, &launch, layouts, .keeps_visits = scanner->request->wants_remedies};
@@ -115,22 +115,24 @@ static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutC
         }
         store_add(&scanner->store, &loop->source, compiled, kernel);
     }
-    arena_free(&arena);
     return ran ||
            FAIL(error, EXIT_BAD_INPUT, "there is no code where kernel %s starts", compiled->symbol);
 }
 
-static bool scan_batch_in(Arena *arena, BatchLoop *loop, const CompiledKernels *batch, Error *error)
+static bool scan_batch(void *context, size_t index, Error *error)
 {
+    SCRATCH_ARENA(arena);
+    BatchLoop *loop = context;
+    const CompiledKernels *batch = &loop->batches.items[index];
     const CodeObject *object = &loop->source.object;
     const Machine machine = {object->target, .wave_size = batch->items->descriptor.wave_size};
     Listing listing;
-    if (!tool_disassemble(arena, code_object_with_only(arena, object, batch), &object->target,
+    if (!tool_disassemble(&arena, code_object_with_only(&arena, object, batch), &object->target,
                           machine.wave_size, &listing, error)) {
         return false;
     }
-    const Disassembly disassembly = disassembly_make(arena, &listing, &machine);
-    LayoutCache layouts = {arena, .banks = &loop->scanner->request->banks};
+    const Disassembly disassembly = disassembly_make(&arena, &listing, &machine);
+    LayoutCache layouts = {&arena, .banks = &loop->scanner->request->banks};
     LIST_EACH (kernel, batch) {
         if (!scan_kernel(loop, &disassembly, &layouts, kernel, error)) {
             return false;
@@ -138,15 +140,6 @@ static bool scan_batch_in(Arena *arena, BatchLoop *loop, const CompiledKernels *
         advance(loop->scanner, loop->share / (double)(loop->batches.count * batch->count));
     }
     return true;
-}
-
-static bool scan_batch(void *context, size_t index, Error *error)
-{
-    BatchLoop *loop = context;
-    Arena arena = {0};
-    const bool done = scan_batch_in(&arena, loop, &loop->batches.items[index], error);
-    arena_free(&arena);
-    return done;
 }
 
 static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const CompiledKernels *kernels)
@@ -241,7 +234,7 @@ static bool scan_code(void *context, size_t index, Error *error)
         part.place.code = index;
     }
     part.share *= (double)code->bytes.size / loop->bytes;
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     DeviceCodes entries;
     bool done;
     if (code->form == CODE_COMPRESSED) {
@@ -252,7 +245,6 @@ static bool scan_code(void *context, size_t index, Error *error)
                FAIL_WITHIN(error, "the code for %s", code->target_id);
     }
     container_release(part.container, code->bytes);
-    arena_free(&arena);
     return done;
 }
 
@@ -306,7 +298,7 @@ static bool scan_file(void *context, size_t index, Error *error)
 {
     Scanner *scanner = context;
     const Strings *files = &scanner->request->files;
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     Container container;
     const InputPart part = {scanner,
                             input_name(files->items[index]),
@@ -319,7 +311,6 @@ static bool scan_file(void *context, size_t index, Error *error)
                         scan_codes(&arena, part, &codes, error)) ||
                        FAIL_WITHIN(error, "%s", part.file));
     container_close(&container);
-    arena_free(&arena);
     return done;
 }
 

@@ -28,9 +28,8 @@ static Site keep_site(KernelStore *store, Arena *scratch, const Machine *machine
     if (site.worst != NULL) {
         const char *key = arena_printf(scratch, "%s %u %s", machine->target.name,
                                        machine->wave_size, site.mnemonic);
-        WorstPart *worst = memcpy(NEW(arena, WorstPart, 1), site.worst, sizeof *worst);
-        worst->instruction =
-            memcpy(NEW(arena, Instruction, 1), worst->instruction, sizeof(Instruction));
+        WorstPart *worst = NEW_COPY(arena, WorstPart, *site.worst);
+        worst->instruction = NEW_COPY(arena, Instruction, *worst->instruction);
         worst->layout =
             memcpy(MAP_ITEM(arena, &store->layouts, key, Layout), worst->layout, sizeof(Layout));
         site.worst = worst;
@@ -90,8 +89,8 @@ static Sites append(KernelStore *store, StoreSource *source, const CompiledKerne
     kernel.has_lines = source->object.has_lines;
     kernel.symbol = keep_text(store, compiled->symbol);
     kernel.entry = compiled->entry;
-    kernel.sites.items = memcpy(NEW(store->arena, Site, kernel.sites.count), kernel.sites.items,
-                                kernel.sites.count * sizeof(Site));
+    kernel.sites.items =
+        arena_clone(store->arena, kernel.sites.items, kernel.sites.count * sizeof(Site));
     LIST_PUSH(store->arena, &store->scan->kernels, kernel);
     LIST_PUSH(source->arena, &source->stored, kernel.sites);
     return kernel.sites;
@@ -100,7 +99,7 @@ static Sites append(KernelStore *store, StoreSource *source, const CompiledKerne
 void store_add(KernelStore *store, StoreSource *source, const CompiledKernel *compiled,
                ScannedKernel kernel)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const char *key = original_key(&scratch, source, compiled);
     tally_add(&kernel.tally, &kernel.sites);
     pthread_mutex_lock(&store->lock);
@@ -115,7 +114,6 @@ void store_add(KernelStore *store, StoreSource *source, const CompiledKernel *co
         *site = keep_site(store, &scratch, &kernel.machine, *site);
     }
     pthread_mutex_unlock(&store->lock);
-    arena_free(&scratch);
 }
 
 bool store_add_repeat(KernelStore *store, StoreSource *source, const CompiledKernel *compiled)
@@ -150,9 +148,10 @@ bool store_add_lines(KernelStore *store, const StoreSource *source, Error *error
     const CodeLine *line = lines.items;
     pthread_mutex_lock(&store->lock);
     LIST_EACH (sites, &source->stored) {
-        for (size_t index = 0; index < sites->count; index++, line++) {
-            sites->items[index].location = keep_text(store, line->location);
-            sites->items[index].inlined_at = keep_text(store, line->inlined_at);
+        LIST_EACH (site, sites) {
+            site->location = keep_text(store, line->location);
+            site->inlined_at = keep_text(store, line->inlined_at);
+            line++;
         }
     }
     pthread_mutex_unlock(&store->lock);
@@ -193,7 +192,7 @@ bool store_finish(KernelStore *store, Error *error)
 {
     Scan *scan = store->scan;
     LIST_SORT(&scan->kernels, by_place);
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Map seen = {0};
     Strings titles = {0};
     LIST_EACH (kernel, &scan->kernels) {
@@ -208,6 +207,5 @@ bool store_finish(KernelStore *store, Error *error)
     for (size_t index = 0; index < titles.count; index++) {
         scan->kernels.items[index].title = keep_text(store, titles.items[index]);
     }
-    arena_free(&scratch);
     return is_demangled;
 }

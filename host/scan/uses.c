@@ -109,7 +109,7 @@ static bool linger(BlockUses *uses, uint32_t mask, RegisterSet vectors)
  * by a comparison has only lanes that are on here. */
 static void linger_for_sources(BlockUses *uses, const Op *op, RegisterSet vectors, bool sets_exec)
 {
-    for (const Operand *source = op->sources; source < op->sources + MOST_SOURCES; source++) {
+    ARRAY_EACH (source, op->sources) {
         if (has_trait(op, READS_LANE) || (sets_exec && source->kind == OPERAND_CONSTANT)) {
             linger(uses, ANY_MASK, vectors);
         } else if (source->kind == OPERAND_SCALAR && source->first < SGPR_EXEC &&
@@ -150,7 +150,7 @@ static bool has_effect(const Op *op)
 static bool end_lives(BlockUses *uses, const Op *op)
 {
     bool is_read = false;
-    for (const Operand *result = op->results; result < op->results + MOST_RESULTS; result++) {
+    ARRAY_EACH (result, op->results) {
         RegisterSet unchanged = uses->live;
         const bool keeps_some =
             (result->modifiers & MODIFIER_KEEP_REST) != 0 || has_trait(op, WRITES_LANE);

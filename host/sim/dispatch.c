@@ -11,16 +11,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static uint32_t divide_up(uint32_t dividend, uint32_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
 /* Runs some waves of a group, each in turn up to the next barrier. The first one is timed. */
 static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, uint32_t count,
                       Work *work, Error *error)
 {
-    Arena arena = {0};
+    SCRATCH_ARENA(arena);
     uint8_t *lds = NEW(&arena, uint8_t, dispatch->lds_bytes);
     SimWave *waves = NEW(&arena, SimWave, count);
     for (uint32_t index = 0; index < count; index++) {
@@ -46,7 +41,6 @@ static bool run_waves(const Dispatch *dispatch, uint32_t group, uint32_t first, 
         }
     }
     work->cycles = waves->cycles - work->fill_cycles;
-    arena_free(&arena);
     return ran;
 }
 
@@ -108,26 +102,25 @@ static bool find_work(Dispatch *dispatch, uint32_t iterations, Work *work, Error
         return false;
     }
     const Machine *machine = &dispatch->kernel->machine;
-    const uint32_t waves = divide_up(dispatch->group_size, machine->wave_size);
+    const uint32_t waves = DIVIDE_UP(dispatch->group_size, machine->wave_size);
     const uint32_t fit = groups_that_fit(dispatch, waves);
     if (fit == 0) {
         return FAIL(error, EXIT_UNUSABLE, "one group needs more registers than a unit has");
     }
     const uint32_t all_units = SIMULATED_CUS / machine_cus_per_unit(machine);
     const uint32_t units = (uint32_t)fmax(all_units - dispatch->settings->absent_units, 1);
-    const uint32_t per_unit = divide_up(dispatch->groups, units);
+    const uint32_t per_unit = DIVIDE_UP(dispatch->groups, units);
     /* Each half of a WGP's LDS has its own banks, and hardware may pack allocations from 0. */
     if (machine->mode == MODE_WGP && per_unit > 1 &&
         fit * dispatch->lds_bytes != machine_lds_bytes(machine)) {
         return FAIL(error, EXIT_UNUSABLE,
                     "the groups of a WGP might all land in one half of its LDS");
     }
-    *work = (Work){.units = units, .resident = per_unit < fit ? per_unit : fit};
+    *work = (Work){.units = units, .resident = MIN(per_unit, fit)};
 
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     dispatch->costs = NEW(&scratch, double, dispatch->kernel->program.ops.count);
     const bool ran = run_launch(dispatch, waves, work, error);
-    arena_free(&scratch);
     work->ds_per_cycle = ds_instructions_per_pass(dispatch->kernel) * iterations *
                          dispatch->resident_waves / fmax(work->cycles, 1);
     return ran;

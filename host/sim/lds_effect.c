@@ -304,7 +304,7 @@ void lds_apply(const LdsAccess *access)
 {
     const Op *op = access->op;
     Transfer transfer = {.operation = op->ds.operation,
-                         .words = (op->ds.operation->bytes + 3) / 4,
+                         .words = DIVIDE_UP(op->ds.operation->bytes, 4),
                          .result = sim_wave_spread(access->registers, op->results[0]),
                          .data = sim_wave_spread(access->registers, op->sources[SOURCE_DATA]),
                          .second_data =

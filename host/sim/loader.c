@@ -65,9 +65,8 @@ LoadedKernel loader_load(Arena *arena, const Function *function, const Target *t
     LoadedKernel kernel = {.descriptor = descriptor,
                            .machine = {*target, descriptor.wave_size, descriptor.mode},
                            .waits = NEW(arena, Wait, function->statements.count)};
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     kernel.program = program_decode(arena, decoder_make(&scratch, &kernel.machine), function);
-    arena_free(&scratch);
     const Op *ops = kernel.program.ops.items;
     for (size_t index = 0; index < kernel.program.ops.count; index++) {
         if (ops[index].kind == OP_WAIT) {

@@ -214,7 +214,7 @@ static GroupRecord disturbed_record(Random *random, const Settings *settings, co
 
 void units_run(Units *units, const Dispatch *dispatch, const Work *work, uint8_t *records)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     const size_t groups = dispatch->groups;
     GroupRun *runs = NEW(&scratch, GroupRun, groups);
     GroupRun **on_unit = NEW(&scratch, GroupRun *, groups);
@@ -239,5 +239,4 @@ void units_run(Units *units, const Dispatch *dispatch, const Work *work, uint8_t
         place_record(&units->random, &dispatch->kernel->machine, runs[group].unit, &record);
         memcpy(records + group * sizeof record, &record, sizeof record);
     }
-    arena_free(&scratch);
 }

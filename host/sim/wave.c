@@ -96,7 +96,7 @@ static bool check_read(SimWave *wave, Operand operand, Error *error)
 bool sim_wave_check_sources(SimWave *wave, const Op *op, Error *error)
 {
     for (; op != NULL; op = op->partner) {
-        for (const Operand *source = op->sources; source < op->sources + MOST_SOURCES; source++) {
+        ARRAY_EACH (source, op->sources) {
             if (source->kind != OPERAND_NONE && !check_read(wave, *source, error)) {
                 return false;
             }
@@ -126,7 +126,7 @@ static bool claim(SimWave *wave, Operand operand, RegisterState claimed, Error *
 bool sim_wave_claim(SimWave *wave, const Op *op, Error *error)
 {
     for (; op != NULL; op = op->partner) {
-        for (const Operand *result = op->results; result < op->results + MOST_RESULTS; result++) {
+        ARRAY_EACH (result, op->results) {
             if (result->count > 0 &&
                 !claim(wave, *result, (RegisterState){.written = true}, error)) {
                 return false;

@@ -10,11 +10,6 @@ enum {
     LANES_LEFT_OFF = 3
 };
 
-static uint32_t round_up(uint32_t value, uint32_t step)
-{
-    return (value + step - 1) / step * step;
-}
-
 static uint32_t span_of(const Sequence *sequence, const Numbers *addresses)
 {
     uint32_t highest = 0;
@@ -30,7 +25,7 @@ static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Chec
 {
     const uint32_t wave_size = check->machine->wave_size;
     const uint32_t span = span_of(check->sequence, addresses);
-    const uint32_t region = round_up(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
+    const uint32_t region = ROUND_UP(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
     const bool alone = check->sequence->has_addtid;
     const uint32_t lead = !alone && BANK_PERIOD + region <= limit ? BANK_PERIOD : 0;
     uint32_t waves = alone ? 1 : MOST_WAVES;

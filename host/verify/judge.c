@@ -117,8 +117,8 @@ static size_t first_difference(const uint8_t *found, const uint8_t *expected,
 const char *check_find_fault(Arena *arena, const Check *check, GroupData found)
 {
     const size_t register_bytes = (size_t)check->group_size * CHECK_LANE_BYTES;
-    Judge judge = {check, found.registers, NEW(arena, uint8_t, register_bytes)};
-    memcpy(judge.expected, check->expected.registers, register_bytes);
+    Judge judge = {check, found.registers,
+                   arena_clone(arena, check->expected.registers, register_bytes)};
     const Touch *wrong = allow_freedoms(arena, &judge);
     if (wrong != NULL) {
         return arena_printf(arena, "lane %u has no column of what %s read", wrong->lane,

@@ -43,7 +43,7 @@ static bool lane_addresses(Arena *arena, const Machine *machine, const Case *ite
 bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, const char **fault,
                  Error *error)
 {
-    Arena scratch = {0};
+    SCRATCH_ARENA(scratch);
     Numbers addresses = {0};
     Check checks[MOST_CHECKS];
     bool ran = lane_addresses(&scratch, kernel->machine, item, &addresses, error);
@@ -60,6 +60,5 @@ bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, c
                 arena, "%s%s", index > 0 ? "with each lane on an address of its own, " : "", seen);
         }
     }
-    arena_free(&scratch);
     return ran;
 }
