@@ -4,6 +4,7 @@ Usage: tests/run.py BUILD_DIRECTORY
 """
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -64,8 +65,12 @@ def run(job):
 
 
 def remember_tools(directory):
+    """Puts a stand-in for each tool first on PATH."""
     for tool in filter(shutil.which, REMEMBERED_TOOLS):
-        Path(directory, tool).symlink_to(CLI_TESTS.parent / "remembering-tool")
+        words = [str(CLI_TESTS.parent / "remembering-tool"), directory, shutil.which(tool)]
+        stand_in = Path(directory, tool)
+        stand_in.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        stand_in.chmod(0o755)
     os.environ["PATH"] = f"{directory}:{os.environ['PATH']}"
 
 
