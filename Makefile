@@ -104,7 +104,8 @@ run:
 	@scripts/first-run $(BUILD)/dsbench $(RUN_FLAGS)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+# Undefined behaviour traps, and ASan says where. UBSan's own messages triple the program's size.
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fsanitize-undefined-trap-on-error
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/support.c) \
                                  $(SIM_LIBRARY) $(LIBRARY)

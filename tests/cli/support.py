@@ -11,12 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DSBENCH_BUILD", ROOT / "build"))
 DSBENCH = BUILD / "dsbench"
+# For a long simulation that goes over no new code.
+UNSANITIZED = (BUILD.parent if BUILD.name == "sanitized" else BUILD) / "dsbench"
 PUBLISHED = ROOT / "results" / "published"
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1.csv"
 HAS_GPU = Path("/dev/kfd").exists()
 AWKWARD = "=a \"b\" 'c' `touch hit` $(touch hit) | <i>x</i> _y_ @z\nRUN: touch hit END."
 
-SANITIZER_STATUS = 99
 ENVIRONMENT = {
     **{
         name: value
@@ -25,8 +26,7 @@ ENVIRONMENT = {
     },
     "HIPCC": "clang-22",  # several times quicker than hipcc, which the build and test_compilers use
     "COLUMNS": "100000",  # so that a sentence can be looked for whole
-    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
-    "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+    "ASAN_OPTIONS": "exitcode=99:handle_sigill=1",  # not a status that dsbench has
 }
 MINIMAL_COLUMNS = "format_version source target label direction bits align offset status seconds"
 
@@ -107,9 +107,9 @@ class CommandTest(unittest.TestCase):
             self.assertEqual(result.returncode, status, f"{command}\n{result.stderr}")
         return result
 
-    def dsbench(self, *arguments, sim=None, env=None, **options):
+    def dsbench(self, *arguments, sim=None, env=None, program=DSBENCH, **options):
         env = {**(env or {}), **({"DSBENCH_SIM": sim} if sim else {})}
-        return self.execute(DSBENCH, *arguments, env=env, **options)
+        return self.execute(program, *arguments, env=env, **options)
 
     def refused(self, message, *arguments, status=2, **options):
         result = self.dsbench(*arguments, status=status, **options)

@@ -7,12 +7,19 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from support import ENVIRONMENT, HAS_GPU, ROOT, CommandTest
+from support import BUILD, ENVIRONMENT, HAS_GPU, ROOT, CommandTest
 
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
 # Unoptimised, because building is what takes the time here.
 MAKE = ("make", JOBS, "CC=clang-22", "CFLAGS=-O0", "HIPCC=clang-22")
+ALL_TARGETS = re.findall(r"(?m)^TARGET\(([-\w]+)", (ROOT / "host/isa/targets.def").read_text())
+# The others are in the main build, whose code test_compilers runs.
+TARGETS = [
+    target
+    for target in ALL_TARGETS
+    if target in ("gfx900", "gfx1030") or not (BUILD / f"kernels/{target}.co").exists()
+]
 
 
 class BuildTest(CommandTest):
@@ -27,7 +34,8 @@ class BuildTest(CommandTest):
         with tarfile.open(next(home.glob("dsbench-*.tar.gz"))) as archive:
             archive.extractall(home / "source")
         cls.built = next((home / "source").iterdir())
-        cls.first_build = subprocess.run(MAKE, cwd=cls.built, umask=0o077, **options)
+        make = (*MAKE, f"TARGETS={' '.join(TARGETS)}")
+        cls.first_build = subprocess.run(make, cwd=cls.built, umask=0o077, **options)
         assert cls.first_build.returncode == 0, cls.first_build.stderr
 
     def copy_tree(self):
@@ -55,19 +63,17 @@ class BuildTest(CommandTest):
             loop = [name for name, address in lines[: end + 1] if int(address, 16) >= start]
             yield sum(name.startswith("ds_") for name in loop) / len(loop)
 
-    def test_clang_builds_every_target_that_it_knows_and_each_runs_on_the_simulator(self):
+    def test_clang_builds_the_targets_that_hipcc_lacks_and_each_runs_on_the_simulator(self):
         self.assertEqual(self.first_build.stderr, "")
-        targets = [row["target"] for row in self.rows("list", "--targets")]
-        table = (ROOT / "host/isa/targets.def").read_text()
-        self.assertEqual(targets, re.findall(r"(?m)^TARGET\(([-\w]+)", table))
+        self.assertEqual([row["target"] for row in self.rows("list", "--targets")], ALL_TARGETS)
         known = self.execute("clang-22", "--target=amdgcn", "-mcpu=help").stderr.split()
         self.assertIn("gfx1250", known)
         self.assertEqual(
             "".join(re.findall("Skipped.*:(.*)", self.first_build.stdout)).split(),
-            [target for target in targets if target not in known],
+            [target for target in TARGETS if target not in known],
         )
         kernels = self.built / "build/kernels"
-        for target in set(targets) & set(known):
+        for target in set(TARGETS) & set(known):
             self.dsbench(
                 *f"verify --simulate {target} --bits 32,64,96,128".split(),
                 env={"HIPCC": "false", "DSBENCH_KERNELS": str(kernels)},

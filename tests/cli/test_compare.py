@@ -1,7 +1,7 @@
 """Two runs, or a run against a published table."""
 import re
 
-from support import PUBLISHED, CommandTest, measured, only
+from support import PUBLISHED, UNSANITIZED, CommandTest, measured, only
 
 LABELS = ("ds_read_b64", "ds_read2_b32")
 
@@ -230,7 +230,8 @@ class CompareTest(CommandTest):
         page = self.dsbench("compare", "published", path).stdout
         paired = []
         for command in re.findall(r"'dsbench run (.*?)'", page):
-            paired += self.against_published(self.simulate("gfx1201", *command.split()))
+            rows = self.simulate("gfx1201", *command.split(), program=UNSANITIZED)
+            paired += self.against_published(rows)
         shipped = self.rows("table", PUBLISHED / "gfx1201-cycles.csv")
         self.assertEqual(len(shipped), 21)
         self.assertEqual(

@@ -149,8 +149,8 @@ class CsvTest(CommandTest):
         )
 
     def test_the_locale_changes_nothing(self):
-        self.execute("localedef", "-i", "de_DE", "-f", "UTF-8", self.dir / "de_DE.UTF-8")
-        german = {"LOCPATH": str(self.dir), "LC_ALL": "de_DE.UTF-8"}
+        self.execute("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.dir / "de_DE")
+        german = {"LOCPATH": str(self.dir), "LC_ALL": "de_DE"}
         self.assertEqual(self.execute("printf", "%.1f", "1", env=german).stdout, "1,0")
         for command in (("table", "--format", "csv"), ("ranks",), ("plot", "-o", "plots")):
             outputs = []
