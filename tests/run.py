@@ -25,7 +25,16 @@ UNSANITIZED = {
     "test_examples",
 }
 # Longest first, so that no core is left with a long job at the end.
-SLOWEST = ["test_build", "test_audit", "test_run", "test_axes", "test_compilers", "test_choices"]
+SLOWEST = [
+    "test_build",
+    "test_audit",
+    "test_run",
+    "test_axes",
+    "test_compilers",
+    "test_choices",
+    "test_scan_command",
+    "test_arithmetic",
+]
 REMEMBERED_TOOLS = ("llc-14", "llc-15", "llc-22", "llvm-objdump-22")
 
 
@@ -74,10 +83,14 @@ def remember_tools(directory):
     os.environ["PATH"] = f"{directory}:{os.environ['PATH']}"
 
 
+def place_in_queue(source):
+    return SLOWEST.index(source.stem) if source.stem in SLOWEST else len(SLOWEST), source
+
+
 def main():
     plain = Path(sys.argv[1]).resolve()
     jobs = []
-    for source in sorted(CLI_TESTS.parent.glob("*/test_*.*")):
+    for source in sorted(CLI_TESTS.parent.glob("*/test_*.*"), key=place_in_queue):
         sanitized = source.stem not in UNSANITIZED
         build = plain / "sanitized" if sanitized else plain
         name = f"{source.parent.name}/{source.stem}" + " (ASan, UBSan)" * sanitized
@@ -86,7 +99,6 @@ def main():
         else:
             command = [sys.executable, "-B", "-m", "unittest", source.stem]
             jobs.append((name, command, build, count_unittest))
-    jobs.sort(key=lambda job: (SLOWEST + [job[1][-1]]).index(job[1][-1]))
     # One more than the cores, since some tests only wait for a time limit.
     with ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 1) as pool:
         passed, failed, skipped = map(sum, zip(*pool.map(run, jobs)))
