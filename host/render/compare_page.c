@@ -375,30 +375,14 @@ static Strings caveats_of(Arena *arena, const Comparison *comparison, const Comp
     return caveats;
 }
 
-/* Tables that differ only in their names and targets, or published ones with one credit. */
-typedef struct {
-    Table described; /* as if they were one */
-    Map seen;
-} TableGroup;
-
-typedef GROUPS(TableGroup) TableGroups;
-
-static void add_table(Arena *arena, TableGroups *groups, const Table *table)
+/* Published cycles are credited once, whatever the mode and waves of each table. */
+static Table *as_credited(Arena *arena, Table table)
 {
-    Table described = *table;
-    described.name = described.target = "";
-    if (table_is_published_cycles(table)) {
-        described.mode = MODE_UNKNOWN;
-        described.waves = 0;
+    if (table_is_published_cycles(&table)) {
+        table.mode = MODE_UNKNOWN;
+        table.waves = 0;
     }
-    TableGroup *group =
-        GROUP_FOR(arena, groups, words_source(arena, &described), {.described = described});
-    if (map_add(arena, &group->seen, table->target)) {
-        group->described.target = text_join(arena, group->described.target, ", ", table->target);
-    }
-    if (map_add(arena, &group->seen, arena_printf(arena, "name %s", table->name))) {
-        group->described.name = text_join(arena, group->described.name, ", ", table->name);
-    }
+    return NEW_COPY(arena, Table, table);
 }
 
 /* The tables of one side that have a paired cell, or all of them if none has. */
@@ -408,20 +392,19 @@ static void add_sources(Arena *arena, const Comparison *comparison, bool old_sid
     LIST_EACH (pair, &comparison->pairs) {
         any_paired |= (*pair)->old_cell != NULL && (*pair)->new_cell != NULL;
     }
-    TableGroups groups = {0};
+    Results tables = {0};
     const Table *last = NULL;
     LIST_EACH (pair, &comparison->pairs) {
         const Cell *cell = old_side ? (*pair)->old_cell : (*pair)->new_cell;
         const Cell *other = old_side ? (*pair)->new_cell : (*pair)->old_cell;
         if (cell != NULL && cell->table != last && (other != NULL || !any_paired)) {
             last = cell->table;
-            add_table(arena, &groups, last);
+            LIST_PUSH(arena, &tables, as_credited(arena, *last));
         }
     }
-    LIST_EACH (group, &groups) {
-        const Table *table = &(*group)->described;
-        strings_printf(arena, lines, "%s: %s %s", old_side ? "Old" : "New", table->target,
-                       words_source(arena, table));
+    const Strings sources = words_sources(arena, &tables, SIZE_MAX, " ");
+    LIST_EACH (source, &sources) {
+        strings_printf(arena, lines, "%s: %s", old_side ? "Old" : "New", *source);
     }
 }
 

@@ -101,7 +101,7 @@ static const char *explain_patterns(Arena *arena, const Results *results)
         shared != has_pattern[ADDRESSES_DENSE] ? "'dsbench run --pattern both' times both." : "");
 }
 
-/* Tables that one sentence describes. */
+/* Tables that differ only in their names and targets. */
 typedef struct {
     const Table *first;
     Strings names;
@@ -109,9 +109,8 @@ typedef struct {
     Map seen;
 } Provenance;
 
-const char *words_times_from(Arena *arena, const Results *results)
+Strings words_sources(Arena *arena, const Results *results, size_t most_named, const char *between)
 {
-    enum { MOST_NAMED = 4 };
     GROUPS(Provenance) groups = {0};
     LIST_EACH (table, results) {
         Table nameless = **table;
@@ -126,14 +125,23 @@ const char *words_times_from(Arena *arena, const Results *results)
             LIST_PUSH(arena, &group->names, (*table)->name);
         }
     }
-    const char *words = "";
+    Strings sources = {0};
     LIST_EACH (group, &groups) {
         Table merged = *(*group)->first;
-        merged.name = words_list(arena, &(*group)->names, MOST_NAMED);
-        words = text_join(arena, words, " ",
-                          arena_printf(arena, "Times for %s: %s.",
-                                       words_list(arena, &(*group)->targets, MOST_NAMED),
-                                       words_source(arena, &merged)));
+        merged.name = words_list(arena, &(*group)->names, most_named);
+        strings_printf(arena, &sources, "%s%s%s", words_list(arena, &(*group)->targets, most_named),
+                       between, words_source(arena, &merged));
+    }
+    return sources;
+}
+
+const char *words_times_from(Arena *arena, const Results *results)
+{
+    enum { MOST_NAMED = 4 };
+    const Strings sources = words_sources(arena, results, MOST_NAMED, ": ");
+    const char *words = "";
+    LIST_EACH (source, &sources) {
+        words = text_join(arena, words, " ", arena_printf(arena, "Times for %s.", *source));
     }
     return text_join(arena, words, " ", explain_patterns(arena, results));
 }

@@ -89,8 +89,11 @@ const char *words_label(const Row *row);
 /* "noisy ±3.0%, drift": the warnings on the judgement's two rows; empty if there are none. */
 const char *words_flags(Arena *arena, const Judgement *judgement);
 
-/* Where the times came from, with credit: one sentence for the tables that differ only in their
- * names and targets. Then what their address patterns mean for a verdict. */
+/* For the tables that differ only in name and target: their targets, `between`, and their source.
+ */
+Strings words_sources(Arena *arena, const Results *results, size_t most_named, const char *between);
+
+/* Where the times came from, and then what their address patterns mean for a verdict. */
 const char *words_times_from(Arena *arena, const Results *results);
 
 /* The columns that place a cell, and those that back a judgement. */

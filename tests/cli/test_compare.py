@@ -42,6 +42,19 @@ class CompareTest(CommandTest):
         )
         return sorted(rows, key=lambda row: LABELS.index(row["label"]))
 
+    def test_only_llvm_s_own_tables_are_called_conflict_free(self):
+        rows = self.rows("table")
+        rows += [{**row, "table": "other"} for row in rows if row["table"] == "D123956"]
+        self.write_rows("old.csv", rows)
+        printed = self.dsbench("compare", "old.csv", "old.csv", "--brief").stdout
+        self.assertEqual(
+            re.findall(r"Old: (.*) published in (.*), not measured here; (.*); credit", printed),
+            [
+                ("gfx900, gfx1030", "D123634, D123524, D123956", "inferred conflict-free"),
+                ("gfx900, gfx1030", "other", "unstated pattern"),
+            ],
+        )
+
     def test_each_verdict_comes_from_the_intervals(self):
         for new, verdict, status in (
             (run(10.1, 20), "same", 0),
