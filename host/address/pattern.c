@@ -59,21 +59,6 @@ static bool is_one_of(const char *word, const char *const *patterns)
     return false;
 }
 
-/* NumPy writes 144 as 144. or 1.44e+02, and a spreadsheet as 144.0; but 1.000 may be a thousand. */
-static bool read_address(const char *word, uint32_t *address)
-{
-    double real = 0;
-    if (text_to_number(word, address)) {
-        return *address <= LIMIT_ADDRESS;
-    }
-    if (!isdigit((unsigned char)*word) || fnmatch("*.???", word, 0) == 0 ||
-        !text_to_real(word, &real) || real > (double)LIMIT_ADDRESS) {
-        return false;
-    }
-    *address = (uint32_t)real;
-    return real == *address;
-}
-
 /* A spreadsheet's "1,008" would otherwise be two addresses. */
 static bool has_thousands(const char *at)
 {
@@ -108,7 +93,8 @@ static bool take_word(const char **cursor, NumberList *list, Error *error)
         end += isdigit((unsigned char)end[1]) ? 1 : 0;
     } else if (*end == '=' && is_one_of(word, settings)) {
         end += strcspn(end, ",)\n");
-    } else if (length <= LONGEST_WORD && read_address(word, &address)) {
+    } else if (length <= LONGEST_WORD && isdigit((unsigned char)*word) &&
+               text_to_whole(word, LIMIT_ADDRESS, &address)) {
         if (list->count == MOST_NUMBERS) {
             return FAIL(error, EXIT_BAD_INPUT, "more addresses than the %d lanes of a wave",
                         MAX_WAVE_SIZE);

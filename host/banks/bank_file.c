@@ -109,30 +109,21 @@ static bool read_names(Arena *arena, const SheetRow *row, size_t column, NameRea
            FAIL(error, EXIT_BAD_INPUT, "%s is empty", names[column]);
 }
 
-/* A spreadsheet may write 32 as 32.0. */
-static bool read_count(const char *field, uint32_t least, uint32_t most, uint32_t *count)
-{
-    double real = 0;
-    const bool whole =
-        text_to_real(field, &real) && real >= least && real <= most && real == (uint32_t)real;
-    *count = whole ? (uint32_t)real : 0;
-    return whole;
-}
-
 static bool read_layout(Arena *arena, const char *const *fields, Layout *layout, Error *error)
 {
     if (!layout_parse_groups(arena, fields[GROUPS], layout, error)) {
         return FAIL_WITHIN(error, "groups");
     }
     if (layout->group_count > 0 &&
-        (!read_count(fields[BANKS], FEWEST_BANKS, MOST_BANKS_IN_LAYOUT, &layout->banks) ||
-         layout->banks != power_of_two_at_least(layout->banks))) {
+        (!text_to_whole(fields[BANKS], MOST_BANKS_IN_LAYOUT, &layout->banks) ||
+         layout->banks < FEWEST_BANKS || layout->banks != power_of_two_at_least(layout->banks))) {
         return FAIL(error, EXIT_BAD_INPUT, "banks: '%.40s' is not a power of two from %d to %d",
                     fields[BANKS], FEWEST_BANKS, MOST_BANKS_IN_LAYOUT);
     }
     layout->cycles = 1;
     if (fields[CYCLES] != NULL && *fields[CYCLES] != '\0' &&
-        !read_count(fields[CYCLES], 1, LIMIT_GROUP_CYCLES, &layout->cycles)) {
+        (!text_to_whole(fields[CYCLES], LIMIT_GROUP_CYCLES, &layout->cycles) ||
+         layout->cycles == 0)) {
         return FAIL(error, EXIT_BAD_INPUT, "cycles: '%.40s' is not a whole number from 1 to %d",
                     fields[CYCLES], LIMIT_GROUP_CYCLES);
     }

@@ -88,6 +88,21 @@ bool text_to_real(const char *text, double *real)
     return end != text && *end == '\0' && isfinite(*real) && strpbrk(text, "xX") == NULL;
 }
 
+bool text_to_whole(const char *text, uint32_t most, uint32_t *number)
+{
+    if (text_to_number(text, number)) {
+        return *number <= most;
+    }
+    double real = 0;
+    if (!text_to_real(text, &real) || real < 0 || real > most || real != floor(real)) {
+        return false;
+    }
+    *number = (uint32_t)real;
+    const char *point = strchr(text, '.');
+    const bool may_be_thousands = point != NULL && strlen(point + 1) == 3 && real * 1000 < most;
+    return !may_be_thousands;
+}
+
 int text_choice(const char *name, const char *const *choices)
 {
     for (int index = 0; choices[index] != NULL; index++) {

@@ -35,6 +35,10 @@ bool text_to_number(const char *text, uint32_t *number);
 /* The whole text as a finite decimal number. */
 bool text_to_real(const char *text, double *real);
 
+/* A whole number up to `most`, also as a spreadsheet or NumPy writes it: 144.0, 144. or 1.44e+02.
+ * But 4.000 is refused if four thousand would be below `most` too. */
+bool text_to_whole(const char *text, uint32_t most, uint32_t *number);
+
 /* The index of `name` in a NULL-ended array, in any letter case, or -1. */
 int text_choice(const char *name, const char *const *choices);
 

@@ -12,8 +12,6 @@
 #include "base/sheet.h"
 #include "base/text.h"
 
-#include <string.h>
-
 EMBED(llvm_ranks, "data/llvm-ranks.csv");
 
 /* Each alignment's column may be headed by its number alone. */
@@ -31,14 +29,9 @@ static bool read_number(const char *field, const char *column, uint32_t *number,
     if (field == NULL) {
         return FAIL(error, EXIT_BAD_INPUT, "the header has no column called %s", column);
     }
-    /* A spreadsheet may write 8 as 8.0, but 1.000 may be a thousand. */
-    double real = 0;
-    const char *point = strchr(field, '.');
-    const bool whole = text_to_real(field, &real) && real >= 0 && real <= UINT32_MAX &&
-                       real == (uint32_t)real && (point == NULL || strlen(point + 1) != 3);
-    *number = whole ? (uint32_t)real : 0;
-    return whole || FAIL(error, EXIT_BAD_INPUT, "%s: '%s' is not a whole number of 0 or more",
-                         column, field);
+    return text_to_whole(field, UINT32_MAX, number) ||
+           FAIL(error, EXIT_BAD_INPUT, "%s: '%s' is not a whole number of 0 or more", column,
+                field);
 }
 
 static bool read_row(void *context, const SheetRow *line, Error *error)

@@ -217,6 +217,17 @@ class ConflictsTest(PredictingTest):
         other = self.dsbench("conflicts", "--target", "gfx1101", *accesses)
         self.assertIn("b.csv has no row for these instructions on gfx1101", other.stderr)
 
+    def test_a_bank_file_s_numbers_may_have_decimals_if_they_are_whole(self):
+        def predict(banks, **options):
+            self.write("b.csv", HEADER + f"gfx1100,ds_load_b32,{banks},0-31,timing,a test\n")
+            access = ("ds_read_b32 @ lane*4", "--banks", "b.csv", "--format", "csv")
+            return self.dsbench("conflicts", "--target", "gfx1100", *access, **options)
+
+        for banks in ("16.000", "1.6e1"):  # no layout has 16,000 banks
+            self.assertEqual(predict(banks).stdout, predict("16").stdout)
+        for banks in ("16.5", "2", "512", "-16"):
+            self.assertIn(f"banks: '{banks}' is not", predict(banks, status=2).stderr)
+
     def test_signed_and_d16_forms_share_the_plain_form_s_row(self):
         self.write("b.csv", HEADER + "gfx1250,ds_load_i8_d16,64,0-31,timing,a test\n")
         accesses = ("ds_load_u8 @ lane*16", "ds_load_i8; ds_load_i8_d16 offset:1 @ lane*16")
