@@ -99,7 +99,7 @@ bool text_to_whole(const char *text, uint32_t most, uint32_t *number)
     }
     *number = (uint32_t)real;
     const char *point = strchr(text, '.');
-    const bool may_be_thousands = point != NULL && strlen(point + 1) == 3 && real * 1000 < most;
+    const bool may_be_thousands = point != NULL && strlen(point + 1) == 3 && most > 1000;
     return !may_be_thousands;
 }
 

@@ -36,7 +36,7 @@ bool text_to_number(const char *text, uint32_t *number);
 bool text_to_real(const char *text, double *real);
 
 /* A whole number up to `most`, also as a spreadsheet or NumPy writes it: 144.0, 144. or 1.44e+02.
- * But 4.000 is refused if four thousand would be below `most` too. */
+ * If `most` is over a thousand, three decimals are refused: 4.000 may be four thousand. */
 bool text_to_whole(const char *text, uint32_t most, uint32_t *number);
 
 /* The index of `name` in a NULL-ended array, in any letter case, or -1. */

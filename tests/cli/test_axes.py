@@ -21,6 +21,12 @@ class AxesTest(CommandTest):
             self.assertLessEqual({row["verdict"] for row in differences}, {"same", "cannot-tell"})
         self.assertIn(f"by-{axis}.svg", self.dsbench("plot", path, "-o", "plots").stdout)
 
+    def test_an_address_with_three_decimals_may_be_thousands(self):
+        run = "run --simulate gfx1030 --sequence ds_read_b32 --addresses a.txt --dry-run".split()
+        for word, status in (("4.0", 0), ("4.000", 2), ("2000.000", 2)):
+            self.write("a.txt", f"{word}\n" * 32)
+            self.assertEqual(word in self.dsbench(*run, status=status).stderr, status == 2)
+
     def test_all_widths(self):
         rows = self.simulate("gfx1030", "--bits", "32,64,96,128")
         self.assertEqual({row["status"] for row in rows}, {"ok"})
