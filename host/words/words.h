@@ -89,8 +89,7 @@ const char *words_label(const Row *row);
 /* "noisy ±3.0%, drift": the warnings on the judgement's two rows; empty if there are none. */
 const char *words_flags(Arena *arena, const Judgement *judgement);
 
-/* For the tables that differ only in name and target: their targets, `between`, and their source.
- */
+/* For each set of tables that differ only in name and target: targets, `between`, and source. */
 Strings words_sources(Arena *arena, const Results *results, size_t most_named, const char *between);
 
 /* Where the times came from, and then what their address patterns mean for a verdict. */

@@ -192,6 +192,16 @@ class CompareTest(CommandTest):
         compared = self.rows("compare", "published", path, *options, **expected)
         return [row for row in compared if row["old_cycles"] and row["new_cycles"]]
 
+    def test_published_cycles_are_credited_once_whatever_their_mode(self):
+        rows = [
+            counted("ds_read_b32", 32, 32),
+            counted("ds_read_b128", 128, 6, metric="throughput", waves=16, mode="cu"),
+        ]
+        printed = self.dsbench("compare", "published", self.write_rows("mine.csv", rows)).stdout
+        self.assertIn("2 of 2 rows agree", printed)
+        (source,) = re.findall("Old: (.*)", printed)
+        self.assertRegex(source, "^gfx1201 published in .*, not measured here.*credit: ")
+
     def test_published_cycles_judge_a_gfx1201_either_way(self):
         for row, verdict, status in (
             (counted("ds_read_b32", 32, 32.5), "same", 0),
