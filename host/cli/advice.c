@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "measure/meter.h"
-#include "render/pages.h"
+#include "render/results_pages.h"
 
 static size_t count_flag(const Table *table, const char *flag)
 {

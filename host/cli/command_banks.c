@@ -9,7 +9,7 @@
 #include "cli/hardware.h"
 #include "isa/paste.h"
 #include "measure/meter.h"
-#include "render/pages.h"
+#include "render/banks_page.h"
 
 #include <time.h>
 

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/pages.h"
+#include "render/judge_pages.h"
 
 #include <ctype.h>
 #include <string.h>

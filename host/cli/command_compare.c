@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/pages.h"
+#include "render/results_pages.h"
 #include "results/files.h"
 
 /* A file of that name can be written ./published. */

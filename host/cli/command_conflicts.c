@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "render/pages.h"
+#include "render/conflicts_pages.h"
 
 #include <string.h>
 

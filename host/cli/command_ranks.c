@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/pages.h"
+#include "render/judge_pages.h"
 #include "words/words.h"
 
 static const char *preference(const Suggestion *suggestion, AccessClass direction)

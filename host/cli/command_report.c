@@ -3,7 +3,7 @@
 #include "charts/charts.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/pages.h"
+#include "render/judge_pages.h"
 
 /* A part that fails leaves a line on the page, and the rest stands. */
 static const char *left_out(Arena *arena, const char *part, const Error *cause)

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "measure/meter.h"
-#include "render/pages.h"
+#include "render/results_pages.h"
 #include "results/files.h"
 
 #include <math.h>

@@ -4,7 +4,8 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "render/pages.h"
+#include "render/conflicts_pages.h"
+#include "render/scan_pages.h"
 #include "scan/scan.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "render/pages.h"
+#include "render/results_pages.h"
 
 static bool execute(const Arguments *arguments, Error *error)
 {

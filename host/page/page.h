@@ -45,6 +45,17 @@ void grid_add_values(Arena *arena, Grid *grid, const Value *values, size_t count
 #define GRID_ADD(arena, grid, ...)                                                                 \
     grid_add_values(arena, grid, (const Value[]){VALUES_OF(__VA_ARGS__)}, VALUE_COUNT(__VA_ARGS__))
 
+/* A grid for programs lists each column's name beside its value, in one macro:
+ *
+ *     #define SITE_COLUMNS(COLUMN) COLUMN("kernel", kernel->symbol) COLUMN("ways", site->ways)
+ *
+ * GRID_OF starts the grid, and GRID_ROW adds a row from the variables that are then in scope. */
+#define GRID_OF(arena, COLUMNS) grid_start(arena, (const char *[]){COLUMNS(NAME_OF_COLUMN) NULL})
+#define GRID_ROW(arena, grid, COLUMNS)                                                             \
+    grid_add_values(arena, grid, (const Value[]){COLUMNS(VALUE_OF_COLUMN)}, (grid)->columns)
+#define NAME_OF_COLUMN(name, value) name,
+#define VALUE_OF_COLUMN(name, value) VALUE_OF(value),
+
 /* The rest only serves GRID_ADD: it counts the arguments, and makes a Value of each by its type. */
 Value value_itself(Value value);
 

@@ -1,4 +1,4 @@
-#include "render/pages.h"
+#include "render/banks_page.h"
 
 #include "base/text.h"
 

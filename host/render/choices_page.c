@@ -1,6 +1,6 @@
 /* For programs, each pick is a record. For people, picks that say the same are folded into one row:
  * first the probes of one target, and then whole targets. Each grid or list has its own key. */
-#include "render/pages.h"
+#include "render/judge_pages.h"
 
 #include "base/map.h"
 #include "base/text.h"

@@ -1,7 +1,8 @@
 /* The pages of `compare`. CSV and JSON list every row. Text and Markdown show the paired rows, sum
  * up the others, and end with a summary that fits one screen: the answer, the worst differences,
  * what was compared and where the times are from. */
-#include "render/pages.h"
+#include "render/banks_page.h"
+#include "render/results_pages.h"
 
 #include "base/map.h"
 #include "base/text.h"

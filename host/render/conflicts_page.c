@@ -1,6 +1,7 @@
 /* For people: a table of the best candidates, the best and the first faulty one explained, and the
  * bank layouts that the answer rests on. For programs: a row for each candidate and access. */
-#include "render/pages.h"
+#include "charts/charts.h"
+#include "render/conflicts_pages.h"
 
 #include "base/map.h"
 #include "base/text.h"

@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 #include "base/text.h"
-#include "render/pages.h"
+#include "render/judge_pages.h"
 #include "words/words.h"
 
 #include <string.h>

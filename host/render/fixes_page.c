@@ -1,7 +1,8 @@
 /* What --suggest prints: for each region, worst first, its cycles and then each fix, in the forms
  * that an author can paste, with what it saves and what it costs. CSV and JSON get a row for each
  * fix. */
-#include "render/pages.h"
+#include "render/banks_page.h"
+#include "render/conflicts_pages.h"
 
 #include "base/text.h"
 

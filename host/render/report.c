@@ -1,6 +1,7 @@
 /* A report is made of the other pages' parts: both summaries, the details behind them, and the
  * timing tables. Only the section on predictions against times is its own. */
-#include "render/pages.h"
+#include "render/judge_pages.h"
+#include "render/results_pages.h"
 
 #include "analysis/agreement.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /* For programs, each finding is a record. For people, probes that got the same answer in one cell
  * share a row of the grid, and each loss is also spelt out with how far it reaches. Ranks, audits
  * and patches have one grid: a page leaves out the columns that are empty. */
-#include "render/pages.h"
+#include "render/judge_pages.h"
 
 #include "base/text.h"
 #include "words/words.h"

@@ -1,7 +1,9 @@
 /* Warnings take a compiler's form, "file:line: warning: ...", so that editors and CI can link them
  * to the source. Their first lines are never wrapped. A library gives a million rows, so each
  * kernel is worded in an arena of its own and written at once. */
-#include "render/pages.h"
+#include "charts/charts.h"
+#include "render/conflicts_pages.h"
+#include "render/scan_pages.h"
 
 #include "base/limits.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* The summary is a heading, a table of the worst, the count of each verdict, and each caveat that
  * applies. The prose is worded first, and the table gets the lines that are left. */
-#include "render/pages.h"
+#include "render/scan_pages.h"
 
 #include "base/text.h"
 #include "render/summary.h"

@@ -2,7 +2,7 @@
  * with a line for each row and its remarks in brackets. The Markdown layout has a column for each
  * figure. An instruction table has a layout of its own in both formats: a grid for each class of
  * instructions, with a line for each instruction. results/text_read.c reads the first two back. */
-#include "render/pages.h"
+#include "render/results_pages.h"
 
 #include "base/text.h"
 #include "results/files.h"

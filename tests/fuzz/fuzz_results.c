@@ -5,7 +5,8 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "charts/charts.h"
-#include "render/pages.h"
+#include "render/judge_pages.h"
+#include "render/results_pages.h"
 #include "results/files.h"
 
 static Bytes render(Arena *arena, const Results *results, Format format)

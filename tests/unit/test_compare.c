@@ -1,7 +1,7 @@
 /* What a run says of itself against published cycles. No simulated run can reach this. */
 #include "support.h"
 
-#include "render/pages.h"
+#include "render/results_pages.h"
 #include "results/files.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "isa/catalog.h"
-#include "render/pages.h"
+#include "render/results_pages.h"
 #include "results/files.h"
 
 #include <math.h>

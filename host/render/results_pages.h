@@ -1,0 +1,25 @@
+/* The pages of timing tables, and of their comparison. */
+#ifndef DSBENCH_RENDER_RESULTS_PAGES_H
+#define DSBENCH_RENDER_RESULTS_PAGES_H
+
+#include "analysis/compare.h"
+#include "page/page.h"
+
+/* tables.c: timing tables, which dsbench reads back with their source. */
+
+void render_markdown_table(Page *page, const Table *table);
+
+/* Commit layout for FORMAT_TEXT, where `with_cycles` adds cycles, bytes per clock and the share of
+ * the peak to each row; otherwise Markdown or a results file. */
+void render_results(Page *page, const Results *results, bool with_cycles);
+
+/* compare_page.c: the comparison of two sets of results. */
+
+/* `brief` leaves only the summary, and makes no difference to CSV and JSON. */
+void render_comparison(Page *page, const Comparison *comparison, bool brief);
+
+/* How many of a run's rows agree with the cycles published for its chip. Empty if it has no such
+ * rows, or is simulated. */
+const char *published_cycles_words(Arena *arena, const Table *run);
+
+#endif
