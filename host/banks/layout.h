@@ -1,25 +1,15 @@
-/* How a chip serves one DS instruction: how many banks it has, and which lanes go together. */
+/* How a chip serves one DS instruction: how many banks it has, which lanes go together, and
+ * the constants of its cost. */
 #ifndef DSBENCH_BANKS_LAYOUT_H
 #define DSBENCH_BANKS_LAYOUT_H
 
-#include "isa/instruction.h"
+#include "banks/cost_file.h"
 #include "isa/lanes.h"
 
 #include <stdio.h>
 
 /* With fewer banks, one lane's 128 bits would conflict with themselves. */
 enum { FEWEST_BANKS = 4, MOST_BANKS_IN_LAYOUT = 256 };
-
-/* What a layout rests on, the strongest first. */
-typedef enum {
-    EVIDENCE_COUNTER,
-    EVIDENCE_TIMING,
-    EVIDENCE_STATED,
-    EVIDENCE_ASSUMED,
-    EVIDENCE_SIMULATED,
-    EVIDENCE_NONE
-} Evidence;
-extern const char *const evidence_names[]; /* EVIDENCE_NONE's is empty */
 
 typedef struct {
     uint32_t banks;                /* a power of two */
@@ -29,6 +19,7 @@ typedef struct {
     Evidence evidence;             /* EVIDENCE_NONE: nothing is known, and the rest is empty */
     const char *credit;
     bool is_users; /* from a user's bank file, not the built-in one */
+    CostConstants costs;
 } Layout;
 
 void layout_sort_groups(Layout *layout);
@@ -46,7 +37,10 @@ bool layout_equal(const Layout *left, const Layout *right);
 /* bank_file.c: a bank file is CSV that gives layouts to targets and instructions. data/banks.csv is
  * the built-in one, and docs/banks.md describes the columns. */
 
-typedef LIST(struct BankRow) BankFile;
+typedef struct {
+    LIST(struct BankRow) layouts;
+    CostFile costs; /* always the built-in ones */
+} BankFile;
 
 /* The built-in rows, and over them those of the file at `path` unless that is NULL. */
 bool bank_file_load(Arena *arena, const char *path, BankFile *file, Error *error);

@@ -79,6 +79,7 @@ Expectation expectation_of(const Layout *layouts, const Case *item, uint32_t wav
          .ways = counted ? sum.ways : 0,
          .cycles = counted || sum.verdict == BANK_SERIAL ? bank_cost_cycles(sum) : 0,
          .base_cycles = sum.verdict != BANK_UNKNOWN ? sum.base_cycles : 0,
-         .evidence = evidence_names[sum.evidence]},
+         .evidence = evidence_names[sum.evidence],
+         .lds_evidence = ""},
         most};
 }

@@ -12,8 +12,8 @@
 #define NAME_CHARACTERS TEXT_DIGITS TEXT_LETTERS "_"
 
 const char *const pattern_kind_names[] = {"dense", "shared", "unstated", "strided", "listed", NULL};
-const char *const source_names[] = {"published", "measured", "simulated", NULL};
-const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", NULL};
+const char *const source_names[] = {"published", "measured", "simulated", "predicted", NULL};
+const char *const status_names[] = {"ok", "noisy", "partial", "wrong-data", "unpriced", NULL};
 const char *const flag_names[] = {
     FLAG_DRIFT,       FLAG_CLOCK_SAG,   FLAG_ABOVE_PEAK, FLAG_ONE_SIDED,
     FLAG_IMPLAUSIBLE, FLAG_EVENT_TIMED, FLAG_FEW_WAVES,  NULL};
@@ -25,7 +25,7 @@ Row row_blank(void)
                  .flags = "",
                  .clock_source = "",
                  .addresses = "",
-                 .prediction = {.verdict = "", .evidence = ""}};
+                 .prediction = {.verdict = "", .evidence = "", .lds_evidence = ""}};
 }
 
 Table table_blank(void)

@@ -10,8 +10,14 @@
  * running the sequence once. It makes `seconds` equal cycles at 2 GHz. */
 #define ACCESSES_PER_ROW 2e9
 
-typedef enum { SOURCE_PUBLISHED, SOURCE_MEASURED, SOURCE_SIMULATED } Source;
-typedef enum { STATUS_OK, STATUS_NOISY, STATUS_PARTIAL, STATUS_WRONG_DATA } Status;
+typedef enum { SOURCE_PUBLISHED, SOURCE_MEASURED, SOURCE_SIMULATED, SOURCE_PREDICTED } Source;
+typedef enum {
+    STATUS_OK,
+    STATUS_NOISY,
+    STATUS_PARTIAL,
+    STATUS_WRONG_DATA,
+    STATUS_UNPRICED /* a predicted row for which the model has no figure */
+} Status;
 extern const char *const source_names[];
 extern const char *const status_names[];
 
@@ -26,6 +32,7 @@ enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 #define CLOCK_NOMINAL "nominal"
 
 #define SIMULATOR_PLATFORM "dsbench simulator"
+#define MODEL_PLATFORM "dsbench cost model"
 
 #define FLAG_DRIFT "drift"
 #define FLAG_CLOCK_SAG "clock-sag"
@@ -57,13 +64,15 @@ typedef struct {
     double high;
 } Estimate;
 
-/* What the bank model says of a row's addresses. There is none if the verdict is empty. */
+/* What the models say of a row's case. There is none if the verdict is empty. */
 typedef struct {
     const char *verdict;
     uint32_t ways;
-    uint32_t cycles; /* with the conflicts, for one access */
+    uint32_t cycles; /* of the banks, with the conflicts, for one access */
     uint32_t base_cycles;
     const char *evidence;
+    double lds_cycles; /* the cost model's figure for the row's cycles */
+    const char *lds_evidence;
 } RowPrediction;
 
 /* A number that is not known is 0, and a text is empty. */

@@ -173,6 +173,8 @@ const char *words_source(Arena *arena, const Table *table)
         words = arena_printf(arena, "published in %s, not measured here", table->name);
     } else if (table->source == SOURCE_SIMULATED) {
         words = arena_printf(arena, "simulated in %s; no GPU ran this", table->name);
+    } else if (table->source == SOURCE_PREDICTED) {
+        words = arena_printf(arena, "predicted by %s; no GPU ran this", table->name);
     } else {
         words = text_join(arena, arena_printf(arena, "measured in %s", table->name), " on ",
                           table->device);
