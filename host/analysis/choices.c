@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "isa/catalog.h"
-#include "llvm/rank_table.h"
+#include "isa/rank_table.h"
 
 const char *const outlook_names[] = {"unknown", "misaligned", "no-rival", "loses",
                                      "ties",    "wins",       NULL};

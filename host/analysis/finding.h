@@ -7,8 +7,8 @@
 #include "analysis/verdict.h"
 #include "base/map.h"
 #include "isa/catalog.h"
+#include "isa/rank_table.h"
 #include "llvm/llc.h"
-#include "llvm/rank_table.h"
 
 /* The rows, and all else that it takes to judge a choice. */
 typedef struct {

@@ -2,9 +2,7 @@
 #ifndef DSBENCH_ANALYSIS_VERDICT_H
 #define DSBENCH_ANALYSIS_VERDICT_H
 
-#include "results/results.h"
-
-#define DEFAULT_TOLERANCE 0.05
+#include "results/cells.h"
 
 /* Worst first. */
 typedef enum {
@@ -34,10 +32,6 @@ typedef struct {
     const char *reason; /* why there is nothing to judge; NULL otherwise */
 } Judgement;
 
-/* 1 if `left` is slower, -1 if it is faster, and 0 unless one is more than `tolerance` slower and
- * the intervals do not touch. */
-int estimates_differ(Estimate left, Estimate right, double tolerance);
-
 /* The throughput of ordinary reads, or of ordinary writes, with every lane on. No other row says
  * anything of LLVM's choices. */
 bool row_is_plain_throughput(const Row *row);
@@ -56,23 +50,8 @@ bool row_competes(const Cell *cell, const Row *row);
  * out. */
 bool cell_is_judged(const Cell *cell);
 
-PatternKind cell_pattern(const Cell *cell);
-
-/* True for the three tables of LLVM's commits. They state no addresses, but their times show that
- * no banks conflicted. Nothing of the kind is known of another pasted table. */
-bool table_is_inferred_conflict_free(const Table *table);
-
-/* A cell of such a table, unless it states its addresses. */
-bool cell_is_inferred_conflict_free(const Cell *cell);
-
-/* For pairing cells: unstated addresses get a stride of 0, like a run with shared addresses. */
-Axes cell_inferred_axes(const Cell *cell);
-
 /* gfx101x in WGP mode, which is the default and so counts where the mode is unknown. */
 bool table_has_misaligned_bug(const Table *table);
-
-/* The faster of two rows, either of which may be NULL. A row of wrong data never beats a time. */
-const Row *better_row(const Row *best, const Row *row);
 
 /* Either row may be NULL. */
 Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance);

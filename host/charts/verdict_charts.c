@@ -1,10 +1,10 @@
 /* Findings are sorted into pictures, and each picture into squares: a row for each width, direction
  * and chooser, and a column for each alignment. plots/verdicts.gp describes the data. */
-#include "charts/charts.h"
+#include "charts/verdict_charts.h"
 
 #include "base/embed.h"
 #include "base/text.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 EMBED(verdict_map_script, "plots/verdicts.gp");
 

@@ -1,7 +1,7 @@
 #include "analysis/audit.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
+#include "cli/judge_inputs.h"
 #include "render/judge_pages.h"
 
 static void warn_of_other_mode(const Llc *llc, const Results *results)

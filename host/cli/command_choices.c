@@ -1,7 +1,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
+#include "cli/judge_inputs.h"
 #include "render/judge_pages.h"
 
 #include <ctype.h>

@@ -2,9 +2,9 @@
  * standard error what changed, whom that helps, and what it costs on other targets. */
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
+#include "cli/judge_inputs.h"
 #include "render/judge_pages.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 static const char *preference(const Suggestion *suggestion, AccessClass direction)
 {

@@ -1,8 +1,9 @@
 #include "analysis/audit.h"
 #include "base/text.h"
 #include "charts/charts.h"
+#include "charts/verdict_charts.h"
 #include "cli/commands.h"
-#include "cli/inputs.h"
+#include "cli/judge_inputs.h"
 #include "render/judge_pages.h"
 
 /* A part that fails leaves a line on the page, and the rest stands. */

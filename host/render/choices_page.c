@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "render/summary.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #define ABOUT_EMITTED                                                                              \
     "A probe is one vector access, a run of adjacent scalars such as i16, or a pair of scalars "   \

@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "render/judge_pages.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "analysis/agreement.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #define ABOUT_RANKS                                                                                \
     "LLVM gives each width and alignment a speed rank, which decides whether an access stays one " \

@@ -4,7 +4,7 @@
 #include "render/judge_pages.h"
 
 #include "base/text.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #define TIME_COLUMNS "chosen_seconds", "rival_seconds", DETAIL_COLUMNS
 #define RANK_COLUMNS                                                                               \

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "words/words.h"
 
-enum { SCREEN_LINES = 24 };
-
 void summary_add(Arena *arena, Summary *summary, Loss loss)
 {
     SummaryCause *cause = GROUP_FOR(arena, &summary->causes, loss.cause, {.worst = loss});
@@ -91,23 +89,6 @@ static void write_within(Page *page, const Summary *summary, Room room)
     page_list(page, &summary->gaps);
     page_paragraph(page, summary->remainder);
     page_paragraph(page, summary->caveats != NULL ? summary->caveats : "");
-}
-
-Page *trial_page_open(TrialPage *trial)
-{
-    *trial = (TrialPage){.page = {.arena = &trial->arena, .width = USUAL_PAGE_WIDTH}};
-    trial->page.out = draft_open(&trial->draft);
-    return &trial->page;
-}
-
-int trial_page_close(TrialPage *trial)
-{
-    int left = SCREEN_LINES;
-    for (const char *at = draft_close(&trial->arena, &trial->draft).data; *at != '\0'; at++) {
-        left -= *at == '\n';
-    }
-    arena_free(&trial->arena);
-    return left;
 }
 
 static bool fits_screen(const Summary *summary, Room room)

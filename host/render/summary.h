@@ -4,8 +4,7 @@
 #define DSBENCH_RENDER_SUMMARY_H
 
 #include "base/map.h"
-#include "base/output.h"
-#include "page/page.h"
+#include "page/screen.h"
 
 enum { MOST_NAMED_TARGETS = 4 };
 
@@ -48,17 +47,5 @@ void summary_add(Arena *arena, Summary *summary, Loss loss);
 
 /* If the causes are too many for a screen, they say less, the least of them first. */
 void summary_write(Page *page, const Summary *summary);
-
-/* A page that is written only to learn whether it fits a screen. It must not move while open. */
-typedef struct {
-    Arena arena;
-    Draft draft;
-    Page page;
-} TrialPage;
-
-Page *trial_page_open(TrialPage *trial);
-
-/* How many of the screen's lines are left; negative if it took too many. */
-int trial_page_close(TrialPage *trial);
 
 #endif

@@ -1,7 +1,7 @@
 /* Names for an llc and its choices, then the cause of a loss, then how far a loss reaches.
  * A cause is worded from the data alone: which selectors made the choice, the kind of probe, and
  * how the chosen sequence differs from its rival. Losses that get the same words have one cause. */
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
  *
  *     [echo ADDRESSES > FILE &&] dsbench run SEQUENCES PLACE PATTERN LAUNCH  # on a TARGET
  */
-#include "words/words.h"
+#include "words/judge_words.h"
 
 #include "base/text.h"
 

@@ -3,7 +3,7 @@
  *     bits,align_1,align_2,align_4,align_8,align_16
  *     64,32,32,64,64,64
  */
-#include "llvm/rank_table.h"
+#include "isa/rank_table.h"
 
 #include "base/embed.h"
 #include "base/input.h"

@@ -1,0 +1,18 @@
+#include "page/screen.h"
+
+Page *trial_page_open(TrialPage *trial)
+{
+    *trial = (TrialPage){.page = {.arena = &trial->arena, .width = USUAL_PAGE_WIDTH}};
+    trial->page.out = draft_open(&trial->draft);
+    return &trial->page;
+}
+
+int trial_page_close(TrialPage *trial)
+{
+    int left = SCREEN_LINES;
+    for (const char *at = draft_close(&trial->arena, &trial->draft).data; *at != '\0'; at++) {
+        left -= *at == '\n';
+    }
+    arena_free(&trial->arena);
+    return left;
+}
