@@ -195,6 +195,13 @@ static int by_entry(const void *left_item, const void *right_item)
     return FIRST_ORDER(ORDER(left->entry, right->entry), strcmp(left->symbol, right->symbol));
 }
 
+static int by_address(const void *left_item, const void *right_item)
+{
+    const Constant *left = left_item;
+    const Constant *right = right_item;
+    return FIRST_ORDER(ORDER(left->address, right->address), ORDER(left->size, right->size));
+}
+
 static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error *error)
 {
     Map metadata = {0};
@@ -206,11 +213,19 @@ static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error
     Map functions = {0};
     ElfSymbol symbol;
     for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
-        object->has_undefined_symbols |= index > 0 && symbol.entry.st_shndx == SHN_UNDEF;
+        object->has_lds_callees |= index > 0 && symbol.entry.st_shndx == SHN_UNDEF;
         if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) {
             *MAP_ITEM(arena, &functions, symbol.name, ElfSymbol) = symbol;
         }
+        Bytes contents;
+        if (symbol.entry.st_size > 0) {
+            const bool is_held = elf_symbol_contents(elf, &symbol, symbol.entry.st_size, &contents);
+            LIST_PUSH(arena, &object->symbols,
+                      (Constant){symbol.entry.st_value, symbol.entry.st_size,
+                                 is_held ? contents.data : NULL});
+        }
     }
+    LIST_SORT(&object->symbols, by_address);
     for (size_t index = 0; elf_symbol(elf, table, index, &symbol); index++) {
         if (!is_descriptor(&symbol)) {
             continue;
@@ -296,51 +311,6 @@ static void add_sections(Arena *arena, const Elf *elf, CodeObject *object)
     }
 }
 
-bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObject *object,
-                      Error *error)
-{
-    *object = (CodeObject){.bytes = bytes, .target = *target};
-    Elf elf;
-    if (!elf_open(bytes, &elf, error)) {
-        return false;
-    }
-    if (elf.header.e_machine != EM_AMDGPU || !is_for(&elf, target)) {
-        return FAIL(error, EXIT_BAD_INPUT, "it is not a code object for %s", target->name);
-    }
-    /* Version 2 has ABI version 0, and so have the objects of graphics drivers. */
-    if (elf.header.e_ident[EI_ABIVERSION] == 0) {
-        return FAIL(
-            error, EXIT_BAD_INPUT,
-            "it is not an HSA code object of version 3 or later (triple amdgcn-amd-amdhsa)");
-    }
-    object->has_lines = elf_section_named(&elf, ".debug_line").sh_size > 0;
-    add_sections(arena, &elf, object);
-    add_host_variables(arena, &elf, object);
-    add_relocations(arena, &elf, object);
-    return read_kernels(arena, &elf, object, error);
-}
-
-static bool copy_constant(const Constant *constant, uint64_t address, size_t size, void *copy)
-{
-    return bytes_copy((Bytes){(char *)constant->data, constant->size}, address - constant->address,
-                      size, copy);
-}
-
-bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy)
-{
-    LIST_EACH (patch, &object->patches) {
-        if (address - patch->address < patch->size || patch->address - address < size) {
-            return copy_constant(patch, address, size, copy);
-        }
-    }
-    LIST_EACH (constant, &object->constants) {
-        if (copy_constant(constant, address, size, copy)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool code_word_may_use_lds(uint32_t word, const Target *target)
 {
     enum { DS_ENCODING = 0x36 };
@@ -364,8 +334,7 @@ static size_t count_ds_words(Bytes code, const Target *target)
     return count;
 }
 
-CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
-                                        const CompiledKernels *kernels)
+static bool has_ds_words_outside_kernels(const CodeObject *object)
 {
     size_t in_all = 0;
     size_t in_kernels = 0;
@@ -375,17 +344,63 @@ CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
     LIST_EACH (kernel, &object->kernels) {
         in_kernels += count_ds_words(kernel->code, &object->target);
     }
-    /* Any kernel may call a function that uses the LDS, or one that is not here. */
-    const bool callees_may = in_all != in_kernels || object->has_undefined_symbols;
-    CompiledKernels users = {0};
-    LIST_EACH (kernel, kernels) {
-        if (callees_may || kernel->descriptor.static_lds_bytes > 0 ||
-            kernel->metadata.has_dynamic_lds || kernel->code.size == 0 ||
-            count_ds_words(kernel->code, &object->target) > 0) {
-            LIST_PUSH(arena, &users, *kernel);
+    return in_all != in_kernels;
+}
+
+bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObject *object,
+                      Error *error)
+{
+    *object = (CodeObject){.bytes = bytes, .target = *target};
+    Elf elf;
+    if (!elf_open(bytes, &elf, error)) {
+        return false;
+    }
+    if (elf.header.e_machine != EM_AMDGPU || !is_for(&elf, target)) {
+        return FAIL(error, EXIT_BAD_INPUT, "it is not a code object for %s", target->name);
+    }
+    /* Version 2 has ABI version 0, and so have the objects of graphics drivers. */
+    if (elf.header.e_ident[EI_ABIVERSION] == 0) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "it is not an HSA code object of version 3 or later (triple amdgcn-amd-amdhsa)");
+    }
+    object->has_lines = elf_section_named(&elf, ".debug_line").sh_size > 0;
+    add_sections(arena, &elf, object);
+    add_host_variables(arena, &elf, object);
+    add_relocations(arena, &elf, object);
+    if (!read_kernels(arena, &elf, object, error)) {
+        return false;
+    }
+    object->has_lds_callees |= has_ds_words_outside_kernels(object);
+    return true;
+}
+
+static bool copy_constant(const Constant *constant, uint64_t address, size_t size, void *copy)
+{
+    return bytes_copy((Bytes){(char *)constant->data, constant->size}, address - constant->address,
+                      size, copy);
+}
+
+bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy)
+{
+    LIST_EACH (patch, &object->patches) {
+        if (address - patch->address < patch->size || patch->address - address < size) {
+            return copy_constant(patch, address, size, copy);
         }
     }
-    return users;
+    LIST_EACH (constant, &object->constants) {
+        if (copy_constant(constant, address, size, copy)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool code_object_may_use_lds(const CodeObject *object, const CompiledKernel *kernel)
+{
+    return object->has_lds_callees || kernel->descriptor.static_lds_bytes > 0 ||
+           kernel->metadata.has_dynamic_lds || kernel->code.size == 0 ||
+           count_ds_words(kernel->code, &object->target) > 0;
 }
 
 Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept)

@@ -66,6 +66,7 @@ typedef struct {
     Bytes code; /* empty if the symbol has no size */
     KernelDescriptor descriptor;
     KernelMetadata metadata;
+    uint64_t code_hash; /* 0 until code_object_hash_kernels() */
 } CompiledKernel;
 
 typedef LIST(CompiledKernel) CompiledKernels;
@@ -85,8 +86,9 @@ typedef struct {
     LIST(Constant) constants;
     LIST(Constant) patches; /* what the loader or the host writes over them */
     LIST(Bytes) code;       /* the executable sections */
+    LIST(Constant) symbols; /* functions and variables that have a size, by address */
     bool has_lines;
-    bool has_undefined_symbols;
+    bool has_lds_callees; /* a function that is no kernel may use the LDS, or is not here */
 } CodeObject;
 
 /* The result points into `bytes`. */
@@ -100,9 +102,12 @@ bool code_object_read(const CodeObject *object, uint64_t address, size_t size, v
 /* False if no LDS instruction starts with this word. A literal may look like one. */
 bool code_word_may_use_lds(uint32_t word, const Target *target);
 
-/* Leaves out those whose descriptor and bytes show no use of the LDS, with no disassembly. */
-CompiledKernels code_object_lds_kernels(Arena *arena, const CodeObject *object,
-                                        const CompiledKernels *kernels);
+/* False if its descriptor and bytes show no use of the LDS, with no disassembly. */
+bool code_object_may_use_lds(const CodeObject *object, const CompiledKernel *kernel);
+
+/* code_hash.c: kernels with one hash behave alike. It covers the descriptor, the metadata, the
+ * code, and what that calls or reads, but not where in the object any of them lies. */
+void code_object_hash_kernels(const CodeObject *object, CompiledKernels *kernels);
 
 /* A copy with zeros for the code of all other kernels, which a disassembler then skips. */
 Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept);

@@ -248,14 +248,26 @@ static void add_assembly(Arena *arena, const char *start, const char *end, Devic
     }
 }
 
+/* The directive must start a line, so that a script or a log that only speaks of it is none. */
+static bool is_assembly(Bytes file)
+{
+    static const char directive[] = ".amdhsa_kernel";
+    const char *end = file.data + file.size;
+    for (const char *at = file.data;
+         (at = memmem(at, (size_t)(end - at), directive, strlen(directive))) != NULL; at++) {
+        const char *start = at;
+        while (start > file.data && (start[-1] == ' ' || start[-1] == '\t')) {
+            start--;
+        }
+        if (start == file.data || start[-1] == '\n' || start[-1] == '\r') {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool list_assembly(Arena *arena, Bytes file, DeviceCodes *codes, Error *error)
 {
-    if (file.size > LIMIT_FILE_BYTES ||
-        memmem(file.data, file.size, ".amdhsa_kernel", strlen(".amdhsa_kernel")) == NULL) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "not a code object, a bundle, a program, a library, or assembly in UTF-8 with "
-                    "its .amdhsa_kernel directives; compile source or IR first");
-    }
     Bytes text = {arena_copy(arena, file.data, file.size), file.size};
     if (!input_to_text(&text, error)) {
         return false;
@@ -269,24 +281,25 @@ static bool list_assembly(Arena *arena, Bytes file, DeviceCodes *codes, Error *e
     return true;
 }
 
-bool container_list(Arena *arena, Bytes file, DeviceCodes *codes, Error *error)
+bool container_list(Arena *arena, Bytes file, bool must_hold_code, DeviceCodes *codes, Error *error)
 {
     *codes = (DeviceCodes){0};
+    const char *lack = "it holds only host code, with no AMD GPU code in a .hip_fatbin section";
+    bool listed = true;
     if (file.size == 0) {
-        return FAIL(error, EXIT_BAD_INPUT, "it is empty");
-    }
-    bool listed;
-    if (bytes_start(file, ARMAG)) {
+        lack = "it is empty";
+    } else if (bytes_start(file, ARMAG)) {
         listed = list_archive(arena, file, codes, error);
     } else if (is_binary(file)) {
         listed = list_binary(arena, file, codes, error);
-    } else {
+    } else if (file.size <= LIMIT_FILE_BYTES && is_assembly(file)) {
         listed = list_assembly(arena, file, codes, error);
+    } else {
+        lack = "not a code object, a bundle, a program, a library, or assembly in UTF-8 with its "
+               ".amdhsa_kernel directives; compile source or IR first";
     }
     return listed &&
-           (codes->count > 0 ||
-            FAIL(error, EXIT_BAD_INPUT,
-                 "it holds only host code, with no AMD GPU code in a .hip_fatbin section"));
+           (codes->count > 0 || !must_hold_code || FAIL(error, EXIT_BAD_INPUT, "%s", lack));
 }
 
 bool container_list_compressed(Arena *arena, Bytes bundle, DeviceCodes *codes, Error *error)

@@ -35,8 +35,9 @@ void container_close(const Container *container);
 /* Gives back the memory that reading this part of the file took. It can still be read. */
 void container_release(const Container *container, Bytes part);
 
-/* Runs no tool. Fails if the file is damaged, or holds no device code. */
-bool container_list(Arena *arena, Bytes file, DeviceCodes *codes, Error *error);
+/* Runs no tool. Fails if the file is damaged, or if it must hold device code and does not. */
+bool container_list(Arena *arena, Bytes file, bool must_hold_code, DeviceCodes *codes,
+                    Error *error);
 
 bool container_list_compressed(Arena *arena, Bytes bundle, DeviceCodes *codes, Error *error);
 

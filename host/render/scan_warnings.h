@@ -3,7 +3,7 @@
 #ifndef DSBENCH_RENDER_SCAN_WARNINGS_H
 #define DSBENCH_RENDER_SCAN_WARNINGS_H
 
-#include "scan/result.h"
+#include "scan/scan.h"
 
 enum { WIDEST_TITLE = 160 };
 

@@ -105,6 +105,8 @@ typedef struct {
     const char *symbol;
     const char *title; /* demangled */
     uint64_t entry;
+    uint64_t code_hash;
+    const LaunchOptions *launch; /* the request's, with which it was run */
     Machine machine;
     BlockShape block;
     uint32_t lds_bytes; /* 0 if a launch may add to it */
@@ -116,14 +118,5 @@ typedef struct {
     ScanTally tally;
     Remedies remedies; /* if they were asked for */
 } ScannedKernel;
-
-typedef struct {
-    /* Those with LDS instructions, in the order of the files. One that a file holds several times,
-     * with the same results, is here once. */
-    LIST(ScannedKernel) kernels;
-    size_t matched; /* kernels that the request covers, with or without the LDS */
-    ScanTally tally;
-    Strings notes; /* what was skipped, and options that did not fit */
-} Scan;
 
 #endif

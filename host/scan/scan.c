@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "object/container.h"
+#include "object/input_files.h"
 #include "object/tools.h"
 #include "scan/explore.h"
 #include "scan/store.h"
@@ -26,18 +27,22 @@ enum { BATCH_CODE_BYTES = 2 << 20, MOST_BATCHES = 64 };
 typedef struct {
     const char *text;
     Strings subjects;
+    bool is_gap;
 } PendingNote;
 
 typedef struct {
     const ScanRequest *request;
+    InputFiles files;
     Workers workers;
     KernelStore store;
     atomic_size_t kernels_seen;
+    atomic_size_t kernels_named;
     atomic_size_t kernels_matched;
 
     pthread_mutex_t lock; /* for all below */
     Arena arena;
     GROUPS(PendingNote) notes;
+    LIST(KernelName) without_lds;
     Strings found_targets; /* those that the request asks for */
     Strings other_targets;
     Progress progress;
@@ -64,6 +69,7 @@ typedef struct {
     double share;
     StoreSource source;
     LIST(CompiledKernels) batches;
+    Map launches; /* by symbol, if the request chooses them */
 } BatchLoop;
 
 static void add_once(Arena *arena, Strings *strings, const char *text)
@@ -73,15 +79,37 @@ static void add_once(Arena *arena, Strings *strings, const char *text)
     }
 }
 
-static void add_note(Scanner *scanner, const char *text, const char *subject)
+static void add_remark(Scanner *scanner, const char *text, const char *subject, bool is_gap)
 {
     pthread_mutex_lock(&scanner->lock);
     Arena *arena = &scanner->arena;
     PendingNote *pending = GROUP_FOR(arena, &scanner->notes, text, {0});
     pending->text = pending->text != NULL ? pending->text : arena_string(arena, text);
+    pending->is_gap = is_gap;
     if (subject != NULL) {
         add_once(arena, &pending->subjects, subject);
     }
+    pthread_mutex_unlock(&scanner->lock);
+}
+
+static void add_note(Scanner *scanner, const char *text, const char *subject)
+{
+    add_remark(scanner, text, subject, false);
+}
+
+static void add_gap(Scanner *scanner, const char *text, const char *subject)
+{
+    add_remark(scanner, text, subject, true);
+}
+
+static void add_without_lds(Scanner *scanner, const StoreSource *source,
+                            const CompiledKernel *kernel)
+{
+    pthread_mutex_lock(&scanner->lock);
+    Arena *arena = &scanner->arena;
+    LIST_PUSH(arena, &scanner->without_lds,
+              (KernelName){source->file, arena_string(arena, source->object.target.name),
+                           arena_string(arena, kernel->symbol), kernel->code_hash});
     pthread_mutex_unlock(&scanner->lock);
 }
 
@@ -93,30 +121,51 @@ static void advance(Scanner *scanner, double share)
     pthread_mutex_unlock(&scanner->lock);
 }
 
+/* False if another launch would find nothing either. */
+static bool scan_launch(BatchLoop *loop, const Disassembly *disassembly, LayoutCache *layouts,
+                        const CompiledKernel *compiled, const Machine *machine,
+                        const LaunchOptions *options)
+{
+    Scanner *scanner = loop->scanner;
+    SCRATCH_ARENA(arena);
+    const KernelLaunch launch =
+        launch_make(&arena, &loop->source.object, compiled, machine, options);
+    Ledger ledger = {&arena, &launch, layouts, .keeps_visits = scanner->request->wants_remedies};
+    if (!explore_group(&ledger, disassembly)) {
+        add_gap(scanner, "skipped kernels that have no code where they start", compiled->symbol);
+        return false;
+    }
+    ScannedKernel kernel = ledger_close(&ledger);
+    if (kernel.sites.count == 0) {
+        add_without_lds(scanner, &loop->source, compiled);
+        return false;
+    }
+    LIST_EACH (misfit, &launch.misfits) {
+        add_note(scanner, *misfit, NULL);
+    }
+    kernel.code_hash = compiled->code_hash;
+    kernel.launch = options;
+    store_add(&scanner->store, &loop->source, compiled, kernel);
+    return true;
+}
+
 static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutCache *layouts,
                         const CompiledKernel *compiled, Error *error)
 {
-    Scanner *scanner = loop->scanner;
-    const CodeObject *object = &loop->source.object;
     Machine machine;
-    if (!machine_make(&object->target, compiled->descriptor.wave_size, compiled->descriptor.mode,
-                      &machine, error)) {
+    if (!machine_make(&loop->source.object.target, compiled->descriptor.wave_size,
+                      compiled->descriptor.mode, &machine, error)) {
         return false;
     }
-    SCRATCH_ARENA(arena);
-    const KernelLaunch launch =
-        launch_make(&arena, object, compiled, &machine, &scanner->request->launch);
-    Ledger ledger = {&arena, &launch, layouts, .keeps_visits = scanner->request->wants_remedies};
-    const bool ran = explore_group(&ledger, disassembly);
-    const ScannedKernel kernel = ran ? ledger_close(&ledger) : (ScannedKernel){0};
-    if (kernel.sites.count > 0) {
-        LIST_EACH (misfit, &launch.misfits) {
-            add_note(scanner, *misfit, NULL);
+    const LaunchOptions *common = &loop->scanner->request->launch;
+    const Launches *chosen = map_find(&loop->launches, compiled->symbol);
+    const Launches launches = chosen != NULL ? *chosen : (Launches){&common, 1};
+    LIST_EACH (options, &launches) {
+        if (!scan_launch(loop, disassembly, layouts, compiled, &machine, *options)) {
+            break;
         }
-        store_add(&scanner->store, &loop->source, compiled, kernel);
     }
-    return ran ||
-           FAIL(error, EXIT_BAD_INPUT, "there is no code where kernel %s starts", compiled->symbol);
+    return true;
 }
 
 static bool scan_batch(void *context, size_t index, Error *error)
@@ -142,28 +191,58 @@ static bool scan_batch(void *context, size_t index, Error *error)
     return true;
 }
 
-static CompiledKernels kernels_named(Scanner *scanner, Arena *arena, const CompiledKernels *kernels)
+/* False if the request leaves the kernel out. */
+static bool choose_launches(BatchLoop *loop, const CompiledKernel *kernel, const char *title)
 {
-    const char *wanted = scanner->request->kernel;
-    if (wanted == NULL) {
-        return *kernels;
+    Scanner *scanner = loop->scanner;
+    const ScanRequest *request = scanner->request;
+    if (request->choose_launches == NULL) {
+        return true;
     }
+    Launches *launches = MAP_ITEM(loop->source.arena, &loop->launches, kernel->symbol, Launches);
+    pthread_mutex_lock(&scanner->lock);
+    *launches = request->choose_launches(request->context, loop->source.arena, kernel, title);
+    pthread_mutex_unlock(&scanner->lock);
+    return launches->count > 0;
+}
+
+/* Those that the request covers, with their hashes. */
+static CompiledKernels choose_kernels(Arena *arena, BatchLoop *loop)
+{
+    Scanner *scanner = loop->scanner;
+    const CodeObject *object = &loop->source.object;
+    const char *wanted = scanner->request->kernel;
     Strings titles = {0};
-    LIST_EACH (kernel, kernels) {
+    LIST_EACH (kernel, &object->kernels) {
         LIST_PUSH(arena, &titles, kernel->symbol);
     }
     Error error;
-    if (!tool_demangle(arena, &titles, &error)) {
+    if ((wanted != NULL || scanner->request->choose_launches != NULL) &&
+        !tool_demangle(arena, &titles, &error)) {
         add_note(scanner, MANGLED_NOTE, error.message);
     }
-    CompiledKernels named = {0};
-    for (size_t index = 0; index < kernels->count; index++) {
-        if (strstr(kernels->items[index].symbol, wanted) != NULL ||
-            strstr(titles.items[index], wanted) != NULL) {
-            LIST_PUSH(arena, &named, kernels->items[index]);
+    CompiledKernels chosen = {0};
+    for (size_t index = 0; index < titles.count; index++) {
+        const char *symbol = object->kernels.items[index].symbol;
+        const char *title = titles.items[index];
+        if (wanted != NULL && strstr(symbol, wanted) == NULL && strstr(title, wanted) == NULL) {
+            continue;
+        }
+        scanner->kernels_named++;
+        if (choose_launches(loop, &object->kernels.items[index], title)) {
+            LIST_PUSH(arena, &chosen, object->kernels.items[index]);
         }
     }
-    return named;
+    scanner->kernels_seen += object->kernels.count;
+    scanner->kernels_matched += chosen.count;
+    code_object_hash_kernels(object, &chosen);
+    return chosen;
+}
+
+static bool is_repeat(BatchLoop *loop, const CompiledKernel *kernel)
+{
+    return loop->scanner->request->choose_launches == NULL &&
+           store_add_repeat(&loop->scanner->store, &loop->source, kernel);
 }
 
 /* Of the kernels that need a run. The disassembler takes one wave size at a time. */
@@ -174,8 +253,7 @@ static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop
     for (uint32_t wave_size = 32; wave_size <= MAX_WAVE_SIZE; wave_size *= 2) {
         size_t bytes = most;
         LIST_EACH (kernel, kernels) {
-            if (kernel->descriptor.wave_size != wave_size ||
-                store_add_repeat(&loop->scanner->store, &loop->source, kernel)) {
+            if (kernel->descriptor.wave_size != wave_size || is_repeat(loop, kernel)) {
                 continue;
             }
             if (bytes >= most) {
@@ -200,14 +278,19 @@ static bool scan_object(Arena *arena, InputPart part, const DeviceCode *code, Er
     BatchLoop loop = {scanner, part.share, .source = {part.file, part.place, .arena = arena}};
     CodeObject *object = &loop.source.object;
     if (bytes.size == 0) {
-        add_note(scanner, BITCODE_NOTE, part.file);
+        add_gap(scanner, BITCODE_NOTE, part.file);
     } else if (!code_object_open(arena, bytes, &target, object, error)) {
         return false;
     }
-    const CompiledKernels named = kernels_named(scanner, arena, &object->kernels);
-    const CompiledKernels users = code_object_lds_kernels(arena, object, &named);
-    scanner->kernels_seen += object->kernels.count;
-    scanner->kernels_matched += named.count;
+    const CompiledKernels chosen = choose_kernels(arena, &loop);
+    CompiledKernels users = {0};
+    LIST_EACH (kernel, &chosen) {
+        if (code_object_may_use_lds(object, kernel)) {
+            LIST_PUSH(arena, &users, *kernel);
+        } else {
+            add_without_lds(scanner, &loop.source, kernel);
+        }
+    }
     make_batches(arena, &users, &loop);
     advance(scanner, loop.batches.count == 0 ? part.share : 0);
     if (!workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error)) {
@@ -256,7 +339,7 @@ static bool is_wanted(Arena *arena, const InputPart *part, const DeviceCode *cod
         return true;
     }
     if (code->form == CODE_BITCODE) {
-        add_note(scanner, BITCODE_NOTE, part->file);
+        add_gap(scanner, BITCODE_NOTE, part->file);
         return false;
     }
     const char *processor = target_processor(arena, code->target_id);
@@ -264,7 +347,7 @@ static bool is_wanted(Arena *arena, const InputPart *part, const DeviceCode *cod
     Target target;
     const bool is_known = target_find(processor, &target);
     if (is_asked && !is_known) {
-        add_note(scanner, "skipped code for targets that dsbench does not know", processor);
+        add_gap(scanner, "skipped code for targets that dsbench does not know", processor);
     }
     pthread_mutex_lock(&scanner->lock);
     add_once(&scanner->arena,
@@ -297,17 +380,17 @@ static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, E
 static bool scan_file(void *context, size_t index, Error *error)
 {
     Scanner *scanner = context;
-    const Strings *files = &scanner->request->files;
+    const InputFile *file = &scanner->files.items[index];
     SCRATCH_ARENA(arena);
     Container container;
     const InputPart part = {scanner,
-                            input_name(files->items[index]),
+                            input_name(file->path),
                             &container,
                             {.file = index},
-                            1 / (double)files->count};
+                            1 / (double)scanner->files.count};
     DeviceCodes codes;
-    const bool done = container_open(&arena, files->items[index], &container, error) &&
-                      ((container_list(&arena, container.bytes, &codes, error) &&
+    const bool done = container_open(&arena, file->path, &container, error) &&
+                      ((container_list(&arena, container.bytes, file->is_named, &codes, error) &&
                         scan_codes(&arena, part, &codes, error)) ||
                        FAIL_WITHIN(error, "%s", part.file));
     container_close(&container);
@@ -329,21 +412,44 @@ static const char *sorted_list(Arena *arena, Strings *items)
     return list;
 }
 
-static Strings write_notes(Arena *arena, Scanner *scanner)
+static void write_notes(Arena *arena, Scanner *scanner, Scan *scan)
 {
     LIST_EACH (target, &scanner->request->targets) {
         if (scanner->found_targets.count > 0 && !strings_hold(&scanner->found_targets, *target)) {
-            add_note(scanner, "--target: there is no code for", *target);
+            add_gap(scanner, "--target: there is no code for", *target);
         }
     }
-    Strings notes = {0};
     LIST_EACH (pending, &scanner->notes) {
         const char *subjects = sorted_list(arena, &(*pending)->subjects);
-        LIST_PUSH(arena, &notes,
-                  arena_string(arena, text_join(arena, (*pending)->text, ": ", subjects)));
+        const char *text = arena_string(arena, text_join(arena, (*pending)->text, ": ", subjects));
+        LIST_PUSH(arena, &scan->notes, text);
+        if ((*pending)->is_gap) {
+            LIST_PUSH(arena, &scan->gaps, text);
+        }
     }
-    LIST_SORT(&notes, by_text);
-    return notes;
+    LIST_SORT(&scan->notes, by_text);
+    LIST_SORT(&scan->gaps, by_text);
+}
+
+static int by_name(const void *left_item, const void *right_item)
+{
+    const KernelName *left = left_item;
+    const KernelName *right = right_item;
+    return FIRST_ORDER(strcmp(left->file, right->file), strcmp(left->target, right->target),
+                       strcmp(left->symbol, right->symbol),
+                       ORDER(left->code_hash, right->code_hash));
+}
+
+static void keep_without_lds(Arena *arena, Scanner *scanner, Scan *scan)
+{
+    LIST_SORT(&scanner->without_lds, by_name);
+    LIST_EACH (name, &scanner->without_lds) {
+        if (name == scanner->without_lds.items || by_name(name - 1, name) != 0) {
+            LIST_PUSH(arena, &scan->without_lds,
+                      (KernelName){name->file, arena_string(arena, name->target),
+                                   arena_string(arena, name->symbol), name->code_hash});
+        }
+    }
 }
 
 static bool explain_nothing(Scanner *scanner, Error *error)
@@ -370,14 +476,16 @@ bool scan_files(Arena *arena, const ScanRequest *request, Scan *scan, Error *err
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .progress = progress_start()};
     workers_start(&scanner.workers);
-    bool done = workers_run(&scanner.workers, request->files.count, scan_file, &scanner, error);
+    bool done = input_files_find(arena, &request->files, &scanner.files, error) &&
+                workers_run(&scanner.workers, scanner.files.count, scan_file, &scanner, error);
     if (done) {
         if (!store_finish(&scanner.store, error)) {
             add_note(&scanner, MANGLED_NOTE, error->message);
         }
-        scan->notes = write_notes(arena, &scanner);
+        write_notes(arena, &scanner, scan);
+        keep_without_lds(arena, &scanner, scan);
         scan->matched = scanner.kernels_matched;
-        done = scan->matched > 0 || explain_nothing(&scanner, error);
+        done = scanner.kernels_named > 0 || explain_nothing(&scanner, error);
     }
     progress_clear(&scanner.progress);
     arena_free(&scanner.arena);

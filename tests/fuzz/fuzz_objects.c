@@ -16,14 +16,14 @@ static void read_code_object(Arena *arena, Bytes bytes, const char *target_id)
         !code_object_open(arena, bytes, &target, &object, &error)) {
         return;
     }
-    const CompiledKernels users = code_object_lds_kernels(arena, &object, &object.kernels);
-    REQUIRE(users.count <= object.kernels.count);
+    code_object_hash_kernels(&object, &object.kernels);
     /* Keeping every kernel changes nothing. */
     REQUIRE(memcmp(code_object_with_only(arena, &object, &object.kernels).data, bytes.data,
                    bytes.size) == 0);
     LIST_EACH (kernel, &object.kernels) {
         uint64_t word = 0;
         KernelDescriptor descriptor;
+        code_object_may_use_lds(&object, kernel);
         code_object_read(&object, kernel->entry, sizeof word, &word);
         code_object_descriptor(bytes, &target, kernel->symbol, &descriptor);
     }
@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Map kernels = {0};
     metadata_parse(&arena, file, &kernels, &error);
     DeviceCodes codes;
-    if (container_list(&arena, file, &codes, &error)) {
+    if (container_list(&arena, file, true, &codes, &error)) {
         REQUIRE(codes.count > 0);
         LIST_EACH (code, &codes) {
             if (code->form == CODE_OBJECT) {
