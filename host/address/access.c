@@ -24,11 +24,6 @@ uint32_t work_group_waves(const WorkGroup *group)
     return DIVIDE_UP(work_group_threads(group), group->machine.wave_size);
 }
 
-bool access_has_expression(const char *text)
-{
-    return paste_address_sign(text) != NULL;
-}
-
 static bool parse(Arena *arena, const char *text, Access *access, Error *error)
 {
     const char *sign = paste_address_sign(text);
@@ -133,7 +128,7 @@ bool access_visit(Access *access, const WorkGroup *group, size_t combination, si
     return false;
 }
 
-/* Every wave of a timed kernel has the same addresses, and its first lanes on. */
+/* Every wave of a timed kernel has the same addresses and lanes. */
 static bool check_is_one_wave(const Access *access, uint32_t lanes, Error *error)
 {
     const NameSet of_one_wave =
@@ -157,23 +152,20 @@ static bool add_pattern(Arena *arena, Access *access, const WorkGroup *group, si
     if (!access_visit(access, group, combination, 0, &visit, error)) {
         return false;
     }
-    const uint32_t lanes = lanes_count(visit.active);
-    if (lanes == 0 || visit.active != lanes_below(lanes)) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%.100s: a timed 'if' must leave lanes 0 to N on, and no others; 'dsbench "
-                    "conflicts' takes any",
+    if (visit.active == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "%.100s: its 'if' leaves no lane on",
                     access_pattern_name(arena, access, combination));
     }
-    for (uint32_t lane = lanes; lane < MAX_WAVE_SIZE; lane++) {
-        visit.addresses[lane] = visit.addresses[0];
-    }
-    /* The condition becomes a count of lanes, which is an axis of its own. */
+    /* The count of lanes is an axis of its own, which says it all if they are the first ones. */
     const char *text = access->expression.text;
-    const char *name =
-        with_values(arena, arena_copy(arena, text, strcspn(text, " ")), access, combination);
-    Pattern *pattern = pattern_make(arena, name, visit.addresses, group->machine.wave_size);
-    pattern->lanes = lanes < group->lanes ? lanes : 0;
-    LIST_PUSH(arena, patterns, pattern);
+    const char *name = arena_copy(arena, text, strcspn(text, " "));
+    if (visit.active != lanes_below(lanes_count(visit.active))) {
+        name = arena_printf(arena, "%s,if(%s)", name, strrchr(text, ' ') + 1);
+    }
+    const uint32_t wave_size = group->machine.wave_size;
+    LIST_PUSH(arena, patterns,
+              pattern_make(arena, with_values(arena, name, access, combination), visit.addresses,
+                           wave_size, visit.active));
     return true;
 }
 

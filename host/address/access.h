@@ -49,9 +49,6 @@ WorkGroup work_group_of_one_wave(const Machine *machine);
 uint32_t work_group_threads(const WorkGroup *group);
 uint32_t work_group_waves(const WorkGroup *group);
 
-/* False for a sequence with no address. */
-bool access_has_expression(const char *text);
-
 /* The sweep must outlive the access. Errors quote the text and give the column. */
 bool access_parse(Arena *arena, const char *text, const Sweep *sweep, Access *access, Error *error);
 

@@ -12,7 +12,6 @@
 #include "base/input.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "isa/lanes.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -23,7 +22,7 @@
 #define ROW_ENDS "\n[]{}()"
 #define SEPARATORS ROW_ENDS " \t,;:=|`\""
 
-enum { MOST_NUMBERS = 2 * MAX_WAVE_SIZE, LONGEST_WORD = 64 };
+enum { MOST_NUMBERS = 2 * MAX_WAVE_SIZE, LONGEST_WORD = 64, LONGEST_NAME = 200 };
 
 /* The file's numbers, before it is known whether some are lanes. */
 typedef struct {
@@ -36,17 +35,86 @@ typedef struct {
     bool in_mapping; /* since a ':' */
 } NumberList;
 
-Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, size_t count)
+Pattern *pattern_make(Arena *arena, const char *name, const uint32_t *addresses, uint32_t count,
+                      LaneSet active)
 {
-    Pattern *pattern = NEW(arena, Pattern, 1);
+    Pattern *pattern = NEW_COPY(arena, Pattern, {.name = name, .active = active});
     char text[MAX_WAVE_SIZE * sizeof " 4294967295"] = " ";
     for (size_t lane = 0, length = 0; lane < count; lane++) {
-        length += (size_t)snprintf(text + length, sizeof text - length, " %u", addresses[lane]);
-        LIST_PUSH(arena, &pattern->addresses, addresses[lane]);
+        const bool is_on = (active >> lane & 1) != 0;
+        char *end = text + length;
+        length += (size_t)(is_on ? snprintf(end, sizeof text - length, " %u", addresses[lane])
+                                 : snprintf(end, sizeof text - length, " " LANE_IS_OFF));
+        LIST_PUSH(arena, &pattern->addresses, addresses[is_on ? lane : lanes_first(active)]);
     }
-    pattern->name = name;
     pattern->text = arena_string(arena, text + 1);
     return pattern;
+}
+
+const char *pattern_name_as_word(Arena *arena, const char *name)
+{
+    static const char letters[] = TEXT_LETTERS TEXT_DIGITS "._-";
+    const char *rest = name + strspn(name, letters);
+    const size_t digits = *rest == ':' && rest > name ? strspn(rest + 1, TEXT_DIGITS) : 0;
+    if (digits > 0 && rest[1 + digits] != '.') {
+        rest += 1 + strspn(rest + 1, letters);
+    }
+    return *rest == '\0' ? name : text_slug(arena, name);
+}
+
+static bool make_listed(Arena *arena, const char *stem, const uint32_t *addresses, size_t count,
+                        LaneSet active, Pattern *pattern, Error *error)
+{
+    if (count != 32 && count != 64) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "it has %zu addresses; a wave needs one per lane, 32 or 64", count);
+    }
+    if (active == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "no lane is on");
+    }
+    *pattern = *pattern_make(arena, "", addresses, (uint32_t)count, active);
+    const unsigned hash = (unsigned)(text_hash(pattern->text, strlen(pattern->text)) >> 40);
+    pattern->name =
+        text_join(arena, text_slug(arena, stem), "-", arena_printf(arena, "h%06x", hash));
+    return true;
+}
+
+bool pattern_parse_inline(Arena *arena, const char *text, Pattern *pattern, Error *error)
+{
+    uint32_t addresses[MAX_WAVE_SIZE] = {0};
+    LaneSet active = 0;
+    size_t count = 0;
+    const char *at = strchr(text, '[') + 1;
+    for (; *(at += strspn(at, TEXT_SPACE ",")) != ']'; count++) {
+        const char *word = at;
+        uint32_t address = 0;
+        const bool is_on = !text_skip_any_case(&at, LANE_IS_OFF);
+        if ((is_on && !text_skip_number(&at, &address)) || address > LIMIT_ADDRESS ||
+            strspn(at, TEXT_SPACE ",]") == 0) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "lane %zu: '%.20s' is not an LDS address in bytes, a '" LANE_IS_OFF
+                        "' for a lane that is off, or the closing ']'",
+                        count, arena_copy(arena, word, strcspn(word, TEXT_SPACE ",")));
+        }
+        if (is_on && count < MAX_WAVE_SIZE) {
+            addresses[count] = address;
+            active |= UINT64_C(1) << count;
+        }
+    }
+    if (!make_listed(arena, "listed", addresses, count, active, pattern, error)) {
+        return false;
+    }
+    at += 1 + strspn(at + 1, TEXT_SPACE);
+    const char *close = *at == '"' ? strchr(at + 1, '"') : NULL;
+    if (close != NULL && close > at + 1 && close - at <= LONGEST_NAME) {
+        pattern->name =
+            pattern_name_as_word(arena, arena_copy(arena, at + 1, (size_t)(close - at - 1)));
+        at = close + 1 + strspn(close + 1, TEXT_SPACE);
+    }
+    return *at == '\0' || *at == '#' ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "only a name in double quotes, of up to %d bytes, may follow the ']'",
+                LONGEST_NAME);
 }
 
 static bool is_one_of(const char *word, const char *const *patterns)
@@ -206,13 +274,6 @@ bool pattern_parse(Arena *arena, const char *stem, const char *text, Pattern *pa
         !drop_lane_column(&list, error)) {
         return false;
     }
-    if (list.count != 32 && list.count != 64) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "it has %zu addresses; a wave needs one per lane, 32 or 64", list.count);
-    }
-    *pattern = *pattern_make(arena, "", list.values, list.count);
-    const unsigned hash = (unsigned)(text_hash(pattern->text, strlen(pattern->text)) >> 40);
-    pattern->name =
-        text_join(arena, text_slug(arena, stem), "-", arena_printf(arena, "h%06x", hash));
-    return true;
+    return make_listed(arena, stem, list.values, list.count,
+                       lanes_below((uint32_t)MIN(list.count, MAX_WAVE_SIZE)), pattern, error);
 }

@@ -70,9 +70,9 @@ void sketch_add_row(Sketch *sketch, size_t series, size_t x, const Row *row)
 
 void sketch_add_prediction(Sketch *sketch, size_t x, const Row *row)
 {
-    const double cycles = row->prediction.cycles;
-    if (cycles != 0 && sketch->quantity == QUANTITY_CYCLES) {
-        sketch->predicts = true;
+    const double cycles = row->prediction.lds_cycles;
+    if (cycles != 0 && sketch->table->source != SOURCE_PREDICTED &&
+        sketch->quantity == QUANTITY_CYCLES) {
         const char *name = arena_printf(sketch->arena, "%s, predicted", row->label);
         sketch_add_value(sketch, sketch_series(sketch, name), x,
                          (Estimate){cycles, cycles, cycles});
@@ -115,10 +115,11 @@ void sketch_finish(Sketch *sketch, const char *subject, const char *file_subject
         chart.title =
             arena_printf(arena, "%s; %zu noisy, partial or flagged", chart.title, sketch->doubtful);
     }
-    chart.source = arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
-                                sketch->sample->samples > 0 ? "95% interval" : "printed precision");
-    chart.y_label =
-        text_join(arena, y_label(sketch), "; ", sketch->predicts ? "predicted: bank cycles" : "");
+    const char *whiskers = sketch->sample->samples > 0 ? "95% interval" : "printed precision";
+    chart.source =
+        arena_printf(arena, "Times %s. Whiskers: %s.", words_source(arena, table),
+                     table->source == SOURCE_PREDICTED ? "the model's margin" : whiskers);
+    chart.y_label = y_label(sketch);
     chart.subject = table;
     if (chart.script == panels_script) {
         const size_t height = FRAME_HEIGHT + BAR_HEIGHT * chart.ticks.count;

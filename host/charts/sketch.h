@@ -32,8 +32,7 @@ typedef struct {
     Strings data;
     const Row *sample; /* the first that was drawn with a time */
     size_t doubtful;
-    bool nominal;  /* some row's cycles were not counted */
-    bool predicts; /* some series come from the bank model */
+    bool nominal; /* some row's cycles were not counted */
 } Sketch;
 
 /* With its interval. It is 0 if the row is NULL or lacks it. */

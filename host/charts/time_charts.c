@@ -155,7 +155,9 @@ static Sketch sketch_group(const View *view, const ChartRows *group)
         size_t x = marker->x;
         if (view->axis == AXIS_PATTERN) {
             x = sketch_tick(&sketch, row_pattern_name(arena, view->table, marker->row));
-            sketch_add_prediction(&sketch, x, marker->row);
+            if (*marker->row->prediction.verdict != '\0') {
+                sketch_add_prediction(&sketch, x, marker->row);
+            }
         } else if (view->axis == AXIS_ALIGN) {
             x = sketch_tick(&sketch, words_number(arena, marker->x));
         }

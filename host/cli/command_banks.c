@@ -179,7 +179,8 @@ static bool plan_pattern(const BankRun *run, const LaneAddresses *addresses, Tri
     const Meter *meter = &run->meter;
     *trial = run->loaded.items[run->found.count];
     trial->item.pattern =
-        pattern_make(meter->arena, "probe", addresses->lanes, meter->machine.wave_size);
+        pattern_make(meter->arena, "probe", addresses->lanes, meter->machine.wave_size,
+                     lanes_below(meter->machine.wave_size));
     return shape_fit(&meter->device, &meter->machine, &trial->item, &trial->launch.shape, error);
 }
 

@@ -98,6 +98,28 @@ static void between_launches(void *context, const char *stage, double done)
     }
 }
 
+static void print_table(Run *run, Table *table)
+{
+    if (saves_to_stdout(run) && !page_is_data(&run->page)) {
+        run->page.format = FORMAT_CSV;
+    }
+    render_results(&run->page, &(Results){&table, 1}, arguments_has(run->arguments, OPTION_CYCLES));
+    fflush(stdout);
+}
+
+/* A prediction can be had again at once, so it is saved only if -o asks. */
+static bool predict(Run *run, Error *error)
+{
+    Table *table = job_predict(&run->job);
+    const bool saved = run->path == NULL || saves_to_stdout(run) || save(run, table, error);
+    print_table(run, table);
+    const char *unpriced = unpriced_words(run->arguments->arena, table);
+    if (page_is_data(&run->page) && *unpriced != '\0') {
+        note("%s", unpriced);
+    }
+    return saved;
+}
+
 /* The file comes first, so that a closed pipe cannot cost the results, and the table is printed
  * whatever became of the file. */
 static bool deliver(Run *run, Table *table, bool unfinished, Error *error)
@@ -108,14 +130,12 @@ static bool deliver(Run *run, Table *table, bool unfinished, Error *error)
         note("saved %zu %s row%s in %s", table->rows.count, source_names[table->source],
              text_plural(table->rows.count), run->path);
     }
-    run->page.format = to_stdout && !page_is_data(&run->page) ? FORMAT_CSV : run->page.format;
-    const bool with_cycles = arguments_has(run->arguments, OPTION_CYCLES);
-    render_results(&run->page, &(Results){&table, 1}, with_cycles);
-    fflush(stdout);
+    print_table(run, table);
     /* A finished run with no usable time gets no advice: its error gives the one cause. */
     if (unfinished || meter_check_times(&run->job.meter, &run->job.trials, &(Error){0})) {
         const bool shows_peak =
-            run->page.format == FORMAT_MARKDOWN || (with_cycles && !page_is_data(&run->page));
+            run->page.format == FORMAT_MARKDOWN ||
+            (arguments_has(run->arguments, OPTION_CYCLES) && !page_is_data(&run->page));
         advise_on_run(&run->job.meter, &run->job.trials, table, shows_peak);
     }
     return saved;
@@ -187,6 +207,9 @@ static bool execute(const Arguments *arguments, Error *error)
         print_plan(&run.job);
         return true;
     }
+    if (arguments_has(arguments, OPTION_PREDICT)) {
+        return predict(&run, error);
+    }
     if (!check_path(&run, error)) {
         return false;
     }
@@ -198,9 +221,10 @@ const Command command_run = {
     "run",
     "",
     "Verify, measure, print the table and save the CSV",
-    ACCEPTS(OPTION_RESULTS_FILE, OPTION_TABLE_FORMAT, OPTION_CYCLES, CASE_OPTIONS, OPTION_BUDGET,
-            OPTION_SEED),
-    EXAMPLES("dsbench run -o mine.csv", "dsbench run --simulate gfx1030 -o simulated.csv",
+    ACCEPTS(OPTION_RESULTS_FILE, OPTION_TABLE_FORMAT, OPTION_CYCLES, OPTION_PREDICT, CASE_OPTIONS,
+            OPTION_BUDGET, OPTION_SEED),
+    EXAMPLES("dsbench run -o mine.csv", "dsbench run --predict gfx942",
+             "dsbench run --simulate gfx1030 -o simulated.csv",
              "dsbench run --sequence 'ds_read_b64; ds_read_b32 offset:8' --rivals",
              "dsbench run --sequence ds_read_b32 --stride 4-256:4",
              "dsbench run --sequence 'ds_read_b64 @ lane*(128+pad)' --vary pad=0-16:8",

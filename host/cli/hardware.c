@@ -71,11 +71,14 @@ bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error)
            hardware_choose_device(arguments, hardware, error);
 }
 
-bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Error *error)
+bool hardware_assume(const Arguments *arguments, const char *name, Hardware *hardware, Error *error)
 {
     DeviceOptions chosen;
     Target target;
-    target_find("gfx1030", &target);
+    if (!target_find(target_processor(arguments->arena, name), &target)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'%.100s' is not one of the targets that 'dsbench list --targets' shows", name);
+    }
     hardware->device =
         (Device){.processor = target.name, .cus = 2, .lds_per_group = target.family->lds_bytes};
     return read_options(arguments, &chosen, error) &&

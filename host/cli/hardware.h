@@ -21,8 +21,9 @@ bool hardware_choose_device(const Arguments *arguments, Hardware *hardware, Erro
 /* Both of those, with bad usage reported first. */
 bool hardware_open(const Arguments *arguments, Hardware *hardware, Error *error);
 
-/* A typical device, to plan against where there is none. */
-bool hardware_assume_typical(const Arguments *arguments, Hardware *hardware, Error *error);
+/* A device of the named target, to plan against where there is none. */
+bool hardware_assume(const Arguments *arguments, const char *name, Hardware *hardware,
+                     Error *error);
 
 /* Sets the seed and the budget, from their options or to their defaults. */
 bool method_read_options(const Arguments *arguments, Method *method, Error *error);

@@ -1,13 +1,21 @@
 /* Options become a selection, a plan for the device, and then the meter's trials, each with what
- * the bank model expects of it. */
+ * the models expect of it. */
 #include "cli/job.h"
 
 #include "base/text.h"
+#include "results/predicted.h"
 #include "words/words.h"
 
 static bool open_hardware(const Arguments *arguments, Job *job, Error *error)
 {
     Hardware *hardware = &job->hardware;
+    if (arguments_has(arguments, OPTION_PREDICT)) {
+        return arguments_exclude(arguments, OPTION_PREDICT, OPTION_SIMULATE, error) &&
+               arguments_exclude(arguments, OPTION_PREDICT, OPTION_RUNTIME, error) &&
+               arguments_exclude(arguments, OPTION_PREDICT, OPTION_DEVICE, error) &&
+               hardware_assume(arguments, arguments_text(arguments, OPTION_PREDICT, NULL), hardware,
+                               error);
+    }
     if (hardware_open(arguments, hardware, error)) {
         return true;
     }
@@ -22,7 +30,7 @@ static bool open_hardware(const Arguments *arguments, Job *job, Error *error)
         }
         return false;
     }
-    if (!hardware_assume_typical(arguments, hardware, error)) {
+    if (!hardware_assume(arguments, "gfx1030", hardware, error)) {
         return false;
     }
     note("no usable GPU here, so this plans for a %s; --simulate names another",
@@ -30,22 +38,42 @@ static bool open_hardware(const Arguments *arguments, Job *job, Error *error)
     return true;
 }
 
-static void set_expectations(Job *job, const BankFile *banks)
+static Row predict(const Job *job, const Trial *trial)
 {
-    const Meter *meter = &job->meter;
-    Map layouts = {0};
-    LIST_EACH (trial, &job->trials) {
-        const Sequence *sequence = trial->item.sequence;
-        const Layout **known = MAP_ITEM(meter->arena, &layouts, sequence->text, const Layout *);
-        if (*known == NULL) {
-            *known = bank_layouts(meter->arena, banks, &meter->machine, sequence);
-        }
-        trial->expectation = expectation_of(*known, &trial->item, meter->machine.wave_size);
-        /* Other runs are about alignment, waves or latency, of which the model says nothing. */
-        if (!selection_gives_addresses(&job->selection)) {
-            trial->expectation.prediction = row_blank().prediction;
-        }
+    const Row timed = case_row(&trial->item);
+    Row row = predicted_row(&job->banks, &job->meter.machine, &timed);
+    /* Other runs are about alignment, waves or latency, and banks would only clutter their rows. */
+    if (!selection_gives_addresses(&job->selection)) {
+        row.prediction = (RowPrediction){.verdict = "",
+                                         .evidence = "",
+                                         .lds_cycles = row.prediction.lds_cycles,
+                                         .lds_evidence = row.prediction.lds_evidence};
     }
+    return row;
+}
+
+static void set_expectations(Job *job)
+{
+    const Machine *machine = &job->meter.machine;
+    LIST_EACH (trial, &job->trials) {
+        SCRATCH_ARENA(scratch);
+        const Layout *layouts = bank_layouts(&scratch, &job->banks, machine, trial->item.sequence);
+        trial->most_cycles = case_most_cycles(layouts, &trial->item, machine->wave_size);
+        trial->prediction = predict(job, trial).prediction;
+    }
+}
+
+Table *job_predict(const Job *job)
+{
+    Arena *arena = job->meter.arena;
+    Table *table = NEW_COPY(arena, Table, predicted_table(&job->meter.machine));
+    table->suite = job->selection.classes.count > 0 ? SUITE_INSTRUCTIONS : "";
+    LIST_EACH (trial, &job->trials) {
+        LIST_PUSH(arena, &table->rows, NEW_COPY(arena, Row, predict(job, trial)));
+    }
+    /* A plan holds no case twice, so there is nothing to refuse. */
+    table_finish(arena, table, &(size_t){0}, &(Error){0});
+    return table;
 }
 
 bool job_plan(const Arguments *arguments, Method method, Job *job, Error *error)
@@ -57,9 +85,8 @@ bool job_plan(const Arguments *arguments, Method method, Job *job, Error *error)
         method.progress = progress_update;
         method.progress_context = &job->progress;
     }
-    BankFile banks;
     if (!selection_read(arguments, &job->selection, error) ||
-        !bank_file_load(arena, arguments_text(arguments, OPTION_BANKS, NULL), &banks, error) ||
+        !bank_file_load(arena, arguments_text(arguments, OPTION_BANKS, NULL), &job->banks, error) ||
         !open_hardware(arguments, job, error) ||
         !selection_plan(arguments, &job->selection, &hardware->machine, &job->plan, error)) {
         return false;
@@ -69,7 +96,7 @@ bool job_plan(const Arguments *arguments, Method method, Job *job, Error *error)
     if (!meter_plan(&job->meter, &job->plan.cases, &job->trials, error)) {
         return false;
     }
-    set_expectations(job, &banks);
+    set_expectations(job);
     return true;
 }
 

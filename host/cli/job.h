@@ -17,6 +17,7 @@
 /* Its parts point at one another, so it must not move. */
 typedef struct {
     Selection selection;
+    BankFile banks;
     Plan plan;
     Hardware hardware;
     Meter meter;
@@ -24,9 +25,12 @@ typedef struct {
     Progress progress;
 } Job;
 
-/* Launches nothing. With --dry-run it needs no device. A method with no progress handler gets the
- * job's own. */
+/* Launches nothing. With --dry-run or --predict it needs no device. A method with no progress
+ * handler gets the job's own. */
 bool job_plan(const Arguments *arguments, Method method, Job *job, Error *error);
+
+/* The planned cases, from the cost model alone. */
+Table *job_predict(const Job *job);
 
 /* For --dry-run. */
 void job_print_cases(const Job *job);

@@ -6,71 +6,42 @@
 #include "base/input.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "isa/catalog.h"
-#include "isa/paste.h"
 #include "launch.h"
+#include "plan/sequence_reader.h"
 
 enum { MOST_BITS = LAUNCH_MAX_REGISTERS * 32 };
 
-static bool read_sequences(const Arguments *arguments, Sequences *sequences, Error *error)
+static bool read_sequences(const Arguments *arguments, Selection *selection, Error *error)
 {
     Arena *arena = arguments->arena;
+    SequenceReader reader = {arena, selection, .sweep = NEW(arena, Sweep, 1)};
+    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], &(Strings){0}, reader.sweep, error)) {
+        return false;
+    }
     LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
-        if (access_has_expression(*text)) {
-            continue;
+        if (!sequence_reader_add(&reader, *text, error)) {
+            return false;
         }
-        const Sequence *sequence = sequence_from_paste(arena, *text, error);
-        if (sequence == NULL) {
-            return FAIL_WITHIN(error, "--sequence '%.200s'", *text);
-        }
-        sequences_add(arena, sequences, sequence);
     }
     LIST_EACH (path, &arguments->values[OPTION_SEQUENCES]) {
         Bytes text;
         if (!input_read_text(arena, *path, &text, error) ||
-            !(catalog_parse(arena, text.data, sequences, error) ||
+            !(sequence_reader_add_lines(&reader, text.data, error) ||
               FAIL_WITHIN(error, "%s", input_name(*path)))) {
             return false;
         }
     }
-    LIST_EACH (sequence, sequences) {
+    LIST_EACH (sequence, &selection->sequences) {
         if ((*sequence)->overlaps && (*sequence)->direction <= ACCESS_READ) {
             note("'%s' touches some bytes twice; is an offset missing?", (*sequence)->text);
         }
-    }
-    return true;
-}
-
-static bool read_accesses(const Arguments *arguments, Selection *selection, Error *error)
-{
-    Arena *arena = arguments->arena;
-    Sweep *sweep = NEW(arena, Sweep, 1);
-    NameSet used = 0;
-    if (!sweep_parse(arena, &arguments->values[OPTION_VARY], &(Strings){0}, sweep, error)) {
-        return false;
-    }
-    LIST_EACH (text, &arguments->values[OPTION_SEQUENCE]) {
-        Access access;
-        if (!access_has_expression(*text)) {
-            continue;
-        }
-        if (!access_parse(arena, *text, sweep, &access, error)) {
-            return false;
-        }
-        if (!access.sequence->uses_addresses) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "%s takes no address from its lanes; leave out the '@'",
-                        access.sequence->label);
-        }
-        used |= access.expression.names;
-        LIST_PUSH(arena, &selection->addressed, (AddressedSequence){.access = access});
     }
     if (selection->addressed.count == 0 && arguments_has(arguments, OPTION_VARY)) {
         return FAIL(
             error, EXIT_BAD_INPUT,
             "--vary needs an address to vary, such as --sequence 'ds_read_b32 @ lane*(128+pad)'");
     }
-    access_note_unused(sweep, used);
+    access_note_unused(reader.sweep, reader.used);
     return true;
 }
 
@@ -85,8 +56,14 @@ static bool expand_accesses(Arena *arena, const Selection *selection, Error *err
         most_lanes = MAX(most_lanes, *lanes);
     }
     LIST_EACH (item, &selection->addressed) {
-        if (!access_patterns(arena, &item->access, selection->machine, most_lanes, &item->patterns,
-                             error)) {
+        const Pattern *listed = item->access.sweep == NULL ? item->patterns.items[0] : NULL;
+        if (listed != NULL && most_lanes != 0 &&
+            lanes_count(listed->active) < listed->addresses.count) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s and --lanes both choose the lanes; leave one out", listed->name);
+        }
+        if (listed == NULL && !access_patterns(arena, &item->access, selection->machine, most_lanes,
+                                               &item->patterns, error)) {
             return false;
         }
     }
@@ -174,8 +151,7 @@ bool selection_read(const Arguments *arguments, Selection *selection, Error *err
         !arguments_list(arguments, OPTION_LANE_COUNTS, 1, MAX_WAVE_SIZE, &selection->lanes,
                         error) ||
         !arguments_list(arguments, OPTION_WAVES, 1, LIMIT_WAVES, &selection->waves, error) ||
-        !read_sequences(arguments, &selection->sequences, error) ||
-        !read_accesses(arguments, selection, error) ||
+        !read_sequences(arguments, selection, error) ||
         !read_patterns(arguments, selection, error)) {
         return false;
     }

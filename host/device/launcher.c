@@ -105,7 +105,7 @@ static bool enqueue(Launcher *launcher, Launch launch, bool saves, Error *error)
         .registers = (uintptr_t)launcher->buffers[BUFFER_REGISTERS],
         .image = (uintptr_t)launcher->buffers[BUFFER_IMAGE],
         .records = (uintptr_t)launcher->buffers[BUFFER_RECORDS],
-        .lane_mask = launch.lanes % 64 == 0 ? UINT64_MAX : (UINT64_C(1) << launch.lanes) - 1,
+        .lane_mask = ~launch.lanes_off,
         .image_bytes = launch.skips_fill ? BANK_BYTES : launch.shape.lds_bytes,
         .group_bytes = launch.shape.group_size * 4,
         .iterations = launch.iterations,

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "device/device.h"
+#include "isa/lanes.h"
 #include "launch.h"
 
 #include <pthread.h>
@@ -81,8 +82,8 @@ typedef struct {
     HipFunction function;
     Shape shape;
     uint32_t iterations;
-    uint32_t lanes;  /* of each wave, from 0, that run the sequence; 0 for all */
-    bool skips_fill; /* fills only the first word of the LDS */
+    LaneSet lanes_off; /* those of each wave that do not run the sequence */
+    bool skips_fill;   /* fills only the first word of the LDS */
 } Launch;
 
 /* The object must outlive the launcher. Call launcher_close whether or not this succeeds; a zeroed

@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "isa/instruction.h"
-#include "isa/paste.h"
 
 #include <string.h>
 
@@ -78,33 +77,4 @@ size_t catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *
         }
     }
     return found;
-}
-
-bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error)
-{
-    Paste paste = {0};
-    size_t number = 0;
-    size_t found = 0;
-    for (char *line; (line = strsep(&text, "\n")) != NULL;) {
-        number++;
-        if (!paste_clean(&paste, line)) {
-            continue;
-        }
-        if (++found > LIMIT_SEQUENCES) {
-            return FAIL(error, EXIT_BAD_INPUT, "line %zu: more sequences than the limit of %d",
-                        number, LIMIT_SEQUENCES);
-        }
-        const Sequence *sequence = paste_parse(arena, &paste, line, error);
-        if (sequence == NULL) {
-            return FAIL_WITHIN(error, "line %zu", number);
-        }
-        sequences_add(arena, sequences, sequence);
-    }
-    paste_note(&paste);
-    if (found > 1 && paste.with_registers == found) {
-        note("each of the %zu lines is timed as a sequence of its own; to time a listing as one, "
-             "give it as --sequence \"$(cat FILE)\"",
-             found);
-    }
-    return found > 0 || FAIL(error, EXIT_BAD_INPUT, "it holds no sequence");
 }

@@ -1,4 +1,4 @@
-/* Lists of sequences: the built-in table, and users' files. */
+/* Lists of sequences: the built-in table, and every instruction of a target. */
 #ifndef DSBENCH_ISA_CATALOG_H
 #define DSBENCH_ISA_CATALOG_H
 
@@ -20,9 +20,5 @@ Sequences catalog_instructions(Arena *arena, const Target *target, AccessClass c
  * are not the sequence itself. */
 size_t catalog_add_rivals(Arena *arena, const Catalog *catalog, const Sequence *sequence,
                           Sequences *sequences);
-
-/* Adds one sequence for each line that has DS instructions, read as a paste. Errors name the line.
- */
-bool catalog_parse(Arena *arena, char *text, Sequences *sequences, Error *error);
 
 #endif

@@ -46,7 +46,8 @@ bool meter_plan(Meter *meter, const Cases *cases, Trials *trials, Error *error)
 {
     *trials = (Trials){0};
     LIST_EACH (item, cases) {
-        Trial trial = {.item = *item, .launch.lanes = item->axes.lanes};
+        Trial trial = {.item = *item,
+                       .launch.lanes_off = ~case_active_lanes(item, meter->machine.wave_size)};
         if (!shape_fit(&meter->device, &meter->machine, &trial.item, &trial.launch.shape, error)) {
             return false;
         }
@@ -151,7 +152,7 @@ LoopCost meter_cost(const Meter *meter, const Trial *trial)
     const double accesses = (double)kernel_repeats(trial->item.sequence) * trial->item.axes.waves;
     cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
                              cost.cycles.high / accesses};
-    const double most = trial->expectation.most_cycles;
+    const double most = trial->most_cycles;
     if (cost.doubt == TIMING_DOUBT_NONE && most > 0 && cost.cycles.low > most) {
         cost.doubt = TIMING_DOUBT_TOO_SLOW;
     }

@@ -33,7 +33,8 @@ typedef struct {
     Launch launch;     /* of an empty window */
     const char *fault; /* NULL unless it moved wrong data */
     Series series;
-    Expectation expectation; /* all 0 if there is none */
+    double most_cycles; /* that any LDS could need for one access; 0 if not known */
+    RowPrediction prediction;
 } Trial;
 
 typedef LIST(Trial) Trials;

@@ -93,9 +93,10 @@ static void add_times(const Meter *meter, TableClock clock, const Case *item, co
     /* A cross-lane operation touches no bank, so the LDS's peak says nothing of it. */
     const bool has_bandwidth =
         row->axes.metric == METRIC_THROUGHPUT && row->axes.direction != ACCESS_CROSSLANE;
-    const double bytes = has_bandwidth ? (double)row->sequence->bytes *
-                                             case_active_lanes(item, meter->machine.wave_size)
-                                       : 0;
+    const double bytes = has_bandwidth
+                             ? (double)row->sequence->bytes *
+                                   lanes_count(case_active_lanes(item, meter->machine.wave_size))
+                             : 0;
     if (row->groups >= meter->units) {
         row->gigabytes_per_second = six_digits(bytes * meter->units / seconds / 1e9);
     }
@@ -165,7 +166,7 @@ Table *tabulate_trials(Arena *arena, const Table *start, const Meter *meter, con
             continue;
         }
         Row *row = NEW_COPY(arena, Row, case_row(&trial->item));
-        row->prediction = trial->expectation.prediction;
+        row->prediction = trial->prediction;
         if (trial->fault != NULL) {
             row->status = STATUS_WRONG_DATA;
         } else {

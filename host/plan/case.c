@@ -6,15 +6,19 @@ uint32_t case_lane_address(const Case *item, uint32_t lane)
                                                       : lane * item->axes.stride);
 }
 
-uint32_t case_active_lanes(const Case *item, uint32_t wave_size)
+LaneSet case_active_lanes(const Case *item, uint32_t wave_size)
 {
-    return item->axes.lanes != 0 ? item->axes.lanes : wave_size;
+    LaneSet active = item->pattern != NULL ? item->pattern->active : lanes_below(wave_size);
+    while (item->axes.lanes != 0 && lanes_count(active) > item->axes.lanes) {
+        active ^= UINT64_C(1) << (MAX_WAVE_SIZE - 1 - __builtin_clzll(active));
+    }
+    return active;
 }
 
 uint32_t case_span(const Case *item, uint32_t wave_size)
 {
     uint32_t highest = 0;
-    for (uint32_t lane = 0; lane < case_active_lanes(item, wave_size); lane++) {
+    EACH_LANE (lane, case_active_lanes(item, wave_size)) {
         const uint32_t address = case_lane_address(item, lane);
         highest = MAX(highest, address);
     }
@@ -56,30 +60,19 @@ static double most_for_instruction(const Instruction *instruction, BankCost cost
                : (double)MOST_PER_LANE * wave_size * (double)instruction_addresses(instruction);
 }
 
-Expectation expectation_of(const Layout *layouts, const Case *item, uint32_t wave_size)
+double case_most_cycles(const Layout *layouts, const Case *item, uint32_t wave_size)
 {
-    const uint32_t lanes = case_active_lanes(item, wave_size);
+    const LaneSet active = case_active_lanes(item, wave_size);
     uint32_t addresses[MAX_WAVE_SIZE] = {0};
-    for (uint32_t lane = 0; lane < lanes; lane++) {
+    EACH_LANE (lane, active) {
         addresses[lane] = case_lane_address(item, lane);
     }
-    BankCost sum = {0};
     double most = item->axes.metric == METRIC_LATENCY ? MOST_LATENCY : 0;
     for (size_t index = 0; index < item->sequence->count; index++) {
         const Instruction *instruction = &item->sequence->instructions[index];
-        const BankCost cost =
-            bank_cost(&layouts[index], instruction, addresses, lanes_below(lanes));
-        bank_cost_add(&sum, cost);
+        const BankCost cost = bank_cost(&layouts[index], instruction, addresses, active);
         most += most_for_instruction(instruction, cost, wave_size) +
                 (double)MOST_TO_ISSUE / item->axes.waves;
     }
-    const bool counted = bank_cost_is_counted(sum);
-    return (Expectation){
-        {.verdict = bank_verdict_names[sum.verdict],
-         .ways = counted ? sum.ways : 0,
-         .cycles = counted || sum.verdict == BANK_SERIAL ? bank_cost_cycles(sum) : 0,
-         .base_cycles = sum.verdict != BANK_UNKNOWN ? sum.base_cycles : 0,
-         .evidence = evidence_names[sum.evidence],
-         .lds_evidence = ""},
-        most};
+    return most;
 }

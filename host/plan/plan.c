@@ -67,17 +67,15 @@ static bool filter_allows(const Numbers *filter, uint32_t value)
     return filter->count == 0 || numbers_hold(filter, value);
 }
 
-static uint32_t lanes_with_addresses(const Planner *planner, const Case *item)
+static LaneSet lanes_with_addresses(const Planner *planner, const Case *item)
 {
     const Machine *machine = planner->selection->machine;
-    const uint32_t lanes =
-        case_active_lanes(item, machine != NULL ? machine->wave_size : MAX_WAVE_SIZE);
-    return item->pattern != NULL ? (uint32_t)MIN(item->pattern->addresses.count, lanes) : lanes;
+    return case_active_lanes(item, machine != NULL ? machine->wave_size : MAX_WAVE_SIZE);
 }
 
 static bool is_safe_to_launch(const Planner *planner, const Case *item, Error *reason)
 {
-    for (uint32_t lane = 0; lane < lanes_with_addresses(planner, item); lane++) {
+    EACH_LANE (lane, lanes_with_addresses(planner, item)) {
         if (!sequence_check_address(item->sequence, case_lane_address(item, lane), reason)) {
             return false;
         }
@@ -106,7 +104,7 @@ static Case complete_case(const Planner *planner, const TimedSubject *subject, u
     }
     item.axes.pattern = item.pattern != NULL ? item.pattern->name : "";
     uint32_t address_bits = 0;
-    for (uint32_t lane = 0; lane < lanes_with_addresses(planner, &item); lane++) {
+    EACH_LANE (lane, lanes_with_addresses(planner, &item)) {
         address_bits |= case_lane_address(&item, lane) + sequence->start;
     }
     item.axes.align = alignment_of(address_bits, sequence->dense_stride);
@@ -253,7 +251,9 @@ static Placements peers_placements(Arena *arena, const Selection *selection, Tim
         const TimedSubjects rivals = {peers.items + first, end - first};
         LIST_EACH (pattern, &own) {
             /* A pattern that turns lanes off is compared with the dense one on as many lanes. */
-            const uint32_t lanes = (*pattern)->lanes;
+            const uint32_t on = lanes_count((*pattern)->active);
+            const uint32_t lanes =
+                selection->lanes.count == 0 && on < (*pattern)->addresses.count ? on : 0;
             if (lanes != 0) {
                 LIST_PUSH(arena, &list,
                           (Placement){rivals, .dense = true, .baseline = true, .lanes = lanes});

@@ -7,8 +7,8 @@
 #include "banks/model.h"
 #include "results/results.h"
 
-/* case.c: a case is one sequence at one point on every axis: its addresses, its row, and what the
- * bank model expects of it. */
+/* case.c: a case is one sequence at one point on every axis: its addresses, its row, and the
+ * most that it can take. */
 
 /* Moving a pattern by this changes no alignment, bank or permute's lane. */
 enum { BANK_PERIOD = 256 };
@@ -22,7 +22,7 @@ typedef struct {
 typedef LIST(Case) Cases;
 
 uint32_t case_lane_address(const Case *item, uint32_t lane);
-uint32_t case_active_lanes(const Case *item, uint32_t wave_size);
+LaneSet case_active_lanes(const Case *item, uint32_t wave_size);
 
 /* The bytes of LDS that one wave needs. */
 uint32_t case_span(const Case *item, uint32_t wave_size);
@@ -30,13 +30,9 @@ uint32_t case_span(const Case *item, uint32_t wave_size);
 /* A row that names the case and has no result yet. */
 Row case_row(const Case *item);
 
-typedef struct {
-    RowPrediction prediction;
-    double most_cycles; /* for one access; more than this is not the LDS's doing */
-} Expectation;
-
-/* `layouts` is from bank_layouts. The case's waves must be settled. */
-Expectation expectation_of(const Layout *layouts, const Case *item, uint32_t wave_size);
+/* Cycles for one access; more than this is not the LDS's doing. `layouts` is from bank_layouts. The
+ * case's waves must be settled. */
+double case_most_cycles(const Layout *layouts, const Case *item, uint32_t wave_size);
 
 /* plan.c */
 
@@ -47,9 +43,10 @@ extern const char *const pattern_choice_names[];
 enum { EVERY_CLASS = ACCESS_MIXED };
 extern const char *const class_names[];
 
-/* A sequence that came with an expression for its addresses: one pattern for each candidate. */
+/* A sequence that came with its addresses: a list, or an expression that gives a pattern for each
+ * candidate once the machine is known. */
 typedef struct {
-    Access access;
+    Access access; /* with a list, only its sequence is set */
     Patterns patterns;
 } AddressedSequence;
 

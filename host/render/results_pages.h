@@ -13,6 +13,9 @@ void render_markdown_table(Page *page, const Table *table);
  * the peak to each row; otherwise Markdown or a results file. */
 void render_results(Page *page, const Results *results, bool with_cycles);
 
+/* Why some predicted rows have no time; empty if all have one. */
+const char *unpriced_words(Arena *arena, const Table *table);
+
 /* compare_page.c: the comparison of two sets of results. */
 
 /* `brief` leaves only the summary, and makes no difference to CSV and JSON. */

@@ -4,22 +4,30 @@
  * instructions, with a line for each instruction. results/text_read.c reads the first two back. */
 #include "render/results_pages.h"
 
+#include "address/pattern.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "results/files.h"
 #include "results/printed.h"
 #include "words/instruction_lines.h"
 #include "words/words.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { WIDEST_LABEL = 72 };
 
-static const char *prediction_words(Arena *arena, const RowPrediction *prediction)
+/* A fix may change every other axis of an access. */
+#define SAME_ACCESS_AXES (AXIS_BIT(AXIS_PATTERN) | AXIS_BIT(AXIS_WAVES) | AXIS_BIT(AXIS_METRIC))
+
+static const char *prediction_words(Arena *arena, const Table *table,
+                                    const RowPrediction *prediction)
 {
     if (*prediction->verdict == '\0') {
         return "";
     }
-    const char *words = arena_printf(arena, PREDICTED ": %s", prediction->verdict);
+    const char *words = text_join(arena, table->source == SOURCE_PREDICTED ? "" : BANK_PREDICTION,
+                                  " ", prediction->verdict);
     if (prediction->ways > 1) {
         words = arena_printf(arena, "%s, %u ways", words, prediction->ways);
     }
@@ -42,6 +50,18 @@ static const char *in_brackets(Arena *arena, const char *words)
     return *words != '\0' ? arena_printf(arena, "(%s)", words) : "";
 }
 
+/* "predicted ±20%, few-waves". */
+static const char *source_remarks(Arena *arena, const Table *table, const Row *row, bool names_any)
+{
+    const char *words =
+        names_any || source_is_modelled(table->source) ? source_names[table->source] : "";
+    if (table->source == SOURCE_PREDICTED && row_has_time(row)) {
+        words = arena_printf(arena, "%s " PLUS_MINUS "%.0f%%", words,
+                             100 * estimate_spread(row->seconds));
+    }
+    return text_join(arena, words, ", ", words_warnings(arena, row));
+}
+
 static bool has_share_of_wgp(const Table *table)
 {
     bool has_share = false;
@@ -49,6 +69,58 @@ static bool has_share_of_wgp(const Table *table)
         has_share |= (*row)->peak_share != 0;
     }
     return has_share && table->mode == MODE_WGP;
+}
+
+const char *unpriced_words(Arena *arena, const Table *table)
+{
+    size_t unpriced = 0;
+    LIST_EACH (row, &table->rows) {
+        unpriced += (*row)->status == STATUS_UNPRICED;
+    }
+    return unpriced == 0
+               ? ""
+               : arena_printf(arena,
+                              "The model has no figure for %zu row%s: no timing of %s on "
+                              "%s is published.",
+                              unpriced, text_plural(unpriced),
+                              unpriced == table->rows.count ? "them" : "their instructions",
+                              table->target);
+}
+
+/* The rows of an access named X-fixed, or X-fixed-2 and so on, together replace the row of X. */
+static Strings gains_of_fixes(Arena *arena, const Table *table)
+{
+    Map fixed_cycles = {0};
+    LIST_EACH (row, &table->rows) {
+        const char *name = (*row)->axes.pattern;
+        const char *mark = strstr(name, FIXED_PATTERN_MARK);
+        if (mark != NULL) {
+            Axes before = (*row)->axes;
+            before.pattern = arena_copy(arena, name, (size_t)(mark - name));
+            *MAP_ITEM(arena, &fixed_cycles, axes_key(arena, &before, ~SAME_ACCESS_AXES), double) +=
+                row_is_comparable(*row) && (*row)->cycles != 0 ? (*row)->cycles : NAN;
+        }
+    }
+    Strings gains = {0};
+    for (size_t index = 0; fixed_cycles.root != NULL && index < table->rows.count; index++) {
+        const Row *row = table->rows.items[index];
+        const double *after =
+            map_find(&fixed_cycles, axes_key(arena, &row->axes, ~SAME_ACCESS_AXES));
+        if (after != NULL && *after > 0 && row_is_comparable(row) && row->cycles != 0) {
+            strings_printf(arena, &gains,
+                           "%s: %.1f cycles, and %.1f with the fix: %.1f times as fast (%s)",
+                           pattern_name_as_word(arena, row->axes.pattern), row->cycles, *after,
+                           row->cycles / *after, source_names[table->source]);
+        }
+    }
+    return gains;
+}
+
+static void write_footer(Page *page, const Table *table)
+{
+    const Strings gains = gains_of_fixes(page->arena, table);
+    page_list(page, &gains);
+    page_paragraph(page, unpriced_words(page->arena, table));
 }
 
 /* The commit layout */
@@ -68,9 +140,8 @@ static const char *cycle_remarks(Arena *arena, const Row *row)
 
 static const char *remarks(Arena *arena, const Table *table, const Row *row, bool with_cycles)
 {
-    const char *prediction = prediction_words(arena, &row->prediction);
-    const char *words = table->source == SOURCE_SIMULATED ? source_names[SOURCE_SIMULATED] : "";
-    words = text_join(arena, words, ", ", words_warnings(arena, row));
+    const char *prediction = prediction_words(arena, table, &row->prediction);
+    const char *words = source_remarks(arena, table, row, false);
     if (row->slowdown != 0 && !row_is_dense(row)) {
         words = text_join(arena, words, ", ", arena_printf(arena, "%.2fx dense", row->slowdown));
     }
@@ -216,6 +287,7 @@ void render_markdown_table(Page *page, const Table *table)
 {
     if (table_is_instructions(table)) {
         write_instruction_table(page, table);
+        write_footer(page, table);
         return;
     }
     Arena *arena = page->arena;
@@ -233,13 +305,14 @@ void render_markdown_table(Page *page, const Table *table)
                            nominal ? "(nominal clock)" : ""),
                  value_known_fixed(row->bytes_per_clock, 0),
                  row->peak_share != 0 ? arena_printf(arena, "%.0f%%", 100 * row->peak_share) : "",
-                 text_join(arena, source_names[table->source], ", ", words_warnings(arena, row)),
-                 in_brackets(arena, prediction_words(arena, &row->prediction)));
+                 source_remarks(arena, table, row, true),
+                 in_brackets(arena, prediction_words(arena, table, &row->prediction)));
     }
     page_grid(page, &grid);
     if (has_share_of_wgp(table)) {
         page_paragraph(page, WGP_PEAK_REMARK);
     }
+    write_footer(page, table);
 }
 
 void render_results(Page *page, const Results *results, bool with_cycles)
@@ -251,12 +324,15 @@ void render_results(Page *page, const Results *results, bool with_cycles)
     LIST_EACH (table, results) {
         if (page->format == FORMAT_MARKDOWN) {
             render_markdown_table(page, *table);
-        } else if (table_is_instructions(*table)) {
+            continue;
+        }
+        if (table_is_instructions(*table)) {
             write_instruction_table(page, *table);
         } else {
             fputs(page->started ? "\n" : "", page->out);
             page->started = true;
             write_commit_table(page->out, *table, with_cycles);
         }
+        write_footer(page, *table);
     }
 }

@@ -5,8 +5,7 @@
 
 #include "results/results.h"
 
-/* A file says the lowest version whose readers would understand all of it. */
-enum { FIRST_FORMAT_VERSION = 1, FORMAT_VERSION = 2 };
+enum { FIRST_FORMAT_VERSION = 1, FORMAT_VERSION = 3 };
 
 /* The struct that one line of the file fills. */
 typedef struct {
@@ -84,6 +83,8 @@ typedef enum {
     COLUMN(BANK_CYCLES, "predicted_cycles", KIND_COUNT, row.prediction.cycles, NULL)               \
     COLUMN(BASE_CYCLES, "predicted_base_cycles", KIND_COUNT, row.prediction.base_cycles, NULL)     \
     COLUMN(EVIDENCE, "predicted_evidence", KIND_TEXT, row.prediction.evidence, NULL)               \
+    COLUMN(LDS_CYCLES, "predicted_lds_cycles", KIND_REAL, row.prediction.lds_cycles, NULL)         \
+    COLUMN(LDS_EVIDENCE, "predicted_lds_evidence", KIND_TEXT, row.prediction.lds_evidence, NULL)   \
     COLUMN(PATTERN_KIND, "pattern_kind", KIND_CHOICE, pattern_kind, pattern_kind_names)
 
 typedef enum {

@@ -279,7 +279,7 @@ static bool resolve_sequence(CsvReader *reader, Row *row, Error *error)
 static bool resolve_time(CsvReader *reader, Row *row, const char *printed, Error *error)
 {
     Estimate *seconds = &row->seconds;
-    if (row->status == STATUS_WRONG_DATA || !row_has_time(row)) {
+    if (row->status == STATUS_WRONG_DATA || row->status == STATUS_UNPRICED || !row_has_time(row)) {
         *seconds = (Estimate){0};
         return row->status != STATUS_OK ||
                FAIL(error, EXIT_BAD_INPUT, "seconds is empty, though the status is ok");
@@ -334,27 +334,6 @@ bool results_read_csv(Reading *reading, const SheetHeader *header, Error *error)
 
 /* Writing */
 
-/* Version 1 knows only plain reads or writes, in address order, on all lanes. It would also give a
- * verdict on an implausible time. */
-static bool fits_first_version(const Row *row)
-{
-    const Sequence *sequence = row->sequence;
-    return row_is_plain(row) && row->axes.lanes == 0 && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
-           (sequence == NULL || text_equal(sequence->text, sequence->footprint->text));
-}
-
-static uint32_t version_for(const Results *results)
-{
-    LIST_EACH (table, results) {
-        LIST_EACH (row, &(*table)->rows) {
-            if (!fits_first_version(*row)) {
-                return FORMAT_VERSION;
-            }
-        }
-    }
-    return FIRST_FORMAT_VERSION;
-}
-
 /* The seed is kept as text, so that a file still opens after a spreadsheet has made it 1.8E+09.
  * JSON gets it as a number only where it is still one. */
 static bool is_plain_integer(const char *text)
@@ -372,9 +351,8 @@ void results_write(FILE *out, const Results *results, bool as_json)
         fields[id].is_number = result_columns[id].kind >= KIND_NUMBER;
     }
     Records records = records_start(out, as_json, names, COLUMN_COUNT);
-    const uint32_t version = version_for(results);
     LIST_EACH (table, results) {
-        CsvRecord record = {.format_version = version, .table = **table};
+        CsvRecord record = {.format_version = FORMAT_VERSION, .table = **table};
         fields[COLUMN_SEED].is_number = is_plain_integer(record.table.seed);
         LIST_EACH (row, &(*table)->rows) {
             record.row = **row;

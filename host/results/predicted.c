@@ -1,12 +1,15 @@
 #include "results/predicted.h"
 
+#include "address/pattern.h"
 #include "base/text.h"
 #include "base/version.h"
 
+#include <string.h>
+
 /* Half of the interval, as a share of the figure. Timed constants fit nearly all timings to 10%,
  * but those timings also chose the law. At 30%, a loss of two to one still shows. */
-static const double spreads[EVIDENCE_NONE] = {[EVIDENCE_COUNTER] = 0.2,
-                                              [EVIDENCE_TIMING] = 0.2,
+static const double spreads[EVIDENCE_NONE] = {[EVIDENCE_COUNTER] = LEAST_PREDICTED_SPREAD,
+                                              [EVIDENCE_TIMING] = LEAST_PREDICTED_SPREAD,
                                               [EVIDENCE_STATED] = 0.25,
                                               [EVIDENCE_ASSUMED] = 0.3,
                                               [EVIDENCE_SIMULATED] = 0.3};
@@ -38,19 +41,25 @@ Table predicted_table(const Machine *machine)
     return table;
 }
 
-/* Returns the lanes that are on; none if the row lacks some of their addresses. */
+/* Returns the lanes that are on; none if a pasted row has lost its list of addresses. */
 static LaneSet lane_addresses(const Row *row, uint32_t wave_size, uint32_t *addresses)
 {
-    const uint32_t lanes = MIN(row->axes.lanes != 0 ? row->axes.lanes : wave_size, wave_size);
+    const uint32_t wanted = row->axes.lanes != 0 ? MIN(row->axes.lanes, wave_size) : wave_size;
     const char *listed = row->addresses;
-    for (uint32_t lane = 0; lane < lanes; lane++) {
+    LaneSet active = 0;
+    for (uint32_t lane = 0; lane < wave_size && lanes_count(active) < wanted; lane++) {
         uint32_t address = lane * row->axes.stride;
-        if (*row->axes.pattern != '\0' && !text_skip_literal(&listed, &address)) {
+        listed += strspn(listed, TEXT_BLANKS);
+        if (text_skip_any_case(&listed, LANE_IS_OFF)) {
+            continue;
+        }
+        if (*row->axes.pattern != '\0' && !text_skip_number(&listed, &address)) {
             return 0;
         }
         addresses[lane] = address + row->axes.offset;
+        active |= UINT64_C(1) << lane;
     }
-    return lanes_below(lanes);
+    return active;
 }
 
 static RowPrediction bank_prediction(BankCost cost)

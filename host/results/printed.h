@@ -47,7 +47,7 @@ bool cursor_starts_line(const TextCursor *cursor);
 #define NO_TIME "no-time"
 #define PLUS_MINUS "\u00b1"
 #define TOO_FEW_SAMPLES "too few samples for an interval"
-#define PREDICTED "predicted"
+#define BANK_PREDICTION "predicted:"
 
 typedef enum {
     ROW_FOUND,
@@ -60,8 +60,9 @@ typedef enum {
  * is dense. For a row in cycles, `seconds` holds its nanoseconds. */
 RowMatch text_take_row(Reading *reading, TextCursor *cursor, Row *row, Error *error);
 
-/* Takes a remark, or a bracket of them, into the row. `simulated` is only ever set. */
-bool text_take_remarks(Arena *arena, TextCursor *cursor, Row *row, bool *simulated);
+/* Takes a remark, or a bracket of them, into the row. `source` is set only if
+ * they say simulated or predicted. */
+bool text_take_remarks(Arena *arena, TextCursor *cursor, Row *row, Source *source);
 
 /* table_header.c: the lines above a printed table, and reading them back. */
 

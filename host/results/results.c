@@ -56,6 +56,11 @@ bool results_have_target(const Results *results, const char *target)
     return false;
 }
 
+bool source_is_modelled(Source source)
+{
+    return source == SOURCE_SIMULATED || source == SOURCE_PREDICTED;
+}
+
 bool table_is_instructions(const Table *table)
 {
     return text_equal(table->suite, SUITE_INSTRUCTIONS);
@@ -218,6 +223,13 @@ double estimate_spread(Estimate estimate)
     return fmax(estimate.value - estimate.low, estimate.high - estimate.value) / estimate.value;
 }
 
+void estimate_widen(Estimate *estimate, double spread)
+{
+    const double value = estimate->value;
+    estimate->low = fmax(fmin(estimate->low, value * (1 - spread)), value / 1000);
+    estimate->high = fmin(fmax(estimate->high, value * (1 + spread)), value * 1000);
+}
+
 Estimate estimate_from_print(double value, const char *printed)
 {
     const char *point = strpbrk(printed, ".,");
@@ -332,6 +344,10 @@ bool table_finish(Arena *arena, Table *table, size_t *repeats, Error *error)
     NumberedRow *sorted = NEW(arena, NumberedRow, count);
     for (size_t position = 0; position < count; position++) {
         sorted[position] = (NumberedRow){table->rows.items[position], position};
+        if (table->source == SOURCE_PREDICTED) {
+            /* A paste or a spreadsheet may have lost the interval. */
+            estimate_widen(&sorted[position].row->seconds, LEAST_PREDICTED_SPREAD);
+        }
     }
     list_sort(sorted, count, sizeof *sorted, by_identity_then_position);
 

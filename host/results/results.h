@@ -28,6 +28,9 @@ extern const char *const status_names[];
 /* With fewer, not even the whole range is a 95% interval for the median. */
 enum { FEWEST_SAMPLES_FOR_INTERVAL = 6 };
 
+/* A prediction's interval reaches at least this share of its value either way. */
+#define LEAST_PREDICTED_SPREAD 0.2
+
 #define CLOCK_COUNTER "counter"
 #define CLOCK_NOMINAL "nominal"
 
@@ -96,7 +99,7 @@ typedef struct Row {
     uint32_t group_size;
     uint32_t lds_bytes;
     uint32_t iterations;
-    const char *addresses;
+    const char *addresses; /* of a listed pattern: one for each lane, or "-" if it is off */
     RowPrediction prediction;
     bool states_stride; /* its file gave one; a published row need not */
     size_t line;        /* in the file that it was read from */
@@ -147,6 +150,9 @@ Row row_blank(void);
 Table table_blank(void);
 
 bool results_have_target(const Results *results, const char *target);
+
+/* Simulated or predicted: no GPU ran it, and each printed row says so. */
+bool source_is_modelled(Source source);
 
 bool table_is_instructions(const Table *table);
 
@@ -200,6 +206,9 @@ bool row_states_axis(const Table *table, const Row *row, Axis axis);
 
 /* The farther end of the interval, as a fraction of the value. */
 double estimate_spread(Estimate estimate);
+
+/* Makes the interval reach at least this share of the value either way. */
+void estimate_widen(Estimate *estimate, double spread);
 
 /* A time known only as printed: half a unit of its last digit either way, and 0.05 at most. */
 Estimate estimate_from_print(double value, const char *printed);

@@ -1,7 +1,7 @@
 /* Writes and reads the header of a printed table, so that each wording has one home.
  *
- *   mark    = SOURCE_MARK ("published" | "measured" | "simulated") {"[" NAME ":" TEXT "]"}
- *   unit    = UNIT_START AMOUNT UNIT_MIDDLE ("CU" | "WGP" | "CU or WGP")
+ *   mark    = SOURCE_MARK SOURCE {"[" NAME ":" TEXT "]"}
+ *   unit    = UNIT_START AMOUNT UNIT_MIDDLE ("CU" | "WGP" | "CU or WGP") [AT_MODEL_CLOCK]
  *   pattern = PATTERN_START ("dense" | "shared") [gloss] | PATTERNS_BY_ROW */
 #include "results/printed.h"
 
@@ -13,6 +13,7 @@
 
 #define UNIT_START "Each time is for "
 #define UNIT_MIDDLE " billion wave accesses on one "
+#define AT_MODEL_CLOCK " at 2 GHz, so it is also the cycles of one access"
 #define PATTERN_START "Address pattern:"
 #define PATTERNS_BY_ROW                                                                            \
     "Address patterns: shared has all lanes on one address, and dense has them side by side."
@@ -92,7 +93,9 @@ Strings table_header_lines(Arena *arena, const Table *table)
     }
     /* Rows in cycles read back as ACCESSES_PER_ROW unless the header says otherwise. */
     if (table->accesses != 0 && (has_seconds || table->accesses != ACCESSES_PER_ROW)) {
-        add_line(arena, &lines, UNIT_START, arena_printf(arena, "%s.", table_unit(arena, table)));
+        add_line(arena, &lines, UNIT_START,
+                 arena_printf(arena, "%s%s.", table_unit(arena, table),
+                              table->source == SOURCE_PREDICTED ? AT_MODEL_CLOCK : ""));
     }
     if (table->patterns_by_row) {
         add_line(arena, &lines, "", has_shared ? PATTERNS_BY_ROW : "");
@@ -172,6 +175,7 @@ bool table_header_take_unit(TextCursor *cursor, double *accesses, Mode *mode)
     cursor_move(&ahead, unit);
     for (*mode = MODE_UNKNOWN; *mode <= MODE_WGP; ++*mode) {
         if (cursor_take(&ahead, mode_unit_name(*mode))) {
+            cursor_take(&ahead, &AT_MODEL_CLOCK[1]);
             *cursor = ahead;
             return true;
         }

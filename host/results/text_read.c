@@ -26,7 +26,7 @@ enum { SHORTEST_COMMIT = 7, COMMIT_NAME_LENGTH = 12, MOST_LINE_NOTES = 10, LOOK_
 typedef struct {
     Table *table; /* joins the results with its first row; NULL if none has been started */
     Row *last_row;
-    bool says_simulated;      /* the last row's remarks do */
+    Source said_source;       /* what the last row's remarks say; published if nothing */
     bool has_header;          /* it has a source mark, or one of dsbench's sentences */
     bool marked;              /* it has a source mark */
     uint32_t marked_rows;     /* how many rows the mark says it has; 0 if it does not say */
@@ -64,11 +64,26 @@ static bool is_alignment(const char *word)
 
 /* Tables */
 
+/* The platforms of rows that no GPU ran. */
+static const char *const modelled_platforms[] = {
+    [SOURCE_SIMULATED] = SIMULATOR_PLATFORM, [SOURCE_PREDICTED] = MODEL_PLATFORM};
+
+static Source source_of_platform(const char *platform)
+{
+    for (Source source = SOURCE_SIMULATED; source <= SOURCE_PREDICTED; source++) {
+        if (strcasestr(platform, modelled_platforms[source]) != NULL) {
+            return source;
+        }
+    }
+    return SOURCE_PUBLISHED;
+}
+
 static void start_table(TextReader *reader, const char *target_id)
 {
     /* A platform holds for later tables too, so that simulated rows stay simulated. That is not
      * needed where the rows say so themselves, and would then mislabel real ones that follow. */
-    if (reader->open.says_simulated && reader->platform == reader->open.table->platform) {
+    if (source_is_modelled(reader->open.said_source) &&
+        reader->platform == reader->open.table->platform) {
         reader->platform = "";
     }
     Table *table = NEW_COPY(reader->reading->arena, Table, table_blank());
@@ -76,8 +91,7 @@ static void start_table(TextReader *reader, const char *target_id)
     table->platform = reader->platform;
     table->target_id = target_id;
     table->pattern = ADDRESSES_UNSTATED;
-    table->source = strcasestr(reader->platform, SIMULATOR_PLATFORM) != NULL ? SOURCE_SIMULATED
-                                                                             : SOURCE_PUBLISHED;
+    table->source = source_of_platform(reader->platform);
     reader->open = (OpenTable){.table = table};
 }
 
@@ -111,10 +125,11 @@ static Table *table_for_item(TextReader *reader)
     if (table == NULL) {
         start_table(reader, "");
     } else if (why != NULL) {
-        /* The platform ends with the header, unless nothing else would say "simulated". */
+        /* The platform ends with the header, unless nothing else would say that no GPU ran them. */
         if (reader->platform == table->platform) {
-            const bool unmarked = table->source == SOURCE_SIMULATED && !reader->open.says_simulated;
-            reader->platform = unmarked ? SIMULATOR_PLATFORM : "";
+            const bool unmarked =
+                source_is_modelled(table->source) && !source_is_modelled(reader->open.said_source);
+            reader->platform = unmarked ? modelled_platforms[table->source] : "";
         }
         note("%s: line %zu: %s, so a table of its own starts here, without that header's source, "
              "credit or pattern",
@@ -279,7 +294,7 @@ static bool add_row(TextReader *reader, Row *row, Error *error)
         return false;
     }
     open->last_row = table->rows.items[table->rows.count - 1];
-    open->says_simulated = false;
+    open->said_source = SOURCE_PUBLISHED;
     return true;
 }
 
@@ -371,21 +386,21 @@ static bool read_remarks(TextReader *reader)
     if (open->last_row == NULL || !follows_row ||
         (reader->line != reader->table_line && *reader->cursor.at != '(') ||
         !text_take_remarks(reader->reading->arena, &reader->cursor, open->last_row,
-                           &open->says_simulated)) {
+                           &open->said_source)) {
         return false;
     }
-    if (open->says_simulated) {
-        open->table->source = SOURCE_SIMULATED;
+    if (source_is_modelled(open->said_source)) {
+        open->table->source = open->said_source;
     }
     return true;
 }
 
-/* A simulated row was printed by dsbench, so it had a header that named its pattern. That may have
- * been shared. */
+/* A simulated or predicted row was printed by dsbench, so it had a header that named its pattern.
+ * That may have been shared. */
 static void note_assumed_pattern(TextReader *reader)
 {
     const Row *row = reader->open.last_row;
-    if (row != NULL && reader->open.table->source == SOURCE_SIMULATED && !reader->open.marked &&
+    if (row != NULL && source_is_modelled(reader->open.table->source) && !reader->open.marked &&
         !row->states_stride && !reader->noted_pattern) {
         note("%s: line %zu: no header names the pattern, so it is taken as dense; if it was not, "
              "put 'Address pattern: shared' above the rows",

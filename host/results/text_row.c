@@ -6,9 +6,10 @@
  *   axis    = "dense" | "shared" | "latency" | ("offset" | "stride") NUMBER
  *           | NUMBER ("waves" | "lanes") | "pattern" (NAME | "{" expression "}")
  *   time    = AMOUNT ("s" | "sec" | "secs" | "seconds") | AMOUNT "cycles" [","] AMOUNT "ns"
- *           | "wrong-data" | "no-time"
+ *           | "wrong-data" | "no-time" | "unpriced"
  *   remarks = remark | "(" (remark | figure) {WORD} ")"
- *   remark  = "simulated" | "noisy" | "partial" | PLUS_MINUS AMOUNT ["%"] | "nominal" | FLAG
+ *   remark  = "simulated" | "predicted" | "noisy" | "partial" | PLUS_MINUS AMOUNT ["%"] | "nominal"
+ *           | FLAG
  *
  * isa/sequence.c parses the label, and axis_table gives the words of the axes. Text that fails
  * before its case is complete is prose; after that it is a row, and a fault in it is an error. */
@@ -87,7 +88,12 @@ static bool take_pattern_name(Arena *arena, TextCursor *cursor, CaseWords *words
 {
     const char *name = cursor->at;
     if (*name != '{') {
-        const size_t length = strcspn(name, TEXT_SPACE ",:");
+        size_t length = strcspn(name, TEXT_SPACE ",:");
+        /* As in "gemm.hip:31", but not in "tile:4.4 sec". */
+        const size_t digits = name[length] == ':' ? strspn(name + length + 1, TEXT_DIGITS) : 0;
+        if (digits > 0 && name[length + 1 + digits] != '.') {
+            length += 1 + strcspn(name + length + 1, TEXT_SPACE ",:");
+        }
         cursor_move(cursor, name + length);
         axes->pattern = arena_copy(arena, name, length);
         return length > 0 && length <= LIMIT_FIELD_BYTES;
@@ -154,7 +160,8 @@ static bool take_case(Arena *arena, TextCursor *cursor, CaseWords *words, Axes *
     const char *time = cursor->at;
     return cursor_take(cursor, ":") ||
            (time == cursor->word->text && isdigit((unsigned char)*time)) ||
-           text_starts(time, status_names[STATUS_WRONG_DATA]) || text_starts(time, NO_TIME);
+           text_starts(time, status_names[STATUS_WRONG_DATA]) ||
+           text_starts(time, status_names[STATUS_UNPRICED]) || text_starts(time, NO_TIME);
 }
 
 /* Whether the line soon gives another time, as in "4.4 sec -> 2.2" or "4.4 sec (was 2.2 sec)". */
@@ -220,6 +227,10 @@ static bool take_time(TextCursor *cursor, Row *row, Error *error)
 {
     if (take_keyword(cursor, status_names[STATUS_WRONG_DATA])) {
         row->status = STATUS_WRONG_DATA;
+        return true;
+    }
+    if (take_keyword(cursor, status_names[STATUS_UNPRICED])) {
+        row->status = STATUS_UNPRICED;
         return true;
     }
     if (take_keyword(cursor, NO_TIME)) {
@@ -331,21 +342,17 @@ RowMatch text_take_row(Reading *reading, TextCursor *cursor, Row *row, Error *er
     return ROW_FOUND;
 }
 
-/* A noisy row is less certain than its printed digits suggest. */
-static void widen(Estimate *seconds, double spread)
-{
-    seconds->low = fmax(fmin(seconds->low, seconds->value * (1 - spread)), seconds->value / 1000);
-    seconds->high = fmin(fmax(seconds->high, seconds->value * (1 + spread)), seconds->value * 1000);
-}
-
 /* False if the word is no remark. */
-static bool apply_remark(Arena *arena, const char *word, Row *row, bool *simulated)
+static bool apply_remark(Arena *arena, const char *word, Row *row, Source *source)
 {
     const char *flag = prefix_of(word, flag_names);
     if (flag != NULL) {
         row->flags = text_join(arena, row->flags, " ", row_has_flag(row, flag) ? "" : flag);
     } else if (text_starts(word, source_names[SOURCE_SIMULATED])) {
-        *simulated = true;
+        *source = SOURCE_SIMULATED;
+    } else if (text_starts(word, source_names[SOURCE_PREDICTED]) &&
+               !text_starts(word, BANK_PREDICTION)) {
+        *source = SOURCE_PREDICTED;
     } else if (text_starts(word, status_names[STATUS_NOISY]) && !row_is_wrong(row)) {
         row->status = STATUS_NOISY;
     } else if (text_starts(word, status_names[STATUS_PARTIAL]) && !row_is_wrong(row)) {
@@ -356,7 +363,7 @@ static bool apply_remark(Arena *arena, const char *word, Row *row, bool *simulat
         char *end = NULL;
         const double amount = strtod(word, &end);
         const bool in_percent = *end == '%' || !row_has_time(row);
-        widen(&row->seconds, amount / (in_percent ? 100 : row->seconds.value));
+        estimate_widen(&row->seconds, amount / (in_percent ? 100 : row->seconds.value));
     } else {
         return false;
     }
@@ -368,7 +375,7 @@ static bool starts_figure(const char *word)
 {
     const char *unit = word + strspn(word, TEXT_DIGITS ".");
     return text_skip_phrase(&unit, "x dense") || text_skip_phrase(&unit, " cycles") ||
-           text_starts(word, "dense") || text_starts(word, PREDICTED);
+           text_starts(word, "dense") || text_starts(word, BANK_PREDICTION);
 }
 
 /* Mail may have wrapped the bracket. One that is never closed ends with its line. */
@@ -385,28 +392,28 @@ static const char *bracket_end(const char *start)
     return line_end != NULL ? line_end : at;
 }
 
-bool text_take_remarks(Arena *arena, TextCursor *cursor, Row *row, bool *simulated)
+bool text_take_remarks(Arena *arena, TextCursor *cursor, Row *row, Source *source)
 {
     if (cursor_take(cursor, TOO_FEW_SAMPLES)) {
         return true;
     }
     if (*cursor->at != '(') {
-        const bool known = apply_remark(arena, cursor->at, row, simulated);
+        const bool known = apply_remark(arena, cursor->at, row, source);
         if (known) {
             cursor_take_word(cursor);
         }
         return known;
     }
     const char *first = cursor->at + 1;
-    if (!apply_remark(arena, first, row, simulated) && !starts_figure(first)) {
+    if (!apply_remark(arena, first, row, source) && !starts_figure(first)) {
         return false;
     }
     const char *end = bracket_end(first);
     TextCursor inside = *cursor;
     /* The words of a prediction are not about the time. */
-    for (cursor_move(&inside, first); inside.at < end && !text_starts(inside.at, PREDICTED);
+    for (cursor_move(&inside, first); inside.at < end && !text_starts(inside.at, BANK_PREDICTION);
          cursor_take_word(&inside)) {
-        apply_remark(arena, inside.at, row, simulated);
+        apply_remark(arena, inside.at, row, source);
     }
     cursor_move(cursor, end);
     return true;

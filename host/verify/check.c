@@ -10,21 +10,21 @@ enum {
     LANES_LEFT_OFF = 3
 };
 
-static uint32_t span_of(const Sequence *sequence, const Numbers *addresses)
+static uint32_t span_of(const Sequence *sequence, const Visit *visit)
 {
     uint32_t highest = 0;
-    LIST_EACH (address, addresses) {
-        highest = MAX(highest, *address);
+    EACH_LANE (lane, visit->active) {
+        highest = MAX(highest, visit->addresses[lane]);
     }
     return highest + sequence->extent;
 }
 
 /* Each wave gets a region of its own, with guard bytes on both sides where there is room. addtid
  * would send every wave to the same bytes, so it gets one wave. */
-static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
+static void lay_out(Arena *arena, uint32_t limit, const Visit *visit, Check *check)
 {
     const uint32_t wave_size = check->machine->wave_size;
-    const uint32_t span = span_of(check->sequence, addresses);
+    const uint32_t span = span_of(check->sequence, visit);
     const uint32_t region = ROUND_UP(span + LARGEST_NATURAL_ALIGNMENT, BANK_PERIOD);
     const bool alone = check->sequence->has_addtid;
     const uint32_t lead = !alone && BANK_PERIOD + region <= limit ? BANK_PERIOD : 0;
@@ -37,13 +37,13 @@ static void lay_out(Arena *arena, uint32_t limit, const Numbers *addresses, Chec
     check->lds_bytes = MIN(bytes, limit);
     /* Where the lanes that are off point, so that it would show if they ran. */
     const uint32_t past_the_rest = span - check->sequence->extent + LARGEST_NATURAL_ALIGNMENT;
-    check->lanes_on = (uint32_t)addresses->count;
+    check->lanes_on = visit->active;
     check->addresses = NEW(arena, uint32_t, check->group_size);
     for (uint32_t lane = 0; lane < check->group_size; lane++) {
         const uint32_t in_wave = lane % wave_size;
         check->addresses[lane] =
             lead + lane / wave_size * region +
-            (in_wave < check->lanes_on ? addresses->items[in_wave] : past_the_rest);
+            ((visit->active >> in_wave & 1) != 0 ? visit->addresses[in_wave] : past_the_rest);
     }
 }
 
@@ -52,8 +52,8 @@ static Touches touches_of(Arena *arena, const Check *check, size_t index, uint32
     const Instruction *instruction = &check->sequence->instructions[index];
     const bool by_lane_id = instruction->operation->addressing == ADDRESSING_LANE_ID;
     const size_t slots = instruction_addresses(instruction);
-    Touches touches = {NEW(arena, Touch, check->lanes_on * slots), 0};
-    for (uint32_t in_wave = 0; in_wave < check->lanes_on; in_wave++) {
+    Touches touches = {NEW(arena, Touch, lanes_count(check->lanes_on) * slots), 0};
+    EACH_LANE (in_wave, check->lanes_on) {
         const uint32_t lane = wave * check->machine->wave_size + in_wave;
         const size_t first =
             (size_t)lane * LAUNCH_WORDS_PER_LANE + check->sequence->first_words[index];
@@ -73,11 +73,11 @@ static Touches touches_of(Arena *arena, const Check *check, size_t index, uint32
     return touches;
 }
 
-static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, Check *check)
+static void make_check(Arena *arena, uint32_t limit, const Visit *visit, Check *check)
 {
     /* Atomics run an odd number of times in all, so that none undoes itself. */
     check->iterations = check->sequence->has_atomic ? 1 : 2;
-    lay_out(arena, limit, addresses, check);
+    lay_out(arena, limit, visit, check);
     for (size_t index = 0; index < check->sequence->count; index++) {
         for (uint32_t wave = 0; wave < check->group_size / check->machine->wave_size; wave++) {
             LIST_PUSH(arena, &check->steps, touches_of(arena, check, index, wave));
@@ -92,30 +92,28 @@ static void make_check(Arena *arena, uint32_t limit, const Numbers *addresses, C
 
 /* On one address, 64 xors cancel and few values are tried; on a dense array, a permute leaves every
  * lane its own value. These addresses are an array out of order, with the last lanes off. */
-static Numbers scattered(Arena *arena, const Check *check, uint32_t first_address)
+static Visit scattered(const Check *check, uint32_t first_address)
 {
     const uint32_t wave_size = check->machine->wave_size;
-    const uint32_t lanes = wave_size - (check->sequence->needs_all_lanes ? 0 : LANES_LEFT_OFF);
-    Numbers addresses = {0};
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        LIST_PUSH(arena, &addresses,
-                  first_address % LARGEST_NATURAL_ALIGNMENT +
-                      (5 * lane + 3) % wave_size * check->sequence->dense_stride);
+    Visit visit = {
+        .active = lanes_below(wave_size - (check->sequence->needs_all_lanes ? 0 : LANES_LEFT_OFF))};
+    EACH_LANE (lane, visit.active) {
+        visit.addresses[lane] = first_address % LARGEST_NATURAL_ALIGNMENT +
+                                (5 * lane + 3) % wave_size * check->sequence->dense_stride;
     }
-    return addresses;
+    return visit;
 }
 
 size_t checks_make(Arena *arena, const Machine *machine, uint32_t lds_limit,
-                   const Sequence *sequence, const Numbers *lane_addresses,
-                   Check checks[MOST_CHECKS])
+                   const Sequence *sequence, const Visit *visit, Check checks[MOST_CHECKS])
 {
     checks[0] = checks[1] = (Check){.machine = machine, .sequence = sequence};
-    make_check(arena, lds_limit, lane_addresses, &checks[0]);
-    const Numbers addresses = scattered(arena, &checks[1], lane_addresses->items[0]);
-    if (sequence->is_plain || span_of(sequence, &addresses) > lds_limit) {
+    make_check(arena, lds_limit, visit, &checks[0]);
+    const Visit apart = scattered(&checks[1], visit->addresses[lanes_first(visit->active)]);
+    if (sequence->is_plain || span_of(sequence, &apart) > lds_limit) {
         return 1;
     }
-    make_check(arena, lds_limit, &addresses, &checks[1]);
+    make_check(arena, lds_limit, &apart, &checks[1]);
     return 2;
 }
 

@@ -2,8 +2,7 @@
 #ifndef DSBENCH_VERIFY_CHECK_H
 #define DSBENCH_VERIFY_CHECK_H
 
-#include "isa/operation.h"
-#include "isa/sequence.h"
+#include "banks/model.h"
 #include "launch.h"
 
 enum { CHECK_LANE_BYTES = LAUNCH_WORDS_PER_LANE * 4, MOST_CHECKS = 2 };
@@ -34,7 +33,7 @@ typedef struct {
     uint32_t group_size;
     uint32_t lds_bytes;
     uint32_t iterations;
-    uint32_t lanes_on;   /* of each wave, from lane 0 */
+    LaneSet lanes_on;    /* of each wave */
     uint32_t *addresses; /* one for each lane of the group */
     LIST(Touches) steps; /* by instruction, and then by wave; no two waves share a byte */
     GroupData before;
@@ -45,8 +44,7 @@ typedef struct {
 /* The case as it will be timed, and for anything but plain accesses a second check in which each
  * lane has an address of its own. Returns how many it made. */
 size_t checks_make(Arena *arena, const Machine *machine, uint32_t lds_limit,
-                   const Sequence *sequence, const Numbers *lane_addresses,
-                   Check checks[MOST_CHECKS]);
+                   const Sequence *sequence, const Visit *visit, Check checks[MOST_CHECKS]);
 
 /* Describes the first difference from every legal outcome; NULL if there is none. */
 const char *check_find_fault(Arena *arena, const Check *check, GroupData found);

@@ -181,7 +181,8 @@ static void cross_lanes(Check *check, const Touches *touches)
         const ptrdiff_t to_other = ((ptrdiff_t)other - touch->lane) * CHECK_LANE_BYTES;
         uint8_t *result = check->expected.registers + touch->result;
         const uint8_t *data = check->before.registers + touch->inputs[0];
-        if (other % check->machine->wave_size >= check->lanes_on && action != ACTION_BPERMUTE_FI) {
+        if ((check->lanes_on >> other % check->machine->wave_size & 1) == 0 &&
+            action != ACTION_BPERMUTE_FI) {
             continue;
         }
         if (action == ACTION_PERMUTE) {

@@ -11,7 +11,7 @@ static bool run_check(const KernelOnDevice *kernel, const Check *check, GroupDat
         .function = kernel->function,
         .shape = {.groups = 1, .group_size = check->group_size, .lds_bytes = check->lds_bytes},
         .iterations = check->iterations,
-        .lanes = check->lanes_on < kernel->machine->wave_size ? check->lanes_on : 0};
+        .lanes_off = ~check->lanes_on};
     return launcher_upload(launcher, BUFFER_ADDRESSES, check->addresses,
                            check->group_size * sizeof *check->addresses, error) &&
            launcher_upload(launcher, BUFFER_REGISTERS, check->before.registers, register_bytes,
@@ -23,17 +23,15 @@ static bool run_check(const KernelOnDevice *kernel, const Check *check, GroupDat
 }
 
 /* Every case comes here before it is launched at all, so no misaligned atomic gets past. */
-static bool lane_addresses(Arena *arena, const Machine *machine, const Case *item,
-                           Numbers *addresses, Error *error)
+static bool lane_addresses(const Machine *machine, const Case *item, Visit *visit, Error *error)
 {
-    const uint32_t asked = item->axes.lanes;
-    const uint32_t lanes = asked != 0 && asked < machine->wave_size ? asked : machine->wave_size;
-    if (lanes < machine->wave_size && item->sequence->needs_all_lanes) {
+    *visit = (Visit){.active = case_active_lanes(item, machine->wave_size)};
+    if (visit->active != lanes_below(machine->wave_size) && item->sequence->needs_all_lanes) {
         return FAIL(error, EXIT_BAD_INPUT, "a transposed read needs every lane on");
     }
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        LIST_PUSH(arena, addresses, case_lane_address(item, lane));
-        if (!sequence_check_address(item->sequence, addresses->items[lane], error)) {
+    EACH_LANE (lane, visit->active) {
+        visit->addresses[lane] = case_lane_address(item, lane);
+        if (!sequence_check_address(item->sequence, visit->addresses[lane], error)) {
             return false;
         }
     }
@@ -44,11 +42,11 @@ bool verify_case(Arena *arena, const KernelOnDevice *kernel, const Case *item, c
                  Error *error)
 {
     SCRATCH_ARENA(scratch);
-    Numbers addresses = {0};
+    Visit visit;
     Check checks[MOST_CHECKS];
-    bool ran = lane_addresses(&scratch, kernel->machine, item, &addresses, error);
+    bool ran = lane_addresses(kernel->machine, item, &visit, error);
     const size_t count = ran ? checks_make(&scratch, kernel->machine, kernel->lds_per_group,
-                                           item->sequence, &addresses, checks)
+                                           item->sequence, &visit, checks)
                              : 0;
     *fault = NULL;
     for (size_t index = 0; ran && *fault == NULL && index < count; index++) {

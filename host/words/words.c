@@ -2,6 +2,7 @@
  * results/text_row.c reads back, so a change of wording here needs one there. */
 #include "words/words.h"
 
+#include "address/pattern.h"
 #include "analysis/verdict.h"
 #include "base/text.h"
 #include "results/printed.h"
@@ -64,7 +65,7 @@ static const char *significant(Arena *arena, double value, bool sampled)
 const char *words_time(Arena *arena, const Row *row)
 {
     if (!row_has_time(row)) {
-        return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : "";
+        return row != NULL && row->status >= STATUS_WRONG_DATA ? status_names[row->status] : "";
     }
     return row_leads_with_cycles(row)
                ? arena_printf(arena, "%s cycles", significant(arena, row->cycles, true))
@@ -75,7 +76,7 @@ const char *words_time(Arena *arena, const Row *row)
 const char *words_table_time(Arena *arena, const Table *table, const Row *row, int width)
 {
     if (!row_has_time(row)) {
-        return row_is_wrong(row) ? status_names[STATUS_WRONG_DATA] : NO_TIME;
+        return row->status >= STATUS_WRONG_DATA ? status_names[row->status] : NO_TIME;
     }
     if (row_leads_with_cycles(row)) {
         const double accesses = table->accesses != 0 ? table->accesses : ACCESSES_PER_ROW;
@@ -106,8 +107,7 @@ static const char *pattern_words(Arena *arena, const char *name)
     if (pattern_is_expression(name)) {
         return arena_printf(arena, "{%s}", name);
     }
-    return name[strspn(name, TEXT_LETTERS TEXT_DIGITS "._-")] == '\0' ? name
-                                                                      : text_slug(arena, name);
+    return pattern_name_as_word(arena, name);
 }
 
 const char *words_axis(Arena *arena, const Table *table, const Row *row, Axis axis)

@@ -2,9 +2,8 @@
 #include "fuzz.h"
 
 #include "base/text.h"
-#include "isa/catalog.h"
-#include "isa/paste.h"
 #include "kernel/kernel.h"
+#include "plan/sequence_reader.h"
 
 void fuzz_text(Arena *arena, Bytes text)
 {
@@ -12,13 +11,12 @@ void fuzz_text(Arena *arena, Bytes text)
     REQUIRE(target_find("gfx1201", &newest));
     KernelSet set = {.machine = machine_default(&newest)};
     Error error;
-    Sequences sequences = {0};
-    const Sequence *pasted = sequence_from_paste(arena, text.data, &error);
-    if (pasted != NULL) {
-        LIST_PUSH(arena, &sequences, pasted);
-    }
-    catalog_parse(arena, text.data, &sequences, &error);
-    LIST_EACH (item, &sequences) {
+    Selection selection = {0};
+    SequenceReader reader = {arena, &selection, .sweep = NEW(arena, Sweep, 1)};
+    REQUIRE(sweep_parse(arena, &(Strings){0}, &(Strings){0}, reader.sweep, &error));
+    sequence_reader_add(&reader, text.data, &error);
+    sequence_reader_add_lines(&reader, text.data, &error);
+    LIST_EACH (item, &selection.sequences) {
         const Sequence *sequence = *item;
         const char *notations[] = {sequence->text, sequence->label,
                                    sequence_label_on(arena, sequence, &newest)};

@@ -45,12 +45,12 @@ static const Sequence *exact(Arena *arena, const char *text)
 static Checks strided(Arena *arena, const Machine *machine, const Sequence *sequence,
                       uint32_t stride, uint32_t lanes)
 {
-    Numbers addresses = {0};
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        LIST_PUSH(arena, &addresses, lane * stride);
+    Visit visit = {.active = lanes_below(lanes)};
+    EACH_LANE (lane, visit.active) {
+        visit.addresses[lane] = lane * stride;
     }
     Checks checks;
-    checks.count = checks_make(arena, machine, LDS_LIMIT, sequence, &addresses, checks.checks);
+    checks.count = checks_make(arena, machine, LDS_LIMIT, sequence, &visit, checks.checks);
     return checks;
 }
 
@@ -104,8 +104,7 @@ static void run_wave(const Check *check, uint32_t first_lane, Mutation mutation,
             held[at % lanes][at / lanes];
     }
     const LdsAccess access = {.machine = check->machine,
-                              .exec = UINT64_MAX >>
-                                      (64 - (mutation.ignores_exec ? lanes : check->lanes_on)),
+                              .exec = mutation.ignores_exec ? lanes_below(lanes) : check->lanes_on,
                               .registers = &registers,
                               .lds = state.image};
     /* Only atomics need every repeat, and the test is quicker without the rest. */
@@ -322,17 +321,15 @@ static void a_right_device_passes_any_mixture_on_any_addresses(void **state)
         Arena scratch = {0};
         const Machine *machine = &machines[round % COUNT_OF(machines)];
         const Sequence *sequence = random_sequence(&scratch, &random, &machine->target);
-        const uint32_t lanes = sequence->needs_all_lanes
-                                   ? machine->wave_size
-                                   : 1 + random_below(&random, machine->wave_size);
         const uint32_t places = 1 + random_below(&random, 64);
-        Numbers addresses = {0};
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            LIST_PUSH(&scratch, &addresses, 16 * random_below(&random, places));
+        Visit visit = {.active = UINT64_C(1) << random_below(&random, machine->wave_size)};
+        for (uint32_t lane = 0; lane < machine->wave_size; lane++) {
+            visit.active |= (LaneSet)(sequence->needs_all_lanes || random_below(&random, 2))
+                            << lane;
+            visit.addresses[lane] = 16 * random_below(&random, places);
         }
         Checks checks;
-        checks.count =
-            checks_make(&scratch, machine, LDS_LIMIT, sequence, &addresses, checks.checks);
+        checks.count = checks_make(&scratch, machine, LDS_LIMIT, sequence, &visit, checks.checks);
         assert_outcome(&checks, (Mutation){0}, true);
         arena_free(&scratch);
     }
