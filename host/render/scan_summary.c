@@ -3,7 +3,7 @@
 #include "render/scan_pages.h"
 
 #include "base/text.h"
-#include "render/summary.h"
+#include "page/screen.h"
 #include "words/words.h"
 
 #include <string.h>

@@ -28,7 +28,7 @@ void rival_add_visit(Rival *rival, RivalCache *cache, const BankFile *banks, con
     const uint32_t alignment = common_alignment(instruction, visit);
     uint32_t bytes = instruction->bytes;
     uint32_t pieces = addresses;
-    Loss loss = LOSS_TWO_ADDRESS;
+    LossKind loss = LOSS_TWO_ADDRESS;
     const bool is_aligned = alignment >= bank_alignment(instruction);
     rival->aligned_cycles += is_aligned ? cycles.cycles : 0;
     if (!is_aligned) {

@@ -11,10 +11,10 @@ typedef enum {
     LOSS_MISALIGNED,  /* against pieces that are aligned */
     LOSS_TWO_ADDRESS, /* against two plain instructions */
     LOSS_NARROW_READ, /* a read of 96 bits, against one of 128 */
-    LOSSES
-} Loss;
+    LOSS_KINDS
+} LossKind;
 
-extern const char *const loss_names[LOSSES + 1];
+extern const char *const loss_names[LOSS_KINDS + 1];
 
 enum { PIECE_WIDTHS = 5 }; /* 1 to 16 bytes */
 
@@ -26,7 +26,7 @@ typedef struct {
 
 /* Start with a zeroed one. */
 typedef struct {
-    Loss loss; /* LOSS_NONE if the instruction has no rival */
+    LossKind loss; /* LOSS_NONE if the instruction has no rival */
     uint32_t pieces;
     const Operation *piece;
     bool is_unpriced;      /* on some visit */
