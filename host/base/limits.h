@@ -8,7 +8,8 @@ enum {
     LIMIT_FILE_LINES = 1 << 20, /* as many rows as a spreadsheet holds */
     LIMIT_PASTED_WORDS = 1 << 25,
     LIMIT_FIELD_BYTES = 4096,
-    LIMIT_COLUMNS = 1024,
+    LIMIT_KERNEL_NAME_BYTES = 1 << 16, /* and so any field of a CSV that names kernels */
+    LIMIT_COLUMNS = 1 << 14,           /* as many as a spreadsheet holds */
     LIMIT_HEADER_LINE = 100,
     LIMIT_ADDRESS = 1 << 20,
     LIMIT_WAVES = 64,
@@ -32,6 +33,7 @@ enum {
     LIMIT_VARIED_NAMES = 16,
     LIMIT_UNPACKED_MIB = 2048, /* of one compressed offload bundle */
     LIMIT_TARGETS = 200,
+    LIMIT_LAUNCHES = 100000,  /* different ones, in a file of launches or of counters */
     LIMIT_TOOL_SECONDS = 120, /* for one run of an LLVM tool */
 
     /* Past these, scan's result is unknown or not exact. */

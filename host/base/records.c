@@ -7,7 +7,7 @@ static void write_json_string(FILE *out, const char *text)
 {
     SCRATCH_ARENA(arena);
     putc_unlocked('"', out);
-    for (text = text_as_utf8(&arena, text); *text != '\0'; text++) {
+    for (text = text_printable(&arena, text); *text != '\0'; text++) {
         if ((unsigned char)*text < ' ') {
             fprintf(out, "\\u%04x", (unsigned)*text);
             continue;

@@ -22,6 +22,7 @@ typedef struct {
     const char **fields; /* NULL for a column that the file lacks */
     bool *changed;       /* since the last row handed over; most fields repeat it */
     size_t line;
+    const char *other_column; /* the first in the header that is none of the names, or NULL */
 } SheetRow;
 
 typedef bool SheetRowHandler(void *context, const SheetRow *row, Error *error);
@@ -33,6 +34,12 @@ bool sheet_find_header(const char *text, const SheetColumns *columns, SheetHeade
  * Errors name the line. */
 bool sheet_read(const SheetHeader *header, const SheetColumns *columns, SheetRowHandler *handle,
                 void *context, Error *error);
+
+/* Both of those on a file of any length, with little of it in memory at a time. Two of the names
+ * make its header, and a field may be as long as a kernel's name. Errors name the file; if it has
+ * no header, they say that it is not `what`. */
+bool sheet_read_file(const char *path, const char *what, const SheetColumns *columns,
+                     SheetRowHandler *handle, void *context, Error *error);
 
 /* Write one field, or a row of them. A text that a spreadsheet would run as a formula gets a
  * leading apostrophe, which sheet_read takes off again. */

@@ -201,7 +201,7 @@ const char *text_utf8_end(const char *text)
     return rest;
 }
 
-const char *text_as_utf8(Arena *arena, const char *text)
+static const char *text_as_utf8(Arena *arena, const char *text)
 {
     if (*text_utf8_end(text) == '\0') {
         return text;
@@ -213,17 +213,29 @@ const char *text_as_utf8(Arena *arena, const char *text)
     return copy;
 }
 
-const char *text_one_line(Arena *arena, const char *text)
+/* A terminal also obeys U+0080 to U+009F, of which one stands for "ESC [". */
+static const char *without_controls(Arena *arena, const char *text, const char *kept)
 {
     text = text_as_utf8(arena, text);
-    for (const char *at = text; *at != '\0'; at++) {
-        if (iscntrl((unsigned char)*at)) {
-            char *copy = arena_string(arena, text);
-            blank_controls(copy);
-            return copy;
+    char *copy = NULL;
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
+        const bool is_wide = at[0] == 0xc2 && at[1] < 0xa0;
+        if (is_wide || (iscntrl(*at) && strchr(kept, *at) == NULL)) {
+            copy = copy != NULL ? copy : arena_string(arena, text);
+            memset(copy + ((const char *)at - text), ' ', is_wide ? 2 : 1);
         }
     }
-    return text;
+    return copy != NULL ? copy : text;
+}
+
+const char *text_printable(Arena *arena, const char *text)
+{
+    return without_controls(arena, text, "\t\r\n");
+}
+
+const char *text_one_line(Arena *arena, const char *text)
+{
+    return without_controls(arena, text, "");
 }
 
 const char *text_slug(Arena *arena, const char *text)

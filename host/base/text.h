@@ -62,10 +62,11 @@ const char *text_squeeze(Arena *arena, const char *start, const char *end);
 /* The first byte that is no part of UTF-8 text, which may be the closing NUL. */
 const char *text_utf8_end(const char *text);
 
-/* With '?' for each such byte: names of files and devices come in any encoding. */
-const char *text_as_utf8(Arena *arena, const char *text);
+/* With '?' for each such byte, since names of files and devices come in any encoding, and with a
+ * space for each control character but tabs and line ends. */
+const char *text_printable(Arena *arena, const char *text);
 
-/* As UTF-8, and with no control characters. */
+/* Likewise, and with spaces for those too. */
 const char *text_one_line(Arena *arena, const char *text);
 
 /* Only letters, digits, '.', '_' and '-' remain, and few enough for part of a file name. */
