@@ -43,7 +43,7 @@ static bool parse_argument(const char *text, GivenArgument *argument)
 static bool read_launch(const Arguments *arguments, LaunchOptions *launch, Error *error)
 {
     LIST_EACH (text, &arguments->values[OPTION_ARG]) {
-        GivenArgument argument;
+        GivenArgument argument = {0};
         if (!parse_argument(*text, &argument)) {
             return FAIL(
                 error, EXIT_BAD_INPUT,

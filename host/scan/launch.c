@@ -6,6 +6,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -18,6 +20,28 @@ enum {
     WAVE_ID_SHIFT = 25,
     WAVE_ID_MASK = 31
 };
+
+bool launch_parse_argument(Arena *arena, const char *text, GivenArgument *argument)
+{
+    *argument = (GivenArgument){.is_offset = text_skip_any_case(&text, "+")};
+    if (!argument->is_offset && strspn(text, TEXT_LETTERS "_") > 0) {
+        const size_t length = strspn(text, TEXT_WORD_LETTERS ".");
+        argument->name = arena_copy(arena, text, length);
+        text += length;
+    } else if (!text_skip_number(&text, &argument->place)) {
+        return false;
+    }
+    if (!text_skip_any_case(&text, "=")) {
+        return false;
+    }
+    const bool negative = text_skip_any_case(&text, "-");
+    const bool hexadecimal = text_skip_any_case(&text, "0x");
+    errno = 0;
+    const uint64_t size = strtoull(text, NULL, hexadecimal ? 16 : 10);
+    argument->value = negative ? 0 - size : size;
+    return errno == 0 && *text != '\0' &&
+           text[strspn(text, hexadecimal ? TEXT_DIGITS "abcdefABCDEF" : TEXT_DIGITS)] == '\0';
+}
 
 static uint64_t block_threads(const uint32_t size[3])
 {
@@ -96,6 +120,12 @@ static const char *put_given(KernelLaunch *launch, GivenArgument given)
 {
     const KernelMetadata *metadata = &launch->kernel->metadata;
     KernelArgument argument = {.kind = "", .offset = given.place, .size = 4};
+    if (given.name != NULL) {
+        while (given.place < metadata->arguments.count &&
+               !text_equal(metadata->arguments.items[given.place].name, given.name)) {
+            given.place++;
+        }
+    }
     if (!given.is_offset) {
         if (given.place >= metadata->arguments.count ||
             is_hidden(&metadata->arguments.items[given.place])) {
@@ -144,8 +174,10 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     LIST_EACH (given, &options->arguments) {
         const char *fault = put_given(&launch, *given);
         if (fault != NULL) {
-            strings_printf(arena, &launch.misfits, "--arg %s%u is not used: %s.",
-                           given->is_offset ? "+" : "", given->place, fault);
+            const char *place =
+                arena_printf(arena, "%s%u", given->is_offset ? "+" : "", given->place);
+            strings_printf(arena, &launch.misfits, "--arg %s is not used: %s.",
+                           given->name != NULL ? given->name : place, fault);
         }
     }
     return launch;

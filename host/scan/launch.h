@@ -8,13 +8,20 @@
 typedef struct {
     bool is_offset; /* `place` is the byte offset of a dword, and not an argument's index */
     uint32_t place;
-    uint64_t value; /* a negative one in two's complement */
+    uint64_t value;   /* a negative one in two's complement */
+    const char *name; /* if not NULL, the argument's name in the metadata, in place of `place` */
 } GivenArgument;
+
+/* N=VALUE, NAME=VALUE or +OFFSET=VALUE. Numbers are decimal or 0x, and the value may be negative.
+ */
+bool launch_parse_argument(Arena *arena, const char *text, GivenArgument *argument);
 
 typedef struct {
     uint32_t block[3]; /* all 0 if not given; otherwise none is, and the product is at most 1024 */
+    uint32_t grid[3];  /* in work-groups; all 0 if not given, and otherwise none is */
     uint32_t group[3];
-    LIST(GivenArgument) arguments;
+    bool has_group; /* verdicts speak of `group` alone, and not of every work-group */
+    LIST(GivenArgument) arguments; /* of two values for one byte, the later wins */
 } LaunchOptions;
 
 typedef enum {

@@ -3,6 +3,7 @@
  * put into words when the ledger is closed. */
 #include "scan/ledger.h"
 
+#include "banks/cost.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "scan/uses.h"
@@ -69,7 +70,8 @@ static SiteAccount *open_account(Ledger *ledger, const Op *op)
     Arena *arena = ledger->arena;
     SiteAccount *account = NEW(arena, SiteAccount, 1);
     LIST_PUSH(arena, &ledger->accounts, account);
-    account->site = (Site){op->address, mnemonic_of(arena, op), .location = "", .inlined_at = ""};
+    account->site = (Site){op->address, mnemonic_of(arena, op), .location = "", .inlined_at = "",
+                           .is_priced = true};
     const Instruction *instruction = NULL;
     if (op->kind == OP_JUMP) {
         account->kind = SITE_CALL;
@@ -180,6 +182,25 @@ static void note_fault(Ledger *ledger, SiteAccount *account, const Visit *visit,
     account->sure_fault = MAX(account->sure_fault, sure);
 }
 
+static void add_price(Ledger *ledger, SiteAccount *account, const Visit *visit, BankCost cost)
+{
+    Site *site = &account->site;
+    const Traffic *traffic = &account->traffic;
+    const Figure busy =
+        lds_cost(traffic->layout, traffic->instruction, cost, visit->addresses, visit->active).busy;
+    const double cycles = figure_is_known(busy) ? busy.cycles : bank_cost_cycles(cost);
+    site->lds_cycles += cycles;
+    site->clean_cycles += MIN(cycles, lds_cycles_at(traffic->layout, cost.base_cycles));
+    site->is_priced &= figure_is_known(busy);
+    site->cost_evidence = MAX(site->cost_evidence, busy.evidence);
+    site->per_trip[0].extra_cycles += cost.extra_cycles;
+    site->per_trip[0].lds_cycles += cycles;
+    if (account->kind == SITE_DS && visit->active != 0) {
+        rival_add_visit(&site->rival, &ledger->layouts->rivals, ledger->layouts->banks,
+                        &ledger->launch->machine, traffic->instruction, visit, busy);
+    }
+}
+
 static void add_cost(SiteAccount *account, const Visit *visit, BankCost cost)
 {
     Site *site = &account->site;
@@ -243,6 +264,7 @@ void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector 
         note_fault(ledger, account, &visit, cost, lanes.surely & known);
     }
     add_cost(account, &visit, cost);
+    add_price(ledger, account, &visit, cost);
     if (!ledger->may_overrun) {
         check_bounds(ledger, instruction, &visit, lanes.surely & known, site);
     }
@@ -400,6 +422,7 @@ ScannedKernel ledger_close(Ledger *ledger)
     const KernelLaunch *launch = ledger->launch;
     ScannedKernel kernel = {.machine = launch->machine,
                             .block = launch->block,
+                            .block_matters = launch->block.origin >= BLOCK_ASSUMED,
                             .lds_bytes = launch->lds_bytes,
                             .is_exact = ledger->abandoned == 0,
                             .hit_limit = ledger->hit_limit,

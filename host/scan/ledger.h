@@ -9,6 +9,7 @@ typedef struct {
     Arena *arena;
     const BankFile *banks;
     Map by_name;
+    RivalCache rivals;
 } LayoutCache;
 
 typedef struct SiteAccount SiteAccount;

@@ -4,6 +4,7 @@
 
 #include "conflicts/fixes.h"
 #include "scan/launch.h"
+#include "scan/losses.h"
 
 /* What is to be said of an instruction, the gravest first. */
 typedef enum {
@@ -21,6 +22,7 @@ typedef enum {
     DOUBT_NONE,
     DOUBT_LOADED,
     DOUBT_ARGUMENT,
+    DOUBT_GROUP, /* which work-group it is */
     DOUBT_BLOCK_SHAPE,
     DOUBT_LAUNCH, /* something that only the runtime or the hardware knows */
     DOUBT_OPCODE,
@@ -36,6 +38,15 @@ typedef struct {
     const char *text; /* a phrase that names the option that would settle it, if one would */
 } Doubt;
 
+/* The last depth also stands for deeper ones. */
+enum { LOOP_DEPTHS = 4 };
+
+/* The most that any work-group may spend, as far as its visits were judged. */
+typedef struct {
+    double extra_cycles;
+    double lds_cycles;
+} CostBound;
+
 /* An instruction that uses the LDS, or may. */
 typedef struct {
     uint64_t address;
@@ -49,7 +60,7 @@ typedef struct {
      * is empty if none does. */
     Doubt reason;
     bool is_partial;   /* it ran with unknown addresses, which add nothing to the cycles */
-    bool is_uncertain; /* the conflict or misalignment needs lanes that may be off */
+    bool is_uncertain; /* the finding may be impossible: the column `certain` is `no` */
     bool is_exact;     /* every branch on the way was known, and so were its lanes and addresses */
 
     /* Over all waves and visits. Lanes that may be on count as on. */
@@ -57,11 +68,21 @@ typedef struct {
     uint64_t executions;
     uint64_t base_cycles;
     uint64_t extra_cycles;
+    double lds_cycles;      /* the bank cycles, on a visit that the cost model cannot price */
+    double clean_cycles;    /* lds_cycles if every visit were aligned and had no conflict */
+    bool is_priced;         /* the cost model had a figure for every visit that was judged */
+    Evidence cost_evidence; /* the weakest of those figures */
+    Rival rival;
+    /* [0] is for visits in no loop of unknown length, and [N] for one trip of N such loops inside
+     * one another. The sums above hold as many trips as the explorer happened to run. */
+    CostBound per_trip[LOOP_DEPTHS];
     /* For a two-address read: the base and extra cycles of two plain reads. Otherwise 0. */
     uint64_t plain_cycles;
 
     WorstPart *worst; /* NULL unless it conflicts or is misaligned */
     uint32_t worst_wave;
+    bool is_shifted;          /* the worst visit's addresses lack an unknown that all lanes add */
+    bool is_in_other_groups;  /* the worst visit is not one of the group that `exact` speaks of */
     bool is_outside;          /* a lane that is surely on goes past the end of the kernel's LDS */
     uint32_t outside_address; /* the first byte of the first such access */
 } Site;
@@ -109,6 +130,7 @@ typedef struct {
     const LaunchOptions *launch; /* the request's, with which it was run */
     Machine machine;
     BlockShape block;
+    bool block_matters; /* the block is unknown, or is assumed and the kernel reads its size */
     uint32_t lds_bytes; /* 0 if a launch may add to it */
     bool has_lines;
     bool is_exact;          /* every site that may be reached is */
