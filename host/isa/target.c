@@ -11,39 +11,47 @@
 
 const char *const mode_names[] = {"", "cu", "wgp", NULL};
 
-/* A gfx9 SIMD has ten wave slots on some chips, but HIP counts on only eight. */
-#define GFX9                                                                                       \
-    .generation = 9, .ports = 1, .simds = 4, .waves_per_simd = 8, .counter_bits = 64,              \
-    .has_wave64 = true
+#define GFX9 .generation = 9, .ports = 1, .simds = 4, .counter_bits = 64, .has_wave64 = true
 #define RDNA                                                                                       \
-    .banks = 32, .ports = 1, .lds_bytes = 64 << 10, .simds = 2, .waves_per_simd = 16,              \
-    .words_per_simd = 1024 * 32, .granule_words = 256, .has_wave32 = true, .has_wave64 = true,     \
-    .has_wgp_mode = true
+    .banks = 32, .ports = 1, .lds_bytes = 64 << 10, .simds = 2, .words_per_simd = 1024 * 32,       \
+    .granule_words = 256, .has_wave32 = true, .has_wave64 = true, .has_wgp_mode = true
+#define LATER_RDNA RDNA, .lds_block_bytes = 1024, .wave_slots = 16
+/* Its counter wraps in about 0.4 ms. */
+#define RDNA3 LATER_RDNA, .isa = ISA_GFX11, .generation = 11, .counter_bits = 20
 #define LARGE_REGISTER_FILE .words_per_simd = 512 * 64, .granule_words = 512, .even_tuples = true
+#define CDNA GFX9, LARGE_REGISTER_FILE, .wave_slots = 8
 
 static const Family gcn5 = {GFX9,
                             .isa = ISA_GFX9,
                             .banks = 32,
                             .lds_bytes = 64 << 10,
+                            .lds_block_bytes = 512,
+                            .wave_slots = 10,
                             .words_per_simd = 256 * 64,
                             .granule_words = 256};
-static const Family cdna2 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX90A, .banks = 32,
-                             .lds_bytes = 64 << 10};
-static const Family cdna3 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX942, .banks = 32,
-                             .lds_bytes = 64 << 10};
-static const Family cdna4 = {GFX9, LARGE_REGISTER_FILE, .isa = ISA_GFX950, .banks = 64,
-                             .lds_bytes = 160 << 10};
+static const Family cdna2 = {CDNA, .isa = ISA_GFX90A, .banks = 32, .lds_bytes = 64 << 10,
+                             .lds_block_bytes = 512};
+static const Family cdna3 = {CDNA, .isa = ISA_GFX942, .banks = 32, .lds_bytes = 64 << 10,
+                             .lds_block_bytes = 512};
+static const Family cdna4 = {CDNA, .isa = ISA_GFX950, .banks = 64, .lds_bytes = 160 << 10,
+                             .lds_block_bytes = 1280};
 /* Each pair of SIMDs has a port, and the two work at once on different 64 KB segments. */
-static const Family cdna5 = {LARGE_REGISTER_FILE, .isa = ISA_GFX1250,   .generation = 12,
-                             .banks = 64,         .ports = 2,           .lds_bytes = 320 << 10,
-                             .simds = 4,          .waves_per_simd = 16, .counter_bits = 64,
-                             .has_wave32 = true};
-static const Family rdna1 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64,
+static const Family cdna5 = {
+    LARGE_REGISTER_FILE, .isa = ISA_GFX1250,     .generation = 12,        .banks = 64,
+    .ports = 2,          .lds_bytes = 320 << 10, .lds_block_bytes = 2048, .simds = 4,
+    .wave_slots = 16,    .counter_bits = 64,     .has_wave32 = true};
+static const Family rdna1 = {RDNA,
+                             .isa = ISA_GFX10,
+                             .generation = 10,
+                             .lds_block_bytes = 512,
+                             .wave_slots = 20,
+                             .counter_bits = 64,
                              .misaligned_bug = true};
-static const Family rdna2 = {RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64};
-/* Its counter wraps in about 0.4 ms. */
-static const Family rdna3 = {RDNA, .isa = ISA_GFX11, .generation = 11, .counter_bits = 20};
-static const Family rdna4 = {RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64};
+static const Family rdna2 = {LATER_RDNA, .isa = ISA_GFX10, .generation = 10, .counter_bits = 64};
+static const Family rdna3 = {RDNA3};
+static const Family rdna3_large = {RDNA3, .has_more_vgprs = true};
+static const Family rdna4 = {LATER_RDNA, .isa = ISA_GFX12, .generation = 12, .counter_bits = 64,
+                             .has_more_vgprs = true};
 
 static const Target targets[] = {
 #define TARGET(name, elf_machine, family, products) {#name, elf_machine, &(family), products},
@@ -192,15 +200,34 @@ uint32_t machine_lds_bytes(const Machine *machine)
     return machine->target.family->lds_bytes * machine_cus_per_unit(machine);
 }
 
-uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
+/* gfx9's SIMD has 800 SGPRs. Later chips give each wave its own. */
+static uint32_t waves_by_sgprs(const Family *family, uint32_t sgprs)
+{
+    return family->generation == 9 && sgprs > 0 ? 800 / sgprs : UINT32_MAX;
+}
+
+uint32_t machine_occupancy(const Machine *machine, uint32_t vgprs, uint32_t sgprs)
 {
     const Family *family = machine->target.family;
     /* From gfx1030 on, registers are handed out in larger blocks than the descriptor counts. */
+    const bool has_large_blocks = family->generation >= 10 && !family->misaligned_bug;
+    const uint32_t halves = family->has_more_vgprs ? 3 : 2;
+    const uint32_t block = (has_large_blocks ? 512 : family->granule_words) * halves / 2;
+    const uint32_t words = ROUND_UP(MAX(vgprs, 1) * machine->wave_size, block);
+    const uint32_t by_vgprs = family->words_per_simd * halves / 2 / words;
+    const uint32_t by_registers = MIN(by_vgprs, waves_by_sgprs(family, sgprs));
+    return MIN(by_registers, family->wave_slots) * family->simds * machine_cus_per_unit(machine);
+}
+
+uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs)
+{
+    const Family *family = machine->target.family;
     const uint32_t block = family->generation >= 10 ? 512 : 1;
     const uint32_t words = ROUND_UP(vgprs * machine->wave_size, block);
     const uint32_t by_registers = family->words_per_simd / words;
-    return MIN(by_registers, family->waves_per_simd) * family->simds *
-           machine_cus_per_unit(machine);
+    /* HIP counts on these, also where a SIMD has 10 or 20 slots. */
+    const uint32_t slots = family->generation == 9 ? 8 : 16;
+    return MIN(by_registers, slots) * family->simds * machine_cus_per_unit(machine);
 }
 
 const char *mode_unit_name(Mode mode)

@@ -26,14 +26,16 @@ typedef struct {
     uint32_t banks;
     uint32_t ports; /* how many sets of banks can answer in one cycle */
     uint32_t lds_bytes;
+    uint32_t lds_block_bytes; /* a work-group's LDS is rounded up to a multiple of this */
     uint32_t simds;
-    uint32_t waves_per_simd;
-    uint32_t words_per_simd; /* the VGPR file of the family's smallest member */
+    uint32_t wave_slots;     /* of one SIMD */
+    uint32_t words_per_simd; /* the VGPR file, before has_more_vgprs */
     uint32_t granule_words;  /* the unit in which a kernel descriptor counts a wave's VGPRs */
     uint32_t counter_bits;   /* the width of the cycle counter that a kernel can read */
     bool has_wave32;
     bool has_wave64;
     bool has_wgp_mode;
+    bool has_more_vgprs; /* half as many again, in blocks that are larger by as much */
     bool even_tuples;    /* register tuples start at an even VGPR */
     bool misaligned_bug; /* LLVM's lds-misaligned-bug, in WGP mode */
 } Family;
@@ -90,7 +92,12 @@ uint32_t machine_sets_of_banks(const Machine *machine);
 uint32_t machine_peak_bytes_per_clock(const Machine *machine);
 uint32_t machine_lds_bytes(const Machine *machine);
 
-/* How many waves of a kernel with this many VGPRs one unit is sure to hold. */
+/* How many waves of a kernel one unit holds, as far as registers and wave slots go: LLVM's
+ * occupancy, times the unit's SIMDs. `vgprs` includes AGPRs, as in a kernel descriptor. A count of
+ * 0 sets no limit. */
+uint32_t machine_occupancy(const Machine *machine, uint32_t vgprs, uint32_t sgprs);
+
+/* How many of them a launch through HIP can count on, which may be fewer. */
 uint32_t machine_most_waves(const Machine *machine, uint32_t vgprs);
 
 const char *mode_unit_name(Mode mode);

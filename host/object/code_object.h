@@ -23,6 +23,7 @@ typedef struct {
     LIST(KernelArgument) arguments; /* the author's, then the hidden ones */
     uint32_t required_block[3];     /* zeros unless the source demands one shape */
     uint32_t largest_group;         /* work-items */
+    uint32_t sgprs;
     /* An argument shows that a launch adds LDS. Not every compiler says so: Triton does not, and
      * neither does a code object before version 5. */
     bool has_dynamic_lds;
@@ -41,7 +42,7 @@ typedef struct {
     uint32_t static_lds_bytes;
     uint32_t scratch_bytes;
     uint32_t argument_bytes;
-    uint32_t vgprs;
+    uint32_t vgprs; /* with the AGPRs, and rounded up */
     uint32_t wave_size;
     Mode mode;
     uint32_t scratch_buffer_sgpr; /* four registers */

@@ -2,7 +2,7 @@
  *
  *   note     = { "amdhsa.kernels": [ kernel... ] }
  *   kernel   = { ".symbol": text, ".args": [ argument... ], ".max_flat_workgroup_size": number,
- *                ".reqd_workgroup_size": [ number number number ] }
+ *                ".reqd_workgroup_size": [ number number number ], ".sgpr_count": number }
  *   argument = { ".value_kind": text, ".name": text, ".offset": number, ".size": number }
  *
  * llvm-readelf prints the same as YAML, but one older than the compiler refuses new kinds of
@@ -161,6 +161,8 @@ static void take_kernel(Unpacker *unpacker, Map *kernels)
             take_arguments(unpacker, &kernel);
         } else if (is_key(key, ".max_flat_workgroup_size")) {
             kernel.largest_group = take_number(unpacker);
+        } else if (is_key(key, ".sgpr_count")) {
+            kernel.sgprs = take_number(unpacker);
         } else if (is_key(key, ".reqd_workgroup_size")) {
             unpacker->broken |= take(unpacker, PACKED_ARRAY).number != 3;
             for (size_t axis = 0; axis < 3; axis++) {

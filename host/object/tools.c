@@ -151,7 +151,8 @@ static bool disassemble_as(Arena *arena, Bytes object, const Target *target, uin
 static const Target *first_of_family(const Target *target)
 {
     const Target *first = listed_targets.items;
-    while (first->family != target->family) {
+    while (first->family->isa != target->family->isa ||
+           first->family->misaligned_bug != target->family->misaligned_bug) {
         first++;
     }
     return first;
@@ -239,24 +240,48 @@ bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Err
     return done;
 }
 
+/* Line 0 is a compiler's mark for code that comes from several lines. */
+static bool is_users_line(const char *location)
+{
+    static const char *const toolchain_folders[] = {"include/hip/", "hip/amd_detail/", "lib/clang/",
+                                                    "include/c++/", "ockl/src/",       "ocml/src/"};
+    bool is_users = !text_equal(strrchr(location, ':'), ":0");
+    ARRAY_EACH (folder, toolchain_folders) {
+        is_users = is_users && strstr(location, *folder) == NULL;
+    }
+    return is_users;
+}
+
+static void place_line(Arena *arena, const Strings *frames, CodeLine *line)
+{
+    size_t first = 0;
+    while (first < frames->count && !is_users_line(frames->items[first])) {
+        first++;
+    }
+    first = first < frames->count ? first : 0;
+    for (size_t index = first; index < frames->count; index++) {
+        if (index == first) {
+            line->location = frames->items[index];
+        } else {
+            line->inlined_at = text_join(arena, line->inlined_at, " < ", frames->items[index]);
+        }
+    }
+}
+
 /* The symbolizer prints, for each address, a line "file:line:column" for each frame, or "??:0:0",
  * and then an empty line. Returns how many addresses the text answers. */
 static size_t read_frames(Arena *arena, char *text, CodeLine *lines, size_t count)
 {
     size_t answered = 0;
-    const Strings frames = lines_of(arena, text);
-    LIST_EACH (frame, &frames) {
+    Strings frames = {0};
+    const Strings printed = lines_of(arena, text);
+    LIST_EACH (frame, &printed) {
         const char *column = strrchr(*frame, ':');
-        answered += **frame == '\0';
-        if (column == NULL || text_starts(*frame, "??:") || answered >= count) {
-            continue;
-        }
-        const char *location = arena_copy(arena, *frame, (size_t)(column - *frame));
-        CodeLine *line = &lines[answered];
-        if (*line->location == '\0') {
-            line->location = location;
-        } else {
-            line->inlined_at = text_join(arena, line->inlined_at, " < ", location);
+        if (**frame == '\0' && answered++ < count) {
+            place_line(arena, &frames, &lines[answered - 1]);
+            frames.count = 0;
+        } else if (column != strchr(*frame, ':') && !text_starts(*frame, "??:")) {
+            LIST_PUSH(arena, &frames, arena_copy(arena, *frame, (size_t)(column - *frame)));
         }
     }
     return answered;

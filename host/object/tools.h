@@ -44,7 +44,9 @@ typedef struct {
 
 typedef LIST(CodeLine) CodeLines;
 
-/* The texts start empty, and stay so for an address that the line tables do not cover. */
+/* A location is the innermost one in the user's code, if there is any: not at line 0, and not in a
+ * header of HIP or the compiler. The texts start empty, and stay so for an address that the line
+ * tables do not cover. */
 bool tool_find_lines(Arena *arena, Bytes object, CodeLines *lines, Error *error);
 
 /* Replaces each C++ symbol with its name in the source. */
