@@ -40,6 +40,41 @@ static const char *fault_text(Arena *arena, const Warning *warning)
     }
 }
 
+/* Empty where the cost model has no figure. */
+static const char *cost_text(Arena *arena, const Warning *warning)
+{
+    const Site *site = warning->worst;
+    if (site->standing > STANDING_CONFLICT || !site->is_priced || site->is_in_other_groups) {
+        return "";
+    }
+    if (site_conflict_is_free(site)) {
+        return arena_printf(arena,
+                            "It is predicted to cost nothing: moving the data takes %.0f LDS "
+                            "cycles with or without it.",
+                            warning->lds_cycles);
+    }
+    return arena_printf(arena, "Predicted: %.0f LDS cycles, against %.0f %s.", warning->lds_cycles,
+                        warning->clean_cycles,
+                        site->standing == STANDING_MISALIGNED ? "if aligned" : "with no conflict");
+}
+
+static const char *loss_text(Arena *arena, const Warning *warning)
+{
+    const Rival *rival = &warning->worst->rival;
+    const LossKind loss = site_loss(warning->worst);
+    if (loss == LOSS_NONE) {
+        return "";
+    }
+    const char *pieces = operation_name_on(rival->piece, &warning->kernel->machine.target);
+    if (loss == LOSS_TWO_ADDRESS) {
+        pieces = rival->piece->direction == ACCESS_READ ? "Two plain reads" : "Two plain writes";
+    } else if (rival->pieces > 1) {
+        pieces = arena_printf(arena, "%s * %u", pieces, rival->pieces);
+    }
+    return arena_printf(arena, "%s in its place would take %.0f LDS cycles, not %.0f.", pieces,
+                        warning->lds_cycles - warning->saved_cycles, warning->lds_cycles);
+}
+
 static Strings warning_details(Arena *arena, const Warning *warning)
 {
     const Site *site = warning->worst;
@@ -57,12 +92,8 @@ static Strings warning_details(Arena *arena, const Warning *warning)
         strings_printf(arena, &details, "Wave %u: %s", site->worst_wave,
                        worst_part_text(arena, site->worst));
     }
-    if (warning->plain_cycles > 0) {
-        strings_printf(arena, &details,
-                       "Two plain reads in its place would take %" PRIu64 " cycles, not %" PRIu64
-                       ".",
-                       warning->plain_cycles, warning->base_cycles + warning->extra_cycles);
-    }
+    strings_add(arena, &details, cost_text(arena, warning));
+    strings_add(arena, &details, loss_text(arena, warning));
     if (warning->partial != NULL && site->standing != STANDING_UNKNOWN) {
         strings_printf(arena, &details, "Some of its visits were not judged: %s.",
                        warning->partial->reason.text);

@@ -1,6 +1,6 @@
 /* An unrolled loop has many copies of one instruction, which are folded into one warning by a key
- * of all that the warning would say. Misalignments come before conflicts, and then the most cycles
- * first, among warnings as among kernels. */
+ * of all that the warning would say. The dearest warning comes first, and the kernel that could
+ * save most. */
 #include "render/scan_warnings.h"
 
 #include "base/map.h"
@@ -9,37 +9,52 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *const standing_names[STANDINGS] = {"misaligned", "conflict", "serial",
-                                               "unknown",    "clean",    "unreached"};
-
-static bool is_dearer_than_plain(const Site *site)
-{
-    return site->plain_cycles > 0 && site->plain_cycles < site->base_cycles + site->extra_cycles;
-}
-
 static bool deserves_warning(const Site *site)
 {
-    return site->standing < STANDING_CLEAN || site->is_outside || is_dearer_than_plain(site);
+    return site->standing < STANDING_CLEAN || site->is_outside || site_loss(site) != LOSS_NONE;
 }
 
 /* Without a line to tell accesses apart, their ways do. */
 static const char *fold_key(Arena *arena, const Site *site)
 {
-    return arena_printf(arena, "%d %d %d %d %u %s %s %s %s", site->standing, site->is_outside,
-                        site->is_uncertain, is_dearer_than_plain(site),
-                        *site->location == '\0' ? site->ways : 0, site->mnemonic, site->location,
-                        site->inlined_at,
-                        site->standing == STANDING_UNKNOWN ? site->reason.text : "");
+    return arena_printf(
+        arena, "%d %d %d %d %d %d %d %u %s %s %s %s", site->standing, site->is_outside,
+        site->is_uncertain, site->is_in_other_groups, site->is_priced, site_conflict_is_free(site),
+        site_loss(site), *site->location == '\0' ? site->ways : 0, site->mnemonic, site->location,
+        site->inlined_at, site->standing == STANDING_UNKNOWN ? site->reason.text : "");
+}
+
+/* Warnings are ordered by these, and only then by their cycles. */
+typedef enum {
+    TIER_OUTSIDE,
+    TIER_UNPRICED_MISALIGNMENT, /* wherever one has a price, that is high */
+    TIER_COSTLY,
+    TIER_FREE,
+    TIER_UNJUDGED,
+    TIER_CLEAN
+} Tier;
+
+static Tier tier_of(const Site *site)
+{
+    if (site->is_outside) {
+        return TIER_OUTSIDE;
+    }
+    if (site->standing == STANDING_MISALIGNED && !site->is_priced) {
+        return TIER_UNPRICED_MISALIGNMENT;
+    }
+    if (site->standing < STANDING_UNKNOWN) {
+        return site_conflict_is_free(site) ? TIER_FREE : TIER_COSTLY;
+    }
+    return site->standing == STANDING_UNKNOWN ? TIER_UNJUDGED : TIER_CLEAN;
 }
 
 int warning_compare(const void *left_item, const void *right_item)
 {
     const Warning *left = left_item;
     const Warning *right = right_item;
-    return FIRST_ORDER(ORDER(right->worst->is_outside, left->worst->is_outside),
-                       ORDER(left->worst->standing, right->worst->standing),
+    return FIRST_ORDER(ORDER(tier_of(left->worst), tier_of(right->worst)),
+                       ORDER(right->lds_cycles, left->lds_cycles),
                        ORDER(right->extra_cycles, left->extra_cycles),
-                       ORDER(right->base_cycles, left->base_cycles),
                        ORDER(left->kernel, right->kernel), ORDER(left->worst, right->worst));
 }
 
@@ -57,7 +72,9 @@ Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
         warning->copies++;
         warning->base_cycles += site->base_cycles;
         warning->extra_cycles += site->extra_cycles;
-        warning->plain_cycles += is_dearer_than_plain(site) ? site->plain_cycles : 0;
+        warning->lds_cycles += site->lds_cycles;
+        warning->clean_cycles += site->clean_cycles;
+        warning->saved_cycles += rival_saving(&site->rival);
         warning->partial = site->is_partial ? site : warning->partial;
     }
     Warnings warnings = {0};
@@ -68,17 +85,23 @@ Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
     return warnings;
 }
 
+static bool has_unpriced_misalignment(const ScanTally *tally)
+{
+    return tally->standings[STANDING_MISALIGNED] > 0 && tally->unpriced > 0;
+}
+
 static int by_gravity(const void *left_item, const void *right_item)
 {
     const ScannedKernel *left_kernel = *(const ScannedKernel *const *)left_item;
     const ScannedKernel *right_kernel = *(const ScannedKernel *const *)right_item;
     const ScanTally *left = &left_kernel->tally;
     const ScanTally *right = &right_kernel->tally;
-    return FIRST_ORDER(
-        ORDER(right->standings[STANDING_MISALIGNED] > 0, left->standings[STANDING_MISALIGNED] > 0),
-        ORDER(right->extra_cycles, left->extra_cycles), ORDER(right->outside, left->outside),
-        ORDER(right->standings[STANDING_SERIAL], left->standings[STANDING_SERIAL]),
-        ORDER(right->unjudged, left->unjudged), ORDER(left_kernel, right_kernel));
+    return FIRST_ORDER(ORDER(has_unpriced_misalignment(right), has_unpriced_misalignment(left)),
+                       ORDER(right->avoidable_cycles, left->avoidable_cycles),
+                       ORDER(right->extra_cycles, left->extra_cycles),
+                       ORDER(right->faulty, left->faulty), ORDER(right->outside, left->outside),
+                       ORDER(right->standings[STANDING_SERIAL], left->standings[STANDING_SERIAL]),
+                       ORDER(right->unjudged, left->unjudged), ORDER(left_kernel, right_kernel));
 }
 
 KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan)

@@ -7,8 +7,6 @@
 
 enum { WIDEST_TITLE = 160 };
 
-extern const char *const standing_names[STANDINGS];
-
 /* The copies of one instruction that come from one line by the same calls, and fare alike. */
 typedef struct {
     const ScannedKernel *kernel;
@@ -16,8 +14,10 @@ typedef struct {
     size_t copies;
     uint64_t base_cycles;
     uint64_t extra_cycles;
-    uint64_t plain_cycles; /* of two plain reads in place of each, if that is less */
-    const Site *partial;   /* a copy that also ran with unknown addresses */
+    double lds_cycles;
+    double clean_cycles;
+    double saved_cycles; /* by its rival, if it is a known loss */
+    const Site *partial; /* a copy that also ran with unknown addresses */
 } Warning;
 
 typedef LIST(Warning) Warnings;

@@ -17,6 +17,8 @@ typedef enum {
     STANDINGS
 } Standing;
 
+extern const char *const standing_names[STANDINGS + 1];
+
 /* What was not known. */
 typedef enum {
     DOUBT_NONE,
@@ -76,7 +78,7 @@ typedef struct {
     /* [0] is for visits in no loop of unknown length, and [N] for one trip of N such loops inside
      * one another. The sums above hold as many trips as the explorer happened to run. */
     CostBound per_trip[LOOP_DEPTHS];
-    /* For a two-address read: the base and extra cycles of two plain reads. Otherwise 0. */
+    uint32_t loop; /* tells the innermost of those loops from the kernel's others; 0 if in none */
     uint64_t plain_cycles;
 
     WorstPart *worst; /* NULL unless it conflicts or is misaligned */
@@ -100,7 +102,19 @@ static inline bool site_is_unjudged(const Site *site)
     return site->standing == STANDING_UNKNOWN || site->is_partial;
 }
 
-/* Sums over sites. */
+/* The data's way to and from the banks takes so long that it hides the conflict on every visit. */
+static inline bool site_conflict_is_free(const Site *site)
+{
+    return site->standing == STANDING_CONFLICT && site->is_priced && !site->is_partial &&
+           !site->is_in_other_groups && site->lds_cycles <= site->clean_cycles;
+}
+
+static inline LossKind site_loss(const Site *site)
+{
+    return rival_saving(&site->rival) > 0 ? site->rival.loss : LOSS_NONE;
+}
+
+/* tally.c: sums over sites. */
 typedef struct {
     size_t sites;
     size_t standings[STANDINGS];
@@ -108,10 +122,25 @@ typedef struct {
     size_t faulty;   /* with a conflict or a misalignment */
     size_t unjudged; /* with no verdict on some or all of their visits */
     size_t outside;
+    size_t uncertain; /* faulty, but perhaps impossible */
+    size_t free;      /* with a conflict that costs nothing */
+    size_t unpriced;  /* with a verdict, but no figure from the cost model */
+    size_t losses[LOSS_KINDS];
     uint32_t ways; /* the most of any */
     uint64_t base_cycles;
     uint64_t extra_cycles;
+    double lds_cycles;
+    double avoidable_cycles; /* the part of them that conflicts and misalignment add */
+    double saved_cycles;     /* by the rivals of the losses */
 } ScanTally;
+
+void scan_tally_add(ScanTally *tally, const Sites *sites);
+
+/* Whether its lds_cycles is a figure of the cost model throughout. */
+static inline bool scan_tally_is_priced(const ScanTally *tally)
+{
+    return tally->unpriced == 0 && (tally->judged > 0 || tally->unjudged == 0);
+}
 
 /* Where a code object lies in the input, as indexes. */
 typedef struct {

@@ -52,21 +52,6 @@ static Remedies keep_remedies(Arena *arena, const Remedies *remedies)
     return kept;
 }
 
-static void tally_add(ScanTally *tally, const Sites *sites)
-{
-    LIST_EACH (site, sites) {
-        tally->sites++;
-        tally->standings[site->standing]++;
-        tally->judged += site_has_verdict(site);
-        tally->faulty += site->standing <= STANDING_CONFLICT;
-        tally->unjudged += site_is_unjudged(site);
-        tally->outside += site->is_outside;
-        tally->ways = MAX(tally->ways, site->ways);
-        tally->base_cycles += site->base_cycles;
-        tally->extra_cycles += site->extra_cycles;
-    }
-}
-
 /* Equal for kernels of one file that are the same in all but their address. */
 static const char *original_key(Arena *arena, const StoreSource *source,
                                 const CompiledKernel *kernel)
@@ -101,7 +86,7 @@ void store_add(KernelStore *store, StoreSource *source, const CompiledKernel *co
 {
     SCRATCH_ARENA(scratch);
     const char *key = original_key(&scratch, source, compiled);
-    tally_add(&kernel.tally, &kernel.sites);
+    scan_tally_add(&kernel.tally, &kernel.sites);
     pthread_mutex_lock(&store->lock);
     if (kernel.is_self_contained && compiled->code.size > 0) {
         *MAP_ITEM(store->arena, &store->originals, key, size_t) = store->scan->kernels.count;
@@ -180,12 +165,14 @@ static const char *copy_key(Arena *arena, const ScannedKernel *kernel)
                                   site->standing,
                                   site->is_outside,
                                   site->base_cycles,
-                                  site->extra_cycles};
+                                  site->extra_cycles,
+                                  site->is_partial,
+                                  text_hash(site->per_trip, sizeof site->per_trip)};
         hash = text_hash(facts, sizeof facts);
     }
-    return arena_printf(arena, "%zu %s %u %" PRIx64 " %s", kernel->place.file,
-                        kernel->machine.target.name, kernel->machine.wave_size, hash,
-                        kernel->symbol);
+    return arena_printf(arena, "%zu %s %u %p %" PRIx64 " %s", kernel->place.file,
+                        kernel->machine.target.name, kernel->machine.wave_size,
+                        (const void *)kernel->launch, hash, kernel->symbol);
 }
 
 bool store_finish(KernelStore *store, Error *error)
@@ -193,13 +180,24 @@ bool store_finish(KernelStore *store, Error *error)
     Scan *scan = store->scan;
     LIST_SORT(&scan->kernels, by_place);
     SCRATCH_ARENA(scratch);
-    Map seen = {0};
+    Map kept = {0};
+    Map codes = {0};
     Strings titles = {0};
     LIST_EACH (kernel, &scan->kernels) {
-        if (map_add(&scratch, &seen, copy_key(&scratch, kernel))) {
-            scan->kernels.items[titles.count] = *kernel;
-            LIST_PUSH(&scratch, &titles, kernel->symbol);
-            tally_add(&scan->tally, &kernel->sites);
+        const char *key = copy_key(&scratch, kernel);
+        const bool is_new_code = map_add(
+            &scratch, &codes, arena_printf(&scratch, "%" PRIx64 " %s", kernel->code_hash, key));
+        ScannedKernel *first = map_find(&kept, key);
+        if (first == NULL) {
+            first = &scan->kernels.items[titles.count];
+            *first = *kernel;
+            *map_slot(&scratch, &kept, key) = first;
+            LIST_PUSH(&scratch, &titles, first->symbol);
+            scan_tally_add(&scan->tally, &first->sites);
+        } else if (is_new_code) {
+            /* It now stands for this code too, so a baseline must notice a change in either. */
+            const bool are_known = first->code_hash != 0 && kernel->code_hash != 0;
+            first->code_hash = are_known ? first->code_hash + kernel->code_hash : 0;
         }
     }
     scan->kernels.count = titles.count;
