@@ -1,10 +1,10 @@
 /* Each combination of the varied names is a candidate. Its accesses are worked out lane by lane for
- * every wave and step, and the bank model's cycles are summed; a misaligned plain access counts as
+ * every wave and step, and the cost model's cycles are summed; a misaligned plain access counts as
  * the pieces that LLVM would split it into. The candidates are then sorted, best first. */
 #include "conflicts/forecast.h"
 
 #include "base/text.h"
-#include "llvm/rank_table.h"
+#include "isa/rank_table.h"
 
 /* ---- What LLVM makes of a misaligned access, if it is told the true alignment ---- */
 
@@ -76,13 +76,25 @@ static Visit repeat_visit(const Forecast *forecast, ForecastAccess *item, size_t
 /* A wave with no lane on skips the access. */
 static void add_visit(BankTotal *total, const Served *served, const Visit *visit)
 {
-    const BankCost cost =
-        bank_sequence_cost(served->layouts, served->sequence, visit->addresses, visit->active);
-    total->verdict = MAX(total->verdict, cost.verdict);
-    total->evidence = cost.evidence;
-    total->ways = MAX(total->ways, cost.ways);
-    total->base_cycles += visit->active != 0 ? cost.base_cycles : 0;
-    total->extra_cycles += cost.extra_cycles;
+    for (size_t index = 0; index < served->sequence->count; index++) {
+        const Instruction *instruction = &served->sequence->instructions[index];
+        const Layout *layout = &served->layouts[index];
+        const BankCost cost = bank_cost(layout, instruction, visit->addresses, visit->active);
+        const Figure busy =
+            lds_cost(layout, instruction, cost, visit->addresses, visit->active).busy;
+        total->verdict = MAX(total->verdict, cost.verdict);
+        total->evidence = MAX(total->evidence, cost.evidence);
+        total->lds_cycles.evidence = MAX(total->lds_cycles.evidence, busy.evidence);
+        if (visit->active != 0) {
+            total->ways = MAX(total->ways, cost.ways);
+            total->base_cycles += cost.base_cycles;
+            total->extra_cycles += cost.extra_cycles;
+            total->lds_cycles.cycles += busy.cycles;
+            total->clean_cycles += instruction->direction == ACCESS_CROSSLANE
+                                       ? busy.cycles
+                                       : lds_cycles_at(layout, cost.base_cycles);
+        }
+    }
 }
 
 /* Whether the addresses seem to count elements instead of bytes: two neighbouring lanes overlap in
@@ -159,8 +171,12 @@ static bool score_access(const Forecast *forecast, ForecastAccess *item, size_t 
 static void add_score(LayoutCandidate *candidate, const AccessScore *score)
 {
     const BankTotal *counted = score->pieces != NULL ? &score->pieces_total : &score->total;
-    candidate->cycles += counted->base_cycles + counted->extra_cycles;
+    const uint64_t bank_cycles = counted->base_cycles + counted->extra_cycles;
+    const bool is_priced = figure_is_known(counted->lds_cycles);
+    candidate->lds_cycles += is_priced ? counted->lds_cycles.cycles : (double)bank_cycles;
+    candidate->bank_cycles += bank_cycles;
     candidate->misaligned += counted->verdict == BANK_MISALIGNED;
+    candidate->unpriced += counted->verdict == BANK_MISALIGNED && !is_priced;
     candidate->faulty += score->total.extra_cycles > 0 || score->total.verdict == BANK_MISALIGNED;
     candidate->has_unknown |= score->total.verdict == BANK_UNKNOWN;
     candidate->lds_bytes = MAX(candidate->lds_bytes, score->lds_bytes);
@@ -199,9 +215,10 @@ static int best_first(const void *left_item, const void *right_item)
 {
     const LayoutCandidate *left = left_item;
     const LayoutCandidate *right = right_item;
-    return FIRST_ORDER(ORDER(left->misaligned, right->misaligned),
-                       ORDER(left->cycles, right->cycles), ORDER(left->lds_bytes, right->lds_bytes),
-                       ORDER(left->combination, right->combination));
+    return FIRST_ORDER(
+        ORDER(left->unpriced, right->unpriced), ORDER(left->lds_cycles, right->lds_cycles),
+        ORDER(left->misaligned, right->misaligned), ORDER(left->lds_bytes, right->lds_bytes),
+        ORDER(left->bank_cycles, right->bank_cycles), ORDER(left->combination, right->combination));
 }
 
 bool forecast_rank(Arena *arena, const BankFile *file, Forecast *forecast, Error *error)

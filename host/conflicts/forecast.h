@@ -4,6 +4,7 @@
 #define DSBENCH_CONFLICTS_FORECAST_H
 
 #include "address/access.h"
+#include "banks/cost.h"
 #include "conflicts/fixes.h"
 
 /* Instructions, with a layout for each. */
@@ -13,13 +14,15 @@ typedef struct {
     uint32_t align; /* if they are the pieces of a misaligned access, its alignment */
 } Served;
 
-/* A BankCost with room for a sum over very many visits. */
+/* The costs of an access, summed over its visits. */
 typedef struct {
     BankVerdict verdict;
-    Evidence evidence;
+    Evidence evidence; /* of the bank layouts */
     uint32_t ways;
     uint64_t base_cycles;
     uint64_t extra_cycles;
+    Figure lds_cycles;
+    double clean_cycles; /* lds_cycles, if it were aligned and had no conflict */
 } BankTotal;
 
 /* Of one access, with one combination. */
@@ -34,10 +37,13 @@ typedef struct {
 typedef struct {
     size_t combination;        /* its index in the sweep */
     const AccessScore *scores; /* one for each access */
-    uint64_t cycles;           /* those of its pieces, where an access has them */
+    /* An access that has pieces counts as those. Bank cycles stand in for unknown lds_cycles. */
+    double lds_cycles;
+    uint64_t bank_cycles;
     uint32_t lds_bytes;
     uint32_t faulty;     /* accesses that conflict or are misaligned */
     uint32_t misaligned; /* those of them that LLVM's pieces do not align */
+    uint32_t unpriced;   /* those of these whose cost is not known */
     bool has_unknown;    /* some access has no layout */
 } LayoutCandidate;
 
@@ -56,7 +62,7 @@ typedef struct {
     WorkGroup group;
     Sweep sweep;
     LIST(ForecastAccess) accesses;
-    LIST(LayoutCandidate) candidates; /* nothing misaligned, then fewest cycles, then least LDS */
+    LIST(LayoutCandidate) candidates; /* fewest lds_cycles first, then least LDS */
 } Forecast;
 
 /* Works out the candidates. */

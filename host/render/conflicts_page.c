@@ -11,16 +11,33 @@
 
 enum { MOST_SHOWN = 100, MOST_ADDRESSES_SHOWN = 4 };
 
-/* The varied names follow these. */
-static const char *const columns[] = {"target",   "label",       "pattern",      "verdict",
-                                      "ways",     "base_cycles", "extra_cycles", "lds_bytes",
-                                      "evidence", NULL};
-static const char *const last_columns[] = {"source",      "wave_size",          "lanes",
-                                           "llvm_pieces", "llvm_pieces_cycles", NULL};
+/* The varied names come between these two lists. */
+#define FIRST_COLUMNS(COLUMN)                                                                      \
+    COLUMN("target", group->machine.target.name)                                                   \
+    COLUMN("label", access->sequence->label)                                                       \
+    COLUMN("pattern", access_pattern_name(&arena, access, candidate->combination))                 \
+    COLUMN("verdict", bank_verdict_names[total.verdict])                                           \
+    COLUMN("ways", if_counted(total, total.ways))                                                  \
+    COLUMN("base_cycles", base_cycles(total))                                                      \
+    COLUMN("extra_cycles", if_counted(total, total.extra_cycles))                                  \
+    COLUMN("lds_bytes", score->lds_bytes)                                                          \
+    COLUMN("evidence", evidence_names[total.evidence])
+#define LAST_COLUMNS(COLUMN)                                                                       \
+    COLUMN("source", "predicted")                                                                  \
+    COLUMN("wave_size", group->machine.wave_size)                                                  \
+    COLUMN("lanes", group->lanes)                                                                  \
+    COLUMN("llvm_pieces", score->pieces != NULL ? score->pieces->sequence->label : "")             \
+    COLUMN("llvm_pieces_cycles", pieces_bank_cycles(score))                                        \
+    COLUMN("lds_cycles", lds_cycles(total))                                                        \
+    COLUMN("llvm_pieces_lds_cycles", pieces_lds_cycles(score))                                     \
+    COLUMN("cost_evidence", evidence_names[total.lds_cycles.evidence])
+
+static const char *const first_columns[] = {FIRST_COLUMNS(NAME_OF_COLUMN) NULL};
+static const char *const last_columns[] = {LAST_COLUMNS(NAME_OF_COLUMN) NULL};
 
 bool conflicts_has_column(const char *name)
 {
-    return text_choice(name, columns) >= 0 || text_choice(name, last_columns) >= 0;
+    return text_choice(name, first_columns) >= 0 || text_choice(name, last_columns) >= 0;
 }
 
 static Value if_counted(BankTotal total, uint64_t number)
@@ -38,7 +55,18 @@ static uint64_t all_cycles(BankTotal total)
     return total.base_cycles + total.extra_cycles;
 }
 
-static Value pieces_cycles(const AccessScore *score)
+static Value lds_cycles(BankTotal total)
+{
+    return figure_is_known(total.lds_cycles) ? value_number(total.lds_cycles.cycles)
+                                             : value_unknown();
+}
+
+static Value pieces_lds_cycles(const AccessScore *score)
+{
+    return score->pieces != NULL ? lds_cycles(score->pieces_total) : value_unknown();
+}
+
+static Value pieces_bank_cycles(const AccessScore *score)
 {
     return score->pieces != NULL ? value_whole(all_cycles(score->pieces_total)) : value_unknown();
 }
@@ -81,7 +109,7 @@ static void add_values(Arena *arena, Grid *grid, const Sweep *sweep, size_t inde
 /* A row at a time, since there may be a million. */
 static void write_data(const Page *page, const Forecast *forecast, size_t shown)
 {
-    const Grid header = start_grid(page->arena, columns, &forecast->sweep, last_columns);
+    const Grid header = start_grid(page->arena, first_columns, &forecast->sweep, last_columns);
     Records records =
         records_start(page->out, page->format == FORMAT_JSON, header.fields.items, header.columns);
     const WorkGroup *group = &forecast->group;
@@ -92,15 +120,11 @@ static void write_data(const Page *page, const Forecast *forecast, size_t shown)
             const BankTotal total = score->total;
             SCRATCH_ARENA(arena);
             Grid line = {0};
-            GRID_ADD(&arena, &line, group->machine.target.name, access->sequence->label,
-                     access_pattern_name(&arena, access, candidate->combination),
-                     bank_verdict_names[total.verdict], if_counted(total, total.ways),
-                     base_cycles(total), if_counted(total, total.extra_cycles), score->lds_bytes,
-                     evidence_names[total.evidence]);
+            const Value first[] = {FIRST_COLUMNS(VALUE_OF_COLUMN)};
+            const Value last[] = {LAST_COLUMNS(VALUE_OF_COLUMN)};
+            grid_add_values(&arena, &line, first, COUNT_OF(first));
             add_values(&arena, &line, &forecast->sweep, candidate->combination);
-            GRID_ADD(&arena, &line, "predicted", group->machine.wave_size, group->lanes,
-                     score->pieces != NULL ? score->pieces->sequence->label : "",
-                     pieces_cycles(score));
+            grid_add_values(&arena, &line, last, COUNT_OF(last));
             records_write(&records, line.fields.items);
         }
     }
@@ -117,19 +141,19 @@ static const char *access_text(Arena *arena, const Forecast *forecast, size_t in
 static void write_grid(Page *page, const Forecast *forecast, size_t shown)
 {
     Arena *arena = page->arena;
-    Grid grid = start_grid(arena, (const char *[]){NULL}, &forecast->sweep,
-                           (const char *[]){"verdict", "ways", "cycles", "base", "LDS bytes",
-                                            "LLVM's pieces", "their cycles", "access", NULL});
+    Grid grid =
+        start_grid(arena, (const char *[]){NULL}, &forecast->sweep,
+                   (const char *[]){"verdict", "ways", "LDS cycles", "base", "extra", "LDS bytes",
+                                    "LLVM's pieces", "their cycles", "access", NULL});
     for (const LayoutCandidate *candidate = forecast->candidates.items; shown-- > 0; candidate++) {
         for (size_t index = 0; index < forecast->accesses.count; index++) {
             const AccessScore *score = &candidate->scores[index];
             const BankTotal total = score->total;
             add_values(arena, &grid, &forecast->sweep, candidate->combination);
             GRID_ADD(arena, &grid, bank_verdict_names[total.verdict], if_counted(total, total.ways),
-                     total.verdict <= BANK_SERIAL ? value_whole(all_cycles(total))
-                                                  : value_unknown(),
-                     base_cycles(total), score->lds_bytes, label_on(arena, forecast, score->pieces),
-                     pieces_cycles(score), access_text(arena, forecast, index));
+                     lds_cycles(total), base_cycles(total), if_counted(total, total.extra_cycles),
+                     score->lds_bytes, label_on(arena, forecast, score->pieces),
+                     pieces_lds_cycles(score), access_text(arena, forecast, index));
         }
     }
     page_grid(page, &grid);
@@ -139,18 +163,27 @@ static const char *collision_text(Arena *arena, const WorstPart *part)
 {
     const uint32_t bank = part->collision.bank;
     const uint32_t width = DIVIDE_UP(part->instruction->bytes, BANK_BYTES);
-    const char *addresses = "";
-    LaneSet rest = part->collision.lanes;
-    for (size_t shown = 0; rest != 0 && shown < MOST_ADDRESSES_SHOWN; shown++, rest &= rest - 1) {
-        addresses =
-            text_join(arena, addresses, ", ",
-                      arena_printf(arena, "%u", worst_part_address(part, lanes_first(rest))));
+    Numbers different = {0};
+    EACH_LANE (lane, part->collision.lanes) {
+        const uint32_t address = worst_part_address(part, lane);
+        bool is_new = true;
+        LIST_EACH (earlier, &different) {
+            is_new &= *earlier / BANK_BYTES != address / BANK_BYTES;
+        }
+        if (is_new) {
+            LIST_PUSH(arena, &different, address);
+        }
     }
-    return arena_printf(arena, "In the group of lanes %s, lanes %s meet in %s (addresses %s%s).",
+    const char *addresses = "";
+    EACH (address, different.items, MIN(different.count, MOST_ADDRESSES_SHOWN)) {
+        addresses = text_join(arena, addresses, ", ", arena_printf(arena, "%u", *address));
+    }
+    return arena_printf(arena, "In the group of lanes %s, lanes %s meet in %s (address%s %s%s).",
                         lanes_text(arena, part->group), lanes_text(arena, part->collision.lanes),
                         width == 1 ? arena_printf(arena, "bank %u", bank)
                                    : arena_printf(arena, "banks %u-%u", bank, bank + width - 1),
-                        addresses, rest != 0 ? ", ..." : "");
+                        different.count > 1 ? "es" : "", addresses,
+                        different.count > MOST_ADDRESSES_SHOWN ? ", ..." : "");
 }
 
 static const char *misalignment_text(Arena *arena, const WorstPart *part)
@@ -170,15 +203,16 @@ const char *worst_part_text(Arena *arena, const WorstPart *part)
     return part->collision.ways > 1 ? collision_text(arena, part) : "";
 }
 
-static const char *verdict_text(Arena *arena, BankTotal total)
+static const char *bank_text(Arena *arena, BankTotal total)
 {
     const uint64_t cycles = all_cycles(total);
     switch (total.verdict) {
     case BANK_CLEAN:
-        return arena_printf(arena, "clean, at its base of %" PRIu64 " cycle%s.", cycles,
+        return arena_printf(arena, "clean, at its base of %" PRIu64 " bank cycle%s.", cycles,
                             text_plural(cycles));
     case BANK_CONFLICT:
-        return arena_printf(arena, "%u ways, %" PRIu64 " cycles against a base of %" PRIu64 ".",
+        return arena_printf(arena,
+                            "%u ways, %" PRIu64 " bank cycles against a base of %" PRIu64 ".",
                             total.ways, cycles, total.base_cycles);
     case BANK_SERIAL:
         return arena_printf(
@@ -187,6 +221,39 @@ static const char *verdict_text(Arena *arena, BankTotal total)
     default:
         return "unknown, for want of a layout.";
     }
+}
+
+static const char *cost_text(Arena *arena, BankTotal total)
+{
+    const double cycles = total.lds_cycles.cycles;
+    if (!figure_is_known(total.lds_cycles)) {
+        return total.verdict == BANK_MISALIGNED
+                   ? "That is slow, by an amount that the model lacks for this chip."
+                   : "";
+    }
+    const char *cost =
+        arena_printf(arena, "%.15g LDS cycle%s%s", cycles, cycles == 1 ? "" : "s",
+                     total.lds_cycles.evidence >= EVIDENCE_ASSUMED ? " (assumed)" : "");
+    if (total.verdict == BANK_MISALIGNED) {
+        return arena_printf(arena,
+                            "It takes %s, against %.15g if aligned and clean, though the counter "
+                            "reads 0.",
+                            cost, total.clean_cycles);
+    }
+    if (cycles > total.clean_cycles) {
+        return arena_printf(arena, "It takes %s, against %.15g if clean.", cost,
+                            total.clean_cycles);
+    }
+    if (total.verdict == BANK_CONFLICT) {
+        return arena_printf(arena, "The conflict costs nothing: moving the data takes %s anyway.",
+                            cost);
+    }
+    return cycles > (double)all_cycles(total) ? arena_printf(arena, "It takes %s.", cost) : "";
+}
+
+static const char *verdict_text(Arena *arena, BankTotal total)
+{
+    return text_join(arena, bank_text(arena, total), " ", cost_text(arena, total));
 }
 
 static Point access_point(Arena *arena, const Forecast *forecast, const LayoutCandidate *candidate,
@@ -206,11 +273,9 @@ static Point access_point(Arena *arena, const Forecast *forecast, const LayoutCa
         }
         return point;
     }
-    point.text =
-        arena_printf(arena,
-                     "%s: misaligned: %s. That is slow by an amount that the model cannot tell, "
-                     "though the counter reads 0.",
-                     point.text, text_join(arena, misalignment_text(arena, &part), ", at ", where));
+    point.text = arena_printf(arena, "%s: misaligned: %s. %s", point.text,
+                              text_join(arena, misalignment_text(arena, &part), ", at ", where),
+                              cost_text(arena, score->total));
     if (score->pieces != NULL) {
         strings_printf(arena, &point.details,
                        "Its alignment must be declared as %u. LLVM then splits it into %s, "
@@ -257,10 +322,11 @@ static Point layout_point(Arena *arena, const Instruction *instruction, const La
     const char *name = operation_name_on(instruction->operation, &machine->target);
     const char *target = machine->target.name;
     if (instruction->direction == ACCESS_CROSSLANE) {
-        return (Point){.text = arena_printf(arena,
-                                            "%s moves data between lanes, which the model does "
-                                            "not cover; 'dsbench run --sequence %s' times it.",
-                                            name, name)};
+        return (Point){.text =
+                           arena_printf(arena,
+                                        "%s moves data between lanes, which the bank model does "
+                                        "not cover; 'dsbench run --sequence %s' times it.",
+                                        name, name)};
     }
     if (layout->evidence == EVIDENCE_NONE) {
         return (Point){.text =
@@ -352,6 +418,19 @@ static const char *summed_text(Arena *arena, const Forecast *forecast)
     return *over != '\0' ? arena_printf(arena, ", summed over %s", over) : "";
 }
 
+static bool has_costly_fault(const Forecast *forecast, const LayoutCandidate *candidate)
+{
+    EACH (score, candidate->scores, forecast->accesses.count) {
+        const BankTotal *total = &score->total;
+        const bool is_free =
+            figure_is_known(total->lds_cycles) && total->lds_cycles.cycles <= total->clean_cycles;
+        if (total->verdict == BANK_MISALIGNED || (total->extra_cycles > 0 && !is_free)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_prose(Page *page, const Forecast *forecast, bool brief)
 {
     Arena *arena = page->arena;
@@ -375,13 +454,13 @@ static void write_prose(Page *page, const Forecast *forecast, bool brief)
                                           "lists all.",
                                           MOST_SHOWN, count));
     }
-    const bool ranked = count > 1 && best->misaligned == 0 && best->cycles > 0;
+    const bool ranked = count > 1 && best->misaligned == 0 && best->lds_cycles > 0;
     explain(page, forecast, best, ranked ? "Best is" : "With");
     const LayoutCandidate *faulty = forecast_first_faulty(forecast);
     if (!brief && faulty != NULL) {
         explain(page, forecast, faulty, "With");
     }
-    if (!brief && count == 1 && best->faulty > 0) {
+    if (!brief && count == 1 && has_costly_fault(forecast, best)) {
         page_paragraph(page, "Add --suggest to look for a swizzle or a padding.");
     }
 }

@@ -14,6 +14,10 @@ def cycles(row):
     return int(row["llvm_pieces_cycles"] or int(row["base_cycles"]) + int(row["extra_cycles"]))
 
 
+def ranked_cycles(row):
+    return float(row["llvm_pieces_lds_cycles"] or row["lds_cycles"])
+
+
 class PredictingTest(CommandTest):
     def predict(self, target, *arguments, **options):
         return self.rows("conflicts", "--target", target, *arguments, **options)
@@ -135,12 +139,47 @@ class ConflictsTest(PredictingTest):
         for words in (
             "predicted, not measured",
             "Best is pad=32, in 2464 bytes of LDS",
-            "4 ways, 32 cycles against a base of 8",
+            "4 ways, 32 bank cycles against a base of 8. It takes 32 LDS cycles, against 8 if",
             "lanes 0-3 20-23, lanes 0-3 meet in banks 0-3 (addresses 0, 128, 256, 384)",
         ):
             self.assertIn(words, text)
         text = self.text("gfx942", "ds_read_b64 @ lane*68")
         self.assertIn("lane 1's address 68 is no multiple of 8", text)
+
+    def test_the_words_that_meet_are_named_once_each(self):
+        text = self.text("gfx942", "ds_read_u16 @ lane/16*128 + lane%2*2")
+        self.assertIn("lanes 0-31 meet in bank 0 (addresses 0, 128).", text)
+
+    def test_lds_cycles(self):
+        for target, access, expected, words in (
+            ("gfx942", "ds_write_b32 @ lane*4", "4", "It takes 4 LDS cycles"),
+            ("gfx942", "ds_write_b32 @ lane*8", "4", "The conflict costs nothing"),
+            ("gfx942", "ds_write_b32 @ lane*16", "8", "8 LDS cycles, against 4 if clean"),
+            ("gfx942", "ds_write_b128 @ lane*16", "13.5", "13.5 LDS cycles"),
+            ("gfx942", "ds_read_b32 * 2 @ lane*8 if wave == 0", "8", "against 4 if clean"),
+            ("gfx950", "ds_read_b64 @ lane*8 + 2", "64", "64 LDS cycles, against 2 if aligned"),
+            ("gfx942", "ds_read_b64 @ lane*8 + 2", "64", "64 LDS cycles (assumed)"),
+            ("gfx1201", "ds_bpermute_b32 @ lane*4", "3", "It takes 3 LDS cycles"),
+            ("gfx1250", "ds_load_b32 @ lane*4", "", "No layout is known"),
+            ("gfx1250", "ds_load_b64 @ lane*4", "", "an amount that the model lacks"),
+        ):
+            self.assertEqual(self.predict(target, access)[0]["lds_cycles"], expected, access)
+            self.assertIn(words, self.text(target, access))
+        self.assertNotIn("--suggest", self.text("gfx942", "ds_write_b32 @ lane*8"))
+
+    def test_candidates_are_ranked_by_lds_cycles(self):
+        """A free conflict ties, and a misalignment can beat a bad conflict."""
+        def order(target, access, varied, *options):
+            return [row["n"] for row in self.predict(target, access, "--vary", varied, *options)]
+
+        self.assertEqual(order("gfx942", "ds_write_b32 @ lane*n", "n=16,12,8"), ["8", "12", "16"])
+        self.assertEqual(order("gfx942", "ds_read_b32 @ lane*n", "n=16,12,8"), ["12", "8", "16"])
+        self.assertEqual(order("gfx942", "ds_read_b32 @ lane*n", "n=128,2", "--lanes", 32),
+                         ["2", "128"])
+        access = "ds_add_u32 @ lane*n"
+        self.assertEqual(order("gfx1201", access, "n=0,2"), ["2", "0"])
+        self.write("b.csv", HEADER + "gfx1250,ds_add_u32,32,0-31,timing,a test\n")
+        self.assertEqual(order("gfx1250", access, "n=2,0", "--banks", "b.csv"), ["0", "2"])
 
     def test_accesses_are_ranked_together(self):
         write = "ds_write_b32 @ lane/8*(128+pad) + (lane%8^lane/8&mask)*16"
@@ -149,7 +188,7 @@ class ConflictsTest(PredictingTest):
         self.assertEqual(len(rows), 2 * 8 * 2)
         self.assertEqual(rows[0]["pattern"], f"(lane%16)*(128+pad)+lane/16*16 pad={rows[0]['pad']}")
         keys = [
-            (sum(map(cycles, pair)), max(int(row["lds_bytes"]) for row in pair))
+            (sum(map(ranked_cycles, pair)), max(int(row["lds_bytes"]) for row in pair))
             for pair in zip(rows[::2], rows[1::2])
         ]
         self.assertEqual(keys, sorted(keys))
@@ -383,8 +422,6 @@ class PiecesTest(PredictingTest):
         for steps, pieces in (("0,8", "ds_read2_b64"), ("0,4", "ds_read2_b32 * 2"), ("0,2", "")):
             (row,) = self.predict("gfx942", access, "--sum", "k=" + steps)
             self.assertEqual(row["llvm_pieces"], pieces)
-        rows = self.predict("gfx942", "ds_read_b64 @ lane*row", "--vary", "row=66,128")
-        self.assertEqual([row["row"] for row in rows], ["128", "66"])
         self.assertEqual(self.predict("gfx942", "ds_add_u64 @ lane*12")[0]["llvm_pieces"], "")
 
     def test_the_pieces_are_those_of_llc(self):
