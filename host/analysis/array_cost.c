@@ -22,8 +22,7 @@ ArrayCost array_cost(const BankFile *layouts, const char *target, uint32_t wave_
     Error error;
     if (!target_find(target, &chip) ||
         !machine_make(&chip, wave_size, MODE_UNKNOWN, &machine, &error)) {
-        /* It has no layouts, but the model still knows what is misaligned. */
-        machine = (Machine){.target.name = "", .wave_size = MAX_WAVE_SIZE};
+        return (ArrayCost){.evidence = EVIDENCE_NONE};
     }
     uint32_t addresses[MAX_WAVE_SIZE];
     for (uint32_t lane = 0; lane < MAX_WAVE_SIZE; lane++) {

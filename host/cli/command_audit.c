@@ -64,7 +64,7 @@ const Command command_audit = {
     "audit",
     "[FILE...]",
     "Judge what a real llc selects; with --baseline, only a regression is a finding",
-    ACCEPTS(LLC_OPTIONS, OPTION_BASELINE, OPTION_EMIT_TESTS, OPTION_MISSING, OPTION_BATCH,
+    ACCEPTS(LLC_OPTIONS, PATCH_OPTIONS, OPTION_EMIT_TESTS, OPTION_MISSING, OPTION_BATCH,
             OPTION_PAGE_FORMAT, OPTION_BRIEF, OPTION_CHECK, JUDGING_OPTIONS),
     EXAMPLES("dsbench audit --llc llc-22 --emit-tests findings",
              "dsbench audit --baseline llc-14 --llc llc-15 --check",

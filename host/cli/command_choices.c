@@ -100,7 +100,7 @@ const Command command_choices = {
     "choices",
     "",
     "Show what an llc emits on any target, and predict which choices lose; needs no timings",
-    ACCEPTS(OPTION_TARGET_LIST, LLC_OPTIONS, OPTION_BASELINE, OPTION_EMIT_TESTS, OPTION_MISSING,
+    ACCEPTS(OPTION_TARGET_LIST, LLC_OPTIONS, PATCH_OPTIONS, OPTION_EMIT_TESTS, OPTION_MISSING,
             OPTION_BATCH, OPTION_PAGE_FORMAT, OPTION_BRIEF),
     EXAMPLES("dsbench choices --target gfx942,gfx1201 --llc llc-22",
              "dsbench choices --target gfx900,gfx1030 --baseline llc-14 --llc llc-15",

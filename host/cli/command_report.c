@@ -22,7 +22,7 @@ static bool add_audit(const Arguments *arguments, const Timings *timings, Report
     Arena *arena = arguments->arena;
     Error failure = {0};
     bool has_answer = false;
-    if (inputs_llc(arguments, OPTION_LLC, &report->llc, &failure)) {
+    if (inputs_llc(arguments, &report->llc, &failure)) {
         const Audit audit = audit_run(arena, timings, &report->llc, NULL);
         report->audit = audit.review;
         has_answer = audit.failures.failed < audit.failures.asked;

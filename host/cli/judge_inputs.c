@@ -121,11 +121,13 @@ bool inputs_rank_table(const Arguments *arguments, RankTable *ranks, const char 
     return rank_table_load(arguments->arena, path, ranks, error);
 }
 
-bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *error)
+static bool open_llc(const Arguments *arguments, const char *path, OptionId more, Llc *llc,
+ Error *error)
 {
-    *llc = (Llc){.path = arguments_text(arguments, path, NULL),
+    *llc = (Llc){.path = path,
                  .triple = arguments_text(arguments, OPTION_TRIPLE, DEFAULT_TRIPLE),
                  .mattr = "",
+.options = arguments->values[more],
                  .timeout_seconds = DEFAULT_LLC_TIMEOUT_SECONDS};
     LIST_EACH (features, &arguments->values[OPTION_MATTR]) {
         llc->mattr = text_join(arguments->arena, llc->mattr, ",", *features);
@@ -135,13 +137,22 @@ bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *erro
            llc_open(arguments->arena, llc, error);
 }
 
+bool inputs_llc(const Arguments *arguments, Llc *llc, Error *error)
+{
+    return open_llc(arguments, arguments_text(arguments, OPTION_LLC, NULL), OPTION_LLC_OPTION, llc,
+                    error);
+}
+
 bool inputs_llcs(const Arguments *arguments, LlcInputs *inputs, Error *error)
 {
-    inputs->baseline = arguments_has(arguments, OPTION_BASELINE) ? &inputs->old_llc : NULL;
+    const bool has_baseline = arguments_has(arguments, OPTION_BASELINE) ||
+                              arguments_has(arguments, OPTION_BASELINE_OPTION);
+    inputs->baseline = has_baseline ? &inputs->old_llc : NULL;
     inputs->exports = (ExportPaths){arguments_text(arguments, OPTION_EMIT_TESTS, NULL),
                                     arguments_text(arguments, OPTION_MISSING, NULL)};
-    return inputs_llc(arguments, OPTION_LLC, &inputs->llc, error) &&
-           (inputs->baseline == NULL ||
-            inputs_llc(arguments, OPTION_BASELINE, inputs->baseline, error)) &&
+    return inputs_llc(arguments, &inputs->llc, error) &&
+           (!has_baseline ||
+            open_llc(arguments, arguments_text(arguments, OPTION_BASELINE, inputs->llc.path),
+                     OPTION_BASELINE_OPTION, inputs->baseline, error)) &&
            exports_prepare(inputs->exports, error);
 }

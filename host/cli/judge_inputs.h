@@ -8,6 +8,7 @@
 
 #define JUDGING_OPTIONS OPTION_TARGET, OPTION_TOLERANCE, OPTION_ALLOW_SIMULATED
 #define LLC_OPTIONS OPTION_LLC, OPTION_TRIPLE, OPTION_MATTR, OPTION_TIMEOUT
+#define PATCH_OPTIONS OPTION_LLC_OPTION, OPTION_BASELINE, OPTION_BASELINE_OPTION
 
 /* The rows to judge. Their background is what --target leaves out, and the published rows of any
  * target that has no others. `page` is where the verdicts go, or NULL for a file. */
@@ -25,13 +26,12 @@ bool inputs_check_verdicts(const Arguments *arguments, Tally tally, const char *
 bool inputs_rank_table(const Arguments *arguments, RankTable *ranks, const char **title,
                        Error *error);
 
-/* `path` is OPTION_LLC or OPTION_BASELINE. */
-bool inputs_llc(const Arguments *arguments, OptionId path, Llc *llc, Error *error);
+bool inputs_llc(const Arguments *arguments, Llc *llc, Error *error);
 
 /* What `audit` and `choices` both take. It must not move, since `baseline` points into it. */
 typedef struct {
     Llc llc;
-    Llc *baseline; /* NULL without --baseline */
+    Llc *baseline; /* NULL without --baseline or --baseline-option */
     Llc old_llc;
     ExportPaths exports;
 } LlcInputs;

@@ -22,16 +22,42 @@ static bool check_plain(const char *option, const char *value, Error *error)
            FAIL(error, EXIT_BAD_INPUT, "%s may hold only letters, digits and + - _ , .", option);
 }
 
-static void read_features(Llc *llc)
+/* An option that sets what a result is labelled with would make the label false. */
+static bool check_option(const char *option, Error *error)
 {
-    if (strstr(llc->mattr, "+wavefrontsize64") != NULL) {
+    static const char *const taken[][2] = {{"mcpu", "the target comes from --target or the rows"},
+                                           {"march", "use --triple"},
+                                           {"mtriple", "use --triple"},
+                                           {"global-isel", "both selectors are always asked"},
+                                           {"global-isel-abort", "fallbacks are always reported"},
+                                           {"o", "dsbench reads the assembly itself"},
+                                           {"filetype", "dsbench reads the assembly itself"}};
+    if (*option != '-' || option[strspn(option, TEXT_LETTERS TEXT_DIGITS "+-_,.=/")] != '\0') {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'%.100s' is not one option of llc, such as -mattr=-load-store-opt; it may "
+                    "hold only letters, digits and + - _ , . = /",
+                    option);
+    }
+    const char *name = option + strspn(option, "-");
+    for (size_t index = 0; index < COUNT_OF(taken); index++) {
+        if (strcspn(name, "=") == strlen(taken[index][0]) && text_starts(name, taken[index][0])) {
+            return FAIL(error, EXIT_BAD_INPUT, "llc cannot be given %.100s: %s", option,
+                        taken[index][1]);
+        }
+    }
+    return true;
+}
+
+static void read_features(Llc *llc, const char *features)
+{
+    if (strstr(features, "+wavefrontsize64") != NULL) {
         llc->wave_size = 64;
-    } else if (strstr(llc->mattr, "+wavefrontsize32") != NULL) {
+    } else if (strstr(features, "+wavefrontsize32") != NULL) {
         llc->wave_size = 32;
     }
-    if (strstr(llc->mattr, "+cumode") != NULL) {
+    if (strstr(features, "+cumode") != NULL) {
         llc->mode = MODE_CU;
-    } else if (strstr(llc->mattr, "-cumode") != NULL) {
+    } else if (strstr(features, "-cumode") != NULL) {
         llc->mode = MODE_WGP;
     }
 }
@@ -41,6 +67,13 @@ bool llc_open(Arena *arena, Llc *llc, Error *error)
     if (!check_plain("--triple", llc->triple, error) ||
         !check_plain("--mattr", llc->mattr, error)) {
         return false;
+    }
+    read_features(llc, llc->mattr);
+    LIST_EACH (option, &llc->options) {
+        if (!check_option(*option, error)) {
+            return false;
+        }
+        read_features(llc, *option);
     }
     if (llc->path == NULL) {
         const Strings found = locate_tools(arena, "DSBENCH_LLC", "llc");
@@ -55,7 +88,6 @@ bool llc_open(Arena *arena, Llc *llc, Error *error)
         return false;
     }
     llc->typed_pointers = strtoul(llc->version, NULL, 10) < FIRST_OPAQUE_POINTER_RELEASE;
-    read_features(llc);
     return true;
 }
 
@@ -65,12 +97,16 @@ Strings llc_command(Arena *arena, const char *program, const Llc *llc, Codegen c
     LIST_PUSH(arena, &words, program);
     strings_printf(arena, &words, "-mtriple=%s", llc->triple);
     strings_printf(arena, &words, "-mcpu=%s", codegen.target);
-    const char *features = text_join(arena, codegen.cu_mode ? "+cumode" : "", ",", llc->mattr);
+    const bool adds_mode = codegen.cu_mode && llc->mode != MODE_CU;
+    const char *features = text_join(arena, adds_mode ? "+cumode" : "", ",", llc->mattr);
     if (*features != '\0') {
         strings_printf(arena, &words, "-mattr=%s", features);
     }
     LIST_PUSH(arena, &words,
               codegen.selector == SELECTOR_GISEL ? "-global-isel=1" : "-global-isel=0");
+    LIST_EACH (option, &llc->options) {
+        LIST_PUSH(arena, &words, *option);
+    }
     return words;
 }
 
@@ -127,11 +163,12 @@ static bool compile(Arena *arena, Llc *llc, Codegen codegen, const Choice *choic
         return FAIL(error, EXIT_UNUSABLE, "%s hung %d times running, so it was not asked again",
                     llc->path, MOST_TIMEOUTS_IN_A_ROW);
     }
-    Draft draft;
-    FILE *out = draft_open(&draft);
-    for (size_t index = 0; index < count; index++) {
-        probe_write(out, choices[index].probe, llc->typed_pointers);
+    Probes probes = {0};
+    EACH (choice, choices, count) {
+        LIST_PUSH(arena, &probes, choice->probe);
     }
+    Draft draft;
+    probes_write(draft_open(&draft), &probes, llc->typed_pointers);
     const Bytes module = draft_close(arena, &draft);
 
     Strings arguments = llc_command(arena, llc->path, llc, codegen);

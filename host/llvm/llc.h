@@ -16,12 +16,13 @@ typedef struct {
     const char *path; /* NULL: llc_open finds one */
     const char *triple;
     const char *mattr; /* may be empty */
+    Strings options;   /* more arguments, which come last */
     double timeout_seconds;
     uint32_t batch; /* probes per process; 0 for all */
     /* llc_open works these out. */
     const char *version;
     bool typed_pointers; /* LLVM 13 and 14 need them */
-    uint32_t wave_size;  /* what `mattr` asks for; 0 if it leaves that to the target */
+    uint32_t wave_size;  /* what the features ask for; 0 if they leave that to the target */
     Mode mode;           /* likewise, or MODE_UNKNOWN */
     uint32_t timeouts;   /* in a row; after a few, llc is not run again */
 } Llc;

@@ -6,11 +6,22 @@
 #include "base/text.h"
 #include "interpreter/interpreter.h"
 
+#include <string.h>
+
 enum { WIDEST_SCALAR_BITS = 64 };
+
+/* A memcpy is judged on 128 bits, which is the most that one trip of its loop moves. It is run
+ * with a length that puts the odd bytes, which a second loop copies, far from those 128. */
+enum { MEMCPY_BITS = 128, MEMCPY_LENGTH = 4096 };
 
 /* In elements. Both are past a wave's 64 lanes, so that the two arrays do not overlap. The first is
  * no multiple of 64, and the second does not fit the 8 bits of a two-address offset. */
 enum { NEAR_DISTANCE = 72, ST64_DISTANCE = 256 };
+
+bool probe_has_scalars(Probe probe)
+{
+    return probe.scalar_bits != PROBE_VECTOR && probe.scalar_bits != PROBE_MEMCPY;
+}
 
 Probes probes_for(Arena *arena, AccessClass direction, uint32_t bits, uint32_t align)
 {
@@ -23,6 +34,9 @@ Probes probes_for(Arena *arena, AccessClass direction, uint32_t bits, uint32_t a
         if (bits % scalar == 0) {
             LIST_PUSH(arena, &probes, (Probe){direction, bits, align, scalar, 0});
         }
+    }
+    if (bits == MEMCPY_BITS) {
+        LIST_PUSH(arena, &probes, (Probe){direction, bits, align, PROBE_MEMCPY, 0});
     }
     return probes;
 }
@@ -40,8 +54,8 @@ Probes probes_for_pairs(Arena *arena, AccessClass direction, uint32_t bits, uint
 
 static const char *kind_with(Arena *arena, Probe probe, const char *joint)
 {
-    if (probe.scalar_bits == PROBE_VECTOR) {
-        return "vector";
+    if (!probe_has_scalars(probe)) {
+        return probe.scalar_bits == PROBE_VECTOR ? "vector" : "memcpy";
     }
     const char *kind = arena_printf(arena, "i%u", probe.scalar_bits);
     kind = text_join(arena, kind, joint, probe.distance != 0 ? "pair" : "");
@@ -75,7 +89,7 @@ static const char *element_type(Arena *arena, Probe probe)
 }
 
 /* Values come in as arguments and go out as results, so nothing else touches memory. */
-void probe_write(FILE *out, Probe probe, bool typed_pointers)
+static void write_accesses(FILE *out, Probe probe, bool typed_pointers)
 {
     SCRATCH_ARENA(scratch);
     const bool reads = probe.direction == ACCESS_READ;
@@ -105,13 +119,50 @@ void probe_write(FILE *out, Probe probe, bool typed_pointers)
                     align);
         }
     }
-    const char *value = count == 1 ? "%v0" : "undef";
+    const char *value = count == 1 ? "%v0" : "poison";
     for (uint32_t index = 0; reads && count > 1 && index < count; index++) {
         fprintf(out, "  %%r%u = insertvalue %s %s, %s %%v%u, %u\n", index, result, value, type,
                 index, index);
         value = arena_printf(&scratch, "%%r%u", index);
     }
     fprintf(out, "  ret %s\n}\n", reads ? text_join(&scratch, result, " ", value) : "void");
+}
+
+/* A module may declare the intrinsic only once. */
+static void write_memcpy(FILE *out, Probe probe, bool typed_pointers, bool declares)
+{
+    SCRATCH_ARENA(scratch);
+    const char *element = typed_pointers ? "i8" : "";
+    const char *pointee = typed_pointers ? "i8" : "ptr";
+    const char *star = typed_pointers ? "*" : "";
+    const char *lds = arena_printf(&scratch, "%s addrspace(3)%s", pointee, star);
+    const char *global = arena_printf(&scratch, "%s addrspace(1)%s", pointee, star);
+    const char *in_lds = arena_printf(&scratch, "%s align %u %%lds", lds, probe.align);
+    const char *in_global = arena_printf(&scratch, "%s align 16 %%global", global);
+    const bool reads = probe.direction == ACCESS_READ;
+    const char *intrinsic = arena_printf(&scratch, "void @llvm.memcpy.p%d%s.p%d%s.i32",
+                                         reads ? 1 : 3, element, reads ? 3 : 1, element);
+    fprintf(out, "define void @%s(%s %%lds, i32 %%bytes, %s %%global) {\n",
+            probe_name(&scratch, probe), lds, global);
+    fprintf(out, "  call %s(%s, %s, i32 %%bytes, i1 false)\n  ret void\n}\n", intrinsic,
+            reads ? in_global : in_lds, reads ? in_lds : in_global);
+    if (declares) {
+        fprintf(out, "declare %s(%s, %s, i32, i1)\n", intrinsic, reads ? global : lds,
+                reads ? lds : global);
+    }
+}
+
+void probes_write(FILE *out, const Probes *probes, bool typed_pointers)
+{
+    bool declared[2] = {false, false}; /* by direction */
+    LIST_EACH (probe, probes) {
+        if (probe->scalar_bits == PROBE_MEMCPY) {
+            write_memcpy(out, *probe, typed_pointers, !declared[probe->direction]);
+            declared[probe->direction] = true;
+        } else {
+            write_accesses(out, *probe, typed_pointers);
+        }
+    }
 }
 
 bool probe_is_moved_by(Probe probe, const Sequence *sequence)
@@ -132,6 +183,22 @@ bool probe_is_moved_by(Probe probe, const Sequence *sequence)
     return moved;
 }
 
+uint32_t probe_widened_bits(Probe probe)
+{
+    const uint32_t bits = power_of_two_at_least(probe.bits);
+    const bool stays_in_block = MIN(probe.align, LARGEST_NATURAL_ALIGNMENT) * 8 >= bits;
+    return probe.direction == ACCESS_READ && bits > probe.bits && stays_in_block ? bits : 0;
+}
+
+bool probe_allows(Probe probe, const Sequence *sequence)
+{
+    Probe widened = probe;
+    widened.bits = probe_widened_bits(probe);
+    return probe_is_moved_by(probe, sequence) ||
+           (sequence->count == 1 && sequence->widest_piece * 8 == widened.bits &&
+            probe_is_moved_by(widened, sequence));
+}
+
 static void add_sequence(Arena *arena, const Instruction *instructions, size_t count,
                          Sequences *sequences)
 {
@@ -144,7 +211,7 @@ static void add_sequence(Arena *arena, const Instruction *instructions, size_t c
 
 void probe_add_sequences(Arena *arena, Probe probe, Sequences *sequences)
 {
-    if (probe.scalar_bits == PROBE_VECTOR) {
+    if (!probe_has_scalars(probe)) {
         return;
     }
     const uint32_t bytes = probe.scalar_bits / 8;
@@ -196,9 +263,10 @@ static bool read_access(const Wave *wave, const Op *op, Instruction *access, Err
 
 typedef LIST(Instruction) ProbeAccesses;
 
-/* A probe has no branches, and adds up its addresses alike on every target. */
-static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses *accesses,
-                          Error *error)
+/* Runs the function with all lanes on, up to the first branch after an access: one trip of a
+ * memcpy's loop. No other probe has a branch. Addresses add up alike on every target. */
+static bool find_accesses(Arena *arena, const Function *function, Probe probe,
+                          ProbeAccesses *accesses, Error *error)
 {
     const Machine machine = {listed_targets.items[0], .wave_size = 32};
     const Program program = program_decode(arena, decoder_make(arena, &machine), function);
@@ -208,8 +276,18 @@ static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses 
     for (uint32_t lane = 0; lane < wave.size; lane++) {
         first_argument->lanes[lane] = pointer_in_lane(lane);
     }
+    if (probe.scalar_bits == PROBE_MEMCPY && program.vectors > 1) {
+        vector_set_uniform(&wave.vectors[1], MEMCPY_LENGTH);
+    }
     for (size_t index = 0; index < program.ops.count; index++) {
         const Op *op = &program.ops.items[index];
+        const bool branches = text_starts(op->text, "s_cbranch_");
+        if (branches && accesses->count > 0) {
+            break;
+        }
+        if (branches || text_starts(op->text, "v_cmpx_") || strstr(op->text, "exec") != NULL) {
+            continue;
+        }
         if (op->kind == OP_DS) {
             Instruction access;
             if (!read_access(&wave, op, &access, error)) {
@@ -223,14 +301,41 @@ static bool find_accesses(Arena *arena, const Function *function, ProbeAccesses 
     return true;
 }
 
+/* Makes the accesses of a loop's first trip into those that move its first `bytes`: a trip that
+ * moves fewer is repeated, and an unrolled one is cut short. */
+static void fit_trips(Arena *arena, ProbeAccesses *accesses, uint32_t bytes)
+{
+    uint32_t step = 0;
+    LIST_EACH (access, accesses) {
+        step += access->bytes * (uint32_t)instruction_addresses(access);
+    }
+    ProbeAccesses fitted = {0};
+    for (uint32_t start = 0; step != 0 && start < bytes; start += step) {
+        LIST_EACH (access, accesses) {
+            Instruction moved = *access;
+            for (size_t slot = 0; slot < instruction_addresses(access); slot++) {
+                moved.offsets[slot] += start;
+            }
+            if (moved.offsets[0] < bytes) {
+                LIST_PUSH(arena, &fitted, moved);
+            }
+        }
+    }
+    *accesses = fitted;
+}
+
 const Sequence *probe_read(Arena *arena, const Function *function, Probe probe, Error *error)
 {
     SCRATCH_ARENA(scratch);
     ProbeAccesses accesses = {0};
-    const Sequence *sequence = find_accesses(&scratch, function, &accesses, error)
-                                   ? sequence_make(arena, accesses.items, accesses.count, error)
-                                   : NULL;
-    if (sequence != NULL && !probe_is_moved_by(probe, sequence)) {
+    if (!find_accesses(&scratch, function, probe, &accesses, error)) {
+        return NULL;
+    }
+    if (probe.scalar_bits == PROBE_MEMCPY) {
+        fit_trips(&scratch, &accesses, probe.bits / 8);
+    }
+    const Sequence *sequence = sequence_make(arena, accesses.items, accesses.count, error);
+    if (sequence != NULL && !probe_allows(probe, sequence)) {
         error_set(error, EXIT_UNUSABLE, "'%s' does not move exactly the probe's bytes",
                   sequence->text);
         return NULL;

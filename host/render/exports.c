@@ -93,7 +93,8 @@ static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *
     }
     fputc('\n', out);
     write_checks(arena, out, choice);
-    probe_write(out, choice->probe, llc->typed_pointers);
+    Probe probe = choice->probe;
+    probes_write(out, &(Probes){&probe, 1}, llc->typed_pointers);
 }
 
 static bool write_tests(Arena *arena, const char *directory, const Llc *llc, const Exports *exports,
