@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+const char *const cause_names[] = {"none",  "uninitialised", "paths",  "argument",
+                                   "block", "launch",        "opcode", "loaded"};
+
 Scalar scalars_are_nonzero(const Scalar *words, uint32_t count)
 {
     Scalar flag = scalar_known(0);

@@ -20,6 +20,8 @@ typedef enum {
     CAUSE_LOADED
 } CauseKind;
 
+extern const char *const cause_names[];
+
 /* A kind above a detail of 28 bits. */
 typedef uint32_t Cause;
 

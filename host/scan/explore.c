@@ -27,8 +27,8 @@ enum {
 };
 
 typedef struct {
-    Ledger *ledger;
-    Routines routines;
+    EventStream *events;
+    Routines *routines;
     WaveMemory memory;
     Hooks hooks;
     PathPool pool;
@@ -59,8 +59,7 @@ typedef struct {
 
 static void abandon(Explorer *explorer, WavePath *path, Cause cause)
 {
-    explorer->ledger->abandoned = cause_worse(explorer->ledger->abandoned, cause);
-    explorer->ledger->hit_limit |= cause == cause_of_limit();
+    event_emit(explorer->events, (Event){EVENT_ABANDONED, .cause = cause});
     paths_release(&explorer->pool, path);
 }
 
@@ -173,13 +172,12 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
 /* The callee is taken to keep to the calling convention, and to return. */
 static WavePath *pass_over_call(Explorer *explorer, const Op *op, WavePath *path, Cause cause)
 {
-    ledger_lose_track(explorer->ledger, op, cause);
+    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, op, .cause = cause});
     cause = cause != 0 ? cause : cause_make(CAUSE_LOADED, 0);
     wave_forget(&path->wave, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS), cause);
     wave_forget(&path->wave, operand_registers(OPERAND_SCALAR, 4, RESULT_SGPRS - 4), cause);
     memory_forget_scratch(&explorer->memory, &path->wave, cause);
     explorer->memory.has_flat_lds = true;
-    explorer->ledger->hit_limit |= cause == cause_of_limit();
     path->doubt = cause_worse(path->doubt, cause);
     return path;
 }
@@ -190,7 +188,7 @@ static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path
 {
     const bool is_call = op_is_call(step.op);
     const Routine *callee =
-        step.cause == 0 ? routines_find(&explorer->routines, step.destination, &explorer->steps)
+        step.cause == 0 ? routines_find(explorer->routines, step.destination, &explorer->steps)
                         : NULL;
     if (callee != NULL && explorer->call_depth < LIMIT_CALL_DEPTH) {
         return run_routine(explorer, callee, path,
@@ -200,7 +198,7 @@ static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path
     if (step.op->opcode != NULL && (is_call || frame->return_address != 0)) {
         return pass_over_call(explorer, step.op, path, cause);
     }
-    ledger_lose_track(explorer->ledger, step.op, cause);
+    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, step.op, .cause = cause});
     abandon(explorer, path, cause != 0 ? cause : cause_make(CAUSE_OPCODE, step.op->address));
     return NULL;
 }
@@ -243,11 +241,12 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
         abandon(explorer, path, cause_of_limit());
         return;
     }
-    explorer->ledger->running = frame->routine->code;
-    explorer->ledger->path_doubt = path->doubt;
-    explorer->ledger->may_overrun = explorer->uncounted_loops > 0;
+    Position *position = &explorer->events->position;
+    position->function = frame->routine->function;
+    position->branch = path->doubt;
+    position->may_overrun = explorer->uncounted_loops > 0;
     Wave *wave = &path->wave;
-    wave->program = &frame->routine->code->program;
+    wave->program = frame->routine->program;
     wave->next = block->first_op;
     while (wave->next + 1 < block->end_op) {
         if (frame->routine->uses.is_needed[wave->next]) {
@@ -285,7 +284,9 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
     const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
     path->doubt = cause_worse(path->doubt, cause);
-    explorer->ledger->hit_limit |= is_out_of_steps;
+    if (is_out_of_steps) {
+        event_emit(explorer->events, (Event){EVENT_OUT_OF_STEPS, .cause = cause_of_limit()});
+    }
     WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
     if (alike == NULL &&
         (is_out_of_steps || *never_settles || paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
@@ -379,6 +380,7 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
         abandon(explorer, path, cause_of_limit());
         return NULL;
     }
+    memory_admit(&explorer->memory, &explorer->routines->programs);
     SCRATCH_ARENA(arena);
     CallFrame frame = {routine, return_address,
                        .waiting = NEW(&arena, WavePath *, routine->flow.count)};
@@ -394,7 +396,7 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
 static uint32_t count_vectors(Explorer *explorer, const Program *program)
 {
     uint32_t registers = program->vectors;
-    uint32_t dwords = explorer->ledger->launch->kernel->descriptor.scratch_bytes / 4;
+    uint32_t dwords = explorer->memory.launch->kernel->descriptor.scratch_bytes / 4;
     LIST_EACH (op, &program->ops) {
         if (op->kind == OP_JUMP && registers != VECTOR_COUNT) {
             registers = VECTOR_COUNT;
@@ -405,32 +407,31 @@ static uint32_t count_vectors(Explorer *explorer, const Program *program)
     return registers + MIN(dwords, LIMIT_SCRATCH_BYTES / 4);
 }
 
-bool explore_group(Ledger *ledger, const Disassembly *disassembly)
+bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *events)
 {
-    const KernelLaunch *launch = ledger->launch;
-    Explorer explorer = {
-        .ledger = ledger,
-        .routines = {.disassembly = disassembly, .ledger = ledger, .memory = &explorer.memory},
-        .memory.ledger = ledger,
-        .pool.arena = ledger->arena,
-        .step_limit = LIMIT_GROUP_STEPS / launch->waves};
+    Explorer explorer = {.events = events,
+                         .routines = routines,
+                         .memory = {.launch = launch, .events = events},
+                         .pool.arena = routines->arena,
+                         .step_limit = LIMIT_GROUP_STEPS / launch->waves};
     explorer.hooks = memory_hooks(&explorer.memory);
-    const Program *kernel = routines_decode_kernel(&explorer.routines);
+    const Program *kernel = routines->programs.items[0];
+    Formulas *formulas = routines->disassembly->formulas;
     const bool skips_prologue = launch->kernel->descriptor.preloaded_dwords > 0 &&
                                 launch->machine.target.family->generation < 12;
     const uint64_t entry = launch->kernel->entry + (skips_prologue ? PRELOAD_PROLOGUE_BYTES : 0);
-    const Routine *routine =
-        kernel != NULL ? routines_find(&explorer.routines, entry, &explorer.steps) : NULL;
+    const Routine *routine = routines_find(routines, entry, &explorer.steps);
     if (routine == NULL) {
         return false;
     }
-    WavePath blank = {.wave = wave_make(ledger->arena, kernel, launch->machine.wave_size,
-                                        count_vectors(&explorer, kernel), disassembly->formulas)};
+    WavePath blank = {.wave = wave_make(routines->arena, kernel, launch->machine.wave_size,
+                                        count_vectors(&explorer, kernel), formulas)};
     blank.doubt = launch->block.origin == BLOCK_UNKNOWN ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0;
-    for (ledger->wave = 0; ledger->wave < launch->waves; ledger->wave++) {
+    for (uint32_t wave = 0; wave < launch->waves; wave++) {
+        events->position.wave = wave;
         WavePath *path = path_copy(&explorer.pool, &blank);
-        formulas_clear(disassembly->formulas);
-        launch_start_wave(launch, ledger->wave, &path->wave);
+        formulas_clear(formulas);
+        launch_start_wave(launch, wave, &path->wave);
         explorer.steps = 0;
         run_routine(&explorer, routine, path, 0);
     }

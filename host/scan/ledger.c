@@ -98,34 +98,27 @@ static SiteAccount *open_account(Ledger *ledger, const Op *op)
     return account;
 }
 
-const DecodedFunction *ledger_open(Ledger *ledger, Program program)
+/* Of the programs that were decoded since the last time. */
+static void open_accounts(Ledger *ledger)
 {
-    DecodedFunction *code =
-        NEW_COPY(ledger->arena, DecodedFunction,
-                 {program, NEW(ledger->arena, SiteAccount *, program.ops.count)});
-    LIST_PUSH(ledger->arena, &ledger->functions, code);
-    for (size_t index = 0; index < program.ops.count; index++) {
-        const Op *op = &program.ops.items[index];
-        if (op->kind == OP_JUMP || op_may_use_lds(op)) {
-            code->accounts[index] = open_account(ledger, op);
+    while (ledger->by_op.count < ledger->programs->count) {
+        const Program *program = ledger->programs->items[ledger->by_op.count];
+        SiteAccount **accounts = NEW(ledger->arena, SiteAccount *, program->ops.count);
+        LIST_PUSH(ledger->arena, &ledger->by_op, accounts);
+        for (size_t index = 0; index < program->ops.count; index++) {
+            const Op *op = &program->ops.items[index];
+            if (op->kind == OP_JUMP || op_may_use_lds(op)) {
+                accounts[index] = open_account(ledger, op);
+            }
         }
     }
-    return code;
 }
 
-const DecodedFunction *ledger_find(const Ledger *ledger, uint64_t address, size_t *index)
+static SiteAccount *account_of(Ledger *ledger, const Position *position, const Op *op)
 {
-    LIST_EACH (code, &ledger->functions) {
-        if (program_find(&(*code)->program, address, index)) {
-            return *code;
-        }
-    }
-    return NULL;
-}
-
-static SiteAccount *account_of(const Ledger *ledger, const Op *op)
-{
-    return ledger->running->accounts[op - ledger->running->program.ops.items];
+    open_accounts(ledger);
+    const Program *program = ledger->programs->items[position->function];
+    return ledger->by_op.items[position->function][op - program->ops.items];
 }
 
 static void keep_visit(Ledger *ledger, SiteAccount *account, const Visit *visit)
@@ -162,7 +155,7 @@ static void check_bounds(const Ledger *ledger, const Instruction *instruction, c
 }
 
 static void note_fault(Ledger *ledger, SiteAccount *account, const Visit *visit, BankCost cost,
-                       LaneSet surely_on)
+                       LaneSet surely_on, uint32_t wave)
 {
     Site *site = &account->site;
     const Traffic *traffic = &account->traffic;
@@ -172,7 +165,7 @@ static void note_fault(Ledger *ledger, SiteAccount *account, const Visit *visit,
             site->worst = NEW(ledger->arena, WorstPart, 1);
         }
         worst_part_update(site->worst, traffic->instruction, traffic->layout, visit);
-        site->worst_wave = ledger->wave;
+        site->worst_wave = wave;
     }
     const BankVerdict sure =
         surely_on == visit->active
@@ -232,9 +225,11 @@ static bool is_serial(const Layout *layout)
     return layout->group_count == 0 && layout->evidence != EVIDENCE_NONE;
 }
 
-void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector *addresses)
+static void judge_access(Ledger *ledger, const Position *position, const Event *event)
 {
-    SiteAccount *account = account_of(ledger, op);
+    const ActiveLanes lanes = event->lanes;
+    const Vector *addresses = event->addresses;
+    SiteAccount *account = account_of(ledger, position, event->op);
     if (account == NULL || lanes.maybe == 0) {
         return;
     }
@@ -242,7 +237,7 @@ void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector 
     const Instruction *instruction = account->traffic.instruction;
     const Layout *layout = account->traffic.layout;
     site->executions++;
-    account->unknown_path = cause_worse(account->unknown_path, ledger->path_doubt);
+    account->unknown_path = cause_worse(account->unknown_path, position->branch);
     if (lanes.surely != lanes.maybe) {
         account->unknown_lanes = cause_worse(account->unknown_lanes, lanes.cause);
     }
@@ -261,11 +256,11 @@ void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector 
                            (uint32_t)instruction_addresses(instruction);
     }
     if (cost.verdict == BANK_CONFLICT || cost.verdict == BANK_MISALIGNED) {
-        note_fault(ledger, account, &visit, cost, lanes.surely & known);
+        note_fault(ledger, account, &visit, cost, lanes.surely & known, position->wave);
     }
     add_cost(account, &visit, cost);
     add_price(ledger, account, &visit, cost);
-    if (!ledger->may_overrun) {
+    if (!position->may_overrun) {
         check_bounds(ledger, instruction, &visit, lanes.surely & known, site);
     }
     if (ledger->keeps_visits && known != 0) {
@@ -273,20 +268,29 @@ void ledger_visit(Ledger *ledger, const Op *op, ActiveLanes lanes, const Vector 
     }
 }
 
-void ledger_lose_track(Ledger *ledger, const Op *op, Cause cause)
+void ledger_listen(void *context, const Position *position, const Event *event)
 {
-    SiteAccount *account = account_of(ledger, op);
-    account->site.executions++;
-    account->site.is_partial = true;
-    account->unknown_address = cause_worse(account->unknown_address, cause);
+    Ledger *ledger = context;
+    ledger->hit_limit |= event->cause == cause_of_limit();
+    if (event->kind == EVENT_ACCESS) {
+        judge_access(ledger, position, event);
+    } else if (event->kind == EVENT_UNKNOWN_CODE) {
+        SiteAccount *account = account_of(ledger, position, event->op);
+        account->site.executions++;
+        account->site.is_partial = true;
+        account->unknown_address = cause_worse(account->unknown_address, event->cause);
+    } else if (event->kind == EVENT_ABANDONED) {
+        ledger->abandoned = cause_worse(ledger->abandoned, event->cause);
+    }
 }
 
 static const char *mnemonic_at(const Ledger *ledger, uint64_t address)
 {
+    uint32_t function = 0;
     size_t index = 0;
-    const DecodedFunction *code = ledger_find(ledger, address, &index);
-    return code != NULL ? mnemonic_of(ledger->arena, &code->program.ops.items[index])
-                        : "an instruction";
+    return programs_find(ledger->programs, address, &function, &index)
+               ? mnemonic_of(ledger->arena, &ledger->programs->items[function]->ops.items[index])
+               : "an instruction";
 }
 
 static Doubt name_cause(const Ledger *ledger, Cause cause)
@@ -427,7 +431,8 @@ ScannedKernel ledger_close(Ledger *ledger)
                             .is_exact = ledger->abandoned == 0,
                             .hit_limit = ledger->hit_limit,
                             .is_self_contained =
-                                program_is_self_contained(&ledger->functions.items[0]->program)};
+                                program_is_self_contained(ledger->programs->items[0])};
+    open_accounts(ledger);
     LIST_SORT(&ledger->accounts, by_address);
     LIST_EACH (account, &ledger->accounts) {
         if (is_listed(*account)) {

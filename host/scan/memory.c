@@ -17,7 +17,7 @@ typedef struct {
 /* Before gfx11, LLVM finds the upper 16 bits of the LDS's and scratch's flat addresses here. */
 static const char apertures_register[] = "hwreg(HW_REG_SH_MEM_BASES, ";
 
-void memory_admit(WaveMemory *memory, const Program *program)
+static void admit(WaveMemory *memory, const Program *program)
 {
     LIST_EACH (op, &program->ops) {
         if (op->kind == OP_STATE && strstr(op->text, "MEM_BASES") != NULL) {
@@ -30,6 +30,22 @@ void memory_admit(WaveMemory *memory, const Program *program)
                 special != NULL &&
                 (strstr(special, "src_private_") != NULL || strstr(special, "src_flat_") != NULL);
         }
+    }
+}
+
+void memory_admit(WaveMemory *memory, const Programs *programs)
+{
+    while (memory->admitted < programs->count) {
+        admit(memory, programs->items[memory->admitted++]);
+    }
+}
+
+static void report_access(const WaveMemory *memory, const Op *op, ActiveLanes lanes,
+                          const Vector *addresses)
+{
+    if (lanes.maybe != 0) {
+        event_emit(memory->events,
+                   (Event){EVENT_ACCESS, op, .lanes = lanes, .addresses = addresses});
     }
 }
 
@@ -53,8 +69,8 @@ static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
 {
     const WaveMemory *memory = context;
     Vector spare;
-    ledger_visit(memory->ledger, op, wave_active(wave),
-                 wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+    report_access(memory, op, wave_active(wave),
+                  wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
     if (op->ds.operation == NULL || op->ds.direction != ACCESS_CROSSLANE) {
         return HOOK_PASSED;
     }
@@ -76,7 +92,7 @@ static void access_directly(const WaveMemory *memory, const Wave *wave, const Op
     for (uint32_t lane = 0; lane < wave->size; lane++) {
         addresses.lanes[lane] = start.bits.value + (uint32_t)op->memory.offset + lane * stride;
     }
-    ledger_visit(memory->ledger, op, wave_active(wave), &addresses);
+    report_access(memory, op, wave_active(wave), &addresses);
 }
 
 static bool is_scratch_buffer(const Wave *wave, const Op *op)
@@ -224,7 +240,7 @@ static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, ui
     const MemoryAccess *access = &op->memory;
     for (uint32_t word = 0; word < dwords_of(access); word++) {
         Vector value;
-        vector_set_scalar(&value, launch_read(memory->ledger->launch, address + UINT64_C(4) * word,
+        vector_set_scalar(&value, launch_read(memory->launch, address + UINT64_C(4) * word,
                                               MIN(access->bytes, 4)));
         extend(&value, access, wave->size);
         if (access->space == SPACE_SCALAR) {
@@ -277,10 +293,9 @@ static void serve(const WaveMemory *memory, Wave *wave, const Op *op,
 /* The host cannot point into the LDS or scratch, so neither does a pointer that it passed. */
 static bool is_from_host(const WaveMemory *memory, Cause cause)
 {
-    const KernelArgument *argument =
-        cause_kind(cause) == CAUSE_ARGUMENT
-            ? launch_argument_at(memory->ledger->launch, cause_detail(cause))
-            : NULL;
+    const KernelArgument *argument = cause_kind(cause) == CAUSE_ARGUMENT
+                                         ? launch_argument_at(memory->launch, cause_detail(cause))
+                                         : NULL;
     return argument != NULL && text_equal(argument->kind, "global_buffer");
 }
 
@@ -297,7 +312,7 @@ static void access_flat_lds(const WaveMemory *memory, const Wave *wave, const Op
     }
     lanes.maybe &= offsets.known | (may_hide ? ~addresses->known : 0);
     lanes.surely &= lanes.maybe;
-    ledger_visit(memory->ledger, op, lanes, &offsets);
+    report_access(memory, op, lanes, &offsets);
 }
 
 static HookAnswer access_memory(void *context, Wave *wave, const Op *op)

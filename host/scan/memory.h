@@ -1,22 +1,25 @@
-/* Carries out a wave's loads and stores, as far as what they move is known, and hands its LDS
- * accesses to the ledger. */
+/* Carries out a wave's loads and stores, as far as what they move is known, and reports its LDS
+ * accesses. */
 #ifndef DSBENCH_SCAN_MEMORY_H
 #define DSBENCH_SCAN_MEMORY_H
 
 #include "interpreter/interpreter.h"
-#include "scan/ledger.h"
+#include "scan/event.h"
+#include "scan/routines.h"
 
 /* Each dword of a lane's scratch memory is kept as one more vector register, so that it is masked,
  * copied and merged as they are. */
 typedef struct {
-    Ledger *ledger;
+    const KernelLaunch *launch;
+    const EventStream *events;
+    size_t admitted; /* programs */
     uint32_t first_scratch_vector;
     bool has_flat_lds; /* some code forms a flat address in the LDS, or may */
     bool has_flat_scratch;
 } WaveMemory;
 
-/* Takes note of code that the wave is about to run. */
-void memory_admit(WaveMemory *memory, const Program *program);
+/* Takes note of the code that was decoded since the last time. */
+void memory_admit(WaveMemory *memory, const Programs *programs);
 
 Hooks memory_hooks(WaveMemory *memory);
 

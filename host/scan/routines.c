@@ -1,8 +1,9 @@
 /* A function is decoded when a wave first reaches it. Each address at which it is entered then gets
  * its own flow of blocks and its own uses of registers. */
-#include "scan/explore.h"
+#include "scan/routines.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static uint64_t first_address(const Function *function)
 {
@@ -42,12 +43,21 @@ static const Function *function_at(const Listing *functions, uint64_t address)
     return low > 0 ? &functions->items[low - 1] : NULL;
 }
 
-static const DecodedFunction *decode(Routines *routines, const Function *function)
+bool programs_find(const Programs *programs, uint64_t address, uint32_t *function, size_t *op)
 {
-    Ledger *ledger = routines->ledger;
-    const Program program = program_decode(ledger->arena, routines->disassembly->decoder, function);
-    memory_admit(routines->memory, &program);
-    return ledger_open(ledger, program);
+    for (*function = 0; *function < programs->count; ++*function) {
+        if (program_find(programs->items[*function], address, op)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void decode(Routines *routines, const Function *function)
+{
+    Arena *arena = routines->arena;
+    const Program program = program_decode(arena, routines->disassembly->decoder, function);
+    LIST_PUSH(arena, &routines->programs, NEW_COPY(arena, Program, program));
 }
 
 static uint64_t kernel_end(const KernelLaunch *launch)
@@ -64,58 +74,59 @@ static uint64_t kernel_end(const KernelLaunch *launch)
     return UINT64_MAX;
 }
 
-const Program *routines_decode_kernel(Routines *routines)
+bool routines_decode_kernel(Routines *routines)
 {
     const Listing *functions = &routines->disassembly->functions;
-    const KernelLaunch *launch = routines->ledger->launch;
+    const KernelLaunch *launch = routines->launch;
     const Function *first = function_at(functions, launch->kernel->entry);
     if (first == NULL || first_address(first) != launch->kernel->entry) {
-        return NULL;
+        return false;
     }
     const Function *last = function_at(functions, kernel_end(launch) - 1);
     if (last == NULL || last <= first) {
-        return &decode(routines, first)->program;
+        decode(routines, first);
+        return true;
     }
     /* The labels of hand-written assembly cut a kernel into several functions of the listing. */
     Function whole = {0};
     for (const Function *part = first; part <= last; part++) {
         LIST_EACH (statement, &part->statements) {
-            LIST_PUSH(routines->ledger->arena, &whole.statements, *statement);
+            LIST_PUSH(routines->arena, &whole.statements, *statement);
         }
     }
-    return &decode(routines, &whole)->program;
+    decode(routines, &whole);
+    return true;
 }
 
-static const DecodedFunction *find_code(Routines *routines, uint64_t address, size_t *index)
+static bool find_code(Routines *routines, uint64_t address, uint32_t *program, size_t *op)
 {
     const Function *function = function_at(&routines->disassembly->functions, address);
     if (function != NULL &&
         address <= function->statements.items[function->statements.count - 1].address &&
-        ledger_find(routines->ledger, first_address(function), index) == NULL) {
+        !programs_find(&routines->programs, first_address(function), program, op)) {
         decode(routines, function);
     }
-    return ledger_find(routines->ledger, address, index);
+    return programs_find(&routines->programs, address, program, op);
 }
 
 const Routine *routines_find(Routines *routines, uint64_t address, uint64_t *steps)
 {
-    Arena *arena = routines->ledger->arena;
+    Arena *arena = routines->arena;
     char key[2 * sizeof address + 1];
     snprintf(key, sizeof key, "%" PRIx64, address);
     Routine *routine = map_find(&routines->by_entry, key);
     if (routine != NULL) {
-        return routine->code != NULL ? routine : NULL;
+        return routine->program != NULL ? routine : NULL;
     }
     routine = MAP_ITEM(arena, &routines->by_entry, key, Routine);
     size_t entry = 0;
-    routine->code = find_code(routines, address, &entry);
-    if (routine->code == NULL) {
+    if (!find_code(routines, address, &routine->function, &entry)) {
         return NULL;
     }
-    const Program *program = &routine->code->program;
+    const Program *program = routine->program = routines->programs.items[routine->function];
     routine->flow = flow_make(arena, program, entry);
-    routine->uses = uses_find(arena, program, &routine->flow,
-                              routines->ledger->launch->options->arguments.count > 0);
+    routine->uses =
+        uses_find(arena, program, &routine->flow, routines->launch->options->arguments.count > 0);
     routine->never_settles = NEW(arena, bool, routine->flow.count);
     *steps += program->ops.count;
     return routine;

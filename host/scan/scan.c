@@ -8,7 +8,7 @@
 #include "object/container.h"
 #include "object/input_files.h"
 #include "object/tools.h"
-#include "scan/explore.h"
+#include "scan/kernel_scan.h"
 #include "scan/store.h"
 #include "scan/workers.h"
 
@@ -130,12 +130,12 @@ static bool scan_launch(BatchLoop *loop, const Disassembly *disassembly, LayoutC
     SCRATCH_ARENA(arena);
     const KernelLaunch launch =
         launch_make(&arena, &loop->source.object, compiled, machine, options);
-    Ledger ledger = {&arena, &launch, layouts, .keeps_visits = scanner->request->wants_remedies};
-    if (!explore_group(&ledger, disassembly)) {
+    ScannedKernel kernel;
+    if (!kernel_scan(&arena, &launch, disassembly, layouts, scanner->request->wants_remedies,
+                     &kernel)) {
         add_gap(scanner, "skipped kernels that have no code where they start", compiled->symbol);
         return false;
     }
-    ScannedKernel kernel = ledger_close(&ledger);
     if (kernel.sites.count == 0) {
         add_without_lds(scanner, &loop->source, compiled);
         return false;

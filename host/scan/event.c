@@ -1,0 +1,52 @@
+#include "scan/event.h"
+
+#include <inttypes.h>
+
+static const char *const event_names[] = {"access", "unknown-code", "abandoned", "out-of-steps"};
+
+static void print_cause(FILE *out, const char *subject, Cause cause)
+{
+    if (cause != 0) {
+        fprintf(out, " %s=%s:%u", subject, cause_names[cause_kind(cause)], cause_detail(cause));
+    }
+}
+
+static void print_access(FILE *out, const Event *event)
+{
+    const ActiveLanes lanes = event->lanes;
+    fprintf(out, " on=%" PRIx64 " maybe=%" PRIx64, lanes.surely, lanes.maybe & ~lanes.surely);
+    print_cause(out, "lanes", lanes.surely != lanes.maybe ? lanes.cause : 0);
+    const LaneSet known = vector_known_lanes(event->addresses);
+    print_cause(out, "address", (lanes.maybe & ~known) != 0 ? event->addresses->cause : 0);
+    EACH_LANE (lane, lanes.maybe) {
+        if ((known >> lane & 1) != 0) {
+            fprintf(out, " %u", vector_lane(event->addresses, lane));
+        } else {
+            fputs(" ?", out);
+        }
+    }
+}
+
+static void print_event(FILE *out, const Position *position, const Event *event)
+{
+    flockfile(out);
+    fprintf(out, "wave %u %s", position->wave, event_names[event->kind]);
+    if (event->op != NULL) {
+        fprintf(out, " 0x%" PRIx64 " [%s]", event->op->address, event->op->text);
+    }
+    print_cause(out, "branch", position->branch);
+    print_cause(out, "cause", event->cause);
+    if (event->kind == EVENT_ACCESS) {
+        print_access(out, event);
+    }
+    fputc('\n', out);
+    funlockfile(out);
+}
+
+void event_emit(const EventStream *stream, Event event)
+{
+    if (stream->trace != NULL) {
+        print_event(stream->trace, &stream->position, &event);
+    }
+    stream->listener(stream->context, &stream->position, &event);
+}
