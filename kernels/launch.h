@@ -15,10 +15,10 @@ enum {
 /* What a group reports of its window, which is the timed loop between two barriers. */
 typedef struct {
     __UINT32_TYPE__ cycles; /* where the counter is narrower, only its bits are valid */
-    __UINT32_TYPE__ opened; /* by the real-time counter, which all units share */
+    __UINT32_TYPE__ opened; /* by the real-time counter, which the units of a die share */
     __UINT32_TYPE__ closed;
     __UINT32_TYPE__ hardware_id; /* where it ran: HW_ID, or from gfx10 on HW_ID1 */
-    __UINT32_TYPE__ engine_id;   /* what that leaves out: gfx942's die, gfx12's shader engine */
+    __UINT32_TYPE__ engine_id;   /* what that leaves out: the die, and gfx12's shader engine */
 } GroupRecord;
 
 /* Device addresses are integers here because the host never follows them. */

@@ -3,6 +3,9 @@
 /* An access that sends data as well as an address waits this much longer. */
 enum { DATA_LATENCY = 2 };
 
+/* Two waves share a port: an RX 9070 XT puts them on one CU of a WGP. */
+enum { WAVES_ON_ONE_PORT = 2 };
+
 static Figure scaled(Figure figure, double factor)
 {
     return (Figure){figure.cycles * factor, figure.evidence};
@@ -90,6 +93,11 @@ void lds_cost_add(LdsCost *sum, LdsCost next)
     sum->latency = total(sum->one_port, next.latency);
     sum->one_port = total(sum->one_port, next.one_port);
     sum->busy = total(sum->busy, next.busy);
+}
+
+Figure lds_cost_for_waves(LdsCost cost, uint32_t waves)
+{
+    return waves != 0 && waves <= WAVES_ON_ONE_PORT ? cost.one_port : cost.busy;
 }
 
 LdsCost lds_sequence_cost(const Layout *layouts, const Sequence *sequence,

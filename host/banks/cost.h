@@ -27,6 +27,9 @@ LdsCost lds_cost(const Layout *layout, const Instruction *instruction, BankCost 
 /* Appends an instruction that is issued right after the others, and before any wait. */
 void lds_cost_add(LdsCost *sum, LdsCost next);
 
+/* The cycles of one access while so many waves run it on a unit; 0 waves for a busy unit. */
+Figure lds_cost_for_waves(LdsCost cost, uint32_t waves);
+
 /* `layouts` is from bank_layouts. */
 LdsCost lds_sequence_cost(const Layout *layouts, const Sequence *sequence,
                           const uint32_t *addresses, LaneSet active);

@@ -1,9 +1,9 @@
 /* A group's own count is not its unit's: a group that starts early has the LDS to itself for a
  * while, and hardware that serves the oldest first lets it finish in half the time. So groups are
  * sorted into units by where they ran, and the real-time counter joins their windows into one.
- * Cycle counters are never compared, since each has an origin of its own. The slowest unit would be
- * biased by scatter and stalls, so the launch counts as the median of those that nothing held up.
- */
+ * Cycle counters are never compared, since each has an origin of its own, and nor are the real-time
+ * counters of two dies. The slowest unit would be biased by scatter and stalls, so the launch
+ * counts as the median of those that nothing held up. */
 #include "measure/estimator.h"
 
 #include "measure/shape.h"
@@ -13,7 +13,8 @@
 /* The quickest group's time over the slowest's. For two that take turns it is about a half. */
 #define LEAST_EVENNESS 0.8
 
-/* When one group ran its loop, in ticks since the first record's start; so it may be negative. */
+/* When one group ran its loop, in ticks since its die's first record began; so it may be negative.
+ */
 typedef struct {
     double opened;
     double closed;
@@ -37,6 +38,18 @@ double elapsed_counter_period(const Machine *machine)
     return exp2(fmin(machine->target.family->counter_bits, 32));
 }
 
+enum { MOST_DIES = 16 };
+
+/* gfx942's XCC_ID holds the die. For gfx1250, see ROCr's trap_handler_gfx12.s. */
+static uint32_t die_of(const GroupRecord *record, const Machine *machine)
+{
+    const Isa isa = machine->target.family->isa;
+    if (isa == ISA_GFX942 || isa == ISA_GFX950) {
+        return record->engine_id % MOST_DIES;
+    }
+    return isa == ISA_GFX1250 ? (record->engine_id >> 16) % MOST_DIES : 0;
+}
+
 /* Which unit a group ran on, from the fields that the manuals give for a CU or WGP, its array and
  * its engine. If a chip has more, several units pass for one, which is then as slow as the slowest
  * of them. */
@@ -47,20 +60,21 @@ static uint64_t unit_of(const GroupRecord *record, const Machine *machine)
         WGP_SA = 0x13c00,
         SE_BEFORE_GFX12 = 0x1c0000,
         CU_IN_WGP = 0x100,
-        ENGINE_AND_DIE = 0xf0f
+        SE_AID = 0xf0f
     };
     const Family *family = machine->target.family;
     uint32_t fields = family->generation == 9 ? GFX9_CU_SH_SE : WGP_SA;
     fields |= family->generation == 10 || family->generation == 11 ? SE_BEFORE_GFX12 : 0;
     fields |= family->has_wgp_mode && machine->mode == MODE_CU ? CU_IN_WGP : 0;
-    return (uint64_t)(record->engine_id & ENGINE_AND_DIE) << 32 | (record->hardware_id & fields);
+    const uint32_t engine = die_of(record, machine) << 16 | (record->engine_id & SE_AID);
+    return (uint64_t)engine << 32 | (record->hardware_id & fields);
 }
 
-static GroupWindow window_of(const GroupRecord *records, uint32_t group, uint32_t counter_mask)
+static GroupWindow window_of(const GroupRecord *record, uint32_t origin, uint32_t counter_mask)
 {
-    return (GroupWindow){.opened = (int32_t)(records[group].opened - records[0].opened),
-                         .closed = (int32_t)(records[group].closed - records[0].opened),
-                         .cycles = records[group].cycles & counter_mask};
+    return (GroupWindow){.opened = (int32_t)(record->opened - origin),
+                         .closed = (int32_t)(record->closed - origin),
+                         .cycles = record->cycles & counter_mask};
 }
 
 static void join(JoinedWindow *joined, uint64_t unit, GroupWindow window)
@@ -90,7 +104,8 @@ Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Mach
     /* A hash table by unit, since this runs after every launch and sorting was most of its cost. */
     const size_t slots = 2 * (size_t)shape.groups + 1;
     JoinedWindow *table = NEW(&scratch, JoinedWindow, slots);
-    JoinedWindow launch = {0};
+    JoinedWindow dies[MOST_DIES] = {0};
+    uint32_t origins[MOST_DIES] = {0};
     for (uint32_t group = 0; group < shape.groups; group++) {
         /* A group that fills a unit needs no register to say which. */
         const uint64_t unit = shape.groups_per_unit > 1 ? unit_of(&records[group], machine) : group;
@@ -98,13 +113,18 @@ Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Mach
         while (table[slot].groups > 0 && table[slot].unit != unit) {
             slot = (slot + 1) % slots;
         }
-        const GroupWindow window = window_of(records, group, counter_mask);
+        const uint32_t die = die_of(&records[group], machine);
+        origins[die] = dies[die].groups == 0 ? records[group].opened : origins[die];
+        const GroupWindow window = window_of(&records[group], origins[die], counter_mask);
         join(&table[slot], unit, window);
-        join(&launch, 0, window);
+        join(&dies[die], 0, window);
     }
-    Elapsed elapsed = {.ticks = launch.last.closed - launch.first_opened};
-    for (uint32_t group = 0; group < shape.groups; group++) {
-        elapsed.at_once += window_of(records, group, counter_mask).opened < launch.first_closed;
+    Elapsed elapsed = {0};
+    EACH (record, records, shape.groups) {
+        const uint32_t die = die_of(record, machine);
+        elapsed.ticks = fmax(elapsed.ticks, dies[die].last.closed - dies[die].first_opened);
+        elapsed.at_once +=
+            window_of(record, origins[die], counter_mask).opened < dies[die].first_closed;
     }
 
     const bool needs_company = shape_needs_company(shape, machine);

@@ -44,7 +44,8 @@ static Cluster counted(Arena *scratch, const Clocks *clocks, const Series *serie
     double *staggers = NEW(scratch, double, series->samples.count);
     size_t valid = 0;
     LIST_EACH (sample, &series->samples) {
-        if (window_count_is_valid(clocks, sample->windows[window], launch_seconds)) {
+        if (series->passes[window] == 0 ||
+            window_count_is_valid(clocks, sample->windows[window], launch_seconds)) {
             counts[valid] = sample->windows[window].cycles;
             staggers[valid++] = sample->windows[window].stagger;
         }
@@ -125,7 +126,8 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     const double blur = event_timed ? clocks->timer_step * clocks->hertz : 0;
     LoopCost cost = cost_between(series, windows, blur);
     cost.event_timed = event_timed;
-    const double once = counted(&scratch, clocks, series, WINDOW_ONCE).median.high;
+    const double once = counted(&scratch, clocks, series, WINDOW_ONCE).median.high /
+                        (1 - series->once_waves_left_out);
     if (cost.cycles.value <= 0) {
         cost.doubt = TIMING_DOUBT_NO_TIME;
     } else if (!ran_together(series)) {

@@ -14,12 +14,12 @@ typedef struct {
      * may have wrapped. */
     double cycles;
     double cycles_per_tick; /* of the real-time counter */
-    double ticks;           /* from the first start on any unit to the last end */
+    double ticks;           /* from the first start to the last end, on the slowest die */
     double overlap;         /* the share of units whose groups were all under way at some moment */
     /* The next two concern only groups that cannot keep the LDS busy by themselves. */
     double even_pace; /* the share of units on which none got far ahead of the others */
     double stagger;   /* the most cycles that starting apart added on any unit */
-    uint32_t at_once; /* how many groups started before the first had ended */
+    uint32_t at_once; /* how many groups started before the first on their die had ended */
 } Elapsed;
 
 /* All but the seconds. */
@@ -79,6 +79,8 @@ typedef struct {
 /* All that has been timed of one case. */
 typedef struct {
     uint32_t passes[WINDOW_COUNT]; /* all 0 until it is calibrated */
+    double
+        once_waves_left_out; /* the share, where a pass of them all is too long to miss a pause */
     LIST(Sample) samples;
 } Series;
 

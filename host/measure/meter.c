@@ -130,6 +130,8 @@ bool meter_time(Meter *meter, Launch launch, uint32_t passes, Elapsed *elapsed, 
     if (!launcher_time(&meter->launcher, launch, &seconds, error)) {
         return false;
     }
+    /* Groups that run no pass do not share the LDS, so each one's count stands by itself. */
+    launch.shape.groups_per_unit = passes > 0 ? launch.shape.groups_per_unit : 1;
     *elapsed = elapsed_from_records(meter->launcher.records, launch.shape, &meter->machine);
     elapsed->seconds = seconds;
     return true;

@@ -29,8 +29,8 @@ enum { FEWEST_CLOCK_SAMPLES = 160 };
 /* After so much device time, nothing is sampled for the clock's sake alone. */
 #define LAST_CLOCK_SAMPLE_SECONDS 3.0
 
-/* Undisturbed windows may be rare, so a run with no usable time goes on for so many rounds or so
- * much device time. */
+/* Undisturbed windows may be rare, so a case with no usable time gets so many rounds. If no case
+ * has one, the run also ends after so much device time. */
 enum { HOPELESS_ROUNDS = 200 };
 #define HOPELESS_SECONDS 2.0
 
@@ -104,7 +104,7 @@ static bool read_roughly(Meter *meter, const Trial *trial, uint32_t passes, Roug
 static bool lengthen_short_window(Meter *meter, Trial *trial, Error *error)
 {
     uint32_t *passes = trial->series.passes;
-    while (trial->launch.shape.groups_per_unit > 1 &&
+    while (trial->launch.shape.groups_per_unit > 1 && passes[WINDOW_SHORT] > 0 &&
            4 * passes[WINDOW_SHORT] <= passes[WINDOW_LONG]) {
         Elapsed window;
         if (!meter_time(meter, trial->launch, passes[WINDOW_SHORT], &window, error)) {
@@ -137,8 +137,12 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
     }
     const double per_pass = fmax(reading.cycles / passes, FEWEST_CYCLES_PER_PASS);
     series->passes[WINDOW_ONCE] = 1;
-    series->passes[WINDOW_SHORT] = (uint32_t)fmax(round(short_cycles / per_pass), 1);
-    series->passes[WINDOW_LONG] = (uint32_t)fmax(round(long_cycles / per_pass), 2);
+    /* Where two passes would be too long, one is set against none. */
+    const bool is_slow = 2 * per_pass > long_cycles;
+    series->passes[WINDOW_SHORT] = is_slow ? 0 : (uint32_t)fmax(round(short_cycles / per_pass), 1);
+    series->passes[WINDOW_LONG] = is_slow ? 1 : (uint32_t)(long_cycles / per_pass);
+    const double waves = (double)trial->launch.shape.group_size / meter->machine.wave_size;
+    series->once_waves_left_out = 1 - fmin(ceil(waves * short_cycles / per_pass) / waves, 1);
     return lengthen_short_window(meter, trial, error);
 }
 
@@ -156,6 +160,8 @@ static bool take_sample(Meter *meter, Trial *trial, Error *error)
     if (everywhere.shape.groups_per_unit == 0) {
         everywhere.shape.groups = meter->units;
     }
+    everywhere.shape.group_size =
+        (uint32_t)lround(everywhere.shape.group_size * (1 - series->once_waves_left_out));
     Sample sample;
     if (!meter_time(meter, everywhere, series->passes[WINDOW_ONCE], &sample.windows[WINDOW_ONCE],
                     error)) {
@@ -211,22 +217,22 @@ static bool join_groups_that_took_turns(const Meter *meter, const Trials *trials
 }
 
 /* Lists the trials that need more samples: none once all are precise. Until then only those that
- * are twice as precise as need be drop out, so that luck alone seldom ends one's sampling. Event
+ * are twice as precise as need be, on twice the samples, drop out, so that luck alone seldom ends one's sampling. Event
  * times depend on the clock, so those never drop out before the rest. */
-static void choose_trials(const Meter *meter, const Trials *trials, TrialOrder *order)
+static void choose_trials(const Meter *meter, const Trials *trials, size_t round, TrialOrder *order)
 {
     const bool needs_clock = !clock_is_known(meter, trials);
     bool all_precise = !needs_clock;
     order->count = 0;
     LIST_EACH (trial, trials) {
-        if (trial->fault != NULL) {
+        const LoopCost cost = meter_cost(meter, trial);
+        if (trial->fault != NULL || (round >= HOPELESS_ROUNDS && cost.doubt != TIMING_DOUBT_NONE)) {
             continue;
         }
-        const LoopCost cost = meter_cost(meter, trial);
         all_precise = all_precise &&
                       cost_is_precise(&cost, meter->method.fewest_samples, meter->method.spread);
         if (needs_clock || cost.event_timed ||
-            !cost_is_precise(&cost, FEWEST_SAMPLES, meter->method.spread / 2)) {
+            !cost_is_precise(&cost, 2 * FEWEST_SAMPLES, meter->method.spread / 2)) {
             order->items[order->count++] = trial;
         }
     }
@@ -259,7 +265,7 @@ static bool sample_in_rounds(Meter *meter, const Trials *trials, Error *error)
             if (!joined && !patient && !meter_check_times(meter, trials, &(Error){0})) {
                 return true;
             }
-            choose_trials(meter, trials, &order);
+            choose_trials(meter, trials, round, &order);
             next_look = round == 0 ? meter->method.fewest_samples : round + round / 2;
         }
         shuffle(&order, &meter->random);

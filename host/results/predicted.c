@@ -17,8 +17,7 @@ static const double spreads[EVIDENCE_NONE] = {[EVIDENCE_COUNTER] = LEAST_PREDICT
 /* Published loops with one or two waves on each SIMD were up to this much slower than the law. */
 #define FEW_WAVES_SLOWDOWN 1.74
 
-/* Two waves share a port: an RX 9070 XT puts them on one CU of a WGP. */
-enum { WAVES_ON_ONE_PORT = 2, FEW_WAVES_PER_SIMD = 2 };
+enum { FEW_WAVES_PER_SIMD = 2 };
 
 bool table_machine(const Table *table, Machine *machine)
 {
@@ -77,8 +76,7 @@ static void add_time(const Machine *machine, LdsCost cost, LaneSet active, Row *
 {
     const uint32_t waves = row->axes.waves;
     const bool is_latency = row->axes.metric == METRIC_LATENCY;
-    const bool has_one_port = waves != 0 && waves <= WAVES_ON_ONE_PORT;
-    const Figure figure = is_latency ? cost.latency : has_one_port ? cost.one_port : cost.busy;
+    const Figure figure = is_latency ? cost.latency : lds_cost_for_waves(cost, waves);
     if (!figure_is_known(figure)) {
         return;
     }

@@ -119,7 +119,7 @@ static bool find_work(Dispatch *dispatch, uint32_t iterations, Work *work, Error
     *work = (Work){.units = units, .resident = MIN(per_unit, fit)};
 
     SCRATCH_ARENA(scratch);
-    dispatch->costs = NEW(&scratch, double, dispatch->kernel->program.ops.count);
+    dispatch->costs = NEW(&scratch, LdsCost, dispatch->kernel->program.ops.count);
     const bool ran = run_launch(dispatch, waves, work, error);
     work->ds_per_cycle = ds_instructions_per_pass(dispatch->kernel) * iterations *
                          dispatch->resident_waves / fmax(work->cycles, 1);

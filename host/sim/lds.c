@@ -1,19 +1,15 @@
-/* Checks a DS instruction's addresses, and works out what it costs by the clock rule of
- * docs/simulator.md. Conflicts come from the bank model. The rest is made up, so that tests have
- * known answers: it is not a model of any GPU, and must never be tuned to resemble one. Data move
+/* Checks a DS instruction's addresses, and charges its wave what the cost model says. Data move
  * only in a verifying launch, through lds_effect.c. */
 #include "sim/wave.h"
 
-#include "banks/model.h"
 #include "base/limits.h"
 #include "isa/sequence.h"
 
 #include <math.h>
 #include <string.h>
 
-#define LATENCY_CYCLES 64.0
-#define LONE_WAVE_FACTOR 2.0
-#define MISALIGNMENT_FACTOR 2.0
+/* Its constants stand in on a chip for which the model has none, so that time passes there too. */
+#define STAND_IN_TARGET "gfx1201"
 
 static bool check_m0(const SimWave *wave, const Operation *operation, Error *error)
 {
@@ -56,50 +52,42 @@ static bool check_addresses(const Dispatch *dispatch, LdsAccess *access, Error *
     return true;
 }
 
-/* Neighbouring lanes go together, as many as fill the banks once and at most 32. */
-static Layout invented_layout(const Machine *machine, const Instruction *instruction)
+static Layout layout_of(const Machine *machine, const Instruction *instruction,
+                        const BankFile *file)
 {
-    Layout layout = {
-        .banks = machine->target.family->banks, .cycles = 1, .evidence = EVIDENCE_SIMULATED};
-    const uint32_t filling = layout.banks * BANK_BYTES / bank_alignment(instruction);
-    const uint32_t size = MIN(filling, 32);
-    for (uint32_t first = 0; first < machine->wave_size; first += size) {
-        layout.groups[layout.group_count++] = lanes_below(size) << first;
+    Layout layout = bank_file_find(file, machine, instruction);
+    if (!figure_is_known(layout.costs.port)) {
+        Machine stand_in = *machine;
+        target_find(STAND_IN_TARGET, &stand_in.target);
+        stand_in.mode = MODE_WGP;
+        const Layout borrowed = bank_file_find(file, &stand_in, instruction);
+        layout = layout.evidence == EVIDENCE_NONE ? borrowed : layout;
+        layout.costs = borrowed.costs;
     }
     return layout;
 }
 
-static double bank_cycles(const LdsAccess *access, const BankFile *layouts)
+static LdsCost access_cost(const LdsAccess *access, const Settings *settings)
 {
     Instruction instruction = access->op->ds;
-    Layout layout = bank_file_find(layouts, access->machine, &instruction);
-    if (layout.evidence == EVIDENCE_NONE) {
-        layout = invented_layout(access->machine, &instruction);
-    }
-    if (instruction.direction == ACCESS_CROSSLANE) {
-        return layout.group_count;
-    }
-    /* The model counts no conflicts of a misaligned access, so it gets the aligned one below. */
-    uint32_t aligned[MAX_WAVE_SIZE];
-    bool misaligned = false;
-    for (uint32_t lane = 0; lane < access->machine->wave_size; lane++) {
-        aligned[lane] = access->addresses[0][lane] & ~(bank_alignment(&instruction) - 1);
-        misaligned |=
-            aligned[lane] != access->addresses[0][lane] && (access->exec >> lane & 1) != 0;
-    }
-    /* Those addresses include the first offset. */
+    const Layout layout = layout_of(access->machine, &instruction, &settings->layouts);
+    /* These addresses include the first offset. */
+    const uint32_t *addresses = access->addresses[0];
     instruction.offsets[1] -= instruction.offsets[0];
     instruction.offsets[0] = 0;
-    const BankCost cost = bank_cost(&layout, &instruction, aligned, access->exec);
-    return (cost.base_cycles + cost.extra_cycles) * (misaligned ? MISALIGNMENT_FACTOR : 1);
-}
-
-/* The cycles for which one wave's access keeps its unit's LDS busy. */
-static double access_cost(const LdsAccess *access, const Settings *settings)
-{
-    const uint32_t sets_of_banks = machine_sets_of_banks(access->machine);
-    return fmax(bank_cycles(access, &settings->layouts) / sets_of_banks * settings->cost_factor,
-                settings->floor_cycles);
+    const BankCost banks = bank_cost(&layout, &instruction, addresses, access->exec);
+    LdsCost cost = lds_cost(&layout, &instruction, banks, addresses, access->exec);
+    if (!figure_is_known(cost.busy)) {
+        /* Nothing is known of its banks, so it takes its port's time. */
+        const Figure port = layout.costs.port;
+        cost = (LdsCost){
+            {port.cycles / layout.costs.ports, port.evidence}, port, layout.costs.latency};
+    }
+    Figure *figures[] = {&cost.busy, &cost.one_port, &cost.latency};
+    ARRAY_EACH (figure, figures) {
+        (*figure)->cycles = fmax((*figure)->cycles * settings->cost_factor, settings->floor_cycles);
+    }
+    return cost;
 }
 
 /* The same access a little earlier, with nothing between that could change its addresses or lanes;
@@ -133,7 +121,7 @@ bool lds_execute(SimWave *wave, const Op *op, Error *error)
         return false;
     }
     const Op *repeated = earlier_repeat(kernel, op);
-    double *cost = &dispatch->costs[op - kernel->program.ops.items];
+    LdsCost *cost = &dispatch->costs[op - kernel->program.ops.items];
     if (repeated != NULL) {
         *cost = dispatch->costs[repeated - kernel->program.ops.items];
     }
@@ -151,18 +139,16 @@ bool lds_execute(SimWave *wave, const Op *op, Error *error)
             lds_apply(&access);
         }
         /* The waves of a timed launch, and the passes of its loops, all have one pattern. */
-        *cost = *cost != 0 ? *cost : access_cost(&access, dispatch->settings);
+        *cost = cost->busy.cycles != 0 ? *cost : access_cost(&access, dispatch->settings);
     }
-    wave->unwaited_cost += *cost;
+    lds_cost_add(&wave->unwaited, *cost);
     return true;
 }
 
 void lds_wait(SimWave *wave)
 {
-    const double cost = wave->unwaited_cost;
-    if (cost > 0) {
-        wave->cycles +=
-            fmax(cost * wave->dispatch->resident_waves, cost * LONE_WAVE_FACTOR + LATENCY_CYCLES);
-    }
-    wave->unwaited_cost = 0;
+    const uint32_t waves = wave->dispatch->resident_waves;
+    wave->cycles += fmax(waves * lds_cost_for_waves(wave->unwaited, waves).cycles,
+                         wave->unwaited.latency.cycles);
+    wave->unwaited = (LdsCost){0};
 }

@@ -171,8 +171,10 @@ static void pass_time(Arena *arena, Timeline *timeline, GroupRun *runs, size_t g
 
 /* The fields are those of the manuals' HW_ID and HW_ID1, and the rest of each register is anything.
  * The units lie in two arrays on each of several engines or dies. */
-static void place_record(Random *random, const Machine *machine, uint32_t unit, GroupRecord *record)
+static void place_record(Random *random, const Dispatch *dispatch, uint32_t unit,
+                         GroupRecord *record)
 {
+    const Machine *machine = &dispatch->kernel->machine;
     const Family *family = machine->target.family;
     const uint32_t anything = random_below(random, UINT32_MAX);
     const bool is_half = family->has_wgp_mode && machine->mode == MODE_CU;
@@ -189,9 +191,17 @@ static void place_record(Random *random, const Machine *machine, uint32_t unit, 
              (family->generation < 12 ? engine << 18 : anything & 0x1c0000) |
              (anything & 0xffe2c2ff);
     }
+    /* A gfx1250 die has two engines, and its number is in bits 19:16. */
+    const bool is_gfx1250 = family->isa == ISA_GFX1250;
+    const uint32_t die = is_gfx1250 ? engine / 2 : has_dies ? engine : 0;
+    const uint32_t engine_id = is_gfx1250 ? die << 16 | engine % 2 : engine;
+    const uint32_t skew =
+        (uint32_t)llround(die * dispatch->settings->die_skew_microseconds * REAL_TIME_HERTZ / 1e6);
+    record->opened += skew;
+    record->closed += skew;
     /* Only a kernel that did read the registers learns anything. */
     record->hardware_id = record->hardware_id == SIMULATED_HW_ID ? id : record->hardware_id;
-    record->engine_id = record->engine_id == SIMULATED_HW_ID ? engine : record->engine_id;
+    record->engine_id = record->engine_id == SIMULATED_HW_ID ? engine_id : record->engine_id;
 }
 
 static GroupRecord disturbed_record(Random *random, const Settings *settings, const Work *work,
@@ -236,7 +246,7 @@ void units_run(Units *units, const Dispatch *dispatch, const Work *work, uint8_t
     for (size_t group = 0; records != NULL && group < groups; group++) {
         GroupRecord record =
             disturbed_record(&units->random, dispatch->settings, work, &runs[group]);
-        place_record(&units->random, &dispatch->kernel->machine, runs[group].unit, &record);
+        place_record(&units->random, dispatch, runs[group].unit, &record);
         memcpy(records + group * sizeof record, &record, sizeof record);
     }
 }

@@ -3,6 +3,7 @@
 #ifndef DSBENCH_SIM_WAVE_H
 #define DSBENCH_SIM_WAVE_H
 
+#include "banks/cost.h"
 #include "interpreter/wave.h"
 #include "sim/loader.h"
 #include "sim/memory.h"
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t lds_bytes;
     bool verifies;           /* it saves its data, so they must really move */
     uint32_t resident_waves; /* on one unit */
-    double *costs;           /* of each DS instruction, by its index, as last worked out */
+    LdsCost *costs;          /* of each DS instruction, by its index, as last worked out */
 } Dispatch;
 
 typedef struct {
@@ -47,8 +48,8 @@ typedef struct {
     MemoryPath last_path;
     bool branched; /* since last_path */
     double cycles;
-    double pass_started;  /* the cycle at which this pass of the timed loop began */
-    double unwaited_cost; /* of the DS instructions since the last wait */
+    double pass_started; /* the cycle at which this pass of the timed loop began */
+    LdsCost unwaited;    /* the DS instructions since the last wait */
 } SimWave;
 
 /* Sets the registers of a zeroed wave as a launch does. */
