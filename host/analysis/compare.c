@@ -33,7 +33,7 @@ typedef struct {
     Arena *arena;
     double tolerance;
     bool shares_a_target;
-    Map old_by_axes; /* to OldCells; the key leaves out the waves */
+    Map old_by_axes; /* to OldCells; the key leaves out the waves and the lanes */
     OldCells old_cells;
     Map paired_in_cycles; /* the rows that met published cycles, by row_identity */
     Comparison comparison;
@@ -65,6 +65,16 @@ bool table_is_published_cycles(const Table *table)
 
 /* Judging a pair */
 
+/* If one cell is from LLVM's tables, which do not say how many lanes were on: the other. */
+static const Cell *beside_llvm(const Cell *old_cell, const Cell *new_cell)
+{
+    if (old_cell == NULL || new_cell == NULL ||
+        cell_is_inferred_conflict_free(old_cell) == cell_is_inferred_conflict_free(new_cell)) {
+        return NULL;
+    }
+    return cell_is_inferred_conflict_free(old_cell) ? new_cell : old_cell;
+}
+
 static const Row *counterpart(const Cell *cell, const Row *row)
 {
     return cell != NULL ? cell_find_label(cell, row->label) : NULL;
@@ -95,6 +105,16 @@ static bool keeps_up(const Row *row, const Row *winner, double tolerance)
     return estimates_differ(row->seconds, winner->seconds, tolerance) <= 0;
 }
 
+static bool lanes_explain(const CellPair *pair)
+{
+    const Cell *cell = beside_llvm(pair->old_cell, pair->new_cell);
+    const bool is_new = cell == pair->new_cell;
+    return cell != NULL &&
+           lanes_explain_winner(cell->table,
+                                counterpart(cell, is_new ? pair->old_winner : pair->new_winner),
+                                is_new ? pair->new_winner : pair->old_winner);
+}
+
 static void find_winners(CellPair *pair, double tolerance)
 {
     const Cell *cell = pair->old_cell;
@@ -121,7 +141,7 @@ static void find_winners(CellPair *pair, double tolerance)
         }
     }
     if (!on_both_sides) {
-        pair->winners = WINNERS_DIFFER;
+        pair->winners = lanes_explain(pair) ? WINNERS_DIFFER_BY_LANES : WINNERS_DIFFER;
     } else {
         pair->winners = on_one_side ? WINNERS_OVERLAP : WINNERS_AGREE;
     }
@@ -212,7 +232,7 @@ static Difference difference_of(const CellPair *pair, const Row *old_row, const 
                                 ? CHANGE_REFERENCE
                                 : classify(difference.old_value, difference.new_value, tolerance);
     }
-    if (pair->basis == BASIS_SIMULATED_CYCLES && difference.change == CHANGE_SAME) {
+    if (pair->basis == BASIS_MODELLED_CYCLES && difference.change == CHANGE_SAME) {
         difference.change = CHANGE_CANNOT_TELL; /* a model that fits is no evidence */
     }
     return difference;
@@ -233,7 +253,7 @@ static void add_difference(Comparer *comparer, const CellPair *pair, const Row *
     if (!difference_is_one_sided(&difference)) {
         comparison->has_finding |= difference_is_finding(&difference);
         comparison->judged_something |=
-            pair->basis != BASIS_SIMULATED_CYCLES &&
+            pair->basis != BASIS_MODELLED_CYCLES &&
             (difference.change != CHANGE_CANNOT_TELL || difference.new_value.value != 0);
     } else if (map_find(&comparer->paired_in_cycles,
                         row_identity(arena, difference_row(&difference))) != NULL) {
@@ -291,8 +311,8 @@ static void add_cycles_pair(Comparer *comparer, const PlacedRow *published, cons
     const PlacedRow *old = published_is_old ? published : other;
     const PlacedRow *new = published_is_old ? other : published;
     CellPair *pair = NEW_COPY(arena, CellPair,
-                              {old->cell, new->cell, new->cell, .basis = BASIS_SIMULATED_CYCLES});
-    if (other->cell->table->source != SOURCE_SIMULATED) {
+                              {old->cell, new->cell, new->cell, .basis = BASIS_MODELLED_CYCLES});
+    if (!source_is_modelled(other->cell->table->source)) {
         pair->basis = BASIS_PUBLISHED_CYCLES;
         comparer->comparison.cycles_source = published->cell->table;
     }
@@ -337,8 +357,6 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
     if (old_cell != NULL && new_cell != NULL) {
         pair->basis = same_device(old_cell->table, new_cell->table) ? BASIS_TIME : BASIS_RATIO;
         find_winners(pair, comparer->tolerance);
-        comparer->comparison.winners[pair->winners]++;
-        comparer->comparison.has_finding |= pair->winners == WINNERS_DIFFER;
     }
     LIST_PUSH(arena, &comparer->comparison.pairs, pair);
     for (size_t index = 0; old_cell != NULL && index < old_cell->count; index++) {
@@ -357,7 +375,9 @@ static void add_pair(Comparer *comparer, const Cell *old_cell, const Cell *new_c
 static OldCells *cells_alike(Arena *arena, Map *map, const Cell *cell, AxisSet left_out)
 {
     const Axes axes = cell_inferred_axes(cell);
-    return MAP_ITEM(arena, map, axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES)), OldCells);
+    return MAP_ITEM(arena, map,
+                    axes_key(arena, &axes, left_out | AXIS_BIT(AXIS_WAVES) | AXIS_BIT(AXIS_LANES)),
+                    OldCells);
 }
 
 /* Devices differ in their default waves and a published table gives none, so between those the
@@ -367,7 +387,9 @@ static bool may_pair(const Comparer *comparer, const Cell *old_cell, const Cell 
     const Table *old_table = old_cell->table;
     const Table *new_table = new_cell->table;
     if (table_is_published_cycles(old_table) != table_is_published_cycles(new_table) ||
-        (comparer->shares_a_target && !text_equal(old_table->target, new_table->target))) {
+        (comparer->shares_a_target && !text_equal(old_table->target, new_table->target)) ||
+        (old_cell->axes->lanes != new_cell->axes->lanes &&
+         beside_llvm(old_cell, new_cell) == NULL)) {
         return false;
     }
     return old_cell->axes->waves == new_cell->axes->waves || old_cell->axes->waves == 0 ||
@@ -451,6 +473,40 @@ static void add_unpaired(Comparer *comparer)
     }
 }
 
+/* Counting lanes, and winners */
+
+static ChipFits fit_lanes(Arena *arena, const Comparison *comparison)
+{
+    FitPoints points = {0};
+    LIST_EACH (difference, &comparison->differences) {
+        const CellPair *pair = difference->pair;
+        const Cell *cell = beside_llvm(pair->old_cell, pair->new_cell);
+        if (cell != NULL && row_is_comparable(difference->old_row) &&
+            row_is_comparable(difference->new_row)) {
+            const bool is_new = cell == pair->new_cell;
+            LIST_PUSH(arena, &points,
+                      (FitPoint){(is_new ? pair->old_cell : pair->new_cell)->table,
+                                 is_new ? difference->old_row : difference->new_row, cell->table,
+                                 is_new ? difference->new_row : difference->old_row});
+        }
+    }
+    return lane_fits(arena, &points);
+}
+
+static void count_winners(Comparison *comparison)
+{
+    LIST_EACH (item, &comparison->pairs) {
+        CellPair *pair = *item;
+        const Cell *cell = beside_llvm(pair->old_cell, pair->new_cell);
+        LIST_EACH (fit, &comparison->fits) {
+            pair->set_aside |= cell != NULL && text_equal(cell->table->target, fit->target) &&
+                               row_active_lanes(cell->table, cell->rows[0]) != fit->best.lanes;
+        }
+        comparison->winners[pair->winners] += !pair->set_aside;
+    }
+    comparison->has_finding |= comparison->winners[WINNERS_DIFFER] > 0;
+}
+
 /* If so, only tables of one target pair. Published cycles do not count, so that a run of their chip
  * is still compared with the published tables of other chips. */
 static bool share_a_target(const Results *old_results, const Results *new_results)
@@ -488,6 +544,8 @@ Comparison compare_results(Arena *arena, const Results *old_results, const Resul
         }
     }
     add_unpaired(&comparer);
+    comparer.comparison.fits = fit_lanes(arena, &comparer.comparison);
+    count_winners(&comparer.comparison);
     return comparer.comparison;
 }
 

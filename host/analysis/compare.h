@@ -3,7 +3,8 @@
 #ifndef DSBENCH_ANALYSIS_COMPARE_H
 #define DSBENCH_ANALYSIS_COMPARE_H
 
-#include "analysis/verdict.h"
+#include "analysis/lane_fit.h"
+#include "results/cells.h"
 
 typedef enum {
     CHANGE_WRONG_DATA, /* and it was not before */
@@ -24,6 +25,7 @@ typedef enum {
     WINNERS_AGREE,
     WINNERS_OVERLAP,
     WINNERS_DIFFER,
+    WINNERS_DIFFER_BY_LANES, /* from LLVM's, as the model expects with more lanes on */
     WINNERS_COUNT
 } Winners;
 
@@ -32,7 +34,7 @@ typedef enum {
     BASIS_TIME,             /* runs of one device: seconds, or cycles where both counted them */
     BASIS_RATIO,            /* other tables: each time as a ratio to that of the old winner */
     BASIS_PUBLISHED_CYCLES, /* a GPU's cycles, against those published for its chip */
-    BASIS_SIMULATED_CYCLES, /* the simulator's against the same, which proves nothing */
+    BASIS_MODELLED_CYCLES,  /* simulated or predicted ones against the same: no evidence */
     BASIS_COUNT
 } Basis;
 
@@ -46,6 +48,7 @@ typedef struct {
     Winners winners;
     const Row *old_winner;
     const Row *new_winner;
+    bool set_aside; /* another count of lanes fits LLVM's table better, and is judged instead */
 } CellPair;
 
 typedef struct {
@@ -73,10 +76,11 @@ typedef struct {
 } PatternGap;
 
 typedef struct {
-    LIST(const CellPair *) pairs;
+    LIST(CellPair *) pairs;
     LIST(Difference) differences;
     size_t winners[WINNERS_COUNT]; /* how many pairs have each */
     PatternGap gap;
+    ChipFits fits;
     const Table *cycles_source; /* NULL unless a GPU's rows were held against published cycles */
     bool judged_something;      /* some case has results on both sides that could be compared */
     bool has_finding;           /* a difference that is one, or a changed winner */

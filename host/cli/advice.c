@@ -154,9 +154,12 @@ void advise_on_run(const Meter *meter, const Trials *trials, const Table *table,
                    bool peak_was_explained)
 {
     name_busiest(table, peak_was_explained);
-    const char *agreement = published_cycles_words(meter->arena, table);
-    if (*agreement != '\0') {
-        note("%s", agreement);
+    const char *const agreements[] = {agreement_words(meter->arena, table),
+                                      published_cycles_words(meter->arena, table)};
+    ARRAY_EACH (agreement, agreements) {
+        if (**agreement != '\0') {
+            note("%s", *agreement);
+        }
     }
     advise_on_shapes(meter, table);
     advise_on_clocks(meter, trials, table);

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "isa/catalog.h"
+#include "isa/rank_table.h"
 #include "kernel/kernel.h"
-#include "llvm/rank_table.h"
 
 #include <unistd.h>
 

@@ -133,7 +133,7 @@ static void add_result(Arena *arena, const Meter *meter, TableClock clock, const
     row->groups = shape.groups;
     row->group_size = shape.group_size;
     row->lds_bytes = shape.lds_bytes;
-    row->iterations = trial->series.passes[WINDOW_SHORT];
+    row->iterations = MAX(trial->series.passes[WINDOW_SHORT], 1);
     add_flag(arena, row, FLAG_DRIFT, fabs(clock.trend) > DRIFT_LIMIT);
     add_flag(arena, row, FLAG_CLOCK_SAG, clock.trend < -SAG_LIMIT);
     if (cost.cycles.value <= 0) {

@@ -14,13 +14,20 @@
 
 enum { LONGEST_WIDTHS = 200, SUMMARISED_FINDINGS = 3 };
 
-static const char *const winners_names[WINNERS_COUNT] = {"", "agree", "overlap", "differ"};
+static const char *const winners_names[WINNERS_COUNT] = {"", "agree", "overlap", "differ",
+                                                         "differ-by-lanes"};
 
 static double ratio_of(const Difference *difference)
 {
     return difference->old_value.value != 0
                ? difference->new_value.value / difference->old_value.value
                : 0;
+}
+
+/* Wrong data counts with any number of lanes. */
+static bool is_set_aside(const Difference *difference)
+{
+    return difference->pair->set_aside && !difference_is_finding(difference);
 }
 
 /* CSV and JSON */
@@ -97,7 +104,7 @@ static void write_paired_rows(Page *page, const Comparison *comparison)
     Grid grid = GRID(arena, "Verdict", "Target", "Direction", "Bits", "Align", "Case", "Waves",
                      "Sequence", "Old", "New", "New/old", "Winners", "Old table", "New table");
     LIST_EACH (difference, &comparison->differences) {
-        if (difference_is_one_sided(difference)) {
+        if (difference_is_one_sided(difference) || is_set_aside(difference)) {
             continue;
         }
         const CellPair *pair = difference->pair;
@@ -189,7 +196,7 @@ typedef struct {
     bool by_time; /* two times of one device were compared */
     bool by_counted_cycles;
     bool infers_pattern;
-    bool mixes_simulated; /* with rows that are not */
+    const char *modelled; /* "simulated" or "predicted", if such rows meet others; or NULL */
 } ComparisonTally;
 
 static bool is_unstated(const Cell *cell)
@@ -202,6 +209,9 @@ static ComparisonTally tally_of(const Comparison *comparison)
     ComparisonTally tally = {0};
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
+        if (is_set_aside(difference)) {
+            continue;
+        }
         tally.rows[pair->basis][difference->change]++;
         tally.on_any_basis[difference->change]++;
         if (difference_is_one_sided(difference)) {
@@ -212,8 +222,12 @@ static ComparisonTally tally_of(const Comparison *comparison)
         tally.by_counted_cycles |= pair->basis == BASIS_TIME && difference->in_cycles;
         tally.infers_pattern |= (pair->basis == BASIS_TIME || pair->basis == BASIS_RATIO) &&
                                 is_unstated(pair->old_cell) != is_unstated(pair->new_cell);
-        tally.mixes_simulated |= (pair->old_cell->table->source == SOURCE_SIMULATED) !=
-                                 (pair->new_cell->table->source == SOURCE_SIMULATED);
+        const Source sources[] = {pair->old_cell->table->source, pair->new_cell->table->source};
+        ARRAY_EACH (source, sources) {
+            if (sources[0] != sources[1] && source_is_modelled(*source)) {
+                tally.modelled = source_names[*source];
+            }
+        }
     }
     return tally;
 }
@@ -237,13 +251,20 @@ static const char *cycles_words(Arena *arena, const Table *source, const Compari
 
 static const char *winners_words(Arena *arena, const size_t counts[WINNERS_COUNT])
 {
-    const size_t judged = counts[WINNERS_AGREE] + counts[WINNERS_OVERLAP] + counts[WINNERS_DIFFER];
+    const size_t by_lanes = counts[WINNERS_DIFFER_BY_LANES];
+    const size_t differing = counts[WINNERS_DIFFER] + by_lanes;
+    const size_t judged = counts[WINNERS_AGREE] + counts[WINNERS_OVERLAP] + differing;
     if (judged == 0) {
         return "";
     }
     const char *words =
         arena_printf(arena, "The winners agree in %zu of %zu cells and differ in %zu",
-                     counts[WINNERS_AGREE], judged, counts[WINNERS_DIFFER]);
+                     counts[WINNERS_AGREE], judged, differing);
+    if (by_lanes > 0) {
+        words = arena_printf(
+            arena, "%s (in %zu as the model expects, if LLVM's tables had fewer lanes on)", words,
+            by_lanes);
+    }
     return counts[WINNERS_OVERLAP] == 0
                ? words
                : arena_printf(arena, "%s; in %zu, one side ties where the other does not", words,
@@ -266,9 +287,12 @@ static const char *regression_words(Arena *arena, const ComparisonTally *tally)
 static const char *answer_words(Arena *arena, const Comparison *comparison,
                                 const ComparisonTally *tally)
 {
-    const bool compared = comparison->judged_something || tally->paired[BASIS_SIMULATED_CYCLES] > 0;
+    const bool compared = comparison->judged_something || tally->paired[BASIS_MODELLED_CYCLES] > 0;
     const char *const sentences[] = {
-        tally->mixes_simulated ? "One side is simulated, so this says nothing of a real GPU" : "",
+        tally->modelled != NULL
+            ? arena_printf(arena, "One side is %s, so this says nothing of a real GPU",
+                           tally->modelled)
+            : "",
         regression_words(arena, tally),
         cycles_words(arena, comparison->cycles_source, tally),
         winners_words(arena, comparison->winners),
@@ -323,7 +347,7 @@ static Strings findings_of(Arena *arena, const Comparison *comparison)
     }
     LIST_EACH (item, &comparison->pairs) {
         const CellPair *pair = *item;
-        if (pair->winners == WINNERS_DIFFER) {
+        if (pair->winners == WINNERS_DIFFER && !pair->set_aside) {
             strings_printf(arena, &findings, "%s: %s won on the old %s, and %s wins now.",
                            words_cell(arena, pair->new_cell), pair->old_winner->label,
                            pair->old_cell->table->target, pair->new_winner->label);
@@ -351,10 +375,37 @@ static const char *gap_words(Arena *arena, const Comparison *comparison)
             : "");
 }
 
+static const char *fit_words(Arena *arena, const ChipFit *fit)
+{
+    const char *others = "";
+    LIST_EACH (count, &fit->counts) {
+        if (count->lanes != fit->best.lanes) {
+            others = text_join(
+                arena, others, ", ",
+                arena_printf(arena, "%.1f%% with %u", 100 * count->mean_error, count->lanes));
+        }
+    }
+    const char *how_well = arena_printf(
+        arena,
+        "with %u lanes on: a scale and a fixed cost leave a mean error of %.1f%% in %zu rows",
+        fit->best.lanes, 100 * fit->best.mean_error, fit->best.rows);
+    return *others != '\0' ? arena_printf(arena,
+                                          "LLVM's %s times fit best %s (%s). That count is an "
+                                          "inference, and the one judged here.",
+                                          fit->target, how_well, others)
+                           : arena_printf(arena,
+                                          "LLVM's %s times were fitted %s. Their own count is not "
+                                          "known; 'run --lanes 4,8,16,32' tries others.",
+                                          fit->target, how_well);
+}
+
 /* What was compared, where that is not simply the seconds of like rows. */
 static Strings caveats_of(Arena *arena, const Comparison *comparison, const ComparisonTally *tally)
 {
     Strings caveats = {0};
+    LIST_EACH (fit, &comparison->fits) {
+        LIST_PUSH(arena, &caveats, fit_words(arena, fit));
+    }
     if (tally->paired[BASIS_RATIO] > 0) {
         LIST_PUSH(arena, &caveats,
                   "Times of two devices do not compare, so each is taken as a ratio (x) to its "

@@ -16,6 +16,14 @@ void render_results(Page *page, const Results *results, bool with_cycles);
 /* Why some predicted rows have no time; empty if all have one. */
 const char *unpriced_words(Arena *arena, const Table *table);
 
+/* agreement_page.c: a run against the cost model. */
+
+/* How many rows agree, and the worst of the others. Empty if none can be held against it. */
+const char *agreement_words(Arena *arena, const Table *run);
+
+/* A section of the report. Writes nothing, not even its heading, if there is nothing to say. */
+void render_agreement(Page *page, const Results *results);
+
 /* compare_page.c: the comparison of two sets of results. */
 
 /* `brief` leaves only the summary, and makes no difference to CSV and JSON. */

@@ -3,7 +3,6 @@
 #include "words/words.h"
 
 #include "address/pattern.h"
-#include "analysis/verdict.h"
 #include "base/text.h"
 #include "results/printed.h"
 

@@ -5,8 +5,8 @@
 #include "banks/layout.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "isa/rank_table.h"
 #include "sim/settings.h"
-#include "llvm/rank_table.h"
 
 #include <string.h>
 

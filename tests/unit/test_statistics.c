@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "analysis/verdict.h"
 #include "base/random.h"
 #include "measure/estimator.h"
+#include "results/cells.h"
 
 #include <math.h>
 
