@@ -14,8 +14,6 @@
 
 #include <string.h>
 
-enum { WIDEST_TUPLE = 32 };
-
 static bool name_starts(const InstructionText *written, const char *prefix)
 {
     return written->name[0] == prefix[0] && strncmp(written->name, prefix, strlen(prefix)) == 0;
@@ -44,36 +42,37 @@ static Operand whole_registers(const InstructionText *written, size_t index)
                                 : (Operand){0};
 }
 
-Operand family_indexed_reach(Operand base)
+void family_give_up(Op *op)
 {
-    const uint32_t size = base.kind == OPERAND_VECTOR ? VECTOR_COUNT : SGPR_VCC;
-    const uint32_t first = base.first > WIDEST_TUPLE ? base.first - WIDEST_TUPLE : 0;
-    const uint32_t reach = (uint32_t)base.first + WIDEST_TUPLE;
-    const uint32_t end = MIN(reach, size);
-    return is_register(base) && first < end ? operand_registers(base.kind, first, end - first)
-                                            : base;
+    *op = (Op){.text = op->text,
+               .address = op->address,
+               .kind = OP_JUMP,
+               .sources = {{.kind = OPERAND_OPAQUE}}};
 }
 
 static void find_scalar_results(const InstructionText *written, Op *op)
 {
-    if (name_has(written, "branch") || name_has(written, "_pc_") || name_starts(written, "s_rfe")) {
-        op->kind = OP_JUMP;
-        op->sources[0].kind = OPERAND_OPAQUE;
+    if (name_has(written, "branch") || name_has(written, "_pc_") || name_has(written, "pc_b64") ||
+        name_starts(written, "s_call") || name_starts(written, "s_rfe") ||
+        name_has(written, "subvector")) {
+        family_give_up(op);
+        return;
     }
     if (name_starts(written, "s_cmp")) {
         op->results[0] = (Operand){0};
-    } else if (name_starts(written, "s_set_gpr_idx")) {
-        op->results[0] = operand_registers(OPERAND_SCALAR, SGPR_M0, 1);
     }
     op->results[1] = operand_registers(OPERAND_SCALAR, SGPR_SCC, 1);
-    if (name_has(written, "exec") || name_has(written, "subvector")) {
+    if (name_has(written, "exec")) {
         op->results[2] = operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2);
     }
 }
 
 static void find_vector_results(const InstructionText *written, Op *op)
 {
-    if (name_starts(written, "v_cmpx")) {
+    op->is_compare = name_starts(written, "v_cmp");
+    if (operand_at(written, 0).kind == OPERAND_OPAQUE && !op->is_compare) {
+        family_give_up(op);
+    } else if (name_starts(written, "v_cmpx")) {
         /* From gfx10 on, the first operand is a source. Only a mask can be a result. */
         const bool has_mask = written->operands.count > 2;
         op->results[0] = has_mask ? op->results[0] : (Operand){0};
@@ -100,14 +99,10 @@ void family_decode_unknown(const InstructionText *written, Op *op)
         find_vector_results(written, op);
     } else if (!name_starts(written, "exp")) {
         /* Bytes that the disassembler could not read may be anything. */
-        op->kind = OP_JUMP;
-        op->sources[0].kind = OPERAND_OPAQUE;
+        family_give_up(op);
     }
-    if (name_has(written, "movreld") || name_has(written, "movrelsd") ||
-        name_has(written, "swaprel")) {
-        op->results[0] = family_indexed_reach(op->results[0]);
-        op->results[1] = family_indexed_reach(op->results[1]);
-    }
+    op->is_relative = name_has(written, "movreld") || name_has(written, "movrelsd") ||
+                      name_has(written, "swaprel");
 }
 
 static void select_d16(const InstructionText *written, Operand *data)
@@ -123,13 +118,15 @@ static void decode_ds(const InstructionText *written, Op *op)
     DsOperands operands;
     Error ignored;
     op->kind = OP_DS;
-    if (!instruction_parse(&cursor, &op->ds, &operands, &ignored)) {
+    if (!instruction_parse(&cursor, &op->ds, &operands, &ignored) || *cursor != '\0') {
         op->ds = (Instruction){0};
+        op->may_use_lds = !name_starts(written, "ds_nop") && strstr(op->text, " gds") == NULL;
         op->results[0] = whole_registers(written, 0);
         op->results[1] =
             name_has(written, "bvh_stack") ? whole_registers(written, 1) : (Operand){0};
         return;
     }
+    op->may_use_lds = op->ds.direction != ACCESS_CROSSLANE;
     size_t next = 0;
     if (op->ds.operation->returns) {
         op->results[0] = whole_registers(written, next++);
@@ -208,6 +205,7 @@ static void decode_modifiers(const char *word, MemoryAccess *access)
         }
         word += length;
     }
+    access->has_other_modifier |= *word != '\0';
 }
 
 static void place_flat_operands(const InstructionText *written, Op *op)
@@ -264,6 +262,7 @@ static void decode_memory(const InstructionText *written, MemorySpace space, Op 
         decode_size(store != NULL ? store + strlen("_store") : load + strlen("_load"), access);
     }
     decode_modifiers(written->operands.rest, access);
+    op->may_use_lds = access->uses_lds || space == SPACE_FLAT;
     if (space == SPACE_BUFFER) {
         place_buffer_operands(written, op);
     } else if (space != SPACE_SCALAR && space != SPACE_OTHER) {

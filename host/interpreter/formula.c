@@ -124,7 +124,7 @@ static inline Bits combine_bits(uint32_t table, Bits left, Bits right)
  * picks those where the two are equal, 5 those where `other` is 0, and 10 those where it is 1. */
 static inline bool leaves_alone(uint32_t table, Bits mask, Bits other)
 {
-    if (identity(mask) == identity(other) && !is_nameless(mask)) {
+    if (identity(mask) == identity(other) && !is_nameless(mask) && !is_nameless(other)) {
         return (table & 9) == 8;
     }
     return (other.value == UINT32_MAX || (table & 5) == 4) &&

@@ -4,6 +4,7 @@
 
 #include "interpreter/operand.h"
 #include "isa/instruction.h"
+#include "isa/listing.h"
 
 typedef enum {
     OP_UNKNOWN, /* no row fits it; `results` is all that it may write */
@@ -50,17 +51,35 @@ enum {
     SOURCE_SECOND_DATA = SOURCE_BASE /* of OP_DS */
 };
 
+/* The bits of a hardware register that s_getreg or s_setreg names. */
+typedef struct {
+    uint8_t id; /* 0 for any other OP_STATE */
+    uint8_t first;
+    uint8_t count;
+} HardwareField;
+
+/* SH_MEM_BASES holds the upper 16 bits of scratch's flat addresses, and above them the LDS's. */
+enum { HARDWARE_MODE = 1, HARDWARE_SH_MEM_BASES = 15 };
+
 enum { MOST_RESULTS = 3, MOST_SOURCES = 4, NO_TARGET = INT32_MAX };
 
 /* `results` and `sources` hold implicit operands too, but for the EXEC that masks every vector
  * instruction, and the M0 of some DS ones. */
 typedef struct Op {
-    const char *text;
+    const char *text; /* for messages: the fields say all that it means */
     uint64_t address;
     OpKind kind;
-    bool clamps;
-    bool wants_zero;
-    bool is_target; /* of some branch */
+    bool clamps : 1;
+    bool wants_zero : 1;
+    bool is_target : 1;    /* of some branch */
+    bool is_compare : 1;   /* an unknown one: its mask is 0 in the lanes that are off */
+    bool reads_pc : 1;     /* s_getpc */
+    bool narrows_exec : 1; /* s_and_saveexec */
+    bool is_relative : 1;  /* M0 is added to the numbers of its results, as in v_movreld */
+    bool may_use_lds : 1; /* a DS instruction that reaches memory, a direct load or a flat access */
+    /* It reads where flat addresses reach the LDS, or scratch, as a pointer into them needs. */
+    bool names_lds_aperture : 1;
+    bool names_scratch_aperture : 1;
     Operand results[MOST_RESULTS];
     Operand sources[MOST_SOURCES];
     const struct Opcode *opcode; /* NULL if it has no row */
@@ -68,6 +87,7 @@ typedef struct Op {
     union {
         uint32_t target; /* an index in `ops`, or NO_TARGET if it lies outside the function */
         MemoryAccess memory;
+        HardwareField field;
         Instruction ds; /* whose `operation` is NULL if operations.def lacks it */
     };
 } Op;
@@ -77,6 +97,7 @@ typedef struct Op {
 typedef struct {
     char name[64]; /* as opcodes.def would have it */
     bool is_sdwa;
+    const Statement *statement;
     Operands operands;
 } InstructionText;
 
@@ -86,7 +107,7 @@ void family_decode(const InstructionText *written, Op *op);
 /* OP_UNKNOWN with all that it may write, or a jump to an unknown place if it may be one. */
 void family_decode_unknown(const InstructionText *written, Op *op);
 
-/* The registers that an instruction may reach from this one, if an index is added to it. */
-Operand family_indexed_reach(Operand base);
+/* A jump to an unknown place, which stands for an instruction that may do anything. */
+void family_give_up(Op *op);
 
 #endif

@@ -30,6 +30,7 @@ typedef enum {
     FORM_NONZERO,
     FORM_EXEC,
     FORM_VCC,
+    FORM_M0,
     FORM_SAME,
     FORM_LANE,
     FORM_PC,
@@ -57,7 +58,8 @@ typedef enum {
     READS_LANE = 1 << 7,
     WRITES_LANE = 1 << 8,
     IF_ZERO = 1 << 9,
-    UPWARD = 1 << 10
+    UPWARD = 1 << 10,
+    NARROWS = 1 << 11
 } OpcodeTrait;
 
 /* The sources of some lanes, extended to 64 bits as their forms say, and their two results. */

@@ -27,6 +27,10 @@ static const struct {
              {"src_scc", OPERAND_SCALAR, SGPR_SCC, 1},
              {"src_shared_base", OPERAND_SCALAR, SGPR_SHARED_BASE, 2},
              {"src_private_base", OPERAND_SCALAR, SGPR_PRIVATE_BASE, 2},
+             {"src_shared_limit", OPERAND_OPAQUE, SGPR_SHARED_BASE, 0},
+             {"src_private_limit", OPERAND_OPAQUE, SGPR_PRIVATE_BASE, 0},
+             {"src_flat_scratch_base_lo", OPERAND_OPAQUE, SGPR_PRIVATE_BASE, 0},
+             {"src_flat_scratch_base_hi", OPERAND_OPAQUE, SGPR_PRIVATE_BASE, 0},
              {"flat_scratch", OPERAND_SCALAR, SGPR_FLAT_SCRATCH, 2},
              {"flat_scratch_lo", OPERAND_SCALAR, SGPR_FLAT_SCRATCH, 1},
              {"flat_scratch_hi", OPERAND_SCALAR, SGPR_FLAT_SCRATCH + 1, 1},
@@ -41,7 +45,7 @@ static const struct {
     uint32_t size;
 } files[] = {{"v", OPERAND_VECTOR, 0, FIRST_AGPR},
              {"s", OPERAND_SCALAR, 0, SGPR_VCC},
-             {"a", OPERAND_VECTOR, FIRST_AGPR, VECTOR_COUNT - FIRST_AGPR},
+             {"a", OPERAND_VECTOR, FIRST_AGPR, AGPR_COUNT},
              {"ttmp", OPERAND_SCALAR, SGPR_TTMP, SGPR_M0 - SGPR_TTMP}};
 
 static const struct {

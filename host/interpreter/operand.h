@@ -5,7 +5,7 @@
 #include "base/list.h"
 
 /* Scalar registers have the hardware's numbers, and SCC follows them. Accumulation registers follow
- * the VGPRs. */
+ * the VGPRs; gfx1250 has none, and 1,024 VGPRs instead. */
 enum {
     SGPR_FLAT_SCRATCH = 102, /* on gfx9, which has fewer SGPRs */
     SGPR_XNACK_MASK = 104,
@@ -18,7 +18,8 @@ enum {
     SGPR_PRIVATE_BASE = 132,
     SCALAR_COUNT = 134,
     FIRST_AGPR = 256,
-    VECTOR_COUNT = 512
+    AGPR_COUNT = 256,
+    VECTOR_COUNT = 1024
 };
 
 typedef enum {

@@ -2,18 +2,13 @@
 #ifndef DSBENCH_INTERPRETER_PROGRAM_H
 #define DSBENCH_INTERPRETER_PROGRAM_H
 
-#include "interpreter/op.h"
-#include "isa/listing.h"
+#include "interpreter/decoder.h"
 
 typedef struct {
-    LIST(Op) ops;     /* one for each statement */
-    uint32_t vectors; /* how many vector registers a wave needs for it */
+    LIST(Op) ops;           /* one for each statement */
+    uint32_t vectors;       /* how many vector registers a wave needs for it */
+    uint32_t register_file; /* how many the chip has, which a function that it calls may use */
 } Program;
-
-/* An index of the opcode table, for one machine. It never changes, so threads may share it. */
-typedef struct Decoder Decoder;
-
-const Decoder *decoder_make(Arena *arena, const Machine *machine);
 
 /* It cannot fail: what it does not understand becomes OP_UNKNOWN. The ops point into the function's
  * text. */

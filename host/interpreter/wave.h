@@ -18,7 +18,7 @@ typedef struct {
 } Wave;
 
 /* At the program's first op, with every lane on, and all else CAUSE_UNINITIALISED. `vector_count`
- * is the program's `vectors`, or VECTOR_COUNT if it may call others. */
+ * is the program's `vectors`, or its `register_file` if it may call others. */
 Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vector_count,
                Formulas *formulas);
 

@@ -6,8 +6,10 @@
 
 typedef struct {
     const char *text; /* without indentation or comment */
-    uint64_t address; /* from llvm-objdump only */
-    uint32_t word;    /* likewise: the first dword of the encoding */
+    /* The rest is from llvm-objdump only. */
+    uint64_t address;
+    uint32_t word; /* the first dword of the encoding */
+    uint32_t size; /* of the encoding, in bytes */
 } Statement;
 
 typedef struct {
@@ -17,11 +19,15 @@ typedef struct {
 
 typedef LIST(Function) Listing;
 
-/* Cuts `text` up in place. Directives and local labels are left out. */
+/* Cuts `text` up in place. Directives and local labels are left out. Bytes that llvm-objdump
+ * skipped between two statements become one whose text is "...". */
 Listing listing_parse(Arena *arena, char *text);
 
 /* NULL if there is none. */
 const Function *listing_find(const Listing *listing, const char *name);
+
+/* Where a disassembled branch or s_call leads. Its text may show a label in place of a number. */
+uint64_t statement_destination(const Statement *branch);
 
 /* For a disassembled branch, the index of the statement that it jumps to. */
 bool listing_branch_target(const Function *function, size_t branch, size_t *target);

@@ -138,6 +138,11 @@ static bool disassemble_as(Arena *arena, Bytes object, const Target *target, uin
     ToolJob job =
         JOB(arena, TOOL_OBJDUMP, object, "-d", arena_printf(arena, "--mcpu=%s", target->name), "-");
     job.processor = target->name;
+    /* Without it, some instructions on 16-bit registers cannot be read. An LLVM that lacks the
+     * feature only warns. */
+    if (target->family->generation >= 11) {
+        LIST_PUSH(arena, &job.arguments, "--mattr=+real-true16");
+    }
     if (wave_size != 0 && wave_size != machine_default(target).wave_size) {
         LIST_PUSH(arena, &job.arguments, wave_features(wave_size));
     }

@@ -398,8 +398,8 @@ static uint32_t count_vectors(Explorer *explorer, const Program *program)
     uint32_t registers = program->vectors;
     uint32_t dwords = explorer->memory.launch->kernel->descriptor.scratch_bytes / 4;
     LIST_EACH (op, &program->ops) {
-        if (op->kind == OP_JUMP && registers != VECTOR_COUNT) {
-            registers = VECTOR_COUNT;
+        if (op->kind == OP_JUMP && registers != program->register_file) {
+            registers = program->register_file;
             dwords += LIMIT_SCRATCH_BYTES / 4 / 8;
         }
     }

@@ -219,6 +219,78 @@ static void a_row_with_wrong_operands_is_caught(void **state)
     }
 }
 
+static Bytes run_tool(Arena *arena, Bytes input, const char *const *arguments)
+{
+    ProcessResult result;
+    Error error;
+    const Process process = {arguments, .input = input.data, .input_size = input.size,
+                             .timeout_seconds = 120};
+    if (!process_run(arena, &process, &result, &error)) {
+        fail_msg("%s", error.message);
+    }
+    return result.output;
+}
+
+/* Every row on 16 bits that the machine has, a few times over with random halves. */
+static Bytes assemble_halves(Arena *arena, const Machine *machine)
+{
+    Random random = random_from_seed(2);
+    const Style style = {machine->wave_size, .names_halves = true, .random = &random};
+    Strings lines = {0};
+    for (size_t index = 0; index < 6 * opcode_name_count; index++) {
+        const OpcodeName entry = opcode_names[index % opcode_name_count];
+        if (strstr(entry.name, "16") != NULL && (entry.opcode->traits & VALU) != 0) {
+            const char *line = spell(arena, style, entry.name, entry.opcode);
+            LIST_PUSH(arena, &lines, line);
+        }
+    }
+    const char *printed = NULL;
+    assemble(arena, machine, lines.items, lines.count, &printed);
+    char *text = arena_printf(arena, "f:\n%s", printed);
+    return run_tool(arena, (Bytes){text, strlen(text)},
+                    (const char *[]){"llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100",
+                                     "-filetype=obj", NULL});
+}
+
+static bool same_places(const Operand *one, const Operand *other, size_t count)
+{
+    bool same = true;
+    for (size_t index = 0; index < count; index++) {
+        same &= one[index].first == other[index].first && one[index].shift == other[index].shift;
+    }
+    return same;
+}
+
+static void halves_are_the_same_whichever_disassembler_printed_them(void **state)
+{
+    Machine machine = {.wave_size = 32};
+    assert_true(target_find("gfx1100", &machine.target));
+    const Bytes object = assemble_halves(*state, &machine);
+    Program programs[2];
+    for (size_t index = 0; index < COUNT_OF(programs); index++) {
+        const char *objdump = index == 0 ? "llvm-objdump-22" : "llvm-objdump-15";
+        const Bytes text = run_tool(*state, object, (const char *[]){objdump, "-d", "-", NULL});
+        const Listing listing = listing_parse(*state, text.data);
+        programs[index] =
+            program_decode(*state, decoder_make(*state, &machine), listing_find(&listing, "f"));
+    }
+    size_t compared = 0;
+    LIST_EACH (new, &programs[0].ops) {
+        size_t index = 0;
+        assert_int_equal(new->kind, OP_ALU);
+        if (program_find(&programs[1], new->address, &index) &&
+            programs[1].ops.items[index].kind == OP_ALU) {
+            const Op *old = &programs[1].ops.items[index];
+            if (!same_places(old->results, new->results, MOST_RESULTS) ||
+                !same_places(old->sources, new->sources, MOST_SOURCES)) {
+                fail_msg("'%s' is not read as '%s'", old->text, new->text);
+            }
+            compared++;
+        }
+    }
+    assert_true(compared > 200 && compared > programs[0].ops.count * 3 / 4);
+}
+
 enum { REGISTERS = 8, PROGRAMS = 1500, PROGRAM_LENGTH = 24 };
 
 static uint32_t random_word(Random *random)
@@ -399,8 +471,9 @@ static void what_is_called_known_is_right(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(every_row_is_written_as_llvm_mc_writes_it),
-                                       TEST(a_row_with_wrong_operands_is_caught),
-                                       TEST(what_is_called_known_is_right)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_row_is_written_as_llvm_mc_writes_it), TEST(a_row_with_wrong_operands_is_caught),
+        TEST(halves_are_the_same_whichever_disassembler_printed_them),
+        TEST(what_is_called_known_is_right)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
