@@ -3,6 +3,7 @@
 #define DSBENCH_ANALYSIS_AUDIT_H
 
 #include "analysis/finding.h"
+#include "analysis/survey.h"
 
 typedef struct {
     /* With a baseline, only the choices that changed. Each has the old choice as its rival, so that
@@ -18,7 +19,10 @@ typedef struct {
 /* One contiguous access, or the two accesses of a pair probe. */
 bool audit_covers_row(const Row *row);
 
-/* `baseline` may be NULL. */
+/* The survey has been asked about every probe that the rows call for. */
+Audit audit_judge(Arena *arena, const Timings *timings, Survey *survey);
+
+/* Asks about those probes, and judges the answers. `baseline` may be NULL. */
 Audit audit_run(Arena *arena, const Timings *timings, Llc *llc, Llc *baseline);
 
 #endif

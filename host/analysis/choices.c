@@ -1,171 +1,103 @@
-/* A survey has llc compile every probe for each target. Each choice gets a rival: what the baseline
- * chose, or else one of the built-in sequences and those that the probes' shapes suggest. The bank
- * model prices both on a dense array. */
+/* llc is asked first, so that whatever it emits gets a predicted row beside those of the rivals. */
 #include "analysis/choices.h"
 
-#include "base/text.h"
-#include "isa/catalog.h"
-#include "isa/rank_table.h"
-
-const char *const outlook_names[] = {"unknown", "misaligned", "no-rival", "loses",
-                                     "ties",    "wins",       NULL};
+#include "results/predicted.h"
 
 static const uint32_t widths[] = {128, 96, 64, 32, 16};
 
-static void append(Arena *arena, Probes *probes, Probes more)
+static void add_every_probe(Arena *arena, Survey *survey, const Table *table)
 {
-    LIST_EACH (probe, &more) {
-        LIST_PUSH(arena, probes, *probe);
-    }
-}
-
-static Probes every_probe(Arena *arena)
-{
-    Probes probes = {0};
-    Probes pairs = {0};
     ARRAY_EACH (bits, widths) {
         for (AccessClass direction = ACCESS_WRITE; direction <= ACCESS_READ; direction++) {
             for (uint32_t align = 1; align <= power_of_two_at_least(*bits / 8); align *= 2) {
-                append(arena, &probes, probes_for(arena, direction, *bits, align));
-                append(arena, &pairs, probes_for_pairs(arena, direction, *bits, align));
+                survey_add(arena, survey, table, probes_for(arena, direction, *bits, align));
+                survey_add(arena, survey, table, probes_for_pairs(arena, direction, *bits, align));
             }
         }
     }
-    append(arena, &probes, pairs);
-    return probes;
 }
 
-typedef struct {
-    BankFile layouts;
-    Sequences rivals; /* the built-in sequences, and those that follow from a probe's shape */
-    uint32_t wave_size;
-} Predictor;
-
-static ArrayCost cost_of(const Predictor *predictor, const Choice *choice, const Sequence *sequence)
+/* llc knows more targets and wave sizes than the model does. Their rows will have no times. */
+static Table empty_table(const Llc *llc, const char *name)
 {
-    const uint32_t offset =
-        sequence != NULL ? offset_for_alignment(choice->probe.align, sequence->dense_stride, 0) : 0;
-    return array_cost(&predictor->layouts, choice->codegen.target, predictor->wave_size, sequence,
-                      offset);
+    Machine machine = {.target.name = name};
+    Target target;
+    if (target_find(name, &target)) {
+        machine = machine_default(&target);
+        machine.mode =
+            target.family->has_wgp_mode && llc->mode != MODE_UNKNOWN ? llc->mode : machine.mode;
+    }
+    machine.wave_size = llc->wave_size != 0 ? llc->wave_size : machine.wave_size;
+    return predicted_table(&machine);
 }
 
-/* A read may fetch more than it needs, if the alignment keeps all of that within one block. */
-static bool is_aligned_rival(Probe probe, const Sequence *rival)
+static Axes dense_axes(Probe probe, const Sequence *sequence)
 {
-    Probe widened = probe;
-    widened.bits = power_of_two_at_least(probe.bits);
-    const bool may_widen =
-        probe.direction == ACCESS_READ && probe.align * 8 >= widened.bits && rival->count == 1;
-    return (probe_is_moved_by(probe, rival) || (may_widen && probe_is_moved_by(widened, rival))) &&
-           widest_unaligned_piece(rival, probe.align) == 0;
+    return (Axes){probe.direction, .align = probe.align,
+                  .offset = offset_for_alignment(probe.align, sequence->dense_stride, 0),
+                  .stride = sequence->dense_stride, .pattern = ""};
 }
 
-/* The aligned one of fewest cycles, and of those the shortest. */
-static const Sequence *best_rival(const Predictor *predictor, const Choice *choice)
+/* table_finish drops the repeats. */
+static void add_row(Predictor *predictor, Table *table, Probe probe, const Sequence *sequence)
 {
-    const Sequence *best = NULL;
-    uint32_t least = 0;
-    LIST_EACH (item, &predictor->rivals) {
-        const Sequence *rival = *item;
-        if (!is_aligned_rival(choice->probe, rival) ||
-            text_equal(rival->text, choice_text(choice))) {
-            continue;
-        }
-        const uint32_t cycles = cost_of(predictor, choice, rival).cycles;
-        if (cycles != 0 &&
-            (best == NULL || cycles < least || (cycles == least && rival->count < best->count))) {
-            best = rival;
-            least = cycles;
+    const Row *row = predictor_row(predictor, table, dense_axes(probe, sequence), sequence);
+    LIST_PUSH(predictor->arena, &table->rows, NEW_COPY(predictor->arena, Row, *row));
+}
+
+static void add_rows(Predictor *predictor, Table *table, const Choice *choice)
+{
+    Probe probe = choice->probe;
+    const Sequences *rivals = predictor_rivals(predictor, probe);
+    const bool is_first_of_cell = choice->codegen.selector == SELECTOR_SDAG &&
+                                  (probe.scalar_bits == PROBE_VECTOR || probe.distance != 0);
+    LIST_EACH (rival, rivals) {
+        const Axes axes = dense_axes(probe, *rival);
+        if (is_first_of_cell && !is_aligned_by_luck(*rival, &axes)) {
+            add_row(predictor, table, probe, *rival);
         }
     }
-    return best;
+    if (choice->sequence != NULL) {
+        add_row(predictor, table, probe, choice->sequence);
+        /* For its break-even. */
+        probe.align = natural_alignment(choice->sequence->dense_stride);
+        add_row(predictor, table, probe, choice->sequence);
+    }
 }
 
-/* For a misaligned choice. It needs no bank layout, so that every target has one. */
-static const Sequence *aligned_rival(const Predictor *predictor, const Choice *choice)
+/* Pairs get a table of their own, because their array has a shorter stride than other accesses of
+ * as many bits, and "dense" would then no longer name one stride. */
+static Table *predict(Predictor *predictor, Survey *survey, Table empty, bool pairs)
 {
-    const Sequence *best = choice->other_selector->sequence;
-    if (best != NULL && is_aligned_rival(choice->probe, best)) {
-        return best;
-    }
-    best = NULL;
-    LIST_EACH (rival, &predictor->rivals) {
-        if (is_aligned_rival(choice->probe, *rival) &&
-            (best == NULL || (*rival)->count < best->count)) {
-            best = *rival;
-        }
-    }
-    return best;
-}
-
-static Pick predict(const Predictor *predictor, const Choice *choice, const Choice *baseline)
-{
-    Pick pick = {choice, baseline, .cost = cost_of(predictor, choice, choice->sequence)};
-    if (baseline != NULL) {
-        pick.rival = baseline->sequence;
-    } else if (pick.cost.cycles != 0) {
-        pick.rival = best_rival(predictor, choice);
-    }
-    pick.rival_cost = cost_of(predictor, choice, pick.rival);
-    if (pick.cost.misaligned) {
-        pick.rival = baseline != NULL ? pick.rival : aligned_rival(predictor, choice);
-        pick.outlook = OUTLOOK_MISALIGNED;
-    } else if (pick.cost.cycles != 0 && pick.rival_cost.cycles != 0) {
-        static const Outlook by_order[] = {OUTLOOK_WINS, OUTLOOK_TIES, OUTLOOK_LOSES};
-        pick.outlook = by_order[1 + ORDER(pick.cost.cycles, pick.rival_cost.cycles)];
-    } else if (pick.cost.cycles != 0 && baseline == NULL) {
-        pick.outlook = OUTLOOK_NO_RIVAL;
-    }
-    return pick;
-}
-
-/* For each target, its choices. */
-static const Choices *ask_all(Arena *arena, Llc *llc, const Probes *probes, ChoiceSurvey *survey,
-                              Progress *progress)
-{
-    Choices *choices = NEW(arena, Choices, survey->targets.count);
-    for (size_t target = 0; target < survey->targets.count; target++) {
-        progress_update(progress, llc->path, (double)target / (double)survey->targets.count);
-        choices[target] = llc_ask(arena, llc, survey->targets.items[target], false, probes);
-        LIST_EACH (choice, &choices[target]) {
-            failures_add(&survey->failures, *choice);
-        }
-    }
-    return choices;
-}
-
-ChoiceSurvey choices_survey(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
-                            Progress *progress)
-{
-    ChoiceSurvey survey = {llc, baseline, .targets = *targets};
-    const Probes probes = every_probe(arena);
-    Predictor predictor = {array_layouts(arena), catalog_builtin(arena).all, llc->wave_size};
-    LIST_EACH (probe, &probes) {
-        probe_add_sequences(arena, *probe, &predictor.rivals);
-    }
-    const Choices *now = ask_all(arena, llc, &probes, &survey, progress);
-    const Choices *before =
-        baseline != NULL ? ask_all(arena, baseline, &probes, &survey, progress) : NULL;
-    progress_clear(progress);
-    for (size_t index = 0; index < probes.count * SELECTOR_COUNT; index++) {
-        for (size_t target = 0; target < targets->count; target++) {
-            const Choice *choice = now[target].items[index];
-            const Choice *old = before != NULL ? before[target].items[index] : NULL;
-            if (old == NULL || !choices_equal(old, choice)) {
-                LIST_PUSH(arena, &survey.picks, predict(&predictor, choice, old));
+    Table *table = NEW_COPY(predictor->arena, Table, empty);
+    const Batch *batch = survey_batch(predictor->arena, survey, table);
+    ARRAY_EACH (choices, batch->choices) {
+        LIST_EACH (choice, choices) {
+            if (((*choice)->probe.distance != 0) == pairs) {
+                add_rows(predictor, table, *choice);
             }
         }
     }
-    return survey;
+    table_finish(predictor->arena, table, &(size_t){0}, &(Error){0});
+    return table;
 }
 
-bool pick_is_finding(const Pick *pick)
+Audit choices_audit(Arena *arena, Llc *llc, Llc *baseline, const Strings *targets,
+                    Progress *progress)
 {
-    const Sequence *rival = pick->rival;
-    if (pick->outlook != OUTLOOK_MISALIGNED) {
-        return pick->outlook == OUTLOOK_LOSES;
+    Survey survey = {.builds = {llc, baseline}};
+    LIST_EACH (target, targets) {
+        const Table empty = empty_table(llc, *target);
+        add_every_probe(arena, &survey, &empty);
     }
-    return rival != NULL && widest_unaligned_piece(rival, pick->choice->probe.align) == 0 &&
-           (pick->baseline != NULL || rival == pick->choice->other_selector->sequence ||
-            rival->widest_piece * 8 >= NARROWEST_LOWERED_BITS);
+    survey_ask(arena, &survey, progress);
+    Predictor *predictor = predictor_make(arena);
+    Results tables = {0};
+    LIST_EACH (target, targets) {
+        LIST_PUSH(arena, &tables, predict(predictor, &survey, empty_table(llc, *target), false));
+        LIST_PUSH(arena, &tables, predict(predictor, &survey, empty_table(llc, *target), true));
+    }
+    const Timings *timings =
+        NEW_COPY(arena, Timings, timings_make(predictor, tables, (Results){0}, DEFAULT_TOLERANCE));
+    return audit_judge(arena, timings, &survey);
 }

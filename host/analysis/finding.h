@@ -3,24 +3,9 @@
 #ifndef DSBENCH_ANALYSIS_FINDING_H
 #define DSBENCH_ANALYSIS_FINDING_H
 
-#include "analysis/array_cost.h"
-#include "analysis/verdict.h"
-#include "base/map.h"
-#include "isa/catalog.h"
+#include "analysis/cross_check.h"
 #include "isa/rank_table.h"
 #include "llvm/llc.h"
-
-/* The rows, and all else that it takes to judge a choice. */
-typedef struct {
-    Results judged;
-    Results all; /* those, and then the background: rows of other targets, which are only cited */
-    double tolerance;
-    Map alike; /* the cells of one access, on every target and in both patterns */
-    BankFile layouts;
-    Catalog catalog;
-} Timings;
-
-Timings timings_make(Arena *arena, Results judged, Results background, double tolerance);
 
 /* A cell gets a verdict for each decision only where the two lead to different instructions. */
 typedef enum { DECISION_BOTH, DECISION_LOWERING, DECISION_VECTORISER } Decision;
@@ -32,44 +17,16 @@ typedef struct {
     uint32_t rank;
     uint32_t piece_bits; /* the widest element of the split side's row; 0 without one */
     uint32_t piece_rank;
+    bool merged_again; /* the pieces win, but SILoadStoreOptimizer would undo that gain */
 } RankChoice;
-
-/* Whether a verdict holds with both shared and dense addresses. */
-typedef enum {
-    HOLDS_UNKNOWN,
-    HOLDS_IN_BOTH,
-    HOLDS_IN_ONE,
-    HOLDS_WINNER_CHANGES,
-    HOLDS_COUNT
-} Holds;
 
 /* What one run must time so that a choice has a rival. */
 typedef struct {
     Sequences sequences; /* if llc chose, the one that lacks a time comes first */
     bool with_builtin;   /* also every built-in sequence of the width */
-} Contest;
+} RunRequest;
 
-/* Only a firm loss is a reason to change LLVM. */
-typedef enum {
-    FIRMNESS_FIRM,
-    FIRMNESS_REVERSES, /* in an array, as timed or as predicted */
-    FIRMNESS_LUCKY,    /* it is a loss only to a rival that needs a lucky offset */
-    FIRMNESS_COUNT
-} Firmness;
-
-/* How far a loss reaches beyond its own cell. */
-typedef struct {
-    /* The finding's, unless that is a tie which hides a win over this loss's rival: then the win.
-     */
-    Judgement other_pattern;
-    LIST(Judgement) wins_elsewhere; /* the same pair reversed, once for each other target */
-    ArrayCost chosen_in_array;
-    ArrayCost rival_in_array;
-    bool should_reverse;    /* timed only without conflicts, and in an array the rival costs more */
-    bool rests_on_offset;   /* the rival is aligned here, but not at all addresses so aligned */
-    Judgement without_luck; /* against the best rival that needs no lucky offset */
-    Firmness firmness;
-} Reach;
+RunRequest request_pair(Arena *arena, const Sequence *chosen, const Sequence *rival);
 
 typedef struct {
     Judgement judgement;
@@ -86,9 +43,18 @@ typedef struct {
 
     Holds holds;
     Judgement other_pattern; /* dense for shared and the reverse; no cell if there are no rows */
-    Contest to_time;         /* if it is `unmeasured`, or a loss */
-    const Reach *reach;      /* NULL unless it is a loss */
+    const CrossCheck *cross_check;    /* NULL unless it is a loss */
+    const Sequence *full_wave_winner; /* these two are as in cross_check.h */
+    const Sequence *untimed_winner;
+    RunRequest to_time; /* if it is `unmeasured` or a loss, or has an untimed winner */
 } Finding;
+
+/* The two sides, each NULL if there is none. What llc chose need not have a row. */
+const Sequence *finding_chosen(const Finding *finding);
+const Sequence *finding_rival(const Finding *finding);
+
+/* For a patch: the time before over the time now; 0 unless both are known. */
+double finding_gain(const Finding *change);
 
 typedef LIST(Finding) Findings;
 
@@ -99,12 +65,13 @@ typedef struct {
     const char *ranks_title; /* whose ranks were judged; or else: */
     const Llc *llc;
     const Llc *baseline; /* NULL unless the findings are on a patch */
+    bool has_test_files; /* --emit-tests writes one for each loss */
 } Review;
 
 /* Judges the finding's choice in another cell. */
 typedef Judgement Rejudge(const Finding *finding, const Cell *cell, double tolerance);
 
-/* Works out how far the finding's verdict reaches, and appends it. */
+/* Cross-checks the finding's verdict, and appends it. */
 void findings_add(Arena *arena, Findings *findings, const Timings *timings, Finding finding,
                   Rejudge *rejudge);
 

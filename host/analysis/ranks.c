@@ -12,6 +12,9 @@ typedef struct {
     size_t count; /* 0 if the cell holds no contiguous access */
 } CellFindings;
 
+/* A verdict is on the pieces that a rank leads to. A change of rank has to pay in the end. */
+typedef enum { STAGE_RANKED, STAGE_EMITTED } Stage;
+
 /* The fastest row of each kind. */
 typedef struct {
     const Row *whole;
@@ -56,7 +59,18 @@ static bool lowering_can_make(const Sequence *sequence)
     return sequence->narrowest_piece * 8 >= NARROWEST_LOWERED_BITS;
 }
 
-static Sides find_sides(const Cell *cell, const RankTable *ranks)
+/* SILoadStoreOptimizer runs after both decisions, and merges pieces of 32 and 64 bits in pairs.
+ * This is the row of what it leaves. Where that has no row, pieces that stay several stand for it.
+ */
+static const Row *once_merged(const Cell *cell, const Row *row)
+{
+    SCRATCH_ARENA(scratch);
+    const Sequence *merged = after_load_store_optimizer(&scratch, row->sequence);
+    const Row *found = cell_find_footprint(cell, merged);
+    return found != NULL || merged->count == 1 ? found : row;
+}
+
+static Sides find_sides(const Cell *cell, const RankTable *ranks, Stage stage)
 {
     Sides sides = {0};
     EACH (row, cell->rows, cell->count) {
@@ -64,17 +78,18 @@ static Sides find_sides(const Cell *cell, const RankTable *ranks)
             continue;
         }
         if ((*row)->sequence->count == 1) {
-            sides.whole = better_row(sides.whole, *row);
+            sides.whole = better_rival(sides.whole, *row);
             continue;
         }
-        sides.split = better_row(sides.split, *row);
+        const Row *split = stage == STAGE_EMITTED ? once_merged(cell, *row) : *row;
+        sides.split = better_rival(sides.split, split);
         if (lowering_can_make((*row)->sequence)) {
-            sides.lowered = better_row(sides.lowered, *row);
+            sides.lowered = better_rival(sides.lowered, split);
         }
         const uint32_t scalar_bytes = (*row)->sequence->widest_piece;
         if (scalar_bytes == (*row)->sequence->narrowest_piece &&
             stays_unmerged(ranks, scalar_bytes * 8, cell->axes)) {
-            sides.unmerged = better_row(sides.unmerged, *row);
+            sides.unmerged = better_rival(sides.unmerged, split);
         }
     }
     return sides;
@@ -91,7 +106,8 @@ static Finding rank_finding(Judgement judgement, const RankTable *ranks, Decisio
                                piece_bits, rank_of(ranks, piece_bits, axes->align)}};
 }
 
-static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, double tolerance)
+static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, Stage stage,
+                               double tolerance)
 {
     if (!cell_is_judged(cell)) {
         return (CellFindings){0};
@@ -102,7 +118,7 @@ static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, double 
         return (CellFindings){{{none, .ranks.table = ranks}}, 1};
     }
     const Axes *axes = cell->axes;
-    const Sides sides = find_sides(cell, ranks);
+    const Sides sides = find_sides(cell, ranks, stage);
     const bool whole =
         axes->bits <= NARROWEST_LOWERED_BITS || rank_of(ranks, axes->bits, axes->align) > 1;
     const Judgement lowering = whole ? judge(cell, sides.whole, sides.split, tolerance)
@@ -119,10 +135,20 @@ static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, double 
 /* The other cell may have no finding on the same decision, which is then unmeasured. */
 static Judgement rejudge(const Finding *finding, const Cell *cell, double tolerance)
 {
-    const CellFindings there = judge_cell(cell, finding->ranks.table, tolerance);
+    const CellFindings there = judge_cell(cell, finding->ranks.table, STAGE_RANKED, tolerance);
     const size_t position = finding->ranks.decision == DECISION_VECTORISER ? 1 : 0;
     return position < there.count ? there.items[position].judgement
                                   : judge(cell, NULL, NULL, tolerance);
+}
+
+static bool is_merged_again(const Finding *finding, double tolerance)
+{
+    if (finding->judgement.verdict != VERDICT_CONTRADICTED || !finding->ranks.whole) {
+        return false;
+    }
+    const CellFindings emitted =
+        judge_cell(finding->judgement.cell, finding->ranks.table, STAGE_EMITTED, tolerance);
+    return emitted.items[0].judgement.verdict != VERDICT_CONTRADICTED;
 }
 
 Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *ranks)
@@ -130,8 +156,9 @@ Findings ranks_judge(Arena *arena, const Timings *timings, const RankTable *rank
     Findings all = {0};
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
-            const CellFindings findings = judge_cell(cell, ranks, timings->tolerance);
+            CellFindings findings = judge_cell(cell, ranks, STAGE_RANKED, timings->tolerance);
             LIST_EACH (finding, &findings) {
+                finding->ranks.merged_again = is_merged_again(finding, timings->tolerance);
                 findings_add(arena, &all, timings, *finding, rejudge);
             }
         }
@@ -185,7 +212,8 @@ static EntryScore score_entry(const Timings *timings, const RankTable *ranks, co
     LIST_EACH (table, &timings->judged) {
         LIST_EACH (cell, &(*table)->cells) {
             if (rank_table_entry(ranks, cell->axes->bits, cell->axes->align) == entry) {
-                const CellFindings findings = judge_cell(cell, ranks, timings->tolerance);
+                const CellFindings findings =
+                    judge_cell(cell, ranks, STAGE_EMITTED, timings->tolerance);
                 score_cell(&findings, &score, suggestion);
             }
         }
@@ -285,8 +313,10 @@ RankEffects ranks_effects(Arena *arena, const Timings *timings, const RankTable 
         RankEffect *effect =
             GROUP_FOR(arena, &effects, (*table)->target, {.target = (*table)->target});
         LIST_EACH (cell, &(*table)->cells) {
-            const CellFindings before = judge_cell(cell, old_ranks, timings->tolerance);
-            const CellFindings after = judge_cell(cell, new_ranks, timings->tolerance);
+            const CellFindings before =
+                judge_cell(cell, old_ranks, STAGE_RANKED, timings->tolerance);
+            const CellFindings after =
+                judge_cell(cell, new_ranks, STAGE_RANKED, timings->tolerance);
             const bool drops_choice = add_own_losses(arena, &before, &after, &effect->mended);
             const bool makes_choice = add_own_losses(arena, &after, &before, &effect->added);
             effect->changed_cells += drops_choice || makes_choice;

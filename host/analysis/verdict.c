@@ -46,6 +46,21 @@ bool row_competes(const Cell *cell, const Row *row)
                                             cell_find_footprint(cell, row->sequence) == row);
 }
 
+static int axes_against_cell(const void *axes, const void *cell)
+{
+    return axes_compare(axes, ((const Cell *)cell)->axes);
+}
+
+const Cell *table_find_cell(const Table *table, const Axes *axes)
+{
+    return bsearch(axes, table->cells.items, table->cells.count, sizeof(Cell), axes_against_cell);
+}
+
+bool cell_is_predicted(const Cell *cell)
+{
+    return cell->table->source == SOURCE_PREDICTED;
+}
+
 bool cell_is_judged(const Cell *cell)
 {
     if (table_is_instructions(cell->table)) {
@@ -66,6 +81,11 @@ bool table_has_misaligned_bug(const Table *table)
            table->mode != MODE_CU;
 }
 
+static bool is_unpriced(const Row *row)
+{
+    return row != NULL && row->status == STATUS_UNPRICED;
+}
+
 Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double tolerance)
 {
     Judgement judgement = {cell, chosen, rival, VERDICT_UNMEASURED, 0, NULL};
@@ -78,6 +98,8 @@ Judgement judge(const Cell *cell, const Row *chosen, const Row *rival, double to
         judgement.verdict =
             by_order[1 + estimates_differ(chosen->seconds, rival->seconds, tolerance)];
         judgement.ratio = chosen->seconds.value / rival->seconds.value;
+    } else if (is_unpriced(chosen) || is_unpriced(rival)) {
+        judgement.reason = "the cost model has no figure";
     }
     return judgement;
 }

@@ -46,6 +46,11 @@ const Row *cell_find_footprint(const Cell *cell, const Sequence *sequence);
 /* Whether the row is plain and is the one that counts for its footprint. */
 bool row_competes(const Cell *cell, const Row *row);
 
+/* NULL if the table has no cell with these axes. */
+const Cell *table_find_cell(const Table *table, const Axes *axes);
+
+bool cell_is_predicted(const Cell *cell);
+
 /* Whether the cell holds a contiguous access. An instruction table times no rivals, and is left
  * out. */
 bool cell_is_judged(const Cell *cell);

@@ -81,8 +81,10 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
         fprintf(out, "%u %zu %g %zu\n", axes->align, chart->ticks.count / 2, judgement->ratio,
                 chart->series.count + 1);
         LIST_PUSH(arena, &chart->series, verdict_names[judgement->verdict]);
-        LIST_PUSH(arena, &chart->series, words_chosen(square->finding));
-        LIST_PUSH(arena, &chart->series, words_label(judgement->rival));
+        LIST_PUSH(arena, &chart->series,
+                  words_spelled(arena, judgement->cell, finding_chosen(square->finding)));
+        LIST_PUSH(arena, &chart->series,
+                  words_spelled(arena, judgement->cell, finding_rival(square->finding)));
     }
     chart->data = draft_close(arena, &draft).data;
     chart->height = MARGIN_PIXELS + ROW_PIXELS * (uint32_t)(chart->ticks.count / 2);

@@ -43,7 +43,8 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     warn_of_other_mode(&inputs.llc, results);
-    const Audit audit = audit_run(arena, &timings, &inputs.llc, inputs.baseline);
+    Audit audit = audit_run(arena, &timings, &inputs.llc, inputs.baseline);
+    audit.review.has_test_files = inputs.exports.directory != NULL;
     note_unaudited(&audit, results);
     if (!exports_take_output(inputs.exports)) {
         render_review(&page, &audit.review, arguments_has(arguments, OPTION_BRIEF));

@@ -1,3 +1,4 @@
+#include "analysis/choices.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -87,22 +88,23 @@ static bool execute(const Arguments *arguments, Error *error)
         return false;
     }
     Progress progress = progress_start();
-    const ChoiceSurvey survey =
-        choices_survey(arena, &inputs.llc, inputs.baseline, &targets, &progress);
+    Audit audit = choices_audit(arena, &inputs.llc, inputs.baseline, &targets, &progress);
+    audit.review.has_test_files = inputs.exports.directory != NULL;
     if (!exports_take_output(inputs.exports)) {
-        render_choices(&page, &survey, arguments_has(arguments, OPTION_BRIEF));
+        render_choices(&page, &audit.review, arguments_has(arguments, OPTION_BRIEF));
     }
-    return export_picks(arena, inputs.exports, &survey, error) &&
-           failures_check(&survey.failures, error);
+    return export_audit(arena, inputs.exports, &audit, error) &&
+           failures_check(&audit.failures, error);
 }
 
 const Command command_choices = {
     "choices",
     "",
-    "Show what an llc emits on any target, and predict which choices lose; needs no timings",
+    "Audit an llc on any target against the cost model; needs no timings",
     ACCEPTS(OPTION_TARGET_LIST, LLC_OPTIONS, PATCH_OPTIONS, OPTION_EMIT_TESTS, OPTION_MISSING,
             OPTION_BATCH, OPTION_PAGE_FORMAT, OPTION_BRIEF),
     EXAMPLES("dsbench choices --target gfx942,gfx1201 --llc llc-22",
              "dsbench choices --target gfx900,gfx1030 --baseline llc-14 --llc llc-15",
+             "dsbench choices --target gfx950 --baseline-option -mattr=-load-store-opt --brief",
              "dsbench choices --target gfx950 --brief --emit-tests findings --missing missing.txt"),
     .run = execute};

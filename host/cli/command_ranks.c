@@ -101,7 +101,15 @@ static bool suggest(const Page *page, const Timings *timings, const RankTable *o
              : "no rank changes");
 
     const Findings findings = ranks_judge(arena, timings, &ranks);
-    const Strings reasons = words_unjudged(arena, &findings);
+    LIST_EACH (finding, &findings) {
+        if (finding->ranks.merged_again) {
+            note("%s: %s, but no rank helps, since SILoadStoreOptimizer would merge the pieces "
+                 "again",
+                 words_judged_cell(arena, finding->judgement.cell),
+                 words_evidence(arena, &finding->judgement));
+        }
+    }
+    const Strings reasons = words_unjudged(arena, &findings, verdict_names);
     LIST_EACH (reason, &reasons) {
         note("%s", *reason);
     }

@@ -46,16 +46,16 @@ bool inputs_timings(const Arguments *arguments, const Page *page, Timings *timin
     if (judged.count == 0) {
         target = target_processor(arena, target);
         return FAIL(error, EXIT_BAD_INPUT,
-                    "no rows are for %s; 'dsbench choices --target %s' shows what llc emits there, "
-                    "and needs no timings",
-                    target, target);
+                    "no rows are for %s; 'dsbench choices --target %s' needs no timings, and "
+                    "'dsbench run --predict %s --bits 32,64,96,128 -o FILE' predicts rows",
+                    target, target, target);
     }
     /* A page for people gives the credit itself. */
     if (arguments->files.count == 0 && page != NULL && page_is_data(page)) {
         results_note_credits(arena, &judged);
     }
     const Results background = background_of(arguments, &judged, &left_out, &published);
-    *timings = timings_make(arena, judged, background, tolerance);
+    *timings = timings_make(predictor_make(arena), judged, background, tolerance);
     return true;
 }
 
@@ -122,12 +122,12 @@ bool inputs_rank_table(const Arguments *arguments, RankTable *ranks, const char 
 }
 
 static bool open_llc(const Arguments *arguments, const char *path, OptionId more, Llc *llc,
- Error *error)
+                     Error *error)
 {
     *llc = (Llc){.path = path,
                  .triple = arguments_text(arguments, OPTION_TRIPLE, DEFAULT_TRIPLE),
                  .mattr = "",
-.options = arguments->values[more],
+                 .options = arguments->values[more],
                  .timeout_seconds = DEFAULT_LLC_TIMEOUT_SECONDS};
     LIST_EACH (features, &arguments->values[OPTION_MATTR]) {
         llc->mattr = text_join(arguments->arena, llc->mattr, ",", *features);

@@ -1,10 +1,9 @@
-/* Findings and picks are both turned into Exports, which one function writes. A test's RUN line
+/* Findings are turned into Exports, which are then written. A test's RUN line
  * passes for as long as llc makes that choice, and its opening comment gives the evidence. */
 #include "render/exports.h"
 
 #include "base/output.h"
 #include "base/text.h"
-#include "render/judge_pages.h"
 #include "words/judge_words.h"
 
 #include <string.h>
@@ -13,17 +12,21 @@ enum { COMMENT_WIDTH = 78 };
 
 typedef struct {
     const Choice *choice;
+    const Cell *cell;
     Strings reasons;
     const char *command; /* holds no text of a user's; may be empty */
 } LlvmTest;
 
 typedef struct {
-    GROUPS(LlvmTest) tests;  /* by name; of a probe's losses, the first is its evidence */
-    Sequences leading;       /* those that the list is about */
-    Sequences others;        /* timed beside them */
-    const char *headings[2]; /* of those two parts */
-    Strings commands;        /* that time the list, which may repeat */
+    GROUPS(LlvmTest) tests; /* by name; of a probe's losses, the first is its evidence */
+    Sequences leading;      /* those that the list is about */
+    Sequences others;       /* timed beside them */
+    Strings commands;       /* that time the list, which may repeat */
 } Exports;
+
+static const char *const headings[] = {
+    "llc's choices that lack a time or are predicted to lose, and what may beat them.",
+    "Other choices and rivals, because times from different runs are never compared."};
 
 /* lit and FileCheck act on these anywhere in a line, comment or not. */
 static const char *const directives[] = {
@@ -60,7 +63,7 @@ static void write_checks(Arena *arena, FILE *out, const Choice *choice)
     }
 }
 
-static const char *other_selector(Arena *arena, const Choice *choice)
+static const char *other_selector(Arena *arena, const Cell *cell, const Choice *choice)
 {
     const Choice *other = choice->other_selector;
     const char *name = selector_full_names[other->codegen.selector];
@@ -68,7 +71,8 @@ static const char *other_selector(Arena *arena, const Choice *choice)
         return arena_printf(arena, "%s gives no answer: %s.", name, choice_why_none(other));
     }
     return arena_printf(arena, "%s emits %s%s.", name,
-                        choices_equal(choice, other) ? "the same, " : "", other->sequence->label);
+                        choices_equal(choice, other) ? "the same, " : "",
+                        words_spelled(arena, cell, other->sequence));
 }
 
 static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *test)
@@ -83,7 +87,7 @@ static void write_test(Arena *arena, FILE *out, const Llc *llc, const LlvmTest *
     write_comment(arena, out,
                   arena_printf(arena, "%s in LLVM %s emits the instructions checked below. %s",
                                selector_full_names[choice->codegen.selector], llc->version,
-                               other_selector(arena, choice)));
+                               other_selector(arena, test->cell, choice)));
     fputs(";\n", out);
     LIST_EACH (reason, &test->reasons) {
         write_comment(arena, out, *reason);
@@ -131,7 +135,7 @@ static bool write_list(Arena *arena, const char *path, const Exports *exports, E
     }
     for (size_t index = 0; index < sequences.count; index++) {
         if (index == 0 || index == exports->leading.count) {
-            fprintf(out, "\n# %s\n", exports->headings[index < exports->leading.count ? 0 : 1]);
+            fprintf(out, "\n# %s\n", headings[index < exports->leading.count ? 0 : 1]);
         }
         fprintf(out, "%s\n", sequences.items[index]->text);
     }
@@ -167,104 +171,111 @@ bool exports_prepare(ExportPaths paths, Error *error)
            (paths.list == NULL || exports_take_output(paths) || output_check(paths.list, error));
 }
 
-static void add_finding_test(Arena *arena, Exports *exports, const Finding *loss)
+static void add_test(Arena *arena, Exports *exports, const Finding *loss)
 {
     const Judgement *judgement = &loss->judgement;
+    const Cell *cell = judgement->cell;
     Strings reasons = {0};
-    strings_printf(arena, &reasons, "%s: %s.", words_judged_cell(arena, judgement->cell),
+    strings_printf(arena, &reasons, "%s: %s.", words_place(arena, loss),
                    words_evidence(arena, judgement));
-    strings_printf(arena, &reasons, "The times were %s.",
-                   words_source(arena, judgement->cell->table));
-    add_reach(arena, &reasons, loss, true);
+    strings_printf(arena, &reasons, "The times were %s.", words_source(arena, cell->table));
+    add_cross_checks(arena, &reasons, loss, true);
     LIST_PUSH(arena, &reasons, THROUGHPUT_CAVEAT);
+    const bool can_time = cell_is_predicted(cell) && cell_pattern(cell) != ADDRESSES_LISTED &&
+                          judgement->verdict == VERDICT_CONTRADICTED;
     GROUP_FOR(arena, &exports->tests, words_test_file(arena, loss->choice),
-              {loss->choice, reasons, ""});
+              {loss->choice, cell, reasons, can_time ? words_pair_command(arena, loss) : ""});
 }
 
-/* What llc emits at other alignments is listed too, since the run times them all. */
-static void add_unmeasured(Arena *arena, Exports *exports, const Findings *findings,
-                           const Audit *audit, const char *list)
+static void add_all(Arena *arena, Sequences *list, Sequences more)
+{
+    LIST_EACH (sequence, &more) {
+        sequences_add(arena, list, *sequence);
+    }
+}
+
+/* A run of the list times every alignment, so it needs the rivals and the choices of them all. A
+ * wider read is a choice at its own width, and brings the rivals of that. */
+static void add_rivals(Arena *arena, Exports *exports, const Catalog *builtin, const Audit *audit,
+                       Probe probe)
+{
+    if (probe.distance != 0) {
+        add_all(arena, &exports->others, rivals_of(arena, builtin, probe));
+        return;
+    }
+    for (probe.align = 1; probe.align <= LARGEST_NATURAL_ALIGNMENT; probe.align *= 2) {
+        const Sequences rivals = rivals_of(arena, builtin, probe);
+        add_all(arena, &exports->others, rivals);
+        LIST_EACH (rival, &rivals) {
+            catalog_add_rivals(arena, builtin, *rival, &exports->others);
+            catalog_add_rivals(arena, &(Catalog){.all = audit->emitted}, *rival, &exports->others);
+        }
+    }
+}
+
+static bool lacks_time(const Finding *finding)
+{
+    return finding->choice->sequence != NULL && finding->judgement.verdict != VERDICT_FAILED &&
+           finding->judgement.verdict != VERDICT_FALLBACK &&
+           (finding->judgement.verdict == VERDICT_UNMEASURED || finding->untimed_winner != NULL ||
+            cell_is_predicted(finding->judgement.cell));
+}
+
+static void add_untimed(Arena *arena, Exports *exports, const Findings *findings,
+                        const Audit *audit, const char *list)
 {
     const Catalog builtin = catalog_builtin(arena);
-    const Catalog emitted = {.all = audit->emitted};
+    Map probed = {0};
     LIST_EACH (finding, findings) {
-        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
+        if (!lacks_time(finding)) {
             continue;
         }
-        const Contest *contest = &finding->to_time;
-        const Sequence *untimed = contest->sequences.items[0];
-        sequences_add(arena, &exports->leading, untimed);
-        if (finding->choice->probe.distance == 0) {
-            catalog_add_rivals(arena, &builtin, untimed, &exports->others);
-            catalog_add_rivals(arena, &emitted, untimed, &exports->others);
+        const Judgement *judgement = &finding->judgement;
+        const Probe probe = finding->choice->probe;
+        const RunRequest *request = &finding->to_time;
+        if (judgement->verdict == VERDICT_UNMEASURED) {
+            sequences_add(arena, &exports->leading, request->sequences.items[0]);
+        } else if (judgement->verdict == VERDICT_CONTRADICTED) {
+            sequences_add(arena, &exports->leading, finding_chosen(finding));
+            sequences_add(arena, &exports->leading, finding_rival(finding));
+        } else if (finding->untimed_winner != NULL) {
+            add_all(arena, &exports->leading, request->sequences);
         }
-        LIST_EACH (sequence, &contest->sequences) {
-            sequences_add(arena, &exports->others, *sequence);
+        sequences_add(arena, &exports->others, finding_chosen(finding));
+        add_all(arena, &exports->others, request->sequences);
+        if (map_add(arena, &probed,
+                    arena_printf(arena, "%u %u %u", probe.direction, probe.bits, probe.distance))) {
+            add_rivals(arena, exports, &builtin, audit, probe);
         }
-        LIST_PUSH(arena, &exports->commands,
-                  words_run_command(arena, finding->judgement.cell, *contest, list));
+        RunRequest own = *request;
+        if (own.sequences.count == 0) {
+            LIST_PUSH(arena, &own.sequences, finding_chosen(finding));
+        }
+        LIST_PUSH(arena, &exports->commands, words_run_command(arena, judgement->cell, own, list));
     }
 }
 
 bool export_audit(Arena *arena, ExportPaths paths, const Audit *audit, Error *error)
 {
-    const Findings *findings = &audit->review.findings;
-    Exports exports = {
-        .headings = {"llc emits these, and they or their rivals have no time.",
-                     "Their rivals, because times from different runs are never compared."}};
-    LIST_EACH (finding, findings) {
+    const Review *review = &audit->review;
+    Exports exports = {0};
+    LIST_EACH (finding, &review->findings) {
         if (paths.directory != NULL && verdict_is_loss(finding->judgement.verdict)) {
-            add_finding_test(arena, &exports, finding);
+            add_test(arena, &exports, finding);
         }
     }
     if (paths.list != NULL) {
-        add_unmeasured(arena, &exports, &audit->findings, audit, paths.list);
-        add_unmeasured(arena, &exports, findings, audit, paths.list);
+        add_untimed(arena, &exports, &review->findings, audit, paths.list);
     }
-    return write_exports(arena, paths, audit->review.llc, &exports, error);
-}
-
-static void add_pick_test(Arena *arena, Exports *exports, const Llc *llc, const Pick *pick)
-{
-    Strings reasons = {0};
-    strings_printf(arena, &reasons, "%s, %s.", pick->choice->codegen.target,
-                   words_loss(arena, pick));
-    strings_add(arena, &reasons, pick->outlook == OUTLOOK_LOSES ? PREDICTION_CAVEAT : "");
-    GROUP_FOR(arena, &exports->tests, words_test_file(arena, pick->choice),
-              {pick->choice, reasons, words_pick_command(arena, llc, pick, NULL)});
-}
-
-bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error)
-{
-    Exports exports = {
-        .headings = {"Choices that are predicted to lose or are misaligned, and their rivals.",
-                     "The other choices, and their rivals."}};
-    const Catalog builtin = catalog_builtin(arena);
-    LIST_EACH (pick, &survey->picks) {
-        const Choice *choice = pick->choice;
-        const Sequence *emitted = choice->sequence;
-        if (emitted == NULL || (pick->baseline != NULL && pick->rival == NULL)) {
-            continue;
+    if (paths.list != NULL && review->baseline != NULL) {
+        /* What a patch left alone is listed too, unless it has a prediction. */
+        Findings unmeasured = {0};
+        LIST_EACH (finding, &audit->findings) {
+            if (!cell_is_predicted(finding->judgement.cell)) {
+                LIST_PUSH(arena, &unmeasured, *finding);
+            }
         }
-        Sequences *part = &exports.others;
-        if (pick_is_finding(pick)) {
-            add_pick_test(arena, &exports, survey->llc, pick);
-            part = &exports.leading;
-        }
-        sequences_add(arena, part, emitted);
-        if (pick->rival != NULL) {
-            sequences_add(arena, part, pick->rival);
-        }
-        if (pick->baseline == NULL) {
-            probe_add_sequences(arena, choice->probe, &exports.others);
-        }
-        if (pick->baseline == NULL && choice->probe.distance == 0) {
-            catalog_add_rivals(arena, &builtin, emitted, &exports.others);
-        }
-        if (paths.list != NULL) {
-            LIST_PUSH(arena, &exports.commands,
-                      words_pick_command(arena, survey->llc, pick, paths.list));
-        }
+        add_untimed(arena, &exports, &unmeasured, audit, paths.list);
     }
-    return write_exports(arena, paths, survey->llc, &exports, error);
+    return write_exports(arena, paths, review->llc, &exports, error);
 }

@@ -4,7 +4,6 @@
 #define DSBENCH_RENDER_EXPORTS_H
 
 #include "analysis/audit.h"
-#include "analysis/choices.h"
 
 /* Each is NULL if it was not asked for. */
 typedef struct {
@@ -18,10 +17,8 @@ bool exports_prepare(ExportPaths paths, Error *error);
 /* True if the list takes standard output, so that no page may. */
 bool exports_take_output(ExportPaths paths);
 
-/* Tests for the losses of the audit's review, and a list of what lacks a time. */
+/* Tests for the losses of the audit's review, and a list of what lacks a time. A prediction is no
+ * time, so the list puts every predicted verdict to the test. */
 bool export_audit(Arena *arena, ExportPaths paths, const Audit *audit, Error *error);
-
-/* Tests for the picks that are findings, and a list that puts every pick to the test. */
-bool export_picks(Arena *arena, ExportPaths paths, const ChoiceSurvey *survey, Error *error);
 
 #endif

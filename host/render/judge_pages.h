@@ -2,34 +2,38 @@
 #ifndef DSBENCH_RENDER_JUDGE_PAGES_H
 #define DSBENCH_RENDER_JUDGE_PAGES_H
 
-#include "analysis/choices.h"
 #include "analysis/ranks.h"
 #include "charts/gnuplot.h"
 #include "page/page.h"
 #include "render/summary.h"
 
-/* review_page.c: the page of findings on a rank table, an llc or a patch. */
+/* review_records.c: findings on a rank table, an llc or a patch, for programs. */
 
-/* Every verdict, what is left to measure, and each loss with how far it reaches. */
-void review_write_details(Page *page, const Review *review);
+void review_write_records(Page *page, const Review *review);
+
+/* Values that the grids for people have too. The first two are empty unless a rank chose. */
+Value value_rank(const Finding *finding);
+const char *finding_side(const Finding *finding);
+Value value_break_even(const Judgement *judgement);
+
+/* Why there is no verdict, or the command that times what is missing. */
+const char *finding_note(Arena *arena, const Finding *finding);
+
+/* review_summary.c */
 
 Summary review_summary(Arena *arena, const Review *review);
+
+/* review_page.c: the same findings for people. */
+
+/* Every verdict, what is left to measure, and each loss with its cross-checks. */
+void review_write_details(Page *page, const Review *review);
 
 /* The details and then the summary, or with `brief` the summary alone. */
 void render_review(Page *page, const Review *review, bool brief);
 
-/* choices_page.c: what an llc emits on several targets, with the bank model's predictions. */
+/* choices_page.c: likewise for the predicted audit of `choices`, on one target or many. */
 
-#define PREDICTION_CAVEAT                                                                          \
-    "Bank cycles are predicted for a dense array, not measured; moving the data or issuing more "  \
-    "instructions can hide a difference."
-
-/* Every choice and then the summary, or with `brief` the summary alone. */
-void render_choices(Page *page, const ChoiceSurvey *survey, bool brief);
-
-/* For a finding: "two 64-bit reads 576 bytes apart: A takes 8 bank cycles, 2.00 times the 4 of B",
- * or that A is misaligned and was not timed. */
-const char *words_loss(Arena *arena, const Pick *pick);
+void render_choices(Page *page, const Review *review, bool brief);
 
 /* report.c: one Markdown page, with the findings and then the tables and plots behind them. */
 

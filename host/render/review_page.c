@@ -1,127 +1,10 @@
-/* For programs, each finding is a record. For people, probes that got the same answer in one cell
- * share a row of the grid, and each loss is also spelt out with how far it reaches. Ranks, audits
- * and patches have one grid: a page leaves out the columns that are empty. */
+/* Findings for people. Probes that got the same answer in one cell share a row of the grid, and
+ * each loss is also spelt out with its cross-checks. Ranks, audits and patches have one grid: a
+ * page leaves out the columns that are empty. */
 #include "render/judge_pages.h"
 
 #include "base/text.h"
 #include "words/judge_words.h"
-
-#define TIME_COLUMNS "chosen_seconds", "rival_seconds", DETAIL_COLUMNS
-#define RANK_COLUMNS                                                                               \
-    CELL_COLUMNS, "rank", "chosen", "rival", "ratio", "verdict", "decision", "side", "piece_bits", \
-        "piece_rank", TIME_COLUMNS, "note"
-#define AUDIT_COLUMNS                                                                              \
-    CELL_COLUMNS, "chosen", "rival", "ratio", "verdict", "selector", "probe", TIME_COLUMNS,        \
-        "llc_version", "note"
-#define PATCH_COLUMNS "baseline", "baseline_seconds", "baseline_version", "gain", "change"
-#define REACH_COLUMNS                                                                              \
-    "pattern_name", "holds", "other_pattern_verdict", "other_pattern_ratio",                       \
-        "predicted_chosen_ways", "predicted_rival_ways", "wins_on"
-
-/* What a verdict on a patch is called. */
-static const char *const patch_verdict_names[VERDICT_COUNT] = {
-    "wrong-data", "slower", "failed", "fallback", "unmeasured", "same", "faster", "not-applicable"};
-
-static double gain_of(const Finding *change)
-{
-    return change->judgement.ratio != 0 ? 1 / change->judgement.ratio : 0;
-}
-
-static bool has_rank(const Finding *finding)
-{
-    return finding->choice == NULL && finding->judgement.reason == NULL;
-}
-
-static Value value_rank(const Finding *finding)
-{
-    return has_rank(finding) ? value_whole(finding->ranks.rank) : value_unknown();
-}
-
-static const char *side_name(const Finding *finding)
-{
-    const char *side = finding->ranks.whole ? "whole" : "split";
-    return has_rank(finding) ? side : "";
-}
-
-static const Judgement *against_best(const Finding *finding)
-{
-    return finding->baseline != NULL ? finding->against_best : &finding->judgement;
-}
-
-/* Why there is no verdict, or the command that would give one. */
-static const char *note_of(Arena *arena, const Finding *finding)
-{
-    const Judgement *own = against_best(finding);
-    if (finding->judgement.verdict == VERDICT_UNMEASURED || own->verdict == VERDICT_UNMEASURED) {
-        return words_run_command(arena, own->cell, finding->to_time, NULL);
-    }
-    return own->reason != NULL ? own->reason : "";
-}
-
-static void add_rank_fields(Arena *arena, Grid *grid, const Finding *finding)
-{
-    const Judgement *judgement = &finding->judgement;
-    const RankChoice *ranks = &finding->ranks;
-    GRID_ADD(arena, grid, value_rank(finding), words_chosen(finding), words_rival(finding),
-             value_known_fixed(judgement->ratio, 4), verdict_names[judgement->verdict],
-             decision_names[ranks->decision], side_name(finding), value_known(ranks->piece_bits),
-             ranks->piece_bits != 0 ? value_whole(ranks->piece_rank) : value_unknown(),
-             value_seconds(judgement->chosen), value_seconds(judgement->rival));
-    add_detail_fields(arena, grid, judgement->cell);
-    GRID_ADD(arena, grid, note_of(arena, finding));
-}
-
-static void add_llc_fields(Arena *arena, Grid *grid, const Review *review, const Finding *finding)
-{
-    const Judgement *best = against_best(finding);
-    GRID_ADD(arena, grid, words_chosen(finding), words_label(best->rival),
-             value_known_fixed(best->ratio, 4), verdict_names[best->verdict],
-             selector_names[finding->choice->codegen.selector],
-             probe_kind(arena, finding->choice->probe), value_seconds(best->chosen),
-             value_seconds(best->rival));
-    add_detail_fields(arena, grid, best->cell);
-    GRID_ADD(arena, grid, review->llc->version, note_of(arena, finding));
-    if (review->baseline != NULL) {
-        GRID_ADD(arena, grid, words_rival(finding), value_seconds(finding->judgement.rival),
-                 review->baseline->version, value_known_fixed(gain_of(finding), 4),
-                 patch_verdict_names[finding->judgement.verdict]);
-    }
-}
-
-static void add_reach_fields(Arena *arena, Grid *grid, const Finding *finding)
-{
-    static const char *const holds_names[HOLDS_COUNT] = {"", "both", "one", "winner-changes"};
-    const Judgement *other = &finding->other_pattern;
-    const Reach *reach = finding->reach != NULL ? finding->reach : &(Reach){0};
-    const char *winners = "";
-    LIST_EACH (win, &reach->wins_elsewhere) {
-        winners = text_join(arena, winners, " ", win->cell->table->target);
-    }
-    GRID_ADD(arena, grid, words_pattern(arena, finding->judgement.cell),
-             holds_names[finding->holds], other->cell != NULL ? verdict_names[other->verdict] : "",
-             value_known_fixed(other->ratio, 4), value_known(reach->chosen_in_array.ways),
-             value_known(reach->rival_in_array.ways), winners);
-}
-
-static void write_records(Page *page, const Review *review)
-{
-    Arena *arena = page->arena;
-    Grid grid = GRID(arena, RANK_COLUMNS, REACH_COLUMNS);
-    if (review->llc != NULL) {
-        grid = review->baseline != NULL ? GRID(arena, AUDIT_COLUMNS, PATCH_COLUMNS, REACH_COLUMNS)
-                                        : GRID(arena, AUDIT_COLUMNS, REACH_COLUMNS);
-    }
-    LIST_EACH (finding, &review->findings) {
-        add_cell_fields(arena, &grid, finding->judgement.cell);
-        if (review->llc != NULL) {
-            add_llc_fields(arena, &grid, review, finding);
-        } else {
-            add_rank_fields(arena, &grid, finding);
-        }
-        add_reach_fields(arena, &grid, finding);
-    }
-    page_grid(page, &grid);
-}
 
 /* True if the summary's line on the times names the one pattern that they all have. */
 static bool has_one_pattern(Arena *arena, const Results *results)
@@ -144,10 +27,11 @@ static void write_grid(Page *page, const Review *review)
     const bool one_pattern = has_one_pattern(arena, review->results);
     const char *chosen = review->llc != NULL ? "Emitted" : "Chosen";
     const char *const *names = patch ? patch_verdict_names : verdict_names;
-    Grid grid = GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align",
-                     "Pattern", "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
-                     patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Other pattern",
-                     "Flags", "Probes", "Table");
+    Grid grid =
+        GRID(arena, patch ? "Change" : "Verdict", "Target", "Direction", "Bits", "Align", "Pattern",
+             "Case", "Rank", "Side", "Decision", patch ? "Now" : chosen, "Time",
+             patch ? "Before" : "Rival", "Time", patch ? "Gain" : "Ratio", "Break-even",
+             "Other pattern", "Full wave (inferred)", "Untimed rival", "Flags", "Probes", "Table");
     LIST_EACH (finding, &review->findings) {
         if (finding->is_repeat) {
             continue;
@@ -160,31 +44,37 @@ static void write_grid(Page *page, const Review *review)
         GRID_ADD(arena, &grid, names[judgement->verdict]);
         add_cell_fields(arena, &grid, cell);
         GRID_ADD(arena, &grid, one_pattern ? "" : words_pattern(arena, cell),
-                 words_other_axes(arena, cell), value_rank(finding), side_name(finding),
-                 decision != DECISION_BOTH ? decision_names[decision] : "", words_chosen(finding),
-                 words_time(arena, judgement->chosen), words_rival(finding),
-                 words_time(arena, judgement->rival),
-                 value_known_fixed(patch ? gain_of(finding) : judgement->ratio, 2),
+                 words_other_axes(arena, cell), value_rank(finding), finding_side(finding),
+                 decision != DECISION_BOTH ? decision_names[decision] : "",
+                 words_spelled(arena, cell, finding_chosen(finding)),
+                 words_cost(arena, cell, judgement->chosen),
+                 words_spelled(arena, cell, finding_rival(finding)),
+                 words_cost(arena, cell, judgement->rival),
+                 value_known_fixed(patch ? finding_gain(finding) : judgement->ratio, 2),
+                 words_break_even(arena, judgement));
+        GRID_ADD(arena, &grid,
                  text_join(arena, other, ": ",
                            finding->holds == HOLDS_WINNER_CHANGES ? "winner changes" : ""),
-                 words_flags(arena, judgement), words_probe_group(arena, &finding->probes),
-                 words_origin(arena, cell->table));
+                 words_spelled(arena, cell, finding->full_wave_winner),
+                 words_spelled(arena, cell, finding->untimed_winner), words_flags(arena, judgement),
+                 words_probe_group(arena, &finding->probes), words_origin(arena, cell->table));
     }
     page_grid(page, &grid);
 }
 
 static void write_probe_counts(Page *page, const Findings *findings)
 {
-    enum { VECTORS, SCALARS, PAIRS, KINDS };
+    enum { VECTORS, SCALARS, PAIRS, COPIES, KINDS };
     static const char *const kinds[KINDS] = {"vector accesses", "adjacent scalars",
-                                             "two separate scalars"};
+                                             "two separate scalars", "memcpy"};
     Arena *arena = page->arena;
     Tally tallies[KINDS][SELECTOR_COUNT] = {0};
     bool asked[KINDS] = {0};
     LIST_EACH (finding, findings) {
         const Probe *probe = &finding->choice->probe;
         const size_t scalars = probe->distance != 0 ? PAIRS : SCALARS;
-        const size_t kind = probe->scalar_bits == PROBE_VECTOR ? VECTORS : scalars;
+        const size_t whole = probe->scalar_bits == PROBE_MEMCPY ? COPIES : VECTORS;
+        const size_t kind = probe_has_scalars(*probe) ? scalars : whole;
         tallies[kind][finding->choice->codegen.selector].counts[finding->judgement.verdict]++;
         asked[kind] = true;
     }
@@ -218,7 +108,7 @@ static const char *rank_effect(Arena *arena, const Finding *loss)
 
 static const char *loss_sentence(Arena *arena, const Finding *loss)
 {
-    const char *cell = words_judged_cell(arena, loss->judgement.cell);
+    const char *cell = words_place(arena, loss);
     const char *evidence = words_evidence(arena, &loss->judgement);
     return loss->choice != NULL
                ? arena_printf(arena, "%s (%s): %s.", cell, words_probe_group(arena, &loss->probes),
@@ -235,7 +125,7 @@ static const char *pair_key(Arena *arena, const Judgement *judgement)
 static const char *count_holds(Arena *arena, const size_t counts[HOLDS_COUNT])
 {
     static const char *const phrases[HOLDS_COUNT] = {
-        [HOLDS_UNKNOWN] = "measured in one pattern",
+        [HOLDS_UNKNOWN] = "known in one pattern",
         [HOLDS_IN_BOTH] = "in both patterns (each listed once)",
         [HOLDS_IN_ONE] = "with a tie in the other pattern",
         [HOLDS_WINNER_CHANGES] = "where the winner changes with the pattern"};
@@ -250,7 +140,7 @@ static void write_losses(Page *page, const Findings *findings)
     Map places = {0}; /* of the point that cites a pair of rows as its other pattern */
     size_t holds[HOLDS_COUNT] = {0};
     LIST_EACH (loss, findings) {
-        if (loss->reach == NULL || loss->is_repeat) {
+        if (loss->cross_check == NULL || loss->is_repeat) {
             continue;
         }
         const size_t *twin = map_find(&places, pair_key(arena, &loss->judgement));
@@ -263,7 +153,7 @@ static void write_losses(Page *page, const Findings *findings)
             LIST_PUSH(arena, &points, (Point){.text = loss_sentence(arena, loss)});
         }
         Strings *details = &points.items[twin != NULL ? *twin : points.count - 1].details;
-        add_reach(arena, details, loss, twin == NULL);
+        add_cross_checks(arena, details, loss, twin == NULL);
         if (rank_helps_only_scalars(loss)) {
             strings_add(arena, details,
                         arena_printf(arena,
@@ -283,10 +173,10 @@ static void write_gaps(Page *page, const Findings *findings)
     Strings commands = {0};
     Map said = {0};
     LIST_EACH (finding, findings) {
-        if (finding->judgement.verdict != VERDICT_UNMEASURED) {
+        if (finding->judgement.verdict != VERDICT_UNMEASURED && finding->untimed_winner == NULL) {
             continue;
         }
-        const char *command = note_of(page->arena, finding);
+        const char *command = finding_note(page->arena, finding);
         if (*command != '\0' && map_add(page->arena, &said, command)) {
             LIST_PUSH(page->arena, &commands, command);
         }
@@ -308,133 +198,10 @@ void review_write_details(Page *page, const Review *review)
     write_losses(page, findings);
 }
 
-static const char *rank_cause(Arena *arena, const Finding *loss)
-{
-    const RankChoice *ranks = &loss->ranks;
-    if (rank_is_ignored(loss)) {
-        return arena_printf(arena, "%s, whatever the rank", rank_effect(arena, loss));
-    }
-    const char *effect = ranks->whole ? "keeps the access whole" : "splits the access";
-    if (rank_helps_only_scalars(loss)) {
-        effect = "lets the vectoriser merge scalars that are narrower than a dword";
-    } else if (ranks->decision == DECISION_VECTORISER) {
-        effect = "keeps the vectoriser from merging scalars";
-    }
-    return arena_printf(arena, "Rank %u for %u bits %s", ranks->rank,
-                        loss->judgement.cell->axes->bits, effect);
-}
-
-/* Where the rows have several sources, it names its own. */
-static const char *short_evidence(Arena *arena, const Review *review, const Judgement *judgement)
-{
-    const Source source = judgement->cell->table->source;
-    const char *place = words_judged_cell(arena, judgement->cell);
-    LIST_EACH (table, review->results) {
-        if ((*table)->source != source) {
-            place = arena_printf(arena, "%s (%s)", place, source_names[source]);
-            break;
-        }
-    }
-    const char *flags = words_flags(arena, judgement);
-    return arena_printf(arena, "%s: %s%s.", place,
-                        judgement->ratio == 0
-                            ? words_evidence(arena, judgement)
-                            : arena_printf(arena, "%s takes %.2fx as long as %s",
-                                           judgement->chosen->label, judgement->ratio,
-                                           judgement->rival->label),
-                        *flags != '\0' ? arena_printf(arena, " (flagged: %s)", flags) : "");
-}
-
-static Loss loss_of(Arena *arena, const Review *review, const Finding *finding)
-{
-    const Judgement *judgement = &finding->reach->without_luck;
-    const Cell *cell = judgement->cell;
-    Loss loss = {.bits = cell->axes->bits,
-                 .align = cell->axes->align,
-                 .evidence = short_evidence(arena, review, judgement),
-                 .flagged = *words_flags(arena, judgement) != '\0'};
-    LIST_PUSH(arena, &loss.targets, cell->table->target);
-    if (finding->reach->wins_elsewhere.count > 0) {
-        const Table *there = finding->reach->wins_elsewhere.items[0].cell->table;
-        loss.exception =
-            arena_printf(arena, "For a %u-bit %s aligned by %u, the same choice wins on %s (%s).",
-                         loss.bits, direction_names[cell->axes->direction], loss.align,
-                         there->target, source_names[there->source]);
-    }
-    if (finding->choice == NULL) {
-        loss.cause = rank_cause(arena, finding);
-        loss.command = words_run_command(arena, cell, finding->to_time, NULL);
-        return loss;
-    }
-    const Sequence *rival =
-        judgement->verdict == VERDICT_CONTRADICTED ? judgement->rival->sequence : NULL;
-    const Choice *witness = probe_group_witness(&finding->probes, rival);
-    loss.cause = words_cause(arena, witness, rival);
-    loss.test = words_test_file(arena, witness);
-    return loss;
-}
-
-static const char *headline(Arena *arena, const Review *review)
-{
-    const bool patch = review->baseline != NULL;
-    const char *subject = review->llc != NULL ? words_subject(arena, review->llc, review->baseline)
-                                              : review->ranks_title;
-    const char *counts = words_tally(arena, findings_tally(&review->findings),
-                                     patch ? patch_verdict_names : verdict_names);
-    return arena_printf(arena, "%s: %s.", subject,
-                        patch && review->findings.count == 0 ? "no choice changed" : counts);
-}
-
-/* The losses that are no reason to change LLVM. */
-static const char *count_doubtful(Arena *arena, const size_t losses[FIRMNESS_COUNT])
-{
-    const char *words =
-        words_with_count(arena, "", losses[FIRMNESS_REVERSES], "that should reverse in an array");
-    words = words_with_count(arena, words, losses[FIRMNESS_LUCKY], "resting on a lucky offset");
-    return *words != '\0' ? arena_printf(arena, "Findings left to the full output: %s.", words)
-                          : "";
-}
-
-static const char *best_gain(Arena *arena, const Findings *findings)
-{
-    LIST_EACH (change, findings) {
-        if (change->baseline != NULL && change->judgement.verdict == VERDICT_CONFIRMED &&
-            change->judgement.ratio != 0) {
-            return arena_printf(arena, "The best gain is %.2fx (%s).", gain_of(change),
-                                words_judged_cell(arena, change->judgement.cell));
-        }
-    }
-    return "";
-}
-
-Summary review_summary(Arena *arena, const Review *review)
-{
-    Summary summary = {headline(arena, review), .gaps = words_unjudged(arena, &review->findings)};
-    size_t losses[FIRMNESS_COUNT] = {0};
-    LIST_EACH (loss, &review->findings) {
-        if (loss->reach == NULL || loss->is_repeat) {
-            continue;
-        }
-        losses[loss->reach->firmness]++;
-        if (loss->reach->firmness == FIRMNESS_FIRM) {
-            summary_add(arena, &summary, loss_of(arena, review, loss));
-        }
-    }
-    summary.remainder =
-        text_join(arena, best_gain(arena, &review->findings), " ", count_doubtful(arena, losses));
-    if (review->llc != NULL && summary.causes.count > 0) {
-        summary.remainder = text_join(arena, summary.remainder, " ",
-                                      "'audit --emit-tests DIR' writes the reproducers.");
-    }
-    summary.caveats =
-        text_join(arena, words_times_from(arena, review->results), " ", THROUGHPUT_CAVEAT);
-    return summary;
-}
-
 void render_review(Page *page, const Review *review, bool brief)
 {
     if (page_is_data(page)) {
-        write_records(page, review);
+        review_write_records(page, review);
         return;
     }
     if (!brief) {

@@ -3,17 +3,15 @@
 #include "render/summary.h"
 
 #include "base/text.h"
-#include "words/words.h"
+#include "words/judge_words.h"
 
-void summary_add(Arena *arena, Summary *summary, Loss loss)
+void summary_add(Arena *arena, Summary *summary, SummaryLoss loss)
 {
     SummaryCause *cause = GROUP_FOR(arena, &summary->causes, loss.cause, {.worst = loss});
     cause->count++;
     cause->flagged += loss.flagged;
     cause->exception = cause->exception != NULL ? cause->exception : loss.exception;
-    LIST_EACH (target, &loss.targets) {
-        strings_add(arena, &cause->targets, *target);
-    }
+    strings_add(arena, &cause->targets, loss.target);
     WidthAffected *width =
         GROUP_FOR(arena, &cause->widths, words_number(arena, loss.bits), {.bits = loss.bits});
     width->alignments |= loss.align;
@@ -45,11 +43,12 @@ typedef struct {
     bool extents;    /* where each cause shows, and where it does not */
     size_t detailed; /* so many come with evidence and a reproducer */
     size_t named;
+    size_t gaps;
 } Room;
 
 static Point point_of(Arena *arena, const SummaryCause *cause, bool detailed, bool extents)
 {
-    const Loss *worst = &cause->worst;
+    const SummaryLoss *worst = &cause->worst;
     Point point = {.text = extents ? arena_printf(arena, "%s.", worst->cause)
                                    : arena_printf(arena, "%s (%zu finding%s).", worst->cause,
                                                   cause->count, text_plural(cause->count))};
@@ -86,7 +85,15 @@ static void write_within(Page *page, const Summary *summary, Room room)
     page_outline(page, &points);
     page_paragraph(page, commands.count > 0 ? "To time the worst case of each cause:" : "");
     page_code(page, &commands);
-    page_list(page, &summary->gaps);
+    Strings gaps = {0};
+    EACH (gap, summary->gaps.items, room.gaps) {
+        LIST_PUSH(arena, &gaps, *gap);
+    }
+    if (room.gaps < summary->gaps.count) {
+        strings_printf(arena, &gaps, "And %zu more, which --format csv gives as notes.",
+                       summary->gaps.count - room.gaps);
+    }
+    page_list(page, &gaps);
     page_paragraph(page, summary->remainder);
     page_paragraph(page, summary->caveats != NULL ? summary->caveats : "");
 }
@@ -100,14 +107,16 @@ static bool fits_screen(const Summary *summary, Room room)
 
 void summary_write(Page *page, const Summary *summary)
 {
-    enum { FEWEST_NAMED = 3 };
     const size_t count = MIN(summary->causes.count, SCREEN_LINES);
-    Room room = {true, count, count};
+    Room room = {true, count, count, MIN(summary->gaps.count, SCREEN_LINES)};
     room.extents = fits_screen(summary, room);
     while (room.detailed > 1 && !fits_screen(summary, room)) {
         room.detailed--;
     }
-    while (room.named > FEWEST_NAMED && !fits_screen(summary, room)) {
+    while (room.gaps > 1 && !fits_screen(summary, room)) {
+        room.gaps--;
+    }
+    while (room.named > 1 && !fits_screen(summary, room)) {
         room.named--;
     }
     write_within(page, summary, room);

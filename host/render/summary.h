@@ -6,19 +6,17 @@
 #include "base/map.h"
 #include "page/screen.h"
 
-enum { MOST_NAMED_TARGETS = 4 };
-
 typedef struct {
     const char *cause; /* the same words for losses that one change would end */
-    Strings targets;
+    const char *target;
     uint32_t bits;
     uint32_t align;
     const char *evidence;
     bool flagged;          /* one of its rows is */
-    const char *exception; /* where the same choice wins, or NULL */
-    const char *test;      /* its reproducer: the file of a test; or else */
-    const char *command;   /* the command that times it */
-} Loss;
+    const char *exception; /* where it does not hold, or NULL */
+    const char *test;      /* the file of its reproducer, if one is written */
+    const char *command;   /* the command that times it, or NULL */
+} SummaryLoss;
 
 typedef struct {
     uint32_t bits;
@@ -26,7 +24,7 @@ typedef struct {
 } WidthAffected;
 
 typedef struct {
-    Loss worst;
+    SummaryLoss worst;
     size_t count;
     size_t flagged;
     Strings targets;
@@ -43,7 +41,7 @@ typedef struct {
 } Summary;
 
 /* The worst loss must come first. */
-void summary_add(Arena *arena, Summary *summary, Loss loss);
+void summary_add(Arena *arena, Summary *summary, SummaryLoss loss);
 
 /* If the causes are too many for a screen, they say less, the least of them first. */
 void summary_write(Page *page, const Summary *summary);

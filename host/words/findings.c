@@ -1,16 +1,24 @@
-/* Names for an llc and its choices, then the cause of a loss, then how far a loss reaches.
+/* Names for an llc and its choices, then the cause of a loss, then its cross-checks.
  * A cause is worded from the data alone: which selectors made the choice, the kind of probe, and
  * how the chosen sequence differs from its rival. Losses that get the same words have one cause. */
 #include "words/judge_words.h"
 
 #include "base/text.h"
 
+static const char *words_build(Arena *arena, const Llc *llc)
+{
+    const char *command = llc->path;
+    LIST_EACH (option, &llc->options) {
+        command = text_join(arena, command, " ", *option);
+    }
+    return arena_printf(arena, "LLVM %s (%s)", llc->version, command);
+}
+
 const char *words_subject(Arena *arena, const Llc *llc, const Llc *baseline)
 {
-    const char *from = baseline != NULL ? arena_printf(arena, "From LLVM %s (%s) to ",
-                                                       baseline->version, baseline->path)
-                                        : "";
-    return arena_printf(arena, "%sLLVM %s (%s), for %s", from, llc->version, llc->path,
+    const char *from =
+        baseline != NULL ? arena_printf(arena, "From %s to ", words_build(arena, baseline)) : "";
+    return arena_printf(arena, "%s%s, for %s", from, words_build(arena, llc),
                         text_join(arena, llc->triple, " with ", llc->mattr));
 }
 
@@ -19,16 +27,17 @@ const char *words_choice(const Choice *choice)
     return choice->sequence != NULL ? choice->sequence->label : "";
 }
 
-const char *words_chosen(const Finding *finding)
+const char *words_place(Arena *arena, const Finding *finding)
 {
-    return finding->choice != NULL ? words_choice(finding->choice)
-                                   : words_label(finding->judgement.chosen);
-}
-
-const char *words_rival(const Finding *finding)
-{
-    return finding->baseline != NULL ? words_choice(finding->baseline)
-                                     : words_label(finding->judgement.rival);
+    const Cell *cell = finding->judgement.cell;
+    const Probe *pair = finding->choice != NULL ? &finding->choice->probe : &(Probe){0};
+    if (pair->distance == 0 || cell_pattern(cell) != ADDRESSES_DENSE) {
+        return words_judged_cell(arena, cell);
+    }
+    const char *access = arena_printf(
+        arena, "%s, two %u-bit %ss %u bytes apart", cell->table->target, pair->scalar_bits,
+        direction_names[pair->direction], pair->distance * pair->scalar_bits / 8);
+    return text_join(arena, access, ", ", words_other_axes(arena, cell));
 }
 
 const char *words_test_file(Arena *arena, const Choice *choice)
@@ -71,15 +80,19 @@ const Choice *probe_group_witness(const Choices *group, const Sequence *rival)
     return group->items[0];
 }
 
-static const char *with_fewer_instructions(Probe probe, const Sequence *chosen)
+static const char *with_fewer_instructions(Probe probe, const Sequence *chosen,
+                                           const Sequence *rival)
 {
     const bool misaligned = widest_unaligned_piece(chosen, probe.align) != 0;
     if (probe.distance != 0) {
         return "merges two scalars from one base into a two-address instruction";
     }
-    if (probe.scalar_bits != PROBE_VECTOR) {
+    if (probe_has_scalars(probe)) {
         return misaligned ? "merges adjacent scalars into a misaligned access"
                           : "merges adjacent scalars";
+    }
+    if (chosen->widest_piece == rival->widest_piece) {
+        return "prefers a two-address instruction to two plain ones";
     }
     if (chosen->count > 1) {
         return "splits an access into pieces that are too wide";
@@ -96,12 +109,17 @@ static const char *mistake(Probe probe, const Sequence *chosen, const Sequence *
     if (rival->bytes > chosen->bytes) {
         return "keeps a read narrow where its alignment allows a wider one";
     }
+    if (probe.scalar_bits == PROBE_MEMCPY && chosen->widest_piece != rival->widest_piece) {
+        return chosen->widest_piece > rival->widest_piece
+                   ? "expands memcpy into pieces that are too wide"
+                   : "expands memcpy into pieces that are too narrow";
+    }
     if (chosen->count < rival->count) {
-        return with_fewer_instructions(probe, chosen);
+        return with_fewer_instructions(probe, chosen, rival);
     }
     if (chosen->count > rival->count) {
-        return probe.scalar_bits != PROBE_VECTOR ? "leaves scalars unmerged"
-                                                 : "splits an access into too many pieces";
+        return probe_has_scalars(probe) ? "leaves scalars unmerged"
+                                        : "splits an access into too many pieces";
     }
     if (chosen->count > 1) {
         return "splits an access into the wrong pieces";
@@ -132,11 +150,10 @@ const char *words_cause(Arena *arena, const Choice *witness, const Sequence *riv
     const char *agent = "Each selector";
     if (merges && probe.distance != 0) {
         agent = "SILoadStoreOptimizer";
-    } else if (merges && probe.scalar_bits != PROBE_VECTOR &&
-               chosen->widest_piece * 8 > probe.scalar_bits) {
+    } else if (merges && probe_has_scalars(probe) && chosen->widest_piece * 8 > probe.scalar_bits) {
         agent = "The vectoriser";
     }
-    return arena_printf(arena, "%s %s", agent, deed);
+    return arena_printf(arena, "%s %s", probe.scalar_bits == PROBE_MEMCPY ? "LLVM" : agent, deed);
 }
 
 static const char *in_other_pattern(Arena *arena, const Finding *loss)
@@ -145,7 +162,7 @@ static const char *in_other_pattern(Arena *arena, const Finding *loss)
                                                    [HOLDS_IN_ONE] = "Holds in this pattern only",
                                                    [HOLDS_WINNER_CHANGES] =
                                                        "The winner changes with the pattern"};
-    const Judgement *other = &loss->reach->other_pattern;
+    const Judgement *other = &loss->cross_check->other_pattern;
     if (loss->holds == HOLDS_UNKNOWN) {
         return arena_printf(arena, "Not measured with %s addresses.",
                             words_pattern(arena, other->cell));
@@ -158,37 +175,48 @@ static const char *in_other_pattern(Arena *arena, const Finding *loss)
                         words_pattern(arena, other->cell), words_evidence(arena, other));
 }
 
-static const char *side_in_array(Arena *arena, const Row *row, const ArrayCost *cost)
+static const char *side_in_array(Arena *arena, const Cell *cell, const Row *row)
 {
-    if (row == NULL) {
-        return "";
-    }
-    if (cost->misaligned || cost->ways == 0) {
-        return arena_printf(arena, "%s %s", row->label,
-                            cost->misaligned ? "is misaligned" : "has no known bank layout");
-    }
-    return arena_printf(arena, "%s %s (%u bank cycles)", row->label,
-                        cost->ways == 1 ? "has no conflict"
-                                        : arena_printf(arena, "conflicts %u ways", cost->ways),
-                        cost->cycles);
+    const uint32_t ways = row->prediction.ways;
+    const char *banks = ways == 0 ? "misaligned" : "no conflict";
+    return arena_printf(arena, "%s takes %.4g cycles (%s)",
+                        words_spelled(arena, cell, row->sequence), row->cycles,
+                        ways > 1 ? arena_printf(arena, "conflicts %u ways", ways) : banks);
 }
 
+/* A predicted verdict on an array has said this already. */
 static const char *in_array(Arena *arena, const Finding *loss)
 {
-    const Judgement *judgement = &loss->judgement;
-    const ArrayCost *chosen = &loss->reach->chosen_in_array;
-    const ArrayCost *rival = &loss->reach->rival_in_array;
-    if (chosen->misaligned && rival->misaligned) {
-        return arena_printf(
-            arena, "In an array, %s and %s are both misaligned, which the bank model cannot price.",
-            words_label(judgement->chosen), words_label(judgement->rival));
+    const Cell *cell = loss->judgement.cell;
+    const CrossCheck *check = loss->cross_check;
+    const Judgement predicted = {.chosen = check->chosen_in_array, .rival = check->rival_in_array};
+    if (!row_has_time(predicted.chosen) || !row_has_time(predicted.rival) ||
+        (cell_is_predicted(cell) && cell_pattern(cell) == ADDRESSES_DENSE)) {
+        return "";
     }
-    const bool assumed = array_cost_evidence(chosen, rival) == EVIDENCE_ASSUMED;
-    return arena_printf(arena, "In an array (predicted%s), %s%s.",
-                        assumed ? ", from an assumed layout" : "",
-                        text_join(arena, side_in_array(arena, judgement->chosen, chosen), " and ",
-                                  side_in_array(arena, judgement->rival, rival)),
-                        loss->reach->should_reverse ? ", which should reverse this finding" : "");
+    return arena_printf(arena, "In an array (predicted; evidence: %s), %s and %s%s.",
+                        words_model_evidence(&predicted),
+                        side_in_array(arena, cell, predicted.chosen),
+                        side_in_array(arena, cell, predicted.rival),
+                        check->should_reverse ? ", which should reverse this finding" : "");
+}
+
+/* The pass that would undo a change of the rank or the selector. */
+static const char *merged_again(Arena *arena, const Finding *loss)
+{
+    const Cell *cell = loss->judgement.cell;
+    const Sequence *rival = finding_rival(loss);
+    if (rival == NULL || loss->baseline != NULL ||
+        (loss->choice != NULL && loss->choice->probe.distance != 0)) {
+        return "";
+    }
+    const Sequence *merged = after_load_store_optimizer(arena, rival);
+    return loss->ranks.merged_again ||
+                   (merged != rival && text_equal(merged->text, finding_chosen(loss)->text))
+               ? arena_printf(arena,
+                              "SILoadStoreOptimizer merges %s into %s, so it must change too.",
+                              words_spelled(arena, cell, rival), words_spelled(arena, cell, merged))
+               : "";
 }
 
 static const char *win_elsewhere(Arena *arena, const Finding *loss, const Judgement *win)
@@ -204,45 +232,82 @@ static const char *win_elsewhere(Arena *arena, const Finding *loss, const Judgem
                         words_evidence(arena, win));
 }
 
-static const char *flagged_row(Arena *arena, const Row *row)
+static const char *flagged_row(Arena *arena, const Cell *cell, const Row *row)
 {
     const char *warnings = row != NULL ? words_warnings(arena, row) : "";
-    return *warnings != '\0'
-               ? arena_printf(arena, "The row of %s is flagged: %s.", row->label, warnings)
+    return *warnings != '\0' ? arena_printf(arena, "The row of %s is flagged: %s.",
+                                            words_spelled(arena, cell, row->sequence), warnings)
+                             : "";
+}
+
+static const char *break_even_sentence(Arena *arena, const Judgement *loss)
+{
+    const char *share = words_break_even(arena, loss);
+    if (*share != '\0') {
+        return arena_printf(arena,
+                            "Break-even: the rival wins if over %s of the accesses are really "
+                            "misaligned.",
+                            share);
+    }
+    return loss->verdict == VERDICT_CONTRADICTED &&
+                   widest_unaligned_piece(loss->chosen->sequence, loss->cell->axes->align) != 0
+               ? "Its break-even needs the same sequences aligned, in the same table."
                : "";
 }
 
-void add_reach(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern)
+void add_cross_checks(Arena *arena, Strings *lines, const Finding *loss, bool with_other_pattern)
 {
-    strings_add(arena, lines, flagged_row(arena, loss->judgement.chosen));
-    strings_add(arena, lines, flagged_row(arena, loss->judgement.rival));
+    const Judgement *judgement = &loss->judgement;
+    const Cell *cell = judgement->cell;
+    strings_add(arena, lines, flagged_row(arena, cell, judgement->chosen));
+    strings_add(arena, lines, flagged_row(arena, cell, judgement->rival));
+    if (with_other_pattern) {
+        strings_add(arena, lines, break_even_sentence(arena, judgement));
+    }
     if (with_other_pattern && loss->other_pattern.cell != NULL) {
         strings_add(arena, lines, in_other_pattern(arena, loss));
     }
     strings_add(arena, lines, in_array(arena, loss));
-    if (loss->reach->rests_on_offset) {
+    if (loss->full_wave_winner != NULL) {
+        strings_printf(arena, lines, "For a full wave the model expects %s to win (an inference).",
+                       words_spelled(arena, cell, loss->full_wave_winner));
+    }
+    strings_add(arena, lines, merged_again(arena, loss));
+    if (loss->cross_check->rests_on_offset) {
         strings_add(
             arena, lines,
             arena_printf(arena,
                          "%s is aligned only by the luck of offset %u. A compiler that knows "
                          "just the alignment cannot count on that.",
-                         words_label(loss->judgement.rival), loss->judgement.cell->axes->offset));
+                         words_spelled(arena, cell, finding_rival(loss)), cell->axes->offset));
     }
-    LIST_EACH (win, &loss->reach->wins_elsewhere) {
+    LIST_EACH (win, &loss->cross_check->wins_elsewhere) {
         strings_add(arena, lines, win_elsewhere(arena, loss, win));
     }
 }
 
-Strings words_unjudged(Arena *arena, const Findings *findings)
+typedef struct {
+    const char *words;
+    Strings targets;
+} Reason;
+
+Strings words_unjudged(Arena *arena, const Findings *findings, const char *const *names)
 {
-    Strings reasons = {0};
+    GROUPS(Reason) reasons = {0};
     LIST_EACH (finding, findings) {
         const Judgement *judgement = &finding->judgement;
         if (judgement->reason != NULL) {
-            strings_add(arena, &reasons,
-                        arena_printf(arena, "%s, %s: %s.", judgement->cell->table->target,
-                                     verdict_names[judgement->verdict], judgement->reason));
+            const char *words =
+                text_join(arena, names[judgement->verdict], ": ", judgement->reason);
+            Reason *reason = GROUP_FOR(arena, &reasons, words, {.words = words});
+            strings_add(arena, &reason->targets, judgement->cell->table->target);
         }
     }
-    return reasons;
+    Strings lines = {0};
+    LIST_EACH (reason, &reasons) {
+        strings_printf(arena, &lines, "%s, %s.",
+                       words_list(arena, &(*reason)->targets, MOST_NAMED_TARGETS),
+                       (*reason)->words);
+    }
+    return lines;
 }

@@ -22,20 +22,20 @@ static const char *shell_word(Arena *arena, const char *text)
 }
 
 /* `address` is an expression, or empty. */
-static const char *sequence_options(Arena *arena, const Axes *axes, Contest contest,
+static const char *sequence_options(Arena *arena, const Axes *axes, RunRequest request,
                                     const char *address)
 {
-    if (contest.sequences.count == 0) {
+    if (request.sequences.count == 0) {
         return arena_printf(arena, "--bits %u --direction %s", axes->bits,
                             direction_names[axes->direction]);
     }
     const char *options = "";
-    LIST_EACH (sequence, &contest.sequences) {
+    LIST_EACH (sequence, &request.sequences) {
         options = text_join(arena, options, " ",
                             arena_printf(arena, "--sequence '%s'",
                                          text_join(arena, (*sequence)->text, " @ ", address)));
     }
-    return text_join(arena, options, " ", contest.with_builtin ? "--rivals" : "");
+    return text_join(arena, options, " ", request.with_builtin ? "--rivals" : "");
 }
 
 /* Puts the first byte of a sequence that starts at `start` where the row's is. A run of shared or
@@ -87,12 +87,12 @@ static const char *address_file(Arena *arena, const Row *row)
                      text_slug(arena, hash + 1));
 }
 
-const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, const char *list)
+const char *words_run_command(Arena *arena, const Cell *cell, RunRequest request, const char *list)
 {
     const Row *row = cell->rows[0];
     Target target;
     if (!target_find(cell->table->target, &target) ||
-        (!contest.with_builtin && contest.sequences.count < 2 && list == NULL)) {
+        (!request.with_builtin && request.sequences.count < 2 && list == NULL)) {
         return "";
     }
     /* Only --sequence takes an expression. */
@@ -100,16 +100,16 @@ const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, c
     const char *address =
         pattern_is_expression(name) ? arena_copy(arena, name, strcspn(name, " ")) : "";
     const bool from_list = list != NULL && *address == '\0';
-    /* If the contest names no sequence, one of the cell's own must carry the expression. */
-    for (size_t index = 0; *address != '\0' && contest.sequences.count == 0; index++) {
+    /* If the request names no sequence, one of the cell's own must carry the expression. */
+    for (size_t index = 0; *address != '\0' && request.sequences.count == 0; index++) {
         if (row_is_one_access(cell->rows[index])) {
-            LIST_PUSH(arena, &contest.sequences, cell->rows[index]->sequence);
+            LIST_PUSH(arena, &request.sequences, cell->rows[index]->sequence);
         }
     }
-    const uint32_t start = contest.sequences.count > 0 ? contest.sequences.items[0]->start : 0;
+    const uint32_t start = request.sequences.count > 0 ? request.sequences.items[0]->start : 0;
     const char *file = address_file(arena, row);
     const char *options = from_list ? arena_printf(arena, "--sequences %s", shell_word(arena, list))
-                                    : sequence_options(arena, cell->axes, contest, address);
+                                    : sequence_options(arena, cell->axes, request, address);
     options = text_join(arena, options, " ", place_option(arena, cell, start, from_list));
     options =
         text_join(arena, options, " ",
@@ -121,21 +121,9 @@ const char *words_run_command(Arena *arena, const Cell *cell, Contest contest, c
                         options, launch_options(arena, cell, &target), cell->table->target);
 }
 
-/* Makes up the cell that a dense run of the pick would give. */
-const char *words_pick_command(Arena *arena, const Llc *llc, const Pick *pick, const char *list)
+const char *words_pair_command(Arena *arena, const Finding *finding)
 {
-    const Probe *probe = &pick->choice->probe;
-    const Sequence *sides[] = {pick->choice->sequence, pick->rival};
-    const Table table = {.source = SOURCE_MEASURED,
-                         .target = pick->choice->codegen.target,
-                         .wave_size = llc->wave_size,
-                         .mode = llc->mode};
-    Row row = row_blank();
-    row.sequence = sides[0];
-    row.axes = (Axes){probe->direction, probe->bits, probe->align, .stride = sides[0]->dense_stride,
-                      .pattern = ""};
-    row.axes.offset = row_plain_offset(&row);
-    const Cell cell = {&table, &row.axes, (const Row *[]){&row}, 1};
-    return words_run_command(arena, &cell,
-                             (Contest){.sequences = {sides, pick->rival != NULL ? 2 : 1}}, list);
+    return words_run_command(arena, finding->judgement.cell,
+                             request_pair(arena, finding_chosen(finding), finding_rival(finding)),
+                             NULL);
 }

@@ -4,6 +4,47 @@
 
 #include "base/text.h"
 
+const char *const patch_verdict_names[VERDICT_COUNT] = {
+    "wrong-data", "slower", "failed", "fallback", "unmeasured", "same", "faster", "not-applicable"};
+
+const char *words_spelled(Arena *arena, const Cell *cell, const Sequence *sequence)
+{
+    Target target;
+    if (sequence == NULL) {
+        return "";
+    }
+    return target_find(cell->table->target, &target) ? sequence_label_on(arena, sequence, &target)
+                                                     : sequence->label;
+}
+
+const char *words_cost(Arena *arena, const Cell *cell, const Row *row)
+{
+    return cell_is_predicted(cell) && row_has_time(row) && row->cycles != 0
+               ? arena_printf(arena, "%.4g cycle%s", row->cycles, row->cycles == 1 ? "" : "s")
+               : words_time(arena, row);
+}
+
+const char *words_model_evidence(const Judgement *judgement)
+{
+    const Row *const sides[] = {judgement->chosen, judgement->rival};
+    const char *weakest = "";
+    for (Evidence evidence = 0; evidence < EVIDENCE_NONE; evidence++) {
+        ARRAY_EACH (row, sides) {
+            if (*row != NULL &&
+                text_equal((*row)->prediction.lds_evidence, evidence_names[evidence])) {
+                weakest = evidence_names[evidence];
+            }
+        }
+    }
+    return weakest;
+}
+
+const char *words_break_even(Arena *arena, const Judgement *judgement)
+{
+    const double share = break_even(judgement);
+    return share >= 0 ? arena_printf(arena, "%.0f%%", 100 * share) : "";
+}
+
 const char *words_tally(Arena *arena, Tally tally, const char *const *names)
 {
     static const Verdict order[] = {VERDICT_CONFIRMED,  VERDICT_TIE,           VERDICT_CONTRADICTED,
@@ -28,7 +69,8 @@ const char *words_judged_cell(Arena *arena, const Cell *cell)
     const char *pattern = words_pattern(arena, cell);
     if (kind == ADDRESSES_LISTED) {
         pattern = arena_printf(arena, "pattern %s", pattern);
-    } else if (cell_is_inferred_conflict_free(cell)) {
+    } else if (cell_is_inferred_conflict_free(cell) ||
+               (cell_is_predicted(cell) && !cell->table->patterns_by_row)) {
         pattern = "";
     } else if (kind != ADDRESSES_STRIDED) {
         pattern = arena_printf(arena, "%s addresses", pattern);
@@ -43,13 +85,17 @@ const char *words_evidence(Arena *arena, const Judgement *judgement)
 {
     const Row *chosen = judgement->chosen;
     const Row *rival = judgement->rival;
+    const Cell *cell = judgement->cell;
     if (row_is_wrong(chosen) || row_is_wrong(rival)) {
+        const Row *wrong = row_is_wrong(chosen) ? chosen : rival;
         return arena_printf(arena, "%s moves wrong data",
-                            row_is_wrong(chosen) ? chosen->label : rival->label);
+                            words_spelled(arena, cell, wrong->sequence));
     }
-    return arena_printf(arena, "%s takes %s, %.2f times the %s of %s", chosen->label,
-                        words_time(arena, chosen), judgement->ratio, words_time(arena, rival),
-                        rival->label);
+    return arena_printf(
+        arena, "%s %s %s, %.2f times the %s of %s", words_spelled(arena, cell, chosen->sequence),
+        cell_is_predicted(cell) ? "is predicted to take" : "takes", words_cost(arena, cell, chosen),
+        judgement->ratio, words_cost(arena, cell, rival),
+        words_spelled(arena, cell, rival->sequence));
 }
 
 const char *words_flags(Arena *arena, const Judgement *judgement)

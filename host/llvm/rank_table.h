@@ -1,1 +1,0 @@
-#include "isa/rank_table.h"
