@@ -61,6 +61,15 @@ bool cell_is_predicted(const Cell *cell)
     return cell->table->source == SOURCE_PREDICTED;
 }
 
+size_t results_count_predicted(const Results *results)
+{
+    size_t count = 0;
+    LIST_EACH (table, results) {
+        count += (*table)->source == SOURCE_PREDICTED;
+    }
+    return count;
+}
+
 bool cell_is_judged(const Cell *cell)
 {
     if (table_is_instructions(cell->table)) {

@@ -50,6 +50,7 @@ bool row_competes(const Cell *cell, const Row *row);
 const Cell *table_find_cell(const Table *table, const Axes *axes);
 
 bool cell_is_predicted(const Cell *cell);
+size_t results_count_predicted(const Results *results);
 
 /* Whether the cell holds a contiguous access. An instruction table times no rivals, and is left
  * out. */

@@ -2,7 +2,6 @@
 #ifndef DSBENCH_CHARTS_CHARTS_H
 #define DSBENCH_CHARTS_CHARTS_H
 
-#include "analysis/finding.h"
 #include "charts/gnuplot.h"
 #include "charts/sketch.h"
 #include "conflicts/traffic.h"
@@ -15,13 +14,6 @@ void time_charts_add(Arena *arena, const Table *table, Quantity quantity, Charts
 
 /* For a report: the same, without charts of one bar or those that show another's rows again. */
 void time_charts_add_sparingly(Arena *arena, const Table *table, Charts *charts);
-
-/* verdict_charts.c: maps of verdicts by width and alignment, one for each target, source and
- * pattern. Where several cells share a square it shows the worst. The review is each chart's
- * subject. */
-
-/* For an audit, of the vector probes, with a row for each selector where the two differ. */
-void verdict_charts_add(Arena *arena, const Review *review, Charts *charts);
 
 /* conflicts_chart.c: lanes against banks: a panel for each visit, with the lanes across, group by
  * group. */

@@ -25,6 +25,13 @@ static const char *rank_cause(Arena *arena, const Finding *loss)
                         loss->judgement.cell->axes->bits, effect);
 }
 
+static const char *with_remark(Arena *arena, const char *remarks, const char *name,
+                               const char *value)
+{
+    return text_join(arena, remarks, "; ",
+                     *value != '\0' ? text_join(arena, name, " ", value) : "");
+}
+
 /* It names its source if that is a prediction, or if the rows have several. */
 static const char *short_evidence(Arena *arena, const Review *review, const Finding *loss)
 {
@@ -35,13 +42,12 @@ static const char *short_evidence(Arena *arena, const Review *review, const Find
     LIST_EACH (table, review->results) {
         names_source |= (*table)->source != source;
     }
-    const char *share = words_break_even(arena, judgement);
-    const char *flags = words_flags(arena, judgement);
-    const char *remarks =
-        text_join(arena, names_source ? source_names[source] : "", "; ",
-                  *share != '\0' ? text_join(arena, "break-even", " ", share) : "");
-    remarks = text_join(arena, remarks, "; ",
-                        *flags != '\0' ? text_join(arena, "flagged:", " ", flags) : "");
+    const char *remarks = names_source ? source_names[source] : "";
+    remarks =
+        with_remark(arena, remarks,
+                    "evidence:", cell_is_predicted(cell) ? words_model_evidence(judgement) : "");
+    remarks = with_remark(arena, remarks, "break-even", words_break_even(arena, judgement));
+    remarks = with_remark(arena, remarks, "flagged:", words_flags(arena, judgement));
     return arena_printf(arena, "%s: %s%s.", words_place(arena, loss),
                         judgement->ratio == 0
                             ? words_evidence(arena, judgement)
@@ -90,10 +96,7 @@ static SummaryLoss loss_of(Arena *arena, const Review *review, const Finding *fi
 
 static const char *how_predicted(const Results *results)
 {
-    size_t predicted = 0;
-    LIST_EACH (table, results) {
-        predicted += (*table)->source == SOURCE_PREDICTED;
-    }
+    const size_t predicted = results_count_predicted(results);
     if (predicted == 0) {
         return "";
     }
@@ -135,18 +138,21 @@ static const char *best_gain(Arena *arena, const Findings *findings)
 
 static const char *full_wave_remark(Arena *arena, const Findings *findings)
 {
-    Map cells = {0};
-    size_t count = 0;
+    Strings cells = {0};
+    Strings targets = {0};
     LIST_EACH (finding, findings) {
-        count += finding->full_wave_winner != NULL &&
-                 map_add(arena, &cells,
-                         arena_printf(arena, "%p", (const void *)finding->judgement.cell));
+        if (finding->full_wave_winner != NULL) {
+            strings_add(arena, &cells, words_place(arena, finding));
+            strings_add(arena, &targets, finding->judgement.cell->table->target);
+        }
     }
-    return count == 0 ? ""
-                      : arena_printf(arena,
-                                     "These tables probably had few lanes on; for a full wave the "
-                                     "model expects another winner in %s (an inference).",
-                                     text_counted(arena, count, "case"));
+    return cells.count == 0
+               ? ""
+               : arena_printf(arena,
+                              "LLVM's tables probably had few lanes on: for a full wave, the model "
+                              "expects another winner in %s on %s (an inference).",
+                              text_counted(arena, cells.count, "case"),
+                              words_list(arena, &targets, MOST_NAMED_TARGETS));
 }
 
 static const char *untimed_remark(Arena *arena, const Findings *findings)
