@@ -103,6 +103,28 @@ bool text_to_whole(const char *text, uint32_t most, uint32_t *number)
     return !may_be_thousands;
 }
 
+bool text_to_amount(const char *text, double *amount)
+{
+    const char *point = strchr(text, '.');
+    return text_to_real(text, amount) && *amount >= 0 && *amount <= 0x1p63 &&
+           (point == NULL || strlen(point + 1) != 3 || *text == '0');
+}
+
+bool text_to_dimensions(const char *text, uint32_t least, uint32_t sizes[3])
+{
+    SCRATCH_ARENA(arena);
+    char *rest = arena_string(&arena, text);
+    bool valid = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        char *item = strsep(&rest, ",x");
+        sizes[axis] = least;
+        valid = valid &&
+                (item == NULL || text_to_whole(text_trim(item), UINT32_MAX, &sizes[axis])) &&
+                sizes[axis] >= least;
+    }
+    return valid && rest == NULL;
+}
+
 int text_choice(const char *name, const char *const *choices)
 {
     for (int index = 0; choices[index] != NULL; index++) {
@@ -251,6 +273,18 @@ const char *text_slug(Arena *arena, const char *text)
         }
     }
     return slug;
+}
+
+const char *text_shell_word(Arena *arena, const char *text)
+{
+    if (*text != '\0' && text[strspn(text, TEXT_WORD_LETTERS "./+-")] == '\0') {
+        return text;
+    }
+    const char *quoted = "";
+    for (const char *quote; (quote = strchr(text, '\'')) != NULL; text = quote + 1) {
+        quoted = arena_printf(arena, "%s%.*s'\\''", quoted, (int)(quote - text), text);
+    }
+    return arena_printf(arena, "'%s%s'", quoted, text);
 }
 
 const char *text_join(Arena *arena, const char *head, const char *separator, const char *tail)

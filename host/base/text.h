@@ -39,6 +39,12 @@ bool text_to_real(const char *text, double *real);
  * If `most` is over a thousand, three decimals are refused: 4.000 may be four thousand. */
 bool text_to_whole(const char *text, uint32_t most, uint32_t *number);
 
+/* A count or a sum, from 0 to 2^63. Three decimals are refused here too. */
+bool text_to_amount(const char *text, double *amount);
+
+/* X[,Y[,Z]] or XxYxZ, each `least` or more. A dimension that is left out is `least`. */
+bool text_to_dimensions(const char *text, uint32_t least, uint32_t sizes[3]);
+
 /* The index of `name` in a NULL-ended array, in any letter case, or -1. */
 int text_choice(const char *name, const char *const *choices);
 
@@ -71,6 +77,9 @@ const char *text_one_line(Arena *arena, const char *text);
 
 /* Only letters, digits, '.', '_' and '-' remain, and few enough for part of a file name. */
 const char *text_slug(Arena *arena, const char *text);
+
+/* In quotes, unless a shell would take it as it is. */
+const char *text_shell_word(Arena *arena, const char *text);
 
 /* `head`, `separator` and `tail`; the separator is left out if either side is empty. */
 const char *text_join(Arena *arena, const char *head, const char *separator, const char *tail);

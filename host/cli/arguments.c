@@ -164,18 +164,7 @@ bool arguments_dimensions(const Arguments *arguments, OptionId id, uint32_t leas
                           uint32_t sizes[3], Error *error)
 {
     const char *value = arguments_text(arguments, id, NULL);
-    if (value == NULL) {
-        return true;
-    }
-    char *rest = arena_string(arguments->arena, value);
-    bool valid = true;
-    for (size_t axis = 0; axis < 3; axis++) {
-        char *item = strsep(&rest, ",x");
-        sizes[axis] = least;
-        valid = valid && (item == NULL || text_to_number(text_trim(item), &sizes[axis])) &&
-                sizes[axis] >= least;
-    }
-    return (valid && rest == NULL) ||
+    return value == NULL || text_to_dimensions(value, least, sizes) ||
            refuse(id, value,
                   arena_printf(arguments->arena, "one to three numbers of %u or more, such as 32,8",
                                least),
@@ -192,7 +181,7 @@ bool arguments_exclude(const Arguments *arguments, OptionId one, OptionId other,
 static bool names_an_output(OptionId id)
 {
     return id == OPTION_RESULTS_FILE || id == OPTION_BANK_FILE || id == OPTION_PLOT ||
-           id == OPTION_MISSING;
+           id == OPTION_MISSING || id == OPTION_ACCESSES;
 }
 
 /* Any other option that takes a file counts as an input, so that a new one cannot be forgotten. */

@@ -1,15 +1,12 @@
 /* `dsbench scan`: reads the options into a request, scans the files and any baseline, and prints a
  * page or the fixes. The check comes last, so that a build that fails it still shows why. */
-#include "base/limits.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "render/conflicts_pages.h"
 #include "render/scan_pages.h"
-#include "scan/scan.h"
-
-#include <errno.h>
-#include <string.h>
+#include "scan/gate.h"
+#include "scan/launch_file.h"
 
 static bool read_targets(const Arguments *arguments, Strings *targets, Error *error)
 {
@@ -24,40 +21,25 @@ static bool read_targets(const Arguments *arguments, Strings *targets, Error *er
     return true;
 }
 
-/* argument = ["+"] number "=" ["-"] number, each decimal or 0x; the value may have 64 bits. */
-static bool parse_argument(const char *text, GivenArgument *argument)
-{
-    argument->is_offset = text_skip_any_case(&text, "+");
-    if (!text_skip_number(&text, &argument->place) || !text_skip_any_case(&text, "=")) {
-        return false;
-    }
-    const bool negative = text_skip_any_case(&text, "-");
-    const bool hexadecimal = text_skip_any_case(&text, "0x");
-    errno = 0;
-    const uint64_t size = strtoull(text, NULL, hexadecimal ? 16 : 10);
-    argument->value = negative ? 0 - size : size;
-    return errno == 0 && *text != '\0' &&
-           text[strspn(text, hexadecimal ? TEXT_DIGITS "abcdefABCDEF" : TEXT_DIGITS)] == '\0';
-}
-
 static bool read_launch(const Arguments *arguments, LaunchOptions *launch, Error *error)
 {
     LIST_EACH (text, &arguments->values[OPTION_ARG]) {
-        GivenArgument argument = {0};
-        if (!parse_argument(*text, &argument)) {
-            return FAIL(
-                error, EXIT_BAD_INPUT,
-                "--arg: '%s' is not N=VALUE or +OFFSET=VALUE in whole numbers, such as 2=1024",
-                *text);
+        GivenArgument argument;
+        if (!launch_parse_argument(arguments->arena, *text, &argument)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "--arg: '%s' is not N=VALUE, NAME=VALUE or +OFFSET=VALUE in whole numbers, "
+                        "such as 2=1024",
+                        *text);
         }
         LIST_PUSH(arguments->arena, &launch->arguments, argument);
     }
-    const uint32_t *block = launch->block;
+    const char *block = arguments_text(arguments, OPTION_BLOCK, NULL);
+    launch->has_group = arguments_has(arguments, OPTION_GROUP);
     return arguments_dimensions(arguments, OPTION_GROUP, 0, launch->group, error) &&
-           arguments_dimensions(arguments, OPTION_BLOCK, 1, launch->block, error) &&
-           ((double)block[0] * block[1] * block[2] <= (double)LIMIT_BLOCK_THREADS ||
-            FAIL(error, EXIT_BAD_INPUT, "--block: a work-group has at most %d work-items",
-                 LIMIT_BLOCK_THREADS));
+           arguments_dimensions(arguments, OPTION_GRID, 1, launch->grid, error) &&
+           (block == NULL || launch_parse_block(block, launch->block, error) ||
+            FAIL_WITHIN(error, "--block")) &&
+           launch_check_group(launch, error);
 }
 
 static bool read_request(const Arguments *arguments, ScanRequest *request, Error *error)
@@ -74,17 +56,69 @@ static bool read_request(const Arguments *arguments, ScanRequest *request, Error
                           &request->banks, error);
 }
 
-static bool read_baseline(Arena *arena, ScanRequest request, const char *path, const Scan *scan,
-                          Baseline *baseline, Error *error)
+/* Where a kernel's launches come from, if not from the options alone. */
+typedef struct {
+    const LaunchOptions *options;
+    LaunchFile file;
+    Counted *counted; /* NULL without --counters */
+    bool needs_all;   /* even the kernels that the profile lacks */
+} LaunchSources;
+
+static Launches choose_launches(void *context, Arena *arena, const CompiledKernel *kernel,
+                                const char *title)
 {
-    request.files = (Strings){&path, 1};
-    request.wants_remedies = request.wants_lines = false;
-    Scan older;
-    if (!scan_files(arena, &request, &older, error)) {
-        return FAIL_WITHIN(error, "--baseline");
+    LaunchSources *sources = context;
+    Launches given = launch_file_choose(arena, &sources->file, kernel->symbol, title);
+    if (given.count == 0) {
+        LIST_PUSH(arena, &given, sources->options);
     }
-    *baseline = baseline_compare(arena, scan, &older, input_name(path));
+    if (sources->counted == NULL) {
+        return given;
+    }
+    const Launches seen = counted_choose(sources->counted, arena, kernel, title, given);
+    return seen.count == 0 && sources->needs_all ? given : seen;
+}
+
+static bool read_sources(const Arguments *arguments, ScanRequest *request, LaunchSources *sources,
+                         Error *error)
+{
+    Arena *arena = arguments->arena;
+    const Strings *files = &arguments->values[OPTION_LAUNCHES];
+    const Strings *profiles = &arguments->values[OPTION_COUNTERS];
+    *sources =
+        (LaunchSources){&request->launch, .needs_all = arguments_has(arguments, OPTION_CHECK)};
+    if (files->count + profiles->count > 0) {
+        request->choose_launches = choose_launches;
+        request->context = sources;
+    }
+    if (files->count > 1) {
+        return FAIL(error, EXIT_BAD_INPUT, "--launches takes one file");
+    }
+    Profile profile;
+    if ((files->count > 0 &&
+         !launch_file_read(arena, files->items[0], &request->launch, &sources->file, error)) ||
+        (profiles->count > 0 && !profile_read(arena, profiles, &profile, error))) {
+        return false;
+    }
+    sources->counted =
+        profiles->count > 0 ? NEW_COPY(arena, Counted, counted_start(arena, &profile)) : NULL;
     return true;
+}
+
+static bool scan_and_note(Arena *arena, const ScanRequest *request, const LaunchSources *sources,
+                          Scan *scan, Error *error)
+{
+    const bool scanned = scan_files(arena, request, scan, error);
+    if (scanned) {
+        /* With --kernel, lines for other kernels are to be expected. */
+        const char *unused = launch_file_unused(arena, &sources->file);
+        strings_add(arena, &scan->notes, unused);
+        strings_add(arena, &scan->gaps, request->kernel == NULL ? unused : "");
+    }
+    LIST_EACH (text, &scan->notes) {
+        note("%s", *text);
+    }
+    return scanned && (sources->counted == NULL || counted_compare(sources->counted, scan, error));
 }
 
 static void suggest(Page *page, const Scan *scan, bool brief)
@@ -100,71 +134,116 @@ static void suggest(Page *page, const Scan *scan, bool brief)
     render_fixes(page, &list, true, brief);
 }
 
-static void show(const Arguments *arguments, Page *page, const Scan *scan, const Baseline *baseline)
+static void show(const Arguments *arguments, Page *page, const ScanReport *report)
 {
-    const bool brief = arguments_has(arguments, OPTION_BRIEF);
     const bool suggests = arguments_has(arguments, OPTION_SUGGEST_FIX);
     if (suggests) {
-        suggest(page, scan, brief);
+        suggest(page, report->scan, report->is_brief);
+        page_paragraph(page, report->accesses);
     } else {
-        render_scan(page, scan, baseline, brief);
+        render_scan(page, report);
     }
     /* Such output has no summary, so what was assumed goes to standard error. */
     if (suggests || page_is_data(page)) {
-        const Strings assumptions = scan_assumptions(page->arena, scan);
+        Strings texts = scan_assumptions(page->arena, report->scan);
+        strings_add(page->arena, &texts, page_is_data(page) ? report->accesses : "");
         fflush(page->out);
-        LIST_EACH (text, &assumptions) {
+        LIST_EACH (text, &texts) {
             note("%s", *text);
         }
     }
+}
+
+static bool write_accesses(Arena *arena, const char *path, ScanReport *report, Error *error)
+{
+    Draft draft;
+    report->accesses = render_accesses(arena, draft_open(&draft), report->scan, path);
+    return output_replace(path, draft_close(arena, &draft), error);
+}
+
+static bool draw(Arena *arena, const Scan *scan, const char *path, ImageFormat format, Error *error)
+{
+    Chart chart;
+    if (!scan_chart(arena, scan, &chart, error)) {
+        note("%s is not written: %s", path, error->message);
+        return true;
+    }
+    return chart_draw(&chart, path, format, error);
+}
+
+static bool judge(const Arguments *arguments, const ScanReport *report, Error *error)
+{
+    const Counted *counted = report->counted;
+    if (counted != NULL && counted->counts[AGREEMENT_NOT_SCANNED] == counted->launches.count) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--counters: no launch in the profile is of a kernel that was scanned");
+    }
+    if (report->baseline != NULL) {
+        return gate_baseline(report->scan, report->baseline, error);
+    }
+    return !arguments_has(arguments, OPTION_CHECK) || gate_check(report->scan, counted, error);
+}
+
+/* Each of these has a page, and a CSV, of its own. */
+static bool check_one_page(const Arguments *arguments, Error *error)
+{
+    return arguments_exclude(arguments, OPTION_BY_KERNEL, OPTION_SUGGEST_FIX, error) &&
+           arguments_exclude(arguments, OPTION_COUNTERS, OPTION_SUGGEST_FIX, error) &&
+           arguments_exclude(arguments, OPTION_COUNTERS, OPTION_BY_KERNEL, error) &&
+           arguments_exclude(arguments, OPTION_COUNTERS, OPTION_BASELINE_FILE, error);
 }
 
 static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
     const char *plot_path = arguments_text(arguments, OPTION_PLOT, NULL);
-    const char *older_path = arguments_text(arguments, OPTION_BASELINE_FILE, NULL);
+    const char *accesses_path = arguments_text(arguments, OPTION_ACCESSES, NULL);
+    const Strings *older_paths = &arguments->values[OPTION_BASELINE_FILE];
     Page page;
     ImageFormat format = IMAGE_SVG;
     ScanRequest request;
-    if (!arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
+    LaunchSources sources;
+    if (!check_one_page(arguments, error) ||
+        !arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         (plot_path != NULL &&
          (!image_format_of(plot_path, &format, error) || !output_check(plot_path, error))) ||
-        !read_request(arguments, &request, error)) {
+        (accesses_path != NULL && !output_check(accesses_path, error)) ||
+        !read_request(arguments, &request, error) ||
+        !read_sources(arguments, &request, &sources, error)) {
         return false;
     }
-    const bool shows_rows =
-        !request.wants_remedies && (page_is_data(&page) || !arguments_has(arguments, OPTION_BRIEF));
-    request.wants_lines = shows_rows || plot_path != NULL;
     Scan scan;
-    const bool scanned = scan_files(arena, &request, &scan, error);
-    LIST_EACH (text, &scan.notes) {
-        note("%s", *text);
-    }
-    Baseline compared;
-    const Baseline *baseline = older_path != NULL ? &compared : NULL;
-    if (!scanned ||
-        (baseline != NULL && !read_baseline(arena, request, older_path, &scan, &compared, error))) {
+    Baseline baseline;
+    ScanReport report = {&scan,
+                         older_paths->count > 0 ? &baseline : NULL,
+                         sources.counted,
+                         arguments_has(arguments, OPTION_BRIEF),
+                         arguments_has(arguments, OPTION_BY_KERNEL),
+                         .accesses = ""};
+    const bool shows_sites = !request.wants_remedies && !report.is_by_kernel &&
+                             (page_is_data(&page) || !report.is_brief);
+    request.wants_lines = shows_sites || plot_path != NULL || accesses_path != NULL;
+    if (!scan_and_note(arena, &request, &sources, &scan, error) ||
+        (report.baseline != NULL &&
+         !baseline_compare(arena, &request, older_paths, &scan, &baseline, error)) ||
+        (accesses_path != NULL && !write_accesses(arena, accesses_path, &report, error))) {
         return false;
     }
-    show(arguments, &page, &scan, baseline);
-    Chart chart;
-    if (plot_path != NULL && !scan_chart(arena, &scan, &chart, error)) {
-        note("%s is not written: %s", plot_path, error->message);
-    } else if (plot_path != NULL && !chart_draw(&chart, plot_path, format, error)) {
-        return false;
+    if (accesses_path == NULL || !output_is_standard(accesses_path)) {
+        show(arguments, &page, &report);
     }
-    const bool checks = baseline != NULL || arguments_has(arguments, OPTION_CHECK);
-    return !checks || scan_check(&scan, baseline, error);
+    return (plot_path == NULL || draw(arena, &scan, plot_path, format, error)) &&
+           judge(arguments, &report, error);
 }
 
 const Command command_scan = {
     "scan",
     "KERNEL...",
     "Find the bank conflicts in compiled kernels, with no GPU",
-    ACCEPTS(OPTION_SCAN_TARGETS, OPTION_KERNEL, OPTION_BLOCK, OPTION_ARG, OPTION_GROUP,
-            OPTION_SUGGEST_FIX, OPTION_BANKS, OPTION_PLOT, OPTION_CHECK, OPTION_BASELINE_FILE,
-            OPTION_BRIEF, OPTION_PAGE_FORMAT),
+    ACCEPTS(OPTION_SCAN_TARGETS, OPTION_KERNEL, OPTION_BLOCK, OPTION_ARG, OPTION_GRID, OPTION_GROUP,
+            OPTION_LAUNCHES, OPTION_COUNTERS, OPTION_ACCESSES, OPTION_BY_KERNEL, OPTION_SUGGEST_FIX,
+            OPTION_BANKS, OPTION_PLOT, OPTION_CHECK, OPTION_BASELINE_FILE, OPTION_BRIEF,
+            OPTION_PAGE_FORMAT),
     EXAMPLES("dsbench scan transpose.o --block 32,8 --suggest",
              "dsbench scan matmul.hsaco --block 256 --baseline old/matmul.hsaco",
              "dsbench scan librocsparse.so --target gfx1030 --kernel csrmm --brief"),

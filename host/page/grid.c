@@ -1,6 +1,7 @@
 #include "page/page.h"
 
 #include <math.h>
+#include <string.h>
 
 Value value_text(const char *text)
 {
@@ -66,4 +67,26 @@ Grid grid_start(Arena *arena, const char *const *header)
         LIST_PUSH(arena, &grid.fields, (Field){header[grid.columns], false});
     }
     return grid;
+}
+
+size_t grid_width_left(const Grid *grid)
+{
+    size_t used = 0;
+    for (size_t column = 0; column + 1 < grid->columns; column++) {
+        size_t widest = 0;
+        bool is_shown = false;
+        for (size_t at = column; at < grid->fields.count; at += grid->columns) {
+            const size_t width = strlen(grid->fields.items[at].text);
+            widest = MAX(widest, width);
+            is_shown |= at >= grid->columns && width > 0;
+        }
+        used += is_shown ? widest + 2 : 0;
+    }
+    enum { NARROWEST = 12 };
+    return used + NARROWEST < USUAL_PAGE_WIDTH ? USUAL_PAGE_WIDTH - used : NARROWEST;
+}
+
+Field *grid_last_field(const Grid *grid, size_t row)
+{
+    return &grid->fields.items[(row + 2) * grid->columns - 1];
 }

@@ -56,6 +56,10 @@ void grid_add_values(Arena *arena, Grid *grid, const Value *values, size_t count
 #define NAME_OF_COLUMN(name, value) name,
 #define VALUE_OF_COLUMN(name, value) VALUE_OF(value),
 
+/* What the last column may take of a usual line, after the others; and its field in a row. */
+size_t grid_width_left(const Grid *grid);
+Field *grid_last_field(const Grid *grid, size_t row);
+
 /* The rest only serves GRID_ADD: it counts the arguments, and makes a Value of each by its type. */
 Value value_itself(Value value);
 

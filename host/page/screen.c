@@ -16,3 +16,13 @@ int trial_page_close(TrialPage *trial)
     arena_free(&trial->arena);
     return left;
 }
+
+size_t screen_rows_left(const char *paragraph, const Strings *list)
+{
+    TrialPage trial;
+    Page *page = trial_page_open(&trial);
+    page_paragraph(page, paragraph);
+    page_list(page, list);
+    const int left = trial_page_close(&trial) - 2; /* for the table's header and an empty line */
+    return (size_t)MAX(left, 0);
+}

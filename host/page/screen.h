@@ -19,4 +19,7 @@ Page *trial_page_open(TrialPage *trial);
 /* How many of the screen's lines are left; negative if it took too many. */
 int trial_page_close(TrialPage *trial);
 
+/* The rows that a table may have between a paragraph and a list. */
+size_t screen_rows_left(const char *paragraph, const Strings *list);
+
 #endif

@@ -1,5 +1,5 @@
 /* Warnings take a compiler's form, "file:line: warning: ...", so that editors and CI can link them
- * to the source. Their first lines are never wrapped. A library gives a million rows, so each
+ * to the source. Their first lines are never wrapped. A library gives a great many, so each
  * kernel is worded in an arena of its own and written at once. */
 #include "charts/charts.h"
 #include "render/conflicts_pages.h"
@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "scan/site_rows.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,7 +27,9 @@ static const char *fault_text(Arena *arena, const Warning *warning)
     case STANDING_CONFLICT:
         return arena_printf(arena, "warning: %s%u-way conflict in %s: %s",
                             site->is_uncertain ? "up to a " : "", site->ways, instructions,
-                            cycles_text(arena, warning->extra_cycles, warning->base_cycles));
+                            site->is_in_other_groups && warning->extra_cycles == 0
+                                ? "not in the first work-group, but in others"
+                                : cycles_text(arena, warning->extra_cycles, warning->base_cycles));
     case STANDING_SERIAL:
         return arena_printf(arena,
                             "note: serial %s: the lanes take turns, for %" PRIu64 " cycles in all",
@@ -89,7 +92,9 @@ static Strings warning_details(Arena *arena, const Warning *warning)
                        site->outside_address, warning->kernel->lds_bytes);
     }
     if (site->worst != NULL) {
-        strings_printf(arena, &details, "Wave %u: %s", site->worst_wave,
+        strings_printf(arena, &details, "Wave %u%s%s: %s", site->worst_wave,
+                       site->is_in_other_groups ? " of another group" : "",
+                       site->is_shifted ? ", but for an unknown that every lane adds" : "",
                        worst_part_text(arena, site->worst));
     }
     strings_add(arena, &details, cost_text(arena, warning));
@@ -97,8 +102,11 @@ static Strings warning_details(Arena *arena, const Warning *warning)
     if (warning->partial != NULL && site->standing != STANDING_UNKNOWN) {
         strings_printf(arena, &details, "Some of its visits were not judged: %s.",
                        warning->partial->reason.text);
+    }
+    if (site->is_uncertain && warning->partial == site) {
+        strings_add(arena, &details, "That is not certain.");
     } else if (site->is_uncertain) {
-        strings_printf(arena, &details, "That needs lanes that may be off: %s.", site->reason.text);
+        strings_printf(arena, &details, "That is not certain: %s.", site->reason.text);
     }
     return details;
 }
@@ -125,7 +133,7 @@ static void write_points(Page *page, const Points *points)
     page_lines(page, &lines);
 }
 
-static void write_warnings(Page *page, const ScannedKernel *kernel)
+static void write_warnings(Page *page, const ScannedKernel *kernel, const Counted *counted)
 {
     Arena *arena = page->arena;
     const Warnings warnings = kernel_warnings(arena, kernel);
@@ -140,102 +148,54 @@ static void write_warnings(Page *page, const ScannedKernel *kernel)
     Points points = {0};
     LIST_PUSH(arena, &points, heading);
     LIST_EACH (warning, &warnings) {
-        LIST_PUSH(arena, &points,
-                  (Point){arena_printf(arena, "%s: %s", warning_place(arena, warning),
-                                       fault_text(arena, warning)),
-                          warning_details(arena, warning)});
+        Point point = {arena_printf(arena, "%s: %s", warning_place(arena, warning),
+                                    fault_text(arena, warning)),
+                       warning_details(arena, warning)};
+        strings_add(arena, &point.details, counted_share_text(arena, counted, warning));
+        LIST_PUSH(arena, &points, point);
     }
     write_points(page, &points);
 }
 
-static Field count_field(Arena *arena, bool is_known, uint64_t count)
+static void write_all_warnings(Page *page, const ScanReport *report)
 {
-    return (Field){is_known ? arena_printf(arena, "%" PRIu64, count) : "", true};
-}
-
-static const Field columns[] = {
-    {.text = "file"},         {.text = "target"},      {.text = "kernel"},
-    {.text = "address"},      {.text = "instruction"}, {.text = "location"},
-    {.text = "inlined_at"},   {.text = "verdict"},     {.text = "reason"},
-    {.text = "ways"},         {.text = "executions"},  {.text = "base_cycles"},
-    {.text = "extra_cycles"}, {.text = "exact"},       {.text = "evidence"},
-    {.text = "source"},       {.text = "wave_size"},   {.text = "outside_address"}};
-
-static void write_record(Arena *arena, Records *records, const ScannedKernel *kernel,
-                         const Site *site)
-{
-    const Machine *machine = &kernel->machine;
-    const bool is_counted = site->standing == STANDING_CLEAN || site->standing == STANDING_CONFLICT;
-    const bool has_verdict = site_has_verdict(site);
-    const Field fields[COUNT_OF(columns)] = {
-        {.text = kernel->file},
-        {.text = machine->target.name},
-        {.text = kernel->symbol},
-        {.text = arena_printf(arena, "0x%" PRIx64, site->address)},
-        {.text = site->mnemonic},
-        {.text = site->location},
-        {.text = site->inlined_at},
-        {.text = standing_names[site->standing]},
-        {.text = site->reason.text},
-        count_field(arena, is_counted, site->ways),
-        count_field(arena, true, site->executions),
-        count_field(arena, has_verdict, site->base_cycles),
-        count_field(arena, is_counted, site->extra_cycles),
-        {.text = site->is_exact ? "yes" : "no"},
-        {.text = has_verdict ? evidence_names[site->evidence] : ""},
-        {.text = "predicted"},
-        count_field(arena, true, machine->wave_size),
-        count_field(arena, site->is_outside, site->outside_address)};
-    records_write(records, fields);
-}
-
-static void write_records(const Page *page, const Scan *scan)
-{
-    Records records =
-        records_start(page->out, page->format == FORMAT_JSON, columns, COUNT_OF(columns));
-    LIST_EACH (kernel, &scan->kernels) {
-        SCRATCH_ARENA(scratch);
-        LIST_EACH (site, &kernel->sites) {
-            write_record(&scratch, &records, kernel, site);
-        }
-    }
-    records_finish(&records);
-}
-
-void render_scan(Page *page, const Scan *scan, const Baseline *baseline, bool brief)
-{
-    if (page_is_data(page)) {
-        write_records(page, scan);
-        return;
-    }
     Arena *arena = page->arena;
-    const KernelRanking ranking = brief ? (KernelRanking){0} : kernels_by_gravity(arena, scan);
+    const KernelRanking ranking = kernels_by_gravity(arena, report->scan);
     LIST_EACH (kernel, &ranking) {
         SCRATCH_ARENA(scratch);
         page->arena = &scratch;
-        write_warnings(page, *kernel);
+        write_warnings(page, *kernel, report->counted);
     }
     page->arena = arena;
-    render_scan_summary(page, scan, baseline);
+}
+
+void render_scan(Page *page, const ScanReport *report)
+{
+    if (!page_is_data(page)) {
+        if (!report->is_brief && !report->is_by_kernel) {
+            write_all_warnings(page, report);
+        }
+        if (report->counted == NULL || (!report->is_brief && report->scan->matched > 0)) {
+            render_scan_summary(page, report);
+        }
+    } else if (report->is_by_kernel) {
+        const Grid grid = kernel_rows(page->arena, report);
+        page_grid(page, &grid);
+    } else if (report->counted == NULL) {
+        site_rows_write(page->out, page->format == FORMAT_JSON, report->scan);
+    }
+    if (report->counted != NULL) {
+        render_counted(page, report);
+    }
 }
 
 bool scan_chart(Arena *arena, const Scan *scan, Chart *chart, Error *error)
 {
     enum { WIDEST_PART = 40 };
-    Warnings faults = {0};
-    const KernelRanking ranking = kernels_by_gravity(arena, scan);
-    for (size_t index = 0; index < ranking.count && index < LIMIT_PLOTTED_ACCESSES; index++) {
-        const Warnings warnings = kernel_warnings(arena, ranking.items[index]);
-        LIST_EACH (warning, &warnings) {
-            if (warning->worst->worst != NULL) {
-                LIST_PUSH(arena, &faults, *warning);
-            }
-        }
-    }
+    Warnings faults = scan_faults(arena, scan, LIMIT_PLOTTED_ACCESSES);
     if (faults.count == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "no access conflicts or is misaligned");
     }
-    LIST_SORT(&faults, warning_compare);
     faults.count = MIN(faults.count, LIMIT_PLOTTED_ACCESSES);
     BankPanels panels = {0};
     LIST_EACH (warning, &faults) {

@@ -2,13 +2,14 @@
  * applies. The prose is worded first, and the table gets the lines that are left. */
 #include "render/scan_pages.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "page/screen.h"
 #include "words/words.h"
 
 #include <string.h>
 
-enum { MOST_TABLE_ROWS = 10, MOST_TARGETS_IN_HEADING = 3, WIDEST_FILE = 24 };
+enum { MOST_TABLE_ROWS = 10, MOST_TARGETS_IN_HEADING = 3 };
 
 /* What the summary counts beyond the scan's tally. */
 typedef struct {
@@ -20,10 +21,19 @@ typedef struct {
     size_t block_assumed;
     size_t without_lines;
     /* Instructions. */
+    size_t unreached_by_group;          /* of a kernel of which only one group was judged */
     size_t doubts[DOUBT_KINDS];         /* of those with no verdict */
     size_t evidence[EVIDENCE_NONE + 1]; /* of those with one */
     const char *inexact_reason;         /* the first; NULL if none is given */
 } ScanCensus;
+
+/* A kernel that sets no bound on its block is seldom launched with the largest. One that sets a
+ * bound, as Triton's do, and never reads its size, was written for just that. */
+static bool needs_block(const ScannedKernel *kernel)
+{
+    return kernel->block.origin == BLOCK_ASSUMED &&
+           (kernel->block_matters || kernel->block.size[0] == LIMIT_BLOCK_THREADS);
+}
 
 static ScanCensus take_census(Arena *arena, const Scan *scan)
 {
@@ -33,7 +43,9 @@ static ScanCensus take_census(Arena *arena, const Scan *scan)
         census.faulty += kernel->tally.faulty > 0;
         census.inexact += !kernel->is_exact && kernel->tally.judged > 0;
         census.cut_short += kernel->hit_limit;
-        census.block_assumed += kernel->block.origin == BLOCK_ASSUMED;
+        census.block_assumed += needs_block(kernel);
+        census.unreached_by_group +=
+            kernel->launch->has_group ? kernel->tally.standings[STANDING_UNREACHED] : 0;
         census.without_lines += !kernel->has_lines;
         LIST_EACH (site, &kernel->sites) {
             census.doubts[site->reason.kind] += site->standing == STANDING_UNKNOWN;
@@ -64,9 +76,12 @@ const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
 {
     const ScanTally *tally = &kernel->tally;
     if (tally->judged == 0) {
-        return "nothing was judged";
+        return tally->unjudged > 0 ? "nothing was judged" : "no LDS instruction is reached";
     }
     const char *text = cycles_text(arena, tally->extra_cycles, tally->base_cycles);
+    if (scan_tally_is_priced(tally)) {
+        text = arena_printf(arena, "%.0f LDS cycles, %s", tally->lds_cycles, text);
+    }
     text = text_join(arena, text, ", ", kernel->is_exact ? "" : "not exact");
     text = words_with_count(arena, text, tally->standings[STANDING_MISALIGNED], "misaligned");
     return words_with_count(arena, text, tally->unjudged, "not judged");
@@ -96,10 +111,16 @@ static const char *verdicts_text(Arena *arena, const ScanTally *tally)
     static const char *const words[STANDINGS] = {
         [STANDING_MISALIGNED] = "misaligned", [STANDING_CONFLICT] = "with a conflict",
         [STANDING_SERIAL] = "serial",         [STANDING_UNKNOWN] = "not judged",
-        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached (try --group)"};
-    return arena_printf(arena, "%zu LDS instruction%s: %s.", tally->sites,
-                        text_plural(tally->sites),
-                        words_counts(arena, tally->standings, words, STANDINGS));
+        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached"};
+    if (tally->sites == 0) {
+        return "No LDS instruction is left.";
+    }
+    const char *remarks = words_with_count(arena, "", tally->uncertain, "not certain");
+    remarks = words_with_count(arena, remarks, tally->free, "at no cost");
+    return arena_printf(arena, "%s: %s.%s", text_counted(arena, tally->sites, "LDS instruction"),
+                        words_counts(arena, tally->standings, words, STANDINGS),
+                        *remarks != '\0' ? arena_printf(arena, " Of the findings, %s.", remarks)
+                                         : "");
 }
 
 static const char *unjudged_text(Arena *arena, const ScanTally *tally, const ScanCensus *census)
@@ -107,6 +128,7 @@ static const char *unjudged_text(Arena *arena, const ScanTally *tally, const Sca
     static const char *const words[DOUBT_KINDS] = {[DOUBT_NONE] = "for other",
                                                    [DOUBT_LOADED] = "for loaded data",
                                                    [DOUBT_ARGUMENT] = "for an argument (--arg)",
+                                                   [DOUBT_GROUP] = "for the group (--group)",
                                                    [DOUBT_BLOCK_SHAPE] = "for the shape (--block)",
                                                    [DOUBT_LAUNCH] = "for the launch",
                                                    [DOUBT_OPCODE] = "for an opcode",
@@ -140,16 +162,63 @@ static const char *block_text(Arena *arena, const Scan *scan, const ScanCensus *
                       "; give the real one with --block");
 }
 
+/* Over the kernels that were compared, and have a price in both builds. */
+static const char *baseline_totals_text(Arena *arena, const Baseline *baseline)
+{
+    double before = 0;
+    double after = 0;
+    size_t count = 0;
+    LIST_EACH (each, &baseline->changes) {
+        if (each->change.kind != BUILD_NOT_COMPARED && each->before != NULL &&
+            each->after != NULL && scan_tally_is_priced(&each->before->tally) &&
+            scan_tally_is_priced(&each->after->tally)) {
+            before += each->before->tally.lds_cycles;
+            after += each->after->tally.lds_cycles;
+            count++;
+        }
+    }
+    if (count == 0) {
+        return "";
+    }
+    return arena_printf(
+        arena, " Total lds_cycles%s: %.0f before, %.0f after%s.",
+        count < baseline->changes.count ? arena_printf(arena, " of %zu of them", count) : "",
+        before, after,
+        before > 0 && after != before
+            ? arena_printf(arena, " (%+.3g%%)", 100 * (after / before - 1))
+            : "");
+}
+
 static const char *baseline_text(Arena *arena, const Baseline *baseline)
 {
-    static const char *const words[CHANGES] = {[CHANGE_WORSE] = "worse",
-                                               [CHANGE_UNSURE] = "in doubt",
-                                               [CHANGE_BETTER] = "better",
-                                               [CHANGE_NONE] = "unchanged"};
-    const char *list = words_counts(arena, baseline->counts, words, CHANGES);
-    const size_t added = baseline->changes.count - baseline->paired;
-    return arena_printf(arena, "Kernels against the baseline: %s.%s", list,
-                        added > 0 ? arena_printf(arena, " It lacks %zu of them.", added) : "");
+    const char *words[BUILD_CHANGES];
+    memcpy(words, build_change_names, sizeof words);
+    words[BUILD_NOT_COMPARED] = "not compared";
+    return arena_printf(
+        arena, "Summary, predicted for one work-group of each kernel. Against the baseline: %s.%s",
+        words_counts(arena, baseline->counts, words, BUILD_CHANGES),
+        baseline_totals_text(arena, baseline));
+}
+
+/* The commonest reason for one kind of change. */
+static const char *reasons_text(Arena *arena, const Baseline *baseline, BuildChangeKind kind,
+                                const char *subject)
+{
+    Map counts = {0};
+    const char *commonest = NULL;
+    size_t most = 0;
+    LIST_EACH (each, &baseline->changes) {
+        if (each->change.kind == kind &&
+            ++*MAP_ITEM(arena, &counts, each->change.reason, size_t) > most) {
+            commonest = each->change.reason;
+            most++;
+        }
+    }
+    if (most == baseline->counts[kind]) {
+        return most > 0 ? arena_printf(arena, "%s: %s.", subject, commonest) : "";
+    }
+    return arena_printf(arena, "%s, in %zu: %s. --by-kernel has each reason.", subject, most,
+                        commonest);
 }
 
 static const char *no_lds_text(Arena *arena, const Scan *scan)
@@ -161,167 +230,96 @@ static const char *no_lds_text(Arena *arena, const Scan *scan)
 Strings scan_assumptions(Arena *arena, const Scan *scan)
 {
     const ScanCensus census = take_census(arena, scan);
-    const size_t unreached = scan->tally.standings[STANDING_UNREACHED];
+    const size_t unreached = census.unreached_by_group;
     Strings texts = {0};
     strings_add(arena, &texts, scan->kernels.count == 0 ? no_lds_text(arena, scan) : "");
     strings_add(arena, &texts, block_text(arena, scan, &census));
     if (unreached > 0) {
-        strings_add(
-            arena, &texts,
-            arena_printf(arena,
-                         "This group never reaches %zu LDS instruction%s; --group runs another.",
-                         unreached, text_plural(unreached)));
+        strings_printf(arena, &texts, "This group never reaches %s; --group runs another.",
+                       text_counted(arena, unreached, "LDS instruction"));
     }
     strings_add(arena, &texts, limit_text(arena, scan, &census));
     return texts;
 }
 
-static Strings caveats(Arena *arena, const Scan *scan, const ScanCensus *census,
-                       const Baseline *baseline)
+static const char *losses_text(Arena *arena, const ScanTally *tally)
 {
+    const char *list = words_counts(arena, tally->losses + 1, loss_names + 1, LOSS_KINDS - 1);
+    return *list != '\0'
+               ? arena_printf(arena,
+                              "Known losses: %s. Other instructions would save %.0f LDS cycles.",
+                              list, tally->saved_cycles)
+               : "";
+}
+
+static const char *evidence_text(Arena *arena, const ScanTally *tally, const ScanCensus *census)
+{
+    const char *evidence = words_counts(arena, census->evidence, evidence_names, EVIDENCE_NONE);
+    if (*evidence == '\0') {
+        return "";
+    }
+    return arena_printf(
+        arena, "Cycles are the LDS's, not run time%s. Evidence for lane groups: %s.",
+        tally->unpriced > 0 ? arena_printf(arena, "; the cost model has no figure for %s",
+                                           text_counted(arena, tally->unpriced, "instruction"))
+                            : "",
+        evidence);
+}
+
+static Strings caveats(Arena *arena, const ScanReport *report, const ScanCensus *census)
+{
+    const Scan *scan = report->scan;
     const ScanTally *tally = &scan->tally;
     Strings texts = {0};
-    strings_add(arena, &texts, baseline != NULL ? baseline_text(arena, baseline) : "");
+    if (report->baseline != NULL) {
+        strings_add(arena, &texts, reasons_text(arena, report->baseline, BUILD_WORSE, "Worse"));
+        strings_add(arena, &texts,
+                    reasons_text(arena, report->baseline, BUILD_NOT_COMPARED, "Not compared"));
+    }
     strings_add(arena, &texts, verdicts_text(arena, tally));
     strings_add(arena, &texts, unjudged_text(arena, tally, census));
+    strings_add(arena, &texts, losses_text(arena, tally));
+    if (scan->gaps.count > 0) {
+        strings_add(arena, &texts, "Some of what was asked for was not scanned; see the messages.");
+    }
     if (tally->outside > 0) {
-        strings_add(arena, &texts,
-                    arena_printf(arena,
-                                 "Outside the kernel's LDS, unless the launch adds some: %zu.",
-                                 tally->outside));
+        strings_printf(arena, &texts, "Outside the kernel's LDS, unless the launch adds some: %zu.",
+                       tally->outside);
     }
     strings_add(arena, &texts, block_text(arena, scan, census));
     strings_add(
         arena, &texts,
         text_join(arena, inexact_text(arena, scan, census), " ", limit_text(arena, scan, census)));
-    const char *evidence = words_counts(arena, census->evidence, evidence_names, EVIDENCE_NONE);
-    if (*evidence != '\0') {
-        strings_add(arena, &texts,
-                    arena_printf(
-                        arena, "Cycles are the banks', not run time. Evidence for lane groups: %s.",
-                        evidence));
-    }
-    if (census->without_lines > 0) {
+    strings_add(arena, &texts, evidence_text(arena, tally, census));
+    if (report->baseline == NULL && tally->faulty + tally->unjudged > 0 &&
+        census->without_lines > 0) {
         strings_add(arena, &texts,
                     "For source lines in place of addresses, compile with -gline-tables-only.");
     }
-    if (tally->extra_cycles > 0) {
-        strings_add(arena, &texts, "--suggest looks for a padding or a swizzle.");
+    if (report->baseline == NULL && tally->faulty > tally->free && *report->accesses == '\0') {
+        strings_add(arena, &texts,
+                    "--suggest looks for a padding or a swizzle, and --accesses lets run time it.");
     }
+    strings_add(arena, &texts, report->counted == NULL ? report->accesses : "");
     return texts;
 }
 
-/* What a table's last column may take, after its others and the two spaces that follow each. */
-static size_t width_left(const Grid *grid)
-{
-    size_t used = 0;
-    for (size_t column = 0; column + 1 < grid->columns; column++) {
-        size_t widest = 0;
-        bool is_shown = false;
-        for (size_t at = column; at < grid->fields.count; at += grid->columns) {
-            const size_t width = strlen(grid->fields.items[at].text);
-            widest = MAX(widest, width);
-            is_shown |= at >= grid->columns && width > 0;
-        }
-        used += is_shown ? widest + 2 : 0;
-    }
-    enum { NARROWEST = 12 };
-    return used + NARROWEST < USUAL_PAGE_WIDTH ? USUAL_PAGE_WIDTH - used : NARROWEST;
-}
-
-static Field *last_field(const Grid *grid, size_t row)
-{
-    return &grid->fields.items[(row + 2) * grid->columns - 1];
-}
-
-static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
-{
-    Grid grid = GRID(arena, "verdict", "ways", "extra", "base", "copies", "instruction", "where");
-    const Warnings warnings = kernel_warnings(arena, kernel);
-    Strings places = {0};
-    LIST_EACH (warning, &warnings) {
-        const Site *site = warning->worst;
-        if (places.count < most && (site->standing < STANDING_CLEAN || site->is_outside)) {
-            const bool is_conflict = site->standing == STANDING_CONFLICT;
-            GRID_ADD(arena, &grid, site->is_outside ? "outside" : standing_names[site->standing],
-                     value_known(is_conflict ? site->ways : 0),
-                     is_conflict ? value_whole(warning->extra_cycles) : value_unknown(),
-                     site->standing != STANDING_UNKNOWN ? value_whole(warning->base_cycles)
-                                                        : value_unknown(),
-                     warning->copies, site->mnemonic, "");
-            LIST_PUSH(arena, &places, warning_place(arena, warning));
-        }
-    }
-    const size_t width = width_left(&grid);
-    for (size_t row = 0; row < places.count; row++) {
-        last_field(&grid, row)->text = text_elided(arena, places.items[row], width, 0);
-    }
-    return grid;
-}
-
-/* With a baseline, only the kernels that fall short of it. */
-static Grid kernels_table(Arena *arena, const Scan *scan, const Baseline *baseline,
-                          bool names_targets, size_t most)
-{
-    Grid grid = GRID(arena, "extra", "before", "base", "ways", "misaligned", "unjudged", "exact",
-                     "target", "file", "kernel");
-    const bool names_files = scan->kernels.items[0].place.file !=
-                             scan->kernels.items[scan->kernels.count - 1].place.file;
-    const KernelRanking ranking = kernels_by_gravity(arena, scan);
-    KernelRanking shown = {0};
-    for (size_t index = 0; index < ranking.count && shown.count < most; index++) {
-        const ScannedKernel *kernel = ranking.items[index];
-        const ScanTally *tally = &kernel->tally;
-        const size_t misaligned = tally->standings[STANDING_MISALIGNED];
-        const KernelChange *change =
-            baseline != NULL ? &baseline->changes.items[kernel - scan->kernels.items] : NULL;
-        if (change != NULL ? change->kind > CHANGE_UNSURE
-                           : tally->extra_cycles + misaligned + tally->unjudged == 0) {
-            continue;
-        }
-        const bool has_cycles = tally->judged > 0;
-        GRID_ADD(arena, &grid, has_cycles ? value_whole(tally->extra_cycles) : value_unknown(),
-                 change != NULL && change->before != NULL
-                     ? value_whole(change->before->tally.extra_cycles)
-                     : value_unknown(),
-                 has_cycles ? value_whole(tally->base_cycles) : value_unknown(),
-                 value_known(tally->ways), value_known((double)misaligned),
-                 value_known((double)tally->unjudged), kernel->is_exact ? "yes" : "no",
-                 names_targets ? kernel->machine.target.name : "",
-                 names_files ? text_elided(arena, kernel->file, WIDEST_FILE, 0) : "", "");
-        LIST_PUSH(arena, &shown, kernel);
-    }
-    const size_t width = width_left(&grid);
-    for (size_t row = 0; row < shown.count; row++) {
-        last_field(&grid, row)->text = kernel_title(arena, shown.items[row], width);
-    }
-    return grid;
-}
-
-static size_t rows_that_fit(const char *heading, const Strings *notes)
-{
-    TrialPage trial;
-    Page *page = trial_page_open(&trial);
-    page_paragraph(page, heading);
-    page_list(page, notes);
-    const int left = trial_page_close(&trial) - 2; /* for the table's header and an empty line */
-    return (size_t)MIN(MAX(left, 0), MOST_TABLE_ROWS);
-}
-
-void render_scan_summary(Page *page, const Scan *scan, const Baseline *baseline)
+void render_scan_summary(Page *page, const ScanReport *report)
 {
     Arena *arena = page->arena;
-    if (scan->kernels.count == 0) {
+    const Scan *scan = report->scan;
+    const Baseline *baseline = report->baseline;
+    if (scan->kernels.count == 0 && (baseline == NULL || baseline->changes.count == 0)) {
         page_paragraph(page, no_lds_text(arena, scan));
         return;
     }
     const ScanCensus census = take_census(arena, scan);
-    const char *heading = heading_text(arena, scan, &census);
-    const Strings notes = caveats(arena, scan, &census, baseline);
-    const size_t rows = rows_that_fit(heading, &notes);
-    const Grid grid = scan->kernels.count == 1 && baseline == NULL
-                          ? lines_table(arena, scan->kernels.items, rows)
-                          : kernels_table(arena, scan, baseline, census.targets.count > 1, rows);
+    const char *heading =
+        baseline != NULL ? baseline_text(arena, baseline) : heading_text(arena, scan, &census);
+    const Strings notes = caveats(arena, report, &census);
+    const size_t rows = screen_rows_left(heading, &notes);
+    const Grid grid =
+        scan_table(arena, report, report->is_by_kernel ? SIZE_MAX : MIN(rows, MOST_TABLE_ROWS));
     page_paragraph(page, heading);
     page_grid(page, &grid);
     page_list(page, &notes);

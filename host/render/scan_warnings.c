@@ -48,7 +48,7 @@ static Tier tier_of(const Site *site)
     return site->standing == STANDING_UNKNOWN ? TIER_UNJUDGED : TIER_CLEAN;
 }
 
-int warning_compare(const void *left_item, const void *right_item)
+static int warning_compare(const void *left_item, const void *right_item)
 {
     const Warning *left = left_item;
     const Warning *right = right_item;
@@ -114,6 +114,22 @@ KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan)
     return ranking;
 }
 
+Warnings scan_faults(Arena *arena, const Scan *scan, size_t most_kernels)
+{
+    Warnings faults = {0};
+    const KernelRanking ranking = kernels_by_gravity(arena, scan);
+    for (size_t index = 0; index < ranking.count && index < most_kernels; index++) {
+        const Warnings warnings = kernel_warnings(arena, ranking.items[index]);
+        LIST_EACH (warning, &warnings) {
+            if (warning->worst->worst != NULL) {
+                LIST_PUSH(arena, &faults, *warning);
+            }
+        }
+    }
+    LIST_SORT(&faults, warning_compare);
+    return faults;
+}
+
 const char *warning_place(Arena *arena, const Warning *warning)
 {
     const Site *site = warning->worst;
@@ -153,18 +169,25 @@ const char *kernel_title(Arena *arena, const ScannedKernel *kernel, size_t width
                : text_elided(arena, without_parameters(arena, title), width, width * 2 / 3);
 }
 
+static const char *sizes_text(Arena *arena, const uint32_t sizes[3])
+{
+    const char *text = arena_printf(arena, "%u", sizes[0]);
+    for (size_t axis = 1; axis < 3 && (sizes[axis] > 1 || sizes[2] > 1); axis++) {
+        text = arena_printf(arena, "%s,%u", text, sizes[axis]);
+    }
+    return text;
+}
+
 const char *kernel_launch_text(Arena *arena, const ScannedKernel *kernel)
 {
     const BlockShape *block = &kernel->block;
-    const char *shape = block->origin == BLOCK_UNKNOWN ? "unknown" : "";
-    for (size_t axis = 0; axis < 3 && block->origin != BLOCK_UNKNOWN; axis++) {
-        if (axis == 0 || block->size[axis] > 1 || block->size[2] > 1) {
-            shape = text_join(arena, shape, ",", arena_printf(arena, "%u", block->size[axis]));
-        }
-    }
+    const uint32_t *grid = kernel->launch->grid;
     const Machine *machine = &kernel->machine;
-    return arena_printf(arena, "%s, wave%u, block %s%s", machine->target.name, machine->wave_size,
-                        shape, block->origin == BLOCK_ASSUMED ? " assumed" : "");
+    return arena_printf(arena, "%s, wave%u, block %s%s%s", machine->target.name, machine->wave_size,
+                        block->origin == BLOCK_UNKNOWN ? "unknown" : sizes_text(arena, block->size),
+                        block->origin == BLOCK_ASSUMED ? " assumed" : "",
+                        grid[0] != 0 ? arena_printf(arena, ", grid %s", sizes_text(arena, grid))
+                                     : "");
 }
 
 const char *cycles_text(Arena *arena, uint64_t extra_cycles, uint64_t base_cycles)

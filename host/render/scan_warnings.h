@@ -25,7 +25,9 @@ typedef LIST(const ScannedKernel *) KernelRanking;
 
 /* Worst first. What is clean or unreached has none. */
 Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel);
-int warning_compare(const void *left, const void *right);
+
+/* The conflicts and misalignments of the worst kernels, worst first. */
+Warnings scan_faults(Arena *arena, const Scan *scan, size_t most_kernels);
 
 /* Worst first, and then those with something unjudged. */
 KernelRanking kernels_by_gravity(Arena *arena, const Scan *scan);

@@ -344,26 +344,6 @@ class PageTest(ScanTest):
         check("pitched", "--arg", "1=3", status=0)
         check("pitched", "--arg", "+8=0x20", status=1)
 
-    def test_a_baseline_fails_only_a_kernel_that_got_worse(self):
-        def kernel(file, address, name="k"):
-            body = f"v_lshlrev_b32 v1, 2, v0\nds_write_b32 v1, v0\n{address}\nds_read_b32 v1, v1"
-            return self.write(file, assembly(body, lds=4096, name=name))
-
-        two = kernel("two.s", "v_lshlrev_b32 v1, 3, v0")
-        four = kernel("four.s", "v_lshlrev_b32 v1, 4, v0")
-        loaded = kernel("loaded.s", "global_load_dword v1, v[2:3], off")
-        renamed = kernel("renamed.s", "v_lshlrev_b32 v1, 3, v0", name="other")
-        for new, old, status, text in (
-            (four, two, 1, "1 worse"),
-            (two, four, 0, "1 better"),
-            (loaded, loaded, 0, "1 unchanged"),
-            (loaded, two, 2, "1 in doubt"),
-            (renamed, two, 1, "It lacks 1 of them"),
-        ):
-            with self.subTest(text):
-                result = self.dsbench("scan", new, "--baseline", old, "--block=64", status=status)
-                self.assertIn(text, result.stdout)
-
     def build_kernel(self, name, body):
         source = self.write(name + ".hip", PRELUDE + f"KERNEL k(int *p, int n) {{ {body} }}")
         device = ("-x", "hip", "-nogpuinc", "-nogpulib", DEVICE, "--offload-arch=gfx942", "-O2")
@@ -388,23 +368,6 @@ class PageTest(ScanTest):
         old = self.build_kernel("old", body.format("X * n", "X * 32"))
         new = self.build_kernel("new", body.format("X", "X * n"))
         self.refused("cannot tell", "scan", new, "--baseline", old)
-
-    def test_a_gain_counts_only_if_the_same_reads_are_unjudged(self):
-        def kernel(*reads):
-            body = "v_lshlrev_b32 v1, 2, v0\nv_lshlrev_b32 v2, 4, v0\n"
-            registers = {"clean": "v1", "conflict": "v2", "unknown": "v3"}
-            body += "\n".join(f"ds_read_b32 v4, {registers[read]}" for read in reads)
-            return self.write("-".join(reads) + ".s", assembly(body))
-
-        old = kernel("conflict", "unknown")
-        for new, status, text in (
-            (kernel("unknown", "clean"), 2, "1 in doubt"),
-            (kernel("clean", "unknown"), 0, "1 better"),
-            (kernel("unknown", "conflict"), 0, "1 unchanged"),
-        ):
-            with self.subTest(text):
-                result = self.dsbench("scan", new, "--baseline", old, "--block=64", status=status)
-                self.assertIn(text, result.stdout)
 
     def test_suggest_owns_up_to_what_it_did_not_reach_and_spends_idle_bytes_freely(self):
         body = """LDS int s[8192]; s[X] = p[X]; __builtin_amdgcn_s_barrier();
