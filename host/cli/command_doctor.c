@@ -133,7 +133,7 @@ static const char *check_scan_tools(Doctor *doctor, Error *error)
 {
     const char *found = "";
     const char *missing = "";
-    for (Tool tool = 0; tool < TOOL_COUNT; tool++) {
+    for (Tool tool = 0; tool < LLVM_TOOL_COUNT; tool++) {
         const char *path = tool_find(doctor->arena, tool, error);
         if (path != NULL) {
             found = text_join(doctor->arena, found, ", ", basename(path));

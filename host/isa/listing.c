@@ -137,6 +137,14 @@ Listing listing_parse(Arena *arena, char *text)
     return listing;
 }
 
+void listing_join(Arena *arena, Function *function, Function *rest)
+{
+    LIST_EACH (statement, &rest->statements) {
+        add_statement(arena, function, *statement);
+    }
+    rest->statements.count = 0;
+}
+
 const Function *listing_find(const Listing *listing, const char *name)
 {
     LIST_EACH (function, listing) {

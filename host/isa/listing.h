@@ -23,6 +23,9 @@ typedef LIST(Function) Listing;
  * skipped between two statements become one whose text is "...". */
 Listing listing_parse(Arena *arena, char *text);
 
+/* Moves the statements of what followed a label to the end of the function that it lies in. */
+void listing_join(Arena *arena, Function *function, Function *rest);
+
 /* NULL if there is none. */
 const Function *listing_find(const Listing *listing, const char *name);
 

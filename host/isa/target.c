@@ -60,6 +60,17 @@ static const Target targets[] = {
 };
 const Targets listed_targets = {targets, COUNT_OF(targets)};
 
+/* From "Generic Processor Versioning" in LLVM's AMDGPUUsage. */
+static const GenericTarget generics[] = {
+    {"gfx9-generic", 0x51, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c "},
+    {"gfx9-4-generic", 0x5f, "gfx942 gfx950 "},
+    {"gfx10-1-generic", 0x52, "gfx1010 gfx1011 gfx1012 gfx1013 "},
+    {"gfx10-3-generic", 0x53, "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 "},
+    {"gfx11-generic", 0x54, "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "},
+    {"gfx11-7-generic", 0x62, "gfx1170 gfx1171 gfx1172 "},
+    {"gfx12-generic", 0x59, "gfx1200 gfx1201 "},
+    {"gfx12-5-generic", 0x5b, "gfx1250 gfx1251 "}};
+
 /* In lower case, without spaces or brands: "7900xtx" for "Radeon RX 7900 XTX". */
 static const char *model_of(Arena *arena, const char *product)
 {
@@ -151,6 +162,32 @@ const Target *target_without_variant(const Target *target)
         }
     }
     return target;
+}
+
+const GenericTarget *generic_named(const char *name)
+{
+    ARRAY_EACH (generic, generics) {
+        if (text_equal(generic->name, name)) {
+            return generic;
+        }
+    }
+    return NULL;
+}
+
+const GenericTarget *generic_of_machine(uint32_t elf_machine)
+{
+    ARRAY_EACH (generic, generics) {
+        if (generic->elf_machine == elf_machine) {
+            return generic;
+        }
+    }
+    return NULL;
+}
+
+bool generic_covers(const GenericTarget *generic, const char *processor)
+{
+    const char *found = generic != NULL ? strstr(generic->chips, processor) : NULL;
+    return found != NULL && text_starts(found, "gfx") && found[strlen(processor)] == ' ';
 }
 
 Machine machine_default(const Target *target)

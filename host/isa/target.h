@@ -78,6 +78,20 @@ bool target_named(Arena *arena, const char *name, Target *target, Error *error);
 /* gfx1250 for gfx1250-strict, which has the same DS instructions; any other is its own. */
 const Target *target_without_variant(const Target *target);
 
+/* Code that runs on any of several chips, such as that for gfx11-generic. */
+typedef struct {
+    const char *name;
+    uint32_t elf_machine;
+    const char *chips; /* with a space after each */
+} GenericTarget;
+
+/* Each is NULL if there is no such one. */
+const GenericTarget *generic_named(const char *name);
+const GenericTarget *generic_of_machine(uint32_t elf_machine);
+
+/* False if `generic` is NULL. */
+bool generic_covers(const GenericTarget *generic, const char *processor);
+
 Machine machine_default(const Target *target);
 
 /* 0 and MODE_UNKNOWN choose the target's defaults. Refuses a choice that it lacks. */

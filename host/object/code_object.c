@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define DESCRIPTOR_SUFFIX ".kd"
-#define TARGET_ID_PREFIX "amdgcn-amd-amdhsa--"
+#define TARGET_ID_PREFIX "amdgcn-amd-amdhsa-"
 
 enum {
     ELF_MACHINE_MASK = 0xff,
@@ -36,7 +36,15 @@ static bool is_for(const Elf *elf, const Target *target)
 {
     const uint32_t machine = elf->header.e_flags & ELF_MACHINE_MASK;
     return target->elf_machine == 0 || machine == target->elf_machine ||
-           machine == target_without_variant(target)->elf_machine;
+           machine == target_without_variant(target)->elf_machine ||
+           generic_covers(generic_of_machine(machine), target->name);
+}
+
+void code_object_relabel(Bytes object, const Target *target)
+{
+    if (object.size >= sizeof(Elf64_Ehdr)) {
+        object.data[offsetof(Elf64_Ehdr, e_flags)] = (char)target->elf_machine;
+    }
 }
 
 bool code_object_check(Bytes object, const Target *target, Error *error)
@@ -58,6 +66,9 @@ const char *code_object_processor(Arena *arena, const Elf *elf)
             return target->name;
         }
     }
+    if (generic_of_machine(machine) != NULL) {
+        return generic_of_machine(machine)->name;
+    }
     /* From version 4 on, the metadata names it. */
     const Bytes notes = elf_contents(elf, elf_section_of_type(elf, SHT_NOTE));
     const char *text = arena_copy(arena, notes.data, notes.size);
@@ -66,6 +77,8 @@ const char *code_object_processor(Arena *arena, const Elf *elf)
         return arena_printf(arena, "processor 0x%02x", machine);
     }
     id += strlen(TARGET_ID_PREFIX);
+    id += strspn(id, TEXT_LETTERS); /* the environment: none, or "unknown" */
+    id += *id == '-';
     return arena_copy(arena, id, strspn(id, TEXT_LETTERS TEXT_DIGITS "-"));
 }
 
@@ -202,6 +215,11 @@ static int by_address(const void *left_item, const void *right_item)
     return FIRST_ORDER(ORDER(left->address, right->address), ORDER(left->size, right->size));
 }
 
+static int by_number(const void *left, const void *right)
+{
+    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error *error)
 {
     Map metadata = {0};
@@ -216,6 +234,8 @@ static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error
         object->has_lds_callees |= index > 0 && symbol.entry.st_shndx == SHN_UNDEF;
         if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FUNC) {
             *MAP_ITEM(arena, &functions, symbol.name, ElfSymbol) = symbol;
+            LIST_PUSH(arena, &object->bounds, symbol.entry.st_value);
+            LIST_PUSH(arena, &object->bounds, symbol.entry.st_value + symbol.entry.st_size);
         }
         Bytes contents;
         if (symbol.entry.st_size > 0) {
@@ -252,7 +272,9 @@ static bool read_kernels(Arena *arena, const Elf *elf, CodeObject *object, Error
                         kernel.descriptor.wave_size, object->target.name);
         }
         LIST_PUSH(arena, &object->kernels, kernel);
+        LIST_PUSH(arena, &object->bounds, kernel.entry);
     }
+    LIST_SORT(&object->bounds, by_number);
     LIST_SORT(&object->kernels, by_entry);
     return true;
 }
@@ -323,26 +345,36 @@ bool code_word_may_use_lds(uint32_t word, const Target *target)
     return is_gfx9 ? opcode < 61 || opcode > 63 : opcode != 53 && opcode != 178 && opcode != 179;
 }
 
-static size_t count_ds_words(Bytes code, const Target *target)
+/* Whether it may start a flat access, which reaches the LDS too. Global and scratch ones differ in
+ * two bits. */
+static bool is_flat_word(uint32_t word, const Target *target)
+{
+    const uint32_t generation = target->family->generation;
+    return generation >= 12 ? word >> 24 == 0xec
+                            : word >> 26 == 0x37 && (word >> (generation == 11 ? 16 : 14) & 3) == 0;
+}
+
+static size_t count_lds_words(Bytes code, const Target *target)
 {
     size_t count = 0;
     for (uint32_t word; code.size >= sizeof word;
          code.data += sizeof word, code.size -= sizeof word) {
         memcpy(&word, code.data, sizeof word);
-        count += code_word_may_use_lds(word, target);
+        count +=
+            word >> 30 == 3 && (code_word_may_use_lds(word, target) || is_flat_word(word, target));
     }
     return count;
 }
 
-static bool has_ds_words_outside_kernels(const CodeObject *object)
+static bool has_lds_words_outside_kernels(const CodeObject *object)
 {
     size_t in_all = 0;
     size_t in_kernels = 0;
     LIST_EACH (section, &object->code) {
-        in_all += count_ds_words(*section, &object->target);
+        in_all += count_lds_words(*section, &object->target);
     }
     LIST_EACH (kernel, &object->kernels) {
-        in_kernels += count_ds_words(kernel->code, &object->target);
+        in_kernels += count_lds_words(kernel->code, &object->target);
     }
     return in_all != in_kernels;
 }
@@ -371,7 +403,7 @@ bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObjec
     if (!read_kernels(arena, &elf, object, error)) {
         return false;
     }
-    object->has_lds_callees |= has_ds_words_outside_kernels(object);
+    object->has_lds_callees |= has_lds_words_outside_kernels(object);
     return true;
 }
 
@@ -400,7 +432,21 @@ bool code_object_may_use_lds(const CodeObject *object, const CompiledKernel *ker
 {
     return object->has_lds_callees || kernel->descriptor.static_lds_bytes > 0 ||
            kernel->metadata.has_dynamic_lds || kernel->code.size == 0 ||
-           count_ds_words(kernel->code, &object->target) > 0;
+           count_lds_words(kernel->code, &object->target) > 0;
+}
+
+bool code_object_divides(const CodeObject *object, uint64_t earlier, uint64_t later)
+{
+    size_t low = 0;
+    for (size_t high = object->bounds.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (object->bounds.items[middle] <= earlier) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < object->bounds.count && object->bounds.items[low] <= later;
 }
 
 Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept)

@@ -88,6 +88,7 @@ typedef struct {
     LIST(Constant) patches; /* what the loader or the host writes over them */
     LIST(Bytes) code;       /* the executable sections */
     LIST(Constant) symbols; /* functions and variables that have a size, by address */
+    LIST(uint64_t) bounds;  /* where functions start and end, in order; a label is neither */
     bool has_lines;
     bool has_lds_callees; /* a function that is no kernel may use the LDS, or is not here */
 } CodeObject;
@@ -100,7 +101,8 @@ bool code_object_open(Arena *arena, Bytes bytes, const Target *target, CodeObjec
  * else, which includes a __constant__ variable that the host may set. */
 bool code_object_read(const CodeObject *object, uint64_t address, size_t size, void *copy);
 
-/* False if no LDS instruction starts with this word. A literal may look like one. */
+/* False if no DS instruction that uses the LDS starts with this word. A literal may look like one.
+ */
 bool code_word_may_use_lds(uint32_t word, const Target *target);
 
 /* False if its descriptor and bytes show no use of the LDS, with no disassembly. */
@@ -110,11 +112,17 @@ bool code_object_may_use_lds(const CodeObject *object, const CompiledKernel *ker
  * code, and what that calls or reads, but not where in the object any of them lies. */
 void code_object_hash_kernels(const CodeObject *object, CompiledKernels *kernels);
 
+/* Whether a function starts or ends after `earlier`, and no later than `later`. */
+bool code_object_divides(const CodeObject *object, uint64_t earlier, uint64_t later);
+
 /* A copy with zeros for the code of all other kernels, which a disassembler then skips. */
 Bytes code_object_with_only(Arena *arena, const CodeObject *object, const CompiledKernels *kept);
 
 /* Checks that the bytes are a whole code object for the target. The other functions rely on it. */
 bool code_object_check(Bytes object, const Target *target, Error *error);
+
+/* Marks an ELF file as being for the target. */
+void code_object_relabel(Bytes object, const Target *target);
 
 /* The name of the processor that it is for, known to dsbench or not. */
 const char *code_object_processor(Arena *arena, const Elf *elf);

@@ -16,17 +16,9 @@ static int by_name(const FTSENT **left, const FTSENT **right)
 
 static bool is_source_of_neighbour(Arena *arena, const char *path)
 {
-    static const char *const object_endings[] = {".hsaco", ".co", ".o"};
     const char *dot = strrchr(path, '.');
-    if (dot == NULL || (!text_equal(dot, ".s") && !text_equal(dot, ".amdgcn"))) {
-        return false;
-    }
-    ARRAY_EACH (ending, object_endings) {
-        if (access(arena_printf(arena, "%.*s%s", (int)(dot - path), path, *ending), F_OK) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return dot != NULL && text_equal(dot, ".amdgcn") &&
+           access(arena_printf(arena, "%.*s.hsaco", (int)(dot - path), path), F_OK) == 0;
 }
 
 static bool add_directory(Arena *arena, const char *path, InputFiles *files, Error *error)

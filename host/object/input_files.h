@@ -11,9 +11,8 @@ typedef struct {
 
 typedef LIST(InputFile) InputFiles;
 
-/* A directory gives the regular files at any depth below it, in the order of their names. Assembly
- * is left out if its object lies beside it, as in Triton's cache. Fails if a part cannot be read.
- */
+/* A directory gives the regular files at any depth below it, in the order of their names. Triton's
+ * .amdgcn is left out if its .hsaco lies beside it. Fails if a part cannot be read. */
 bool input_files_find(Arena *arena, const Strings *paths, InputFiles *files, Error *error);
 
 #endif

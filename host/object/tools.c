@@ -9,7 +9,9 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ADDRESSES_PER_RUN = 10000 };
 
@@ -22,13 +24,15 @@ static const struct {
                        [TOOL_LINKER] = {"ld.lld", "lld-22", ""},
                        [TOOL_BUNDLER] = {"clang-offload-bundler", "clang-tools-22", ""},
                        [TOOL_SYMBOLIZER] = {"llvm-symbolizer", "llvm-22", ""},
-                       [TOOL_DEMANGLER] = {"llvm-cxxfilt", "llvm-22", ""}};
+                       [TOOL_DEMANGLER] = {"llvm-cxxfilt", "llvm-22", ""},
+                       [TOOL_ZSTD] = {"zstd", "zstd", ""}};
 
 typedef struct {
     Tool tool;
     Strings arguments; /* after the program */
     Bytes input;
     const char *processor; /* that the tool has to know, if any */
+    const char *directory; /* in which to run it, if not ours */
     /* What came of it. */
     const char *program;
     ProcessResult result;
@@ -51,6 +55,7 @@ static bool run_with(Arena *arena, const char *program, ToolJob *job, Error *err
     arguments[0] = job->program = program;
     memcpy(arguments + 1, job->arguments.items, job->arguments.count * sizeof *arguments);
     const Process process = {.arguments = arguments,
+                             .directory = job->directory,
                              .input = job->input.data,
                              .input_size = job->input.size,
                              .timeout_seconds = LIMIT_TOOL_SECONDS};
@@ -84,10 +89,10 @@ static bool run(Arena *arena, ToolJob *job, Error *error)
 {
     const char *variable = tools[job->tool].variable;
     const Strings programs = locate_tools(arena, variable, tools[job->tool].name);
-    error_set(
-        error, EXIT_UNUSABLE,
-        "no %s in ROCm, on PATH or beside a compiler (its package is %s, or ROCm's rocm-llvm)",
-        tools[job->tool].name, tools[job->tool].package);
+    error_set(error, EXIT_UNUSABLE,
+              "no %s in ROCm, on PATH or beside a compiler (its package is %s%s)",
+              tools[job->tool].name, tools[job->tool].package,
+              job->tool < LLVM_TOOL_COUNT ? ", or ROCm's rocm-llvm" : "");
     Error later;
     LIST_EACH (program, &programs) {
         if (run_with(arena, *program, job, program == programs.items ? error : &later)) {
@@ -184,30 +189,34 @@ bool tool_disassemble(Arena *arena, Bytes object, const Target *target, uint32_t
                        target->name);
 }
 
-static bool asks_for_wave64(const char *text)
+static bool assemble_as(Arena *arena, const AssemblerInput *input, const char *processor,
+                        Bytes *object, Error *error)
 {
-    const char *directive = strstr(text, ".amdhsa_wavefront_size32");
-    return directive != NULL && strtol(directive + strcspn(directive, TEXT_SPACE), NULL, 0) == 0;
-}
-
-bool tool_assemble(Arena *arena, Bytes text, const char *target_id, Bytes *object, Error *error)
-{
-    char *features = arena_string(arena, target_id);
-    const char *processor = strsep(&features, ":");
-    ToolJob job = JOB(arena, TOOL_ASSEMBLER, text, "--triple=amdgcn-amd-amdhsa", "--filetype=obj",
-                      arena_printf(arena, "--mcpu=%s", processor));
+    ToolJob job = JOB(arena, TOOL_ASSEMBLER, input->text, "--triple=amdgcn-amd-amdhsa",
+                      "--filetype=obj", arena_printf(arena, "--mcpu=%s", processor));
     job.processor = processor;
-    /* A target id has "xnack+" for the assembler's "+xnack". */
-    for (const char *feature; (feature = strsep(&features, ":")) != NULL && *feature != '\0';) {
-        const int length = (int)strlen(feature) - 1;
-        strings_printf(arena, &job.arguments, "--mattr=%c%.*s", feature[length], length, feature);
+    LIST_EACH (feature, &input->features) {
+        strings_printf(arena, &job.arguments, "--mattr=%s", *feature);
     }
-    if (asks_for_wave64(text.data)) {
-        LIST_PUSH(arena, &job.arguments, wave_features(64));
+    /* The assembler looks where it runs before it looks anywhere else. Two builds may have files of
+     * one name, so it runs beside the text. */
+    char here[PATH_MAX];
+    job.directory = input->directory;
+    if (input->directory != NULL && getcwd(here, sizeof here) != NULL) {
+        strings_printf(arena, &job.arguments, "-I%s", here);
     }
     const bool done = run(arena, &job, error);
     *object = job.result.output;
-    return done || FAIL_WITHIN(error, "cannot assemble it");
+    return done;
+}
+
+bool tool_assemble(Arena *arena, const AssemblerInput *input, Bytes *object, Error *error)
+{
+    const char *relative = first_of_family(input->target)->name;
+    return assemble_as(arena, input, input->target->name, object, error) ||
+           (error->status == EXIT_UNUSABLE && !text_equal(relative, input->target->name) &&
+            assemble_as(arena, input, relative, object, error)) ||
+           FAIL_WITHIN(error, "cannot assemble it");
 }
 
 bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error)
@@ -243,6 +252,17 @@ bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Err
     const bool done = run_bundler(arena, &job, error);
     *entry = job.result.output;
     return done;
+}
+
+bool tool_unzstd(Arena *arena, Bytes frame, Bytes *contents, Error *error)
+{
+    ToolJob job = JOB(arena, TOOL_ZSTD, frame, "--decompress", "--stdout");
+    const bool done = run(arena, &job, error);
+    *contents = job.result.output;
+    if (!done && job.result.messages.size > 0) {
+        error->status = EXIT_BAD_INPUT;
+    }
+    return done || FAIL_WITHIN(error, "cannot unpack a kpack archive");
 }
 
 /* Line 0 is a compiler's mark for code that comes from several lines. */

@@ -14,6 +14,8 @@ typedef enum {
     TOOL_BUNDLER,
     TOOL_SYMBOLIZER,
     TOOL_DEMANGLER,
+    LLVM_TOOL_COUNT,
+    TOOL_ZSTD = LLVM_TOOL_COUNT, /* only for a kpack archive */
     TOOL_COUNT
 } Tool;
 
@@ -26,8 +28,15 @@ const char *tool_find(Arena *arena, Tool tool, Error *error);
 bool tool_disassemble(Arena *arena, Bytes object, const Target *target, uint32_t wave_size,
                       Listing *listing, Error *error);
 
-/* To a relocatable object. `target_id` is such as "gfx90a:xnack+". */
-bool tool_assemble(Arena *arena, Bytes text, const char *target_id, Bytes *object, Error *error);
+typedef struct {
+    Bytes text;
+    const Target *target;
+    Strings features;      /* such as "+xnack" */
+    const char *directory; /* of the files that it includes; NULL if there are none */
+} AssemblerInput;
+
+/* To a relocatable object. If no llvm-mc knows the target, it is for the first of its family. */
+bool tool_assemble(Arena *arena, const AssemblerInput *input, Bytes *object, Error *error);
 
 /* A symbol that is not defined gets the address 0, where there is no code. */
 bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error);
@@ -35,6 +44,8 @@ bool tool_link(Arena *arena, Bytes relocatable, Bytes *object, Error *error);
 /* For a compressed offload bundle: the ids of its entries, and one of them. */
 bool tool_list_bundle(Arena *arena, Bytes bundle, Strings *ids, Error *error);
 bool tool_unbundle(Arena *arena, Bytes bundle, const char *id, Bytes *entry, Error *error);
+
+bool tool_unzstd(Arena *arena, Bytes frame, Bytes *contents, Error *error);
 
 typedef struct {
     uint64_t address;

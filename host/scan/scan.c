@@ -23,6 +23,10 @@ enum { BATCH_CODE_BYTES = 2 << 20, MOST_BATCHES = 64 };
     "skipped bitcode, in which no instructions are chosen yet (with -fgpu-rdc, scan the linked "   \
     "program)"
 
+#define KPACK_NOTE                                                                                 \
+    "skipped files whose GPU code was moved to kpack archives (scan the .kpack file of your "      \
+    "chip, in the folder .kpack of that ROCm)"
+
 /* A note is given once, however many kernels or objects it is true of. */
 typedef struct {
     const char *text;
@@ -55,7 +59,8 @@ typedef struct {
     const char *file;
     const Container *container;
     CodePlace place;
-    double share; /* of the whole scan, for the progress line */
+    double share;     /* of the whole scan, for the progress line */
+    bool is_unpacked; /* from compressed code */
 } InputPart;
 
 typedef struct {
@@ -168,6 +173,25 @@ static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutC
     return true;
 }
 
+/* llvm-objdump starts a function at every symbol, and hand-written assembly has one for each label.
+ */
+static void join_labels(Arena *arena, const CodeObject *object, const Listing *listing)
+{
+    Function *whole = NULL;
+    LIST_EACH (function, listing) {
+        if (function->statements.count == 0) {
+            continue;
+        }
+        const uint64_t start = function->statements.items->address;
+        if (whole != NULL && whole->statements.items->address < start &&
+            !code_object_divides(object, whole->statements.items->address, start)) {
+            listing_join(arena, whole, function);
+        } else {
+            whole = function;
+        }
+    }
+}
+
 static bool scan_batch(void *context, size_t index, Error *error)
 {
     SCRATCH_ARENA(arena);
@@ -180,6 +204,7 @@ static bool scan_batch(void *context, size_t index, Error *error)
                           machine.wave_size, &listing, error)) {
         return false;
     }
+    join_labels(&arena, object, &listing);
     const Disassembly disassembly = disassembly_make(&arena, &listing, &machine);
     LayoutCache layouts = {&arena, .banks = &loop->scanner->request->banks};
     LIST_EACH (kernel, batch) {
@@ -272,7 +297,8 @@ static bool scan_object(Arena *arena, InputPart part, const DeviceCode *code, Er
     Target target;
     target_find(target_processor(arena, code->target_id), &target);
     Bytes bytes;
-    if (!container_extract(arena, code, &bytes, error)) {
+    if (!container_extract(arena, scanner->files.items[part.place.file].path, code, &bytes,
+                           error)) {
         return false;
     }
     BatchLoop loop = {scanner, part.share, .source = {part.file, part.place, .arena = arena}};
@@ -306,12 +332,17 @@ static bool scan_object(Arena *arena, InputPart part, const DeviceCode *code, Er
 
 static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, Error *error);
 
+static bool is_compressed(const DeviceCode *code)
+{
+    return code->form == CODE_COMPRESSED || code->form == CODE_ZSTD;
+}
+
 static bool scan_code(void *context, size_t index, Error *error)
 {
     const CodeLoop *loop = context;
     const DeviceCode *code = &loop->codes.items[index];
     InputPart part = loop->part;
-    if (code->form == CODE_ENTRY) {
+    if (part.is_unpacked) {
         part.place.entry = index;
     } else {
         part.place.code = index;
@@ -320,8 +351,9 @@ static bool scan_code(void *context, size_t index, Error *error)
     SCRATCH_ARENA(arena);
     DeviceCodes entries;
     bool done;
-    if (code->form == CODE_COMPRESSED) {
-        done = container_list_compressed(&arena, code->bytes, &entries, error) &&
+    if (is_compressed(code)) {
+        part.is_unpacked = true;
+        done = container_list_compressed(&arena, code, &entries, error) &&
                scan_codes(&arena, part, &entries, error);
     } else {
         done = scan_object(&arena, part, code, error) ||
@@ -335,15 +367,20 @@ static bool is_wanted(Arena *arena, const InputPart *part, const DeviceCode *cod
 {
     Scanner *scanner = part->scanner;
     const Strings *asked = &scanner->request->targets;
-    if (code->form == CODE_COMPRESSED) {
-        return true;
-    }
-    if (code->form == CODE_BITCODE) {
-        add_gap(scanner, BITCODE_NOTE, part->file);
-        return false;
+    if (is_compressed(code)) {
+        if (part->is_unpacked) {
+            add_gap(scanner, "skipped code that is compressed twice", part->file);
+        }
+        return !part->is_unpacked;
     }
     const char *processor = target_processor(arena, code->target_id);
     const bool is_asked = asked->count == 0 || strings_hold(asked, processor);
+    if (code->form == CODE_BITCODE || code->form == CODE_IN_KPACK) {
+        if (is_asked || *processor == '\0') {
+            add_gap(scanner, code->form == CODE_BITCODE ? BITCODE_NOTE : KPACK_NOTE, part->file);
+        }
+        return false;
+    }
     Target target;
     const bool is_known = target_find(processor, &target);
     if (is_asked && !is_known) {
@@ -354,6 +391,33 @@ static bool is_wanted(Arena *arena, const InputPart *part, const DeviceCode *cod
              is_asked && is_known ? &scanner->found_targets : &scanner->other_targets, processor);
     pthread_mutex_unlock(&scanner->lock);
     return is_asked && is_known;
+}
+
+/* Generic code counts as code for each chip that was asked for, or else for one chip of each kind
+ * that it runs on: gfx942 and gfx950 share their code, but not their banks. */
+static DeviceCodes as_chips(Arena *arena, Scanner *scanner, const DeviceCode *code)
+{
+    const Strings *asked = &scanner->request->targets;
+    const GenericTarget *generic = generic_named(target_processor(arena, code->target_id));
+    DeviceCodes chips = {0};
+    const Target *last = NULL;
+    LIST_EACH (chip, &listed_targets) {
+        const bool is_new_kind = last == NULL || last->family->isa != chip->family->isa;
+        if (generic_covers(generic, chip->name) &&
+            (asked->count > 0 ? strings_hold(asked, chip->name) : is_new_kind)) {
+            DeviceCode copy = *code;
+            copy.target_id =
+                arena_printf(arena, "%s%s", chip->name, strchrnul(code->target_id, ':'));
+            LIST_PUSH(arena, &chips, copy);
+            add_note(scanner, "generic code was scanned as that of a chip",
+                     arena_printf(arena, "%s as %s", generic->name, chip->name));
+            last = chip;
+        }
+    }
+    if (chips.count == 0) {
+        LIST_PUSH(arena, &chips, *code);
+    }
+    return chips;
 }
 
 static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, Error *error)
@@ -368,9 +432,12 @@ static bool scan_codes(Arena *arena, InputPart part, const DeviceCodes *codes, E
             }
             code->target_id = asked->items[0];
         }
-        if (is_wanted(arena, &part, code)) {
-            LIST_PUSH(arena, &loop.codes, *code);
-            loop.bytes += (double)code->bytes.size;
+        const DeviceCodes chips = as_chips(arena, part.scanner, code);
+        LIST_EACH (chip, &chips) {
+            if (is_wanted(arena, &part, chip)) {
+                LIST_PUSH(arena, &loop.codes, *chip);
+                loop.bytes += (double)chip->bytes.size;
+            }
         }
     }
     advance(part.scanner, loop.codes.count == 0 ? part.share : 0);
@@ -387,7 +454,7 @@ static bool scan_file(void *context, size_t index, Error *error)
                             input_name(file->path),
                             &container,
                             {.file = index},
-                            1 / (double)scanner->files.count};
+                            .share = 1 / (double)scanner->files.count};
     DeviceCodes codes;
     const bool done = container_open(&arena, file->path, &container, error) &&
                       ((container_list(&arena, container.bytes, file->is_named, &codes, error) &&

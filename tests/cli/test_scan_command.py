@@ -128,9 +128,9 @@ class FilesTest(ScanTest):
         self.execute("ld.lld-22", "-shared", packed, plain, "-o", "lib.so")
         self.execute("llvm-ar-22", "qc", "lib.a", plain, packed)
         for library in ("lib.so", "lib.a"):
-            self.assertEqual(self.extra(library), {"gfx90a": EXTRA, "gfx1100": EXTRA})
+            self.assertEqual(self.extra(library), {"gfx90a": EXTRA, "gfx1100": 2 * EXTRA})
         result = self.dsbench("scan", "lib.so", *BLOCK, "--brief")
-        self.assertIn("does not know: gfx11-generic, gfx803\n", result.stderr)
+        self.assertIn("does not know: gfx803\n", result.stderr)
         result = self.dsbench("scan", "lib.so", *BLOCK, "--target", "MI250,gfx950")
         self.assertEqual(result.stderr, "dsbench: --target: there is no code for: gfx950\n")
         self.assertNotIn("gfx1100", result.stdout)

@@ -1,5 +1,8 @@
 """`scan` reads code as it is meant, whoever wrote it and whichever LLVM prints it."""
 import shutil
+import struct
+import subprocess
+import unittest
 
 from support import CommandTest
 
@@ -15,6 +18,12 @@ SHORT_INDEX = """KERNEL(256) k(float *p) {
   __builtin_amdgcn_s_barrier();
   unsigned short t = X, row = t % 24, column = t / 24, i = (unsigned short)(row << 5) | column;
   p[X] = s[i];
+}"""
+STRIDED = """KERNEL(64) k(float *p) {
+  LDS float s[2048];
+  s[X] = p[X];
+  __builtin_amdgcn_s_barrier();
+  p[X] = s[X * %d];
 }"""
 REAL_TRUE16 = ("-Xclang", "-target-feature", "-Xclang", "+real-true16")
 # With v0 as the lane's number, on gfx9.
@@ -53,7 +62,7 @@ s_endpgm
 class ReadingTest(CommandTest):
     def compile(self, name, source, *flags, target="gfx942"):
         path = self.write(name + ".hip", PRELUDE + source)
-        self.execute(*CLANG, f"--offload-arch={target}", *flags, path.name, "-o", name)
+        self.execute(*CLANG, f"--offload-arch={target}", *flags, path, "-o", name)
         return name
 
     def scan(self, *lines, target="gfx942", **parts):
@@ -152,3 +161,138 @@ class DecodingTest(ReadingTest):
     def test_zeros_that_the_disassembler_leaves_out_are_not_passed_over(self):
         # Each is v_cndmask_b32 v0, s0, v0, vcc.
         self.assertNotIn("clean", self.verdicts(".long 0, 0, 0", CLEAN, READ))
+
+
+class AssemblyTest(ReadingTest):
+    def test_directives_that_are_newer_than_the_assembler(self):
+        for target in ("gfx1151", "gfx1170"):
+            text = assembly(
+                f".cfi_llvm_register_pair 16, 62, 32, 63, 32\n{CONFLICT}\n{READ}",
+                target,
+                descriptor=".amdhsa_inst_pref_size instprefsize(.Lk_end-k)\n.amdhsa_novelty 1",
+            ).replace("amdhsa--", "amdhsa-unknown-")
+            (row,) = self.rows("scan", self.write("k.s", text), "--block", 32)
+            self.assertEqual((row["target"], row["ways"]), (target, "32"))
+        unknown = self.write("k.s", text.replace(READ, "ds_novelty v2, v1"))
+        self.refused("9:1: error: invalid instruction", "scan", unknown)
+
+    def test_either_way_of_writing_short_registers(self):
+        for target in ("gfx1100", "gfx1201"):
+            for half in ("", ".l"):
+                shift = f"v_mov_b32 v1, 0\nv_lshlrev_b16 v1{half}, 7, v0{half}"
+                self.assertEqual(self.verdicts(shift, READ, target=target), ["conflict"])
+
+    def test_an_included_file_is_the_neighbour_and_not_its_namesake_here(self):
+        (self.dir / "old").mkdir()
+        self.write("address.inc", CLEAN)
+        self.write("read.inc", READ)
+        self.write("old/address.inc", CONFLICT)
+        self.write("old/k.s", assembly('.include "address.inc"\n.include "read.inc"'))
+        self.write("old/outer.s", '.include "k.s"\n')
+        for arguments in (["old/k.s"], ["old/outer.s", "--target", "gfx942"]):
+            (row,) = self.rows("scan", *arguments, "--block", 64)
+            self.assertEqual(row["ways"], "32")
+
+    def test_a_subroutine_with_labels_of_its_own(self):
+        routine = f"routine:\n{CONFLICT}\ns_branch inside\n{CLEAN}\ninside:\n{READ}"
+        (row,) = self.scan(
+            "s_call_b64 s[4:5], routine", after=f"{routine}\ns_setpc_b64 s[4:5]"
+        )
+        self.assertEqual((row["ways"], row["exact"]), ("32", "yes"))
+
+
+class PackagesTest(ReadingTest):
+    def ways(self, *arguments):
+        rows = self.rows("scan", *arguments, "--block", 64)
+        return [(row["target"], row["ways"]) for row in rows if row["verdict"] == "conflict"]
+
+    def test_generic_code_is_scanned_as_the_chips_that_it_covers(self):
+        for flags in ((), ("--no-gpu-bundle-output",), ("-S",)):
+            with self.subTest(flags):
+                code = self.compile("k", STRIDED % 32, *flags, target="gfx11-generic")
+                self.assertEqual(self.ways(code), [("gfx1100", "32")])
+                self.assertEqual(self.ways(code, "--target", "gfx1151"), [("gfx1151", "32")])
+        self.refused("whose code is for gfx11-generic", "scan", code, "--target", "gfx1201")
+        code = self.compile("k", STRIDED % 32, target="gfx9-4-generic")
+        self.assertEqual(self.ways(code), [("gfx942", "32"), ("gfx950", "32")])
+
+    def build_openmp(self):
+        self.write(
+            "k.c",
+            """#pragma omp begin declare target device_type(nohost)
+            static float s[2048] __attribute__((address_space(3), loader_uninitialized));
+            #pragma omp end declare target
+            void f(float *p) {
+            #pragma omp target teams ompx_bare num_teams(1) thread_limit(64) is_device_ptr(p)
+              {
+            #ifdef __AMDGPU__
+                unsigned x = __builtin_amdgcn_workitem_id_x();
+                s[x] = p[x]; __builtin_amdgcn_s_barrier(); p[x] = s[x * 32];
+            #endif
+              }
+            }""",
+        )
+        clang = "clang-22 -O2 -fopenmp --offload-arch=gfx942,gfx1100 -nogpulib".split()
+        self.execute(*clang, "-fopenmp-extensions", "-fPIC", "-c", "k.c")
+        self.execute(*clang, "-nostdlib", "-shared", "k.o", "-o", "k.so")
+
+    def test_an_openmp_library(self):
+        self.build_openmp()
+        self.assertCountEqual(self.ways("k.so"), [("gfx942", "32"), ("gfx1100", "32")])
+        self.refused("skipped bitcode", "scan", "k.o")
+        library = (self.dir / "k.so").read_bytes()
+        size = library.index(b"\x10\xff\x10\xad") + 8
+        self.write("cut.so", library[:size] + struct.pack("<Q", 100) + library[size + 8 :])
+        self.refused("offload binary lies past its end", "scan", "cut.so")
+
+    @unittest.skipUnless(shutil.which("zstd"), "needs zstd")
+    def test_a_kpack_archive_and_the_library_that_it_was_split_from(self):
+        frames = b""
+        for target in ("gfx1100", "gfx1101"):
+            code = self.compile(target, STRIDED % 8, "--no-gpu-bundle-output", target=target)
+            frame = subprocess.check_output(["zstd", "-c", self.dir / code])
+            frames += struct.pack("<I", len(frame)) + frame
+        archive = struct.pack("<4sIQ48xI", b"KPAK", 1, 68 + len(frames), 2) + frames + b"\x80"
+        self.write("k.kpack", archive)
+        self.assertEqual(self.ways("k.kpack"), [("gfx1100", "8"), ("gfx1101", "8")])
+        self.refused("kpack_tool", "scan", self.write("cut.kpack", archive[:-9]))
+        damaged = self.write("bad.kpack", archive[:90] + bytes(50) + archive[140:])
+        self.refused("cannot unpack a kpack archive", "scan", damaged)
+        self.execute(
+            "llvm-objcopy-22", "--add-section=.rocm_kpack_ref=k.kpack", shutil.which("true"), "split"
+        )
+        self.refused("scan the .kpack file", "scan", "split")
+
+    def test_a_directory_gives_the_code_in_it_once(self):
+        (self.dir / "cache" / "deep").mkdir(parents=True)
+        self.compile("cache/deep/k.hsaco", STRIDED % 2)
+        self.write("cache/deep/k.amdgcn", assembly(f"{CONFLICT}\n{READ}"))
+        self.write("cache/own.s", assembly(f"v_lshlrev_b32 v1, 4, v0\n{READ}"))
+        shutil.copy(shutil.which("true"), self.dir / "cache" / "own.o")
+        self.write("cache/other-machine", b"\x7fELF\x01")
+        (self.dir / "cache" / "same").symlink_to("deep/k.hsaco")
+        self.assertEqual(self.ways("cache"), [("gfx942", "2"), ("gfx942", "4")])
+        self.refused("no compiled kernel", "scan", self.temporary)
+
+    def test_a_kernel_that_reaches_the_lds_only_by_a_flat_access_in_a_callee(self):
+        source = """static __attribute__((device, noinline))
+        void scatter(float *to, const float *from, int pitch) { to[X * pitch] = from[X]; }
+        KERNEL(64) k(float *p) { extern LDS float d[]; scatter(d, p, 32); scatter(p, d, 1); }"""
+        for target in ("gfx942", "gfx1100", "gfx1201"):
+            code = self.compile("k", source, "-mcode-object-version=4", target=target)
+            self.assertEqual(self.ways(code), [(target, "32")])
+
+
+class LinesTest(ReadingTest):
+    def test_a_warning_points_at_the_nearest_line_of_the_users(self):
+        for inner in ('#line 7 "/opt/rocm/include/hip/amd_detail/atomic.h"', '#line 0 "k.hip"'):
+            source = (
+                inner + """
+                __attribute__((device)) inline float pick(float *s, int i) { return s[i]; }
+                #line 20 "k.hip"
+                __attribute__((device)) inline float column(float *s) { return pick(s, X * 32); }
+                KERNEL(64) k(float *p) { LDS float s[2048]; s[X] = p[X];
+                  __builtin_amdgcn_s_barrier(); p[X] = column(s); }"""
+            )
+            row = self.rows("scan", self.compile("k", source, "-gline-tables-only", "-w"))[-1]
+            self.assertEqual((row["location"], row["inlined_at"]), ("k.hip:20", "k.hip:22"))
