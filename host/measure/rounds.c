@@ -12,6 +12,10 @@
 
 #define SHORT_WINDOW_SHARE (3.0 / 16)
 
+/* A long window of fewer is set against one of none. Taking one pass off so few would magnify the
+ * noise, and the loop's start-up is lost in passes so long. */
+enum { FEWEST_PASSES_FOR_SHORT_WINDOW = 4 };
+
 enum { ATTEMPTS = 5, GROWTH = 8 };
 
 /* Two readings this close confirm each other. */
@@ -137,10 +141,10 @@ static bool calibrate(Meter *meter, Trial *trial, Error *error)
     }
     const double per_pass = fmax(reading.cycles / passes, FEWEST_CYCLES_PER_PASS);
     series->passes[WINDOW_ONCE] = 1;
-    /* Where two passes would be too long, one is set against none. */
-    const bool is_slow = 2 * per_pass > long_cycles;
-    series->passes[WINDOW_SHORT] = is_slow ? 0 : (uint32_t)fmax(round(short_cycles / per_pass), 1);
-    series->passes[WINDOW_LONG] = is_slow ? 1 : (uint32_t)(long_cycles / per_pass);
+    series->passes[WINDOW_LONG] = (uint32_t)fmax(long_cycles / per_pass, 1);
+    series->passes[WINDOW_SHORT] = series->passes[WINDOW_LONG] < FEWEST_PASSES_FOR_SHORT_WINDOW
+                                       ? 0
+                                       : (uint32_t)fmax(round(short_cycles / per_pass), 1);
     const double waves = (double)trial->launch.shape.group_size / meter->machine.wave_size;
     series->once_waves_left_out = 1 - fmin(ceil(waves * short_cycles / per_pass) / waves, 1);
     return lengthen_short_window(meter, trial, error);
@@ -217,8 +221,8 @@ static bool join_groups_that_took_turns(const Meter *meter, const Trials *trials
 }
 
 /* Lists the trials that need more samples: none once all are precise. Until then only those that
- * are twice as precise as need be, on twice the samples, drop out, so that luck alone seldom ends one's sampling. Event
- * times depend on the clock, so those never drop out before the rest. */
+ * are twice as precise as need be, on twice the samples, drop out, so that luck alone seldom ends
+ * one's sampling. Event times depend on the clock, so those never drop out before the rest. */
 static void choose_trials(const Meter *meter, const Trials *trials, size_t round, TrialOrder *order)
 {
     const bool needs_clock = !clock_is_known(meter, trials);

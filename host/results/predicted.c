@@ -69,7 +69,8 @@ static RowPrediction bank_prediction(BankCost cost)
                            .cycles =
                                counted || cost.verdict == BANK_SERIAL ? bank_cost_cycles(cost) : 0,
                            .base_cycles = cost.verdict != BANK_UNKNOWN ? cost.base_cycles : 0,
-                           .evidence = evidence_names[cost.evidence]};
+                           .evidence = evidence_names[cost.evidence],
+                           .lds_evidence = ""};
 }
 
 static void add_time(const Machine *machine, LdsCost cost, LaneSet active, Row *row)

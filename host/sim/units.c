@@ -12,6 +12,9 @@
 
 #define REAL_TIME_HERTZ 100e6
 
+/* From the end of one group until the next, which had to queue, has started. */
+#define HANDOVER_CYCLES 200
+
 /* A group reads its counters. */
 typedef struct {
     double cycles; /* of work since the launch began */
@@ -112,7 +115,8 @@ static void run_unit(const Settings *settings, const Work *work, GroupRun **runs
         const size_t size = count - first < work->resident ? count - first : work->resident;
         const Residents batch = {runs + first, size, work, pace};
         for (size_t index = first; index < first + size; index++) {
-            runs[index]->opens.cycles = fmax(runs[index]->opens.cycles, end);
+            runs[index]->opens.cycles =
+                fmax(runs[index]->opens.cycles, first > 0 ? end + HANDOVER_CYCLES : 0);
         }
         if (settings->oldest_first != 0) {
             serve_oldest_first(batch);

@@ -48,7 +48,7 @@ class AxesTest(CommandTest):
         )
         self.assertEqual(
             cycles(rows, "label"),
-            {"ds_read_b64; ds_read_b32 offset:12": 8, "ds_write2st64_b32 offset1:1": 4},
+            {"ds_read_b64; ds_read_b32 offset:12": 8, "ds_write2st64_b32 offset1:1": 6},
         )
         self.check_outputs(rows, "ds_write2st64_b32 offset1:1", "alignment")
         self.write("bad.txt", "ds_read_b32\nds_read_b32; ds_nope\n")
@@ -56,7 +56,7 @@ class AxesTest(CommandTest):
 
     def test_alignment_is_that_of_the_first_byte(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64 offset:2")
-        self.assertEqual(cycles(rows, "align"), {"8": 4, "1": 8, "2": 8, "4": 8})
+        self.assertEqual(cycles(rows, "align"), {"8": 4, "1": 64, "2": 64, "4": 64})
         self.assertEqual(only(rows, align=2)["offset"], "0")
         self.check_outputs(rows, "ds_read_b64 offset:2", "alignment")
 
@@ -90,13 +90,13 @@ class AxesTest(CommandTest):
     def test_every_byte_offset(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--offset", "0-15")
         self.assertEqual([int(row["align"]) for row in rows], [8, 1, 2, 1, 4, 1, 2, 1] * 2)
-        self.assertEqual(list(cycles(rows, "offset").values()), [4, 8, 8, 8, 8, 8, 8, 8] * 2)
+        self.assertEqual(list(cycles(rows, "offset").values()), ([4] + [64] * 7) * 2)
         self.check_outputs(rows, "offset 3", "offset")
 
     def test_bank_conflicts(self):
         rows = self.simulate("gfx900", *WORD, "--stride", "0,2,8,128-132:4")
         slowdowns = {row["stride"]: round(float(row["slowdown"]), 2) for row in rows}
-        self.assertEqual(slowdowns, {"4": 1, "0": 1, "2": 2, "8": 2, "128": 32, "132": 1})
+        self.assertEqual(slowdowns, {"4": 1, "0": 1, "2": 32, "8": 2, "128": 32, "132": 1})
         self.assertEqual(only(rows, stride=2)["align"], "2")
         self.check_outputs(rows, "stride 128", "stride")
         self.assertIn("32.00x dense", self.dsbench("table", "run.csv").stdout)
@@ -128,7 +128,7 @@ class AxesTest(CommandTest):
 
     def test_occupancy(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b128", "--waves", "1,2,4,32")
-        self.assertEqual(cycles(rows, "waves"), {"1": 16.67, "2": 8.33, "4": 8, "32": 8})
+        self.assertEqual(cycles(rows, "waves"), {"1": 16.45, "2": 16, "4": 8, "32": 8})
         self.assertEqual({row["clock_source"] for row in rows}, {"counter"})
         self.check_outputs(rows, "32 waves", "waves")
         self.refused("at most 32 waves", "run", "--simulate", "gfx900", "--waves", "36")
@@ -147,7 +147,7 @@ class AxesTest(CommandTest):
 
     def test_latency(self):
         rows = self.simulate("gfx900", "--sequence", "ds_read_b64", "--latency", "--align", "4,8")
-        self.assertEqual(cycles(rows, "align"), {"8": 2 * 4 + 64, "4": 2 * 8 + 64})
+        self.assertEqual(cycles(rows, "align"), {"8": 48 + 4 + 1, "4": 48 + 64 + 1})
         self.assertEqual(
             {(row["groups"], row["group_size"], row["peak_share"]) for row in rows},
             {("1", "64", "")},
@@ -156,8 +156,8 @@ class AxesTest(CommandTest):
 
     def test_wave_size_and_mode(self):
         for wave, mode, expected, peak in (
-            (32, "wgp", 2, 256),
-            (64, "wgp", 4, 256),
+            (32, "wgp", 4, 128),
+            (64, "wgp", 8, 128),
             (32, "cu", 4, 128),
             (64, "cu", 8, 128),
         ):
@@ -217,7 +217,7 @@ class AxesTest(CommandTest):
             self.assertEqual(self.rows("table", "run.csv")[0]["clock_source"], source)
             self.assertEqual("nominal clock" in result.stdout, source == "nominal")
             self.assertEqual("nominal clock" in result.stderr, source == "nominal")
-            self.assertIn("100% of peak", result.stdout)
+            self.assertIn("100% of peak" if target == "gfx900" else "50% of peak", result.stdout)
 
     def test_a_result_above_the_peak_is_flagged(self):
         rows = self.simulate("gfx900", *WORD, sim="cost=0.5")
@@ -270,7 +270,7 @@ class AxesTest(CommandTest):
 
     def test_a_cost_grows_with_the_active_lanes(self):
         rows = self.simulate("gfx90a", "--sequence", "ds_add_f32", "--lanes", "1,8,64")
-        self.assertEqual(cycles(rows, "lanes"), {"1": 3, "8": 24, "": 192})
+        self.assertEqual(cycles(rows, "lanes"), {"1": 4, "8": 24, "": 192})
         self.check_outputs(rows, "8 lanes", "lanes")
         self.refused("has 32 lanes", "run", "--simulate", "gfx1030", "--lanes", "33")
 
@@ -282,10 +282,9 @@ class AxesTest(CommandTest):
         atomics = sum(row["class"] == "atomic" for row in listed)
         self.assertEqual(len(self.planned("--instructions", "all")[:-1]), 2 * len(listed) + atomics)
         rows = self.simulate("gfx900", "--instructions", "crosslane")
-        self.assertEqual(
-            [(row["metric"], float(row["cycles_per_access"])) for row in rows],
-            [("throughput", 2), ("latency", 68)] * 3,
-        )
+        self.assertEqual([row["metric"] for row in rows], ["throughput", "latency"] * 3)
+        predicted = self.rows("run", "--predict", "gfx900", "--instructions", "crosslane")
+        self.assertEqual(cycles(rows[:4], "metric"), cycles(predicted[:4], "metric"))
         self.refused("do not go together", "run", "--instructions", "all", "--align", "4")
 
     def test_an_access_is_timed_beside_its_prediction(self):

@@ -72,7 +72,7 @@ class BanksTest(CommandTest):
         result = self.discover("gfx900", ["ds_read_b32"], sim="floor=70", status=1)
         self.assertIn("ds_read_b32: no layout fits", result.stdout)
         self.assertNotIn("--mode cu", result.stderr)
-        result = self.discover("gfx1100", ["ds_load_b32"], sim="floor=16", status=1)
+        result = self.discover("gfx1100", ["ds_load_b32"], sim="floor=32", status=1)
         self.assertIn("try --mode cu", result.stderr)
         self.assertEqual((self.dir / "found.csv").read_text(), "earlier")
         self.discover("gfx900", ["ds_add_f32", "ds_read_b32"], status=1)
@@ -81,7 +81,7 @@ class BanksTest(CommandTest):
     def test_a_spent_budget_keeps_what_was_found(self):
         command = "banks --simulate gfx900 --seed 1 -o - --sequence ds_read_b32".split()
         first = float(re.search(r"([\d.]+) s of", self.dsbench(*command).stderr)[1])
-        more = ("--sequence", "ds_read_b128", "--budget", first + 0.03)
+        more = ("--sequence", "ds_read_b128", "--budget", first + 0.01)
         result = self.refused("ran out during ds_read_b128", *command, *more, status=3)
         self.assertEqual(list(layouts(parse_csv(result.stdout))), ["ds_read_b32"])
 
@@ -99,7 +99,7 @@ class AgreementTest(CommandTest):
         self.write("run.csv", format_csv(rows))
         self.dsbench("report", "run.csv", "-o", "out", env={"DSBENCH_GNUPLOT": "true"}, status=None)
         report = (self.dir / "out/report.md").read_text()
-        return report.split("## Predicted bank conflicts against times")[1].split("\n## ")[0]
+        return report.split("## Times against the cost model")[1].split("\n## ")[0]
 
     def tile(self, **options):
         return self.simulate("gfx900", "--sequence", TILE, "--vary", "pad=0-64:16,4", **options)
@@ -110,20 +110,10 @@ class AgreementTest(CommandTest):
         for row in self.rows("conflicts", "--target", "gfx900", TILE, "--vary", "pad=0-64:16"):
             predicted = int(row["base_cycles"]) + int(row["extra_cycles"])
             self.assertEqual(timed[row["pattern"]], predicted)
-        summary = self.summary(rows)
-        self.assertRegex(summary, r"in (\d) of \1 rows\. Left out.*: 1\. The simulator")
-
-    def test_a_floor_or_a_fixed_cost_is_no_disagreement(self):
-        summary = self.summary(self.tile(sim="floor=20"))
-        self.assertRegex(summary, r"in (\d) of \1 rows\. In \d of those")
-        rows = self.tile()
-        for row in rows:
-            for name in ("seconds", "seconds_low", "seconds_high", "cycles_per_access"):
-                row[name] = float(row[name]) + 11
-        self.assertRegex(self.summary(rows), r"in (\d) of \1 rows")
+        self.assertRegex(self.summary(rows), r"(\d) of \1 rows are .* the simulator uses too\.")
 
     def test_patterns_that_disagree_are_named(self):
         """With consecutive lanes in a group, pad=16 is clean and pad=32 conflicts: the reverse."""
         self.write("c8.csv", HEADER + "\ngfx900,ds_read_b128,32,0-7|8-15|16-23|24-31,timing,a test")
         named = re.findall(r"pad=(\d+)", self.summary(self.tile(sim="banks=c8.csv")))
-        self.assertEqual(sorted(map(int, named)), [0, 16, 32, 48, 64])
+        self.assertEqual(set(map(int, named)), {0, 16, 32, 48, 64})

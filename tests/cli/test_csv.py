@@ -16,36 +16,29 @@ class CsvTest(CommandTest):
     def reread(self, text, **options):
         return self.dsbench("table", self.write("in.csv", text), "--format", "csv", **options)
 
-    def test_format_version_1_opens_whole(self):
-        rows = self.rows("table", FIXTURE)
-        self.assertEqual([{column: row[column] for column in ROWS[0]} for row in rows], ROWS)
-        self.assertEqual({row["status"] for row in rows}, {"ok", "noisy", "partial", "wrong-data"})
-
-    def test_format_version_2_opens_whole(self):
-        path = FIXTURE.with_name("format-2.csv")
-        written = parse_csv(path.read_text())
+    def opened_whole(self, version):
+        path = FIXTURE.with_name(f"format-{version}.csv")
+        written = [{**row, "format_version": "3"} for row in parse_csv(path.read_text())]
         rows = self.rows("table", path)
         self.assertEqual([{column: row[column] for column in written[0]} for row in rows], written)
-        self.assertLess({"atomic", "crosslane", "mixed"}, {row["direction"] for row in rows})
+        return rows
 
-    def test_a_file_is_version_2_only_if_version_1_cannot_hold_it(self):
-        for columns, version in (
-            ({"stride": 0, "suite": "instructions", "flags": "event-timed"}, "1"),
-            ({"pattern": "lane*pad pad=8", "predicted_verdict": "clean"}, "1"),
-            ({"lanes": 4}, "2"),
-            ({"flags": "drift implausible"}, "2"),
-            ({"label": "ds_add_u32", "direction": "atomic"}, "2"),
-            ({"label": "ds_read_addtid_b32"}, "2"),
-            ({"label": "ds_read_i16 * 2"}, "2"),
-            ({"label": "ds_read_u16 offset:2; ds_read_u16"}, "2"),
-        ):
-            row = {**measured("ds_read_b32", 32, 4, 1.5), "format_version": 2, **columns}
-            rows = self.rows("table", FIXTURE, self.write_rows("in.csv", [row]))
-            self.assertEqual({row["format_version"] for row in rows}, {version}, columns)
+    def test_format_version_1_opens_whole(self):
+        statuses = {row["status"] for row in self.opened_whole(1)}
+        self.assertEqual(statuses, {"ok", "noisy", "partial", "wrong-data"})
+
+    def test_format_version_2_opens_whole(self):
+        directions = {row["direction"] for row in self.opened_whole(2)}
+        self.assertLess({"atomic", "crosslane", "mixed"}, directions)
+
+    def test_format_version_3_opens_whole(self):
+        rows = self.opened_whole(3)
+        self.assertIn(("predicted", "unpriced"), {(row["source"], row["status"]) for row in rows})
+        self.assertTrue(any(" - " in row["addresses"] for row in rows))
 
     def test_a_signed_form_in_version_1_still_means_the_plain_one(self):
         row = only(parse_csv(self.reread(format_csv([measured("ds_read_i8", 8, 1, 2)])).stdout))
-        self.assertEqual((row["label"], row["format_version"]), ("ds_read_u8", "1"))
+        self.assertEqual(row["label"], "ds_read_u8")
 
     def test_a_spreadsheet_changes_nothing(self):
         commas = [
@@ -96,7 +89,7 @@ class CsvTest(CommandTest):
             ({"seconds": "", "status": "ok"}, "seconds is empty"),
             ({"seconds": "1,234"}, "ambiguous"),
             ({"iterations": "1.000"}, "ambiguous"),
-            ({"format_version": "3", "status": "new"}, "format version 3 is newer"),
+            ({"format_version": "4", "status": "new"}, "format version 4 is newer"),
             ({"source": "guessed"}, "not one of"),
             ({"bits": "24"}, "but the row says 24-bit"),
             ({"offset": "3"}, "cannot be aligned by 16"),

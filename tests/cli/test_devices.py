@@ -66,7 +66,7 @@ class DevicesTest(CommandTest):
     def test_wgps_are_counted_whichever_way_the_runtime_counts(self):
         for flag in ("0", "1"):
             row = self.simulate("gfx1030", "--align", "16", env={"GPU_ENABLE_WGP_MODE": flag})[0]
-            self.assertEqual((row["units"], row["peak_share"]), ("8", "1"))
+            self.assertEqual((row["units"], row["peak_share"]), ("8", "0.5"))
 
     def test_gfx1250_has_no_wgp_mode_and_no_wave64(self):
         for flag in ("0", "1"):
@@ -111,7 +111,7 @@ class DevicesTest(CommandTest):
         run = ("run", "--sequence", "ds_read_b32", "--align", "4", "--latency", "--runtime")
         for library, says in (("./mock.so", True), (SIMULATOR, False)):
             messages = self.dsbench(*run, library, sim="target=gfx1201").stderr
-            self.assertEqual("0 of 1 row agrees with the cycles" in messages, says, messages)
+            self.assertEqual("1 of 1 row agrees with the cycles" in messages, says, messages)
 
     def test_doctor_believes_a_runtime_that_offers_a_device(self):
         working = {

@@ -101,10 +101,30 @@ class DisturbanceTest(CommandTest):
 
     def test_pauses_that_no_window_escapes_leave_no_row_ok(self):
         for target in ("gfx900", "gfx1100"):
-            rows = self.measure(target, "pause-hz=5000,pause-ms=0.1", *TWO_CASES, status=3)
+            rows = self.measure(target, "pause-hz=5000,pause-ms=0.15", *TWO_CASES, status=3)
             self.assertEqual({row["status"] for row in rows}, {"noisy"})
             self.assertTrue(all("implausible" in row["flags"] for row in rows))
             self.assertLess(float(rows[0]["seconds_low"]), 1)
+
+    def test_a_slow_row_is_true_or_not_ok(self):
+        """One pass takes 393,000 cycles, over a third of the counter's range."""
+        slow = ("--sequence", "ds_read2_b64", "--align", "1", "--wave", "64")
+        quiet = self.measure("gfx1100", None, *slow)
+        self.assertEqual(column(quiet, "cycles_per_access"), [128])
+        for sim in (ALL_AT_ONCE, RX_9070_XT + ",start-us=8,cold-cycles=8000"):
+            self.assert_true_to(quiet, self.measure("gfx1100", sim, *slow))
+        # Every pass holds a pause, and only the window with fewer waves shows it.
+        (row,) = self.measure("gfx1100", "pause-hz=5000,pause-ms=0.08", *slow, status=3)
+        self.assertIn("implausible", row["flags"])
+
+    def test_each_die_has_a_real_time_counter_of_its_own(self):
+        for target, options in (("gfx942", ()), ("gfx1250", ("--waves", "64"))):
+            quiet = self.measure(target, None, *TWO_CASES, *options)
+            for skew in (600, 21474836):
+                rows = self.measure(target, f"die-skew-us={skew},start-us=3", *TWO_CASES, *options)
+                self.assert_true_to(quiet, rows)
+                self.assertEqual({row["units"] for row in rows}, {"16"})
+                self.assertAlmostEqual(float(rows[0]["clock_mhz"]), 2000, delta=10)
 
     def test_a_window_longer_than_the_counter_is_timed_by_events(self):
         rows = self.measure("gfx1100", "cost=400", *TWO_CASES, status=3)

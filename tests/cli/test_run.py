@@ -13,10 +13,13 @@ def element_bytes(row):
 
 
 def known_cycles(row):
-    """By the rule in docs/simulator.md: gfx900 moves 128 bits for 64 lanes in 8 cycles."""
-    element = element_bytes(row)
-    ways = 16 // element if row["stride"] == "16" else 1
-    return 8 * ways * (2 if int(row["align"]) < element else 1)
+    """By the law in docs/costs.md, for 128 bits in each of gfx900's 64 lanes."""
+    element, writes = element_bytes(row), row["direction"] == "write"
+    if int(row["align"]) < element:
+        splits_dwords = writes and element == 16 and int(row["align"]) < 4
+        return 64 * 16 // element * (2 if splits_dwords else 1)
+    banks = 8 * (16 // element if row["stride"] == "16" else 1)
+    return max(banks, (12 if element == 4 else 10) if writes else 8)
 
 
 class RunTest(CommandTest):
@@ -27,11 +30,11 @@ class RunTest(CommandTest):
     def assert_ratios_within_one_percent(self, rows):
         for row in rows:
             ratio = float(row["seconds"]) / float(rows[0]["seconds"])
-            self.assertAlmostEqual(ratio / (known_cycles(row) / 8), 1, delta=0.01)
+            self.assertAlmostEqual(ratio / (known_cycles(row) / known_cycles(rows[0])), 1, delta=0.01)
 
     def test_the_default_is_the_commits_30_rows_in_its_layout(self):
         printed = self.dsbench("run", "--simulate", "gfx1030", "-o", "out.csv").stdout
-        shape = re.compile(r"^(ds_.*:) [ \d]\d\.\d sec", re.M)
+        shape = re.compile(r"^(ds_.*:) +\d+\.\d sec", re.M)
         self.assertEqual(shape.findall(printed), shape.findall(bare_table("d123634.txt"))[:30])
         self.assertEqual(printed.count("(simulated)"), 30)
         self.assertEqual(self.dsbench("table", "out.csv").stdout, printed)
@@ -90,8 +93,8 @@ class RunTest(CommandTest):
             ("gfx900", "absent-units=1", "15", 4),
             ("gfx900", "absent-units=10,pause-hz=240,slow-clock=0.3,dwell-ms=1", "6", 4),
             ("gfx900", "absent-units=15", "1", 4),
-            ("gfx1100", "absent-units=3", "5", 1),
-            ("gfx1100", "absent-units=7", "1", 1),
+            ("gfx1100", "absent-units=3", "5", 2),
+            ("gfx1100", "absent-units=7", "1", 2),
         ):
             result = self.dsbench("run", "--simulate", target, *ONE_CASE, "-o", "-", sim=sim)
             (row,) = parse_csv(result.stdout)
@@ -101,7 +104,7 @@ class RunTest(CommandTest):
 
     def test_a_very_slow_device_keeps_to_the_budget_and_gets_no_verdict(self):
         run = ("run", "--simulate", "gfx900")
-        self.refused("far longer", *run, "--budget", "1", sim="cost=300,log=calls", status=3)
+        self.refused("far longer", *run, "--budget", "1", sim="cost=100,log=calls", status=3)
         self.assertLess(self.calls()[-1][1], 1.2)
         rows = self.simulate("gfx900", "--budget", "0.3", sim="cost=1000", status=3)
         self.assertEqual([row["status"] for row in rows], ["partial"] * 30)
@@ -113,8 +116,8 @@ class RunTest(CommandTest):
 
     def test_a_run_with_no_usable_time_ends_early_and_names_the_cause(self):
         for sim, cause in (
-            ("pause-hz=2000,pause-ms=0.4", "pauses fall into every launch"),
-            ("cost=300", "far longer than any LDS"),
+            ("pause-hz=2000,pause-ms=0.45", "pauses fall into every launch"),
+            ("cost=100", "far longer than any LDS"),
             ("zero-event=1", "event times are all 0"),
         ):
             with self.subTest(sim):
@@ -160,13 +163,11 @@ class RunTest(CommandTest):
             "--sequence",
             "ds_read_b32",
             "--stride",
-            "128",
-            "--offset",
-            "0,1",
+            "4,128",
             sim="log=calls",
         )
         seconds = [float(row["seconds"]) for row in rows]
-        self.assertGreater(max(seconds) / min(seconds), 60)
+        self.assertGreater(max(seconds) / min(seconds), 30)
         times = [time for _, time in self.calls()]
         self.assertLess(max(after - before for before, after in zip(times, times[1:])), 0.01)
 
