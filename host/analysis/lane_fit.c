@@ -39,9 +39,11 @@ static LaneFit fit_count(const FitPoints *points, uint32_t lanes)
     SCRATCH_ARENA(scratch);
     Map sums = {0};
     size_t unknowns = 1;
+    bool has_misaligned = false;
     LIST_EACH (point, points) {
         WeightedSums *sum = MAP_ITEM(&scratch, &sums, point->published_table->name, WeightedSums);
         const double seconds = point->published->seconds.value;
+        has_misaligned |= point->row->axes.align < BANK_BYTES;
         unknowns += sum->weight == 0;
         sum->weight += 1 / (seconds * seconds);
         sum->cycles += cycles_of(point) / (seconds * seconds);
@@ -55,7 +57,7 @@ static LaneFit fit_count(const FitPoints *points, uint32_t lanes)
         variance += off.weight * off.cycles * off.cycles;
     }
     LaneFit fit = {lanes, .rows = points->count};
-    if (points->count < unknowns + FEWEST_SPARE_ROWS || covariance <= 0) {
+    if (!has_misaligned || points->count < unknowns + FEWEST_SPARE_ROWS || covariance <= 0) {
         return fit;
     }
     fit.scale = covariance / variance;

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef LIST(ChipFit) ChipFits;
 
-/* A count with too few rows for a fit is left out, and so is a chip with no count. */
+/* A count with too few rows, or none misaligned, is left out, and so is a chip with no count. */
 ChipFits lane_fits(Arena *arena, const FitPoints *points);
 
 /* Whether the cost model expects the two rows of `table` to change places between the few lanes

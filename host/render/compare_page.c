@@ -395,7 +395,7 @@ static const char *fit_words(Arena *arena, const ChipFit *fit)
                                           fit->target, how_well, others)
                            : arena_printf(arena,
                                           "LLVM's %s times were fitted %s. Their own count is not "
-                                          "known; 'run --lanes 4,8,16,32' tries others.",
+                                          "known; 'run --align 1,2,4,8,16 --lanes 4,8,16,32' tries others.",
                                           fit->target, how_well);
 }
 

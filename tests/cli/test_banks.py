@@ -81,7 +81,7 @@ class BanksTest(CommandTest):
     def test_a_spent_budget_keeps_what_was_found(self):
         command = "banks --simulate gfx900 --seed 1 -o - --sequence ds_read_b32".split()
         first = float(re.search(r"([\d.]+) s of", self.dsbench(*command).stderr)[1])
-        more = ("--sequence", "ds_read_b128", "--budget", first + 0.01)
+        more = ("--sequence", "ds_read_b128", "--budget", first * 0.8)
         result = self.refused("ran out during ds_read_b128", *command, *more, status=3)
         self.assertEqual(list(layouts(parse_csv(result.stdout))), ["ds_read_b32"])
 

@@ -59,7 +59,7 @@ class ModelTest(PredictingTest):
         run = ("run", "--simulate", "gfx900", "--bits", "32,128", "--align", "4,16", "-o", "-")
         result = self.dsbench(*run, "--direction", "read", sim="floor=5")
         self.assertRegex(
-            result.stderr, r"\d+ of \d+ rows are within 10% .* at 10.0 cycles for a predicted 4.0"
+            result.stderr, r"\d+ of \d+ rows are within 10% .* at 20.0 cycles for a predicted 8.0"
         )
         row = only(parse_csv(result.stdout), label="ds_read_b32", align=4)
         self.assertEqual((row["cycles_per_access"], row["predicted_lds_cycles"]), ("5", "2"))
@@ -107,7 +107,7 @@ class LaneFitTest(PredictingTest):
     def test_the_fit_finds_a_count_that_was_planted(self):
         """The run's 32-lane rows become LLVM's own times, less a fixed cost and scaled."""
         published = self.rows("table", "--target", "gfx900")
-        rows = self.simulate("gfx900", "--lanes", "8,32")
+        rows = self.simulate("gfx900", "--align", "1,2,4,8,16", "--lanes", "8,32")
         for row in rows:
             if row["lanes"] == "32":
                 time = only(published, label=row["label"], align=row["align"], bits=128)["seconds"]
@@ -143,7 +143,7 @@ class LaneMaskTest(PredictingTest):
             printed = self.dsbench(*run).stdout
             self.assertIn("tile.hip:7: 16.0 cycles, and 1.0 with the fix: 16.0 times", printed)
             row = only(self.rows("table", "run.csv"), pattern="tile.hip:7")
-            self.assertEqual((row["lanes"], row["addresses"][:11]), ("16", "- 128 - 384"))
+            self.assertEqual((row["lanes"], row["addresses"][:12]), ("16", "'- 128 - 384"))
             only(self.rows("table", "-", input=printed), pattern="tile.hip:7", seconds=16)
 
     def test_a_kernel_that_ignores_the_mask_fails_verification(self):

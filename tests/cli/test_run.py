@@ -121,7 +121,7 @@ class RunTest(CommandTest):
             ("zero-event=1", "event times are all 0"),
         ):
             with self.subTest(sim):
-                run = ("run", "--simulate", "gfx900")
+                run = ("run", "--simulate", "gfx900", "--align", "1")
                 result = self.refused(cause, *run, sim=sim + ",log=calls", status=3)
                 self.assertNotIn("--budget", result.stderr)
                 self.assertLess(self.calls()[-1][1], 5)
