@@ -389,14 +389,15 @@ static const char *fit_words(Arena *arena, const ChipFit *fit)
         arena,
         "with %u lanes on: a scale and a fixed cost leave a mean error of %.1f%% in %zu rows",
         fit->best.lanes, 100 * fit->best.mean_error, fit->best.rows);
-    return *others != '\0' ? arena_printf(arena,
-                                          "LLVM's %s times fit best %s (%s). That count is an "
-                                          "inference, and the one judged here.",
-                                          fit->target, how_well, others)
-                           : arena_printf(arena,
-                                          "LLVM's %s times were fitted %s. Their own count is not "
-                                          "known; 'run --align 1,2,4,8,16 --lanes 4,8,16,32' tries others.",
-                                          fit->target, how_well);
+    return *others != '\0'
+               ? arena_printf(arena,
+                              "LLVM's %s times fit best %s (%s). That count is an "
+                              "inference, and the one judged here.",
+                              fit->target, how_well, others)
+               : arena_printf(arena,
+                              "LLVM's %s times were fitted %s. Their own count is not "
+                              "known; 'run --align 1,2,4,8,16 --lanes 4,8,16,32' tries others.",
+                              fit->target, how_well);
 }
 
 /* What was compared, where that is not simply the seconds of like rows. */

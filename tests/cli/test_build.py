@@ -105,9 +105,10 @@ class BuildTest(CommandTest):
     def test_make_run_with_and_without_a_device(self):
         source = self.copy_tree()
         settings = ("run", "TARGETS=gfx900 gfx1030")
-        printed = self.make(source, *settings, "RUN_FLAGS=--simulate gfx1030 --bits 64").stdout
+        printed = self.make(source, *settings, "RUN_FLAGS=--simulate gfx1030").stdout
         report = source / printed.split()[-1]
         self.assertIn("simulated", printed)
+        self.assertIn("gfx1030 times fit best with 8 lanes on", " ".join(printed.split()))
         self.assertLessEqual(
             {".md", ".csv", ".txt", ".svg"}, {path.suffix for path in report.parent.iterdir()}
         )
@@ -118,7 +119,7 @@ class BuildTest(CommandTest):
             self.assertLessEqual(len(printed.splitlines()), 55, printed)  # bootstrap adds a few
             self.assertNotIn("main.c", printed)
             self.assertEqual(len(re.findall(r"\b([1-9]\d+) of \1 cases", printed)), 2)
-            self.assertRegex(printed, r"(?s)3\.30.*Try next:")
+            self.assertRegex(printed, r"(?s)3\.30.*gfx950, .*\(predicted.*Try next:")
             self.assertIn("not measured here", (source / printed.split()[-1]).read_text())
         (source / "host/cli/main.c").write_text("#error broken on purpose")
         self.assertIn("broken on purpose", self.make(source, *settings, status=2).stderr)
