@@ -121,7 +121,8 @@ static Grid counted_table(Arena *arena, const Counted *counted, size_t most)
                      launch->dispatches->group_threads);
             for (Counter counter = COUNTER_EXTRA; counter <= COUNTER_BUSY; counter++) {
                 GRID_ADD(arena, &grid, value_number(round(launch->counted[counter] * 10) / 10),
-                         value_number(launch->predicted[counter]));
+                         value_number(
+                             isnan(launch->counted[counter]) ? NAN : launch->predicted[counter]));
             }
             GRID_ADD(arena, &grid, "");
             LIST_PUSH(arena, &shown, launch);

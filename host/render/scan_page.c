@@ -171,21 +171,18 @@ static void write_all_warnings(Page *page, const ScanReport *report)
 
 void render_scan(Page *page, const ScanReport *report)
 {
-    if (!page_is_data(page)) {
-        if (!report->is_brief && !report->is_by_kernel) {
-            write_all_warnings(page, report);
-        }
-        if (report->counted == NULL || (!report->is_brief && report->scan->matched > 0)) {
-            render_scan_summary(page, report);
-        }
-    } else if (report->is_by_kernel) {
-        const Grid grid = kernel_rows(page->arena, report);
-        page_grid(page, &grid);
-    } else if (report->counted == NULL) {
-        site_rows_write(page->out, page->format == FORMAT_JSON, report->scan);
+    if (!page_is_data(page) && !report->is_brief && !report->is_by_kernel) {
+        write_all_warnings(page, report);
     }
     if (report->counted != NULL) {
         render_counted(page, report);
+    } else if (!page_is_data(page)) {
+        render_scan_summary(page, report);
+    } else if (report->is_by_kernel) {
+        const Grid grid = kernel_rows(page->arena, report);
+        page_grid(page, &grid);
+    } else {
+        site_rows_write(page->out, page->format == FORMAT_JSON, report->scan);
     }
 }
 

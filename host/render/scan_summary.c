@@ -300,7 +300,7 @@ static Strings caveats(Arena *arena, const ScanReport *report, const ScanCensus 
         strings_add(arena, &texts,
                     "--suggest looks for a padding or a swizzle, and --accesses lets run time it.");
     }
-    strings_add(arena, &texts, report->counted == NULL ? report->accesses : "");
+    strings_add(arena, &texts, report->accesses);
     return texts;
 }
 

@@ -204,8 +204,9 @@ static bool finish(ProfileReader *reader, const char *name, Profile *profile, Er
         return FAIL(error, EXIT_BAD_INPUT, "%s: no LDS counters; " COLLECT, name);
     }
     return has_count || FAIL(error, EXIT_BAD_INPUT,
-                             "%s: the LDS counters hold only zeros, which some chips read whatever "
-                             "runs; to tell that from no conflicts, " COLLECT,
+                             "%s: the LDS counters hold only zeros. Either no kernel used the LDS, "
+                             "or the chip does not "
+                             "count it, or a counter is missing: " COLLECT,
                              name);
 }
 
