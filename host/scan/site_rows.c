@@ -129,7 +129,8 @@ bool site_rows_in_file(const char *path)
     start[fread(start, 1, sizeof start - 1, file)] = '\0';
     fclose(file);
     SheetHeader header;
-    return sheet_find_header(start, &sheet_columns, &header);
+    static const char *const telling[] = {"kernel", "target", "extra_cycles", NULL};
+    return sheet_find_header(start, &(SheetColumns){telling, sheet_columns.delimiters}, &header);
 }
 
 typedef struct {
