@@ -156,6 +156,10 @@ static void show(const Arguments *arguments, Page *page, const ScanReport *repor
 
 static bool write_accesses(Arena *arena, const char *path, ScanReport *report, Error *error)
 {
+    if (output_is_standard(path)) {
+        render_accesses(arena, stdout, report->scan, path);
+        return true;
+    }
     Draft draft;
     report->accesses = render_accesses(arena, draft_open(&draft), report->scan, path);
     return output_replace(path, draft_close(arena, &draft), error);
@@ -207,7 +211,8 @@ static bool execute(const Arguments *arguments, Error *error)
         !arguments_page(arguments, OPTION_PAGE_FORMAT, &page, error) ||
         (plot_path != NULL &&
          (!image_format_of(plot_path, &format, error) || !output_check(plot_path, error))) ||
-        (accesses_path != NULL && !output_check(accesses_path, error)) ||
+        (accesses_path != NULL && !output_is_standard(accesses_path) &&
+         !output_check(accesses_path, error)) ||
         !read_request(arguments, &request, error) ||
         !read_sources(arguments, &request, &sources, error)) {
         return false;

@@ -243,9 +243,16 @@ static BuildChange allow_for_unjudged(const ScannedKernel *before, const Scanned
 
 BuildChange change_between(const ScannedKernel *before, const ScannedKernel *after)
 {
-    BuildChange change = graver(misalignment_change(before, after), cycles_change(before, after));
+    const BuildChange unpriced = NOT_COMPARED("the cost model has no figure for what changed");
+    BuildChange change = cycles_change(before, after);
+    /* With no price, an instruction counts as its bank cycles, and may have cost more. */
+    if (change.kind == BUILD_WORSE && before->tally.unpriced > 0 &&
+        after->tally.extra_cycles <= before->tally.extra_cycles) {
+        change = unpriced;
+    }
+    change = graver(misalignment_change(before, after), change);
     if (after->tally.unpriced > 0 && !repeats_unpriced(before, after, false)) {
-        change = graver(change, NOT_COMPARED("the cost model has no figure for what changed"));
+        change = graver(change, unpriced);
     }
     return allow_for_unjudged(before, after, change);
 }

@@ -54,10 +54,10 @@ class PriceTest(ScanTest):
 
     def test_there_is_no_figure_where_the_model_has_none(self):
         def kernel(name, *shifts):
-            text = reads(*shifts, target="gfx1250", descriptor=".amdhsa_wavefront_size32 1")
-            return self.write(name, text.replace("ds_read", "ds_load"))
+            wave64 = ".amdhsa_wavefront_size32 0"
+            return self.write(name, reads(*shifts, target="gfx1030", descriptor=wave64))
 
-        path = kernel("k.s", 8)
+        path = kernel("k.s", 7)
         row = only(self.rows("scan", path, "--block=32"))
         self.assertEqual((row["verdict"], row["lds_cycles"]), ("conflict", ""))
         self.assertEqual(only(self.rows("scan", path, "--block=32", "--by-kernel"))["lds_cycles"], "")
@@ -68,9 +68,10 @@ class PriceTest(ScanTest):
         self.refused("no figure", "scan", kernel("more.s", 2, 2), "--block=32", "--baseline", path)
 
     def test_a_finding_that_needs_unknown_lanes_is_not_certain(self):
-        source = "KERNEL k(int *p) { LDS volatile int s[2048]; if (p[X]) s[X * 32] = 1; }"
+        source = """KERNEL k(int *p) { LDS int s[2048]; if (p[X]) s[X * 32] = 1;
+            __builtin_amdgcn_s_barrier(); p[X] = s[X]; }"""
         path = self.compile("masked.co", *BARE, source=source)
-        self.assertEqual(only(self.rows("scan", path))["certain"], "no")
+        self.assertEqual(only(self.rows("scan", path), verdict="conflict")["certain"], "no")
         result = self.refused("1 not certain", "scan", path, "--check", status=1)
         self.assertRegex(result.stdout, "(?s)up to a 32-way.*not certain.*possibly conflict")
         self.assertNotIn("--block", result.stdout)
@@ -100,7 +101,7 @@ class AccessesTest(ScanTest):
             timed = self.rows("run", source, "gfx950", "--sequences", "it's.txt", "-o", "-")
             for site in sites:
                 row = only(timed, pattern=f"k-{site['address']}")
-                self.assertAlmostEqual(float(row["cycles"]) / float(site["lds_cycles"]), 1, 1)
+                self.assertAlmostEqual(float(row["cycles_per_access"]) / float(site["lds_cycles"]), 1, 1)
 
     def test_the_file_is_for_one_machine_and_never_stale(self):
         both = self.compile("both.co", BARE[0], "-mwavefrontsize64", targets=("gfx1030", "gfx1100"))
@@ -213,7 +214,7 @@ class CountersTest(ScanTest):
 
         def peak(rows):
             self.write("c.csv", header + "\n" + "".join(f"{before}{n}{after}" for n in range(rows)))
-            scan = ("scan", self.write("k.s", reads(name="transpose")), "--counters=c.csv")
+            scan = ("scan", self.write("k.s", reads(name="_Z9transposePfPKfj")), "--counters=c.csv")
             # The script reads the peak while dsbench runs it, which is after the file is read.
             self.script("bin/ld.lld", 'grep VmHWM /proc/$PPID/status >peak; exec ld.lld-22 "$@"')
             env = {"ROCM_PATH": str(self.dir)}
