@@ -1,11 +1,17 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "charts/charts.h"
+#include "charts/gnuplot.h"
+#include "charts/sketch.h"
+#include "isa/operation.h"
+#include "isa/target.h"
 #include "page/page.h"
-#include "plan/plan.h"
 
 static const char *const wave_sizes[] = {"32", "64", NULL};
+
+/* In the order of the planner's PatternChoice, and of AccessClass. */
+static const char *const pattern_choice_names[] = {"", "shared", "dense", "both", NULL};
+static const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all", NULL};
 
 const Option options[OPTION_COUNT] = {
 #define OPTION(id, name, value, ...) [id] = {name, value, .help = __VA_ARGS__},

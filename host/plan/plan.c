@@ -8,9 +8,6 @@
 #include "base/text.h"
 #include "isa/catalog.h"
 
-const char *const pattern_choice_names[] = {"", "shared", "dense", "both", NULL};
-const char *const class_names[] = {"write", "read", "atomic", "crosslane", "all", NULL};
-
 /* The published tables' order: natural alignment first, then upwards from 1. */
 enum { NATURAL = 0 };
 static const uint32_t alignment_order[] = {NATURAL, 1, 2, 4, 8};

@@ -37,11 +37,9 @@ double case_most_cycles(const Layout *layouts, const Case *item, uint32_t wave_s
 /* plan.c */
 
 typedef enum { PATTERNS_DEFAULT, PATTERNS_SHARED, PATTERNS_DENSE, PATTERNS_BOTH } PatternChoice;
-extern const char *const pattern_choice_names[];
 
 /* The classes of the instruction table, numbered as AccessClass is, and then all of them. */
 enum { EVERY_CLASS = ACCESS_MIXED };
-extern const char *const class_names[];
 
 /* A sequence that came with its addresses: a list, or an expression that gives a pattern for each
  * candidate once the machine is known. */
