@@ -17,9 +17,10 @@ static const char *name_key(Arena *arena, const char *name)
 {
     char *key = arena_string(arena, name);
     char *end = key;
-    for (; *name != '\0'; name++) {
-        *end = *name;
-        end += *name != ' ';
+    while (*name != '\0') {
+        if (!text_skip_any_case(&name, " ") && !text_skip_any_case(&name, TEXT_NO_BREAK_SPACE)) {
+            *end++ = *name++;
+        }
     }
     *end = '\0';
     return key;

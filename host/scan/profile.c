@@ -81,8 +81,8 @@ static bool add_value(RunningReading *running, uint64_t dispatch, const char *fi
         return true;
     }
     if (!text_to_amount(field, &value)) {
-        return FAIL(error, EXIT_BAD_INPUT, "'%.100s' is not a count as a profiler writes one",
-                    field);
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "'%.100s' is not a count such as 1024, 1024.0 or 1.024e+03", field);
     }
     if (dispatch != running->dispatch) {
         close_dispatch(running);

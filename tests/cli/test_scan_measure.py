@@ -54,18 +54,20 @@ class PriceTest(ScanTest):
 
     def test_there_is_no_figure_where_the_model_has_none(self):
         def kernel(name, *shifts):
-            wave64 = ".amdhsa_wavefront_size32 0"
-            return self.write(name, reads(*shifts, target="gfx1030", descriptor=wave64))
+            wave32 = ".amdhsa_wavefront_size32 1"
+            return self.write(name, reads(*shifts, target="gfx1250", descriptor=wave32))
 
+        banks = "target,instruction,banks,groups,evidence,credit\ngfx1250,read-32,64,0-31,stated,me"
+        options = ("--block=32", "--banks", self.write("banks.csv", banks))
         path = kernel("k.s", 7)
-        row = only(self.rows("scan", path, "--block=32"))
+        row = only(self.rows("scan", path, *options))
         self.assertEqual((row["verdict"], row["lds_cycles"]), ("conflict", ""))
-        self.assertEqual(only(self.rows("scan", path, "--block=32", "--by-kernel"))["lds_cycles"], "")
-        page = self.dsbench("scan", path, "--block=32").stdout
+        self.assertEqual(only(self.rows("scan", path, *options, "--by-kernel"))["lds_cycles"], "")
+        page = self.dsbench("scan", path, *options).stdout
         self.assertNotIn("LDS cycles", page)
         self.assertIn("the cost model has no figure for 1 instruction", page)
-        self.dsbench("scan", kernel("fixed.s", 2), "--block=32", "--baseline", path)
-        self.refused("no figure", "scan", kernel("more.s", 2, 2), "--block=32", "--baseline", path)
+        self.dsbench("scan", kernel("fixed.s", 2), *options, "--baseline", path)
+        self.refused("no figure", "scan", kernel("more.s", 2, 2), *options, "--baseline", path)
 
     def test_a_finding_that_needs_unknown_lanes_is_not_certain(self):
         source = """KERNEL k(int *p) { LDS int s[2048]; if (p[X]) s[X * 32] = 1;
