@@ -4,7 +4,7 @@
  *     range  = NUMBER ("-" NUMBER (":" STEP)?)?
  *
  * Combinations are numbered, not stored: each name is a digit of the number. */
-#include "address/access.h"
+#include "address/sweep.h"
 
 #include "base/text.h"
 

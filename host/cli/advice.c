@@ -108,17 +108,18 @@ static void advise_on_clocks(const Meter *meter, const Trials *trials, const Tab
     }
 }
 
-static void advise_on_doubts(const Meter *meter, const Trials *trials)
+static void advise_on_problems(const Meter *meter, const Trials *trials)
 {
-    size_t counts[TIMING_DOUBT_COUNT] = {0};
+    size_t counts[TIMING_PROBLEM_COUNT] = {0};
     LIST_EACH (trial, trials) {
-        counts[meter_cost(meter, trial).doubt] += trial->series.samples.count > 0;
+        counts[meter_cost(meter, trial).problem] += trial->series.samples.count > 0;
     }
-    for (TimingDoubt doubt = TIMING_DOUBT_NONE + 1; doubt < TIMING_DOUBT_COUNT; doubt++) {
-        if (counts[doubt] > 0) {
-            note("warning: %zu %s row%s will get no verdict: %s", counts[doubt],
-                 doubt == TIMING_DOUBT_NO_TIME ? "untimed" : FLAG_IMPLAUSIBLE,
-                 text_plural(counts[doubt]), doubt_words[doubt]);
+    for (TimingProblem problem = TIMING_PROBLEM_NONE + 1; problem < TIMING_PROBLEM_COUNT;
+         problem++) {
+        if (counts[problem] > 0) {
+            note("warning: %zu %s row%s will get no verdict: %s", counts[problem],
+                 problem == TIMING_PROBLEM_NO_TIME ? "untimed" : FLAG_IMPLAUSIBLE,
+                 text_plural(counts[problem]), problem_words[problem]);
         }
     }
 }
@@ -141,7 +142,7 @@ static void advise_on_rows(const Meter *meter, const Trials *trials, const Table
         note("warning: %zu noisy row%s did not reach 0.5%%; stop other GPU work%s", noisy,
              text_plural(noisy), meter_budget_is_spent(meter) ? ", or raise --budget" : "");
     }
-    advise_on_doubts(meter, trials);
+    advise_on_problems(meter, trials);
     const size_t above_peak = count_flag(table, FLAG_ABOVE_PEAK);
     if (above_peak > 0) {
         note("warning: %zu row%s above the physical peak, which casts doubt on every cycle count "

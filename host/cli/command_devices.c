@@ -2,6 +2,17 @@
 #include "cli/hardware.h"
 #include "page/page.h"
 
+/* clang-format off */
+#define DEVICE_COLUMNS(COLUMN) \
+    COLUMN("device", device->index) \
+    COLUMN("target_id", device->target_id) \
+    COLUMN("name", device->name) \
+    COLUMN("cus", device->cus) \
+    COLUMN("nominal_mhz", value_known_fixed(device->nominal_mhz, 0)) \
+    COLUMN("lds_bytes", device->lds_per_group) \
+    COLUMN("runtime", version)
+/* clang-format on */
+
 static bool execute(const Arguments *arguments, Error *error)
 {
     Arena *arena = arguments->arena;
@@ -15,11 +26,9 @@ static bool execute(const Arguments *arguments, Error *error)
         !runtime_version(arena, &runtime, &version, error)) {
         return false;
     }
-    Grid grid =
-        GRID(arena, "device", "target_id", "name", "cus", "nominal_mhz", "lds_bytes", "runtime");
+    Grid grid = GRID_OF(arena, DEVICE_COLUMNS);
     LIST_EACH (device, &devices) {
-        GRID_ADD(arena, &grid, device->index, device->target_id, device->name, device->cus,
-                 value_known_fixed(device->nominal_mhz, 0), device->lds_per_group, version);
+        GRID_ROW(arena, &grid, DEVICE_COLUMNS);
     }
     page_grid(&page, &grid);
     return true;

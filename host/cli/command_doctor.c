@@ -146,6 +146,13 @@ static const char *check_scan_tools(Doctor *doctor, Error *error)
     return *missing == '\0' ? found : NULL;
 }
 
+/* clang-format off */
+#define CHECK_COLUMNS(COLUMN) \
+    COLUMN("check", check->name) \
+    COLUMN("result", found != NULL ? "ok" : "failed") \
+    COLUMN("detail", found != NULL ? found : arena_string(arena, error->message))
+/* clang-format on */
+
 static bool execute(const Arguments *arguments, Error *error)
 {
     static const struct {
@@ -164,7 +171,7 @@ static bool execute(const Arguments *arguments, Error *error)
         !plan_make(arena, &selection, &doctor.plan, error)) {
         return false;
     }
-    Grid grid = GRID(arena, "check", "result", "detail");
+    Grid grid = GRID_OF(arena, CHECK_COLUMNS);
     size_t failures = 0;
     ARRAY_EACH (check, checks) {
         const char *found = check->run(&doctor, error);
@@ -172,8 +179,7 @@ static bool execute(const Arguments *arguments, Error *error)
             return false;
         }
         failures += found == NULL;
-        GRID_ADD(arena, &grid, check->name, found != NULL ? "ok" : "failed",
-                 found != NULL ? found : arena_string(arena, error->message));
+        GRID_ROW(arena, &grid, CHECK_COLUMNS);
     }
     page_grid(&page, &grid);
     return failures == 0 ||

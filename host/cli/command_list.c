@@ -5,30 +5,43 @@
 
 #include <unistd.h>
 
+/* clang-format off */
+#define SEQUENCE_COLUMNS(COLUMN) \
+    COLUMN("bits", (size_t)sequence->bytes * 8) \
+    COLUMN("direction", direction_names[sequence->direction]) \
+    COLUMN("label", sequence->label) \
+    COLUMN("default", sequences_hold(&catalog.defaults, sequence) ? "yes" : "no") \
+    COLUMN("sequence", sequence->text)
+#define TARGET_COLUMNS(COLUMN) \
+    COLUMN("target", target->name) \
+    COLUMN("wave_size", machine.wave_size) \
+    COLUMN("unit", mode_unit_name(machine.mode)) \
+    COLUMN("peak_bytes_per_clock", machine_peak_bytes_per_clock(&machine)) \
+    COLUMN("cycle_counter", target->family->counter_bits > 0 ? "yes" : "no") \
+    COLUMN("prebuilt", access(kernel_prebuilt_path(arena, target), R_OK) == 0 ? "yes" : "no") \
+    COLUMN("products", target->products)
+#define INSTRUCTION_COLUMNS(COLUMN) \
+    COLUMN("instruction", operation_name_on(operation, &target)) \
+    COLUMN("class", direction_names[operation->direction])
+/* clang-format on */
+
 static Grid sequence_grid(Arena *arena)
 {
     const Catalog catalog = catalog_builtin(arena);
-    Grid grid = GRID(arena, "bits", "direction", "label", "default", "sequence");
+    Grid grid = GRID_OF(arena, SEQUENCE_COLUMNS);
     LIST_EACH (item, &catalog.all) {
         const Sequence *sequence = *item;
-        GRID_ADD(arena, &grid, (size_t)sequence->bytes * 8, direction_names[sequence->direction],
-                 sequence->label, sequences_hold(&catalog.defaults, sequence) ? "yes" : "no",
-                 sequence->text);
+        GRID_ROW(arena, &grid, SEQUENCE_COLUMNS);
     }
     return grid;
 }
 
 static Grid target_grid(Arena *arena)
 {
-    Grid grid = GRID(arena, "target", "wave_size", "unit", "peak_bytes_per_clock", "cycle_counter",
-                     "prebuilt", "products");
+    Grid grid = GRID_OF(arena, TARGET_COLUMNS);
     LIST_EACH (target, &listed_targets) {
         const Machine machine = machine_default(target);
-        GRID_ADD(arena, &grid, target->name, machine.wave_size, mode_unit_name(machine.mode),
-                 machine_peak_bytes_per_clock(&machine),
-                 target->family->counter_bits > 0 ? "yes" : "no",
-                 access(kernel_prebuilt_path(arena, target), R_OK) == 0 ? "yes" : "no",
-                 target->products);
+        GRID_ROW(arena, &grid, TARGET_COLUMNS);
     }
     return grid;
 }
@@ -46,11 +59,10 @@ static bool list_instructions(const Arguments *arguments, Page *page, Error *err
     if (!target_named(arena, name, &target, error)) {
         return false;
     }
-    Grid grid = GRID(arena, "instruction", "class");
+    Grid grid = GRID_OF(arena, INSTRUCTION_COLUMNS);
     LIST_EACH (operation, &listed_operations) {
         if (operation_exists_on(operation, &target)) {
-            GRID_ADD(arena, &grid, operation_name_on(operation, &target),
-                     direction_names[operation->direction]);
+            GRID_ROW(arena, &grid, INSTRUCTION_COLUMNS);
         }
     }
     page_grid(page, &grid);

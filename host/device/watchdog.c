@@ -1,4 +1,4 @@
-#include "device/launcher.h"
+#include "device/watchdog.h"
 
 #include "base/interrupt.h"
 

@@ -4,9 +4,10 @@
  * Cycle counters are never compared, since each has an origin of its own, and nor are the real-time
  * counters of two dies. The slowest unit would be biased by scatter and stalls, so the launch
  * counts as the median of those that nothing held up. */
-#include "measure/estimator.h"
+#include "measure/elapsed.h"
 
 #include "measure/shape.h"
+#include "measure/statistics.h"
 
 #include <math.h>
 

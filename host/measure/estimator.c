@@ -129,11 +129,11 @@ LoopCost estimate_cost(const Clocks *clocks, const Series *series)
     const double once = counted(&scratch, clocks, series, WINDOW_ONCE).median.high /
                         (1 - series->once_waves_left_out);
     if (cost.cycles.value <= 0) {
-        cost.doubt = TIMING_DOUBT_NO_TIME;
+        cost.problem = TIMING_PROBLEM_NO_TIME;
     } else if (!ran_together(series)) {
-        cost.doubt = TIMING_DOUBT_IN_TURN;
+        cost.problem = TIMING_PROBLEM_IN_TURN;
     } else if (!is_in_step(series, windows, once, cost.cycles.value, blur)) {
-        cost.doubt = TIMING_DOUBT_OUT_OF_STEP;
+        cost.problem = TIMING_PROBLEM_OUT_OF_STEP;
         cost.cycles.low = 0; /* a pause only ever adds */
     }
     return cost;

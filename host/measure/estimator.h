@@ -3,62 +3,8 @@
 #ifndef DSBENCH_MEASURE_ESTIMATOR_H
 #define DSBENCH_MEASURE_ESTIMATOR_H
 
-#include "device/launcher.h"
-#include "results/results.h"
-
-/* elapsed.c: from the records of a launch's groups to what the launch shows. Pure functions. */
-
-typedef struct {
-    double seconds; /* by events */
-    /* Those of a typical unit, from its first group's start to its last one's end. A narrow counter
-     * may have wrapped. */
-    double cycles;
-    double cycles_per_tick; /* of the real-time counter */
-    double ticks;           /* from the first start to the last end, on the slowest die */
-    double overlap;         /* the share of units whose groups were all under way at some moment */
-    /* The next two concern only groups that cannot keep the LDS busy by themselves. */
-    double even_pace; /* the share of units on which none got far ahead of the others */
-    double stagger;   /* the most cycles that starting apart added on any unit */
-    uint32_t at_once; /* how many groups started before the first on their die had ended */
-} Elapsed;
-
-/* All but the seconds. */
-Elapsed elapsed_from_records(const GroupRecord *records, Shape shape, const Machine *machine);
-
-/* The cycles after which the count in a record wraps. */
-double elapsed_counter_period(const Machine *machine);
-
-/* statistics.c: the median, its interval, clusters, and change over time. Nothing is assumed of the
- * distribution. Every function needs one sample or more, and leaves them in another order. */
-
-typedef LIST(double) Samples;
-
-/* The median, between the two order statistics that cover it with at least 95% confidence; with
- * too few samples for that, between the extremes. */
-Estimate statistics_median(double *samples, size_t count);
-
-/* The value that this share of the samples lies below. */
-double statistics_quantile(double *samples, size_t count, double share);
-
-/* The later half's median over the earlier half's, less 1; 0 if their intervals touch. */
-double statistics_trend(double *samples, size_t count);
-
-typedef struct {
-    size_t count;
-    double least;
-    double most;
-    Estimate median;
-    double mean;
-    double mean_error; /* its standard error */
-} Cluster;
-
-/* The lowest place where a tenth of the samples, and five at least, lie close together, with all
- * that belongs to it. Whatever disturbs a time adds to it, so these are the undisturbed ones, and
- * unlike the minimum they do not sink as noisy samples come in. `step` is how coarsely the samples
- * were read, or 0. */
-Cluster statistics_lowest_cluster(double *samples, size_t count, double step);
-
-/* estimator.c */
+#include "measure/elapsed.h"
+#include "measure/statistics.h"
 
 /* A row is `ok` when its interval is within this fraction of its value. */
 #define WANTED_SPREAD 0.005
@@ -97,20 +43,20 @@ typedef struct {
 
 /* Why a cost is not to be believed. */
 typedef enum {
-    TIMING_DOUBT_NONE,
-    TIMING_DOUBT_NO_TIME,     /* the long window took no longer than the short one */
-    TIMING_DOUBT_IN_TURN,     /* the groups of a unit did not run together */
-    TIMING_DOUBT_OUT_OF_STEP, /* the windows contradict each other, so all of one length were
+    TIMING_PROBLEM_NONE,
+    TIMING_PROBLEM_NO_TIME,     /* the long window took no longer than the short one */
+    TIMING_PROBLEM_IN_TURN,     /* the groups of a unit did not run together */
+    TIMING_PROBLEM_OUT_OF_STEP, /* the windows contradict each other, so all of one length were
                                  disturbed */
-    TIMING_DOUBT_TOO_SLOW,    /* for any LDS; the meter finds this one */
-    TIMING_DOUBT_COUNT
-} TimingDoubt;
+    TIMING_PROBLEM_TOO_SLOW,    /* for any LDS; the meter finds this one */
+    TIMING_PROBLEM_COUNT
+} TimingProblem;
 
 typedef struct {
     Estimate cycles;  /* for one pass; 0 if there is no telling */
     uint32_t samples; /* the undisturbed ones */
     bool event_timed; /* the counter could not be used */
-    TimingDoubt doubt;
+    TimingProblem problem;
 } LoopCost;
 
 /* False if the window took so long that the counter may have wrapped. `launch_seconds` is the

@@ -15,14 +15,14 @@ typedef struct {
     KernelDescriptor descriptor;
 } KernelHandle;
 
-const char *const doubt_words[TIMING_DOUBT_COUNT] = {
-    [TIMING_DOUBT_NO_TIME] =
+const char *const problem_words[TIMING_PROBLEM_COUNT] = {
+    [TIMING_PROBLEM_NO_TIME] =
         "more work took no more time, so the timer cannot be trusted; try another ROCm release",
-    [TIMING_DOUBT_IN_TURN] =
+    [TIMING_PROBLEM_IN_TURN] =
         "the groups that share an LDS ran in turn, not together; try --mode cu, or fewer --waves",
-    [TIMING_DOUBT_OUT_OF_STEP] =
+    [TIMING_PROBLEM_OUT_OF_STEP] =
         "times are out of step with the work, as when pauses fall into every launch; stop GPU work",
-    [TIMING_DOUBT_TOO_SLOW] =
+    [TIMING_PROBLEM_TOO_SLOW] =
         "accesses took far longer than any LDS needs for their pattern; stop other GPU work",
 };
 
@@ -147,7 +147,7 @@ Clocks meter_clocks(const Meter *meter)
 LoopCost meter_cost(const Meter *meter, const Trial *trial)
 {
     if (trial->series.samples.count == 0) {
-        return (LoopCost){.doubt = TIMING_DOUBT_NO_TIME};
+        return (LoopCost){.problem = TIMING_PROBLEM_NO_TIME};
     }
     const Clocks clocks = meter_clocks(meter);
     LoopCost cost = estimate_cost(&clocks, &trial->series);
@@ -155,30 +155,30 @@ LoopCost meter_cost(const Meter *meter, const Trial *trial)
     cost.cycles = (Estimate){cost.cycles.value / accesses, cost.cycles.low / accesses,
                              cost.cycles.high / accesses};
     const double most = trial->most_cycles;
-    if (cost.doubt == TIMING_DOUBT_NONE && most > 0 && cost.cycles.low > most) {
-        cost.doubt = TIMING_DOUBT_TOO_SLOW;
+    if (cost.problem == TIMING_PROBLEM_NONE && most > 0 && cost.cycles.low > most) {
+        cost.problem = TIMING_PROBLEM_TOO_SLOW;
     }
     return cost;
 }
 
 bool meter_check_times(const Meter *meter, const Trials *trials, Error *error)
 {
-    size_t counts[TIMING_DOUBT_COUNT] = {0};
-    TimingDoubt commonest = TIMING_DOUBT_NONE;
+    size_t counts[TIMING_PROBLEM_COUNT] = {0};
+    TimingProblem commonest = TIMING_PROBLEM_NONE;
     LIST_EACH (trial, trials) {
         if (trial->series.samples.count > 0) {
-            const TimingDoubt doubt = meter_cost(meter, trial).doubt;
-            if (doubt == TIMING_DOUBT_NONE) {
+            const TimingProblem problem = meter_cost(meter, trial).problem;
+            if (problem == TIMING_PROBLEM_NONE) {
                 return true;
             }
-            counts[doubt]++;
-            commonest = counts[doubt] > counts[commonest] ? doubt : commonest;
+            counts[problem]++;
+            commonest = counts[problem] > counts[commonest] ? problem : commonest;
         }
     }
     return trials_with_faults(trials) == trials->count ||
            FAIL(error, EXIT_UNUSABLE, "no case has a usable time: %s",
-                commonest != TIMING_DOUBT_NONE
-                    ? doubt_words[commonest]
+                commonest != TIMING_PROBLEM_NONE
+                    ? problem_words[commonest]
                     : "the budget ran out before the first sample; raise --budget");
 }
 

@@ -82,8 +82,8 @@ LoopCost meter_cost(const Meter *meter, const Trial *trial);
 /* Fails, with the commonest cause, if no trial has a time to believe, unless all have faults. */
 bool meter_check_times(const Meter *meter, const Trials *trials, Error *error);
 
-/* What a doubt means, and what to do about it. */
-extern const char *const doubt_words[TIMING_DOUBT_COUNT];
+/* What a problem means, and what to do about it. */
+extern const char *const problem_words[TIMING_PROBLEM_COUNT];
 
 /* What the survey found, with the timer's step as the launcher now knows it. */
 Clocks meter_clocks(const Meter *meter);

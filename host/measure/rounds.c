@@ -211,7 +211,7 @@ static bool join_groups_that_took_turns(const Meter *meter, const Trials *trials
 {
     bool joined = false;
     LIST_EACH (trial, trials) {
-        if (meter_cost(meter, trial).doubt == TIMING_DOUBT_IN_TURN &&
+        if (meter_cost(meter, trial).problem == TIMING_PROBLEM_IN_TURN &&
             shape_join(&trial->launch.shape)) {
             trial->series = (Series){0};
             joined = true;
@@ -230,7 +230,8 @@ static void choose_trials(const Meter *meter, const Trials *trials, size_t round
     order->count = 0;
     LIST_EACH (trial, trials) {
         const LoopCost cost = meter_cost(meter, trial);
-        if (trial->fault != NULL || (round >= HOPELESS_ROUNDS && cost.doubt != TIMING_DOUBT_NONE)) {
+        if (trial->fault != NULL ||
+            (round >= HOPELESS_ROUNDS && cost.problem != TIMING_PROBLEM_NONE)) {
             continue;
         }
         all_precise = all_precise &&

@@ -1,7 +1,7 @@
 /* Everything works on sorted samples. The median's interval comes from the binomial distribution. A
  * cluster starts as the lowest tight run of samples, and grows until no other is within its reach.
  */
-#include "measure/estimator.h"
+#include "measure/statistics.h"
 
 #include <math.h>
 

@@ -124,7 +124,7 @@ static void add_result(Arena *arena, const Meter *meter, TableClock clock, const
     const Machine *machine = &meter->machine;
     const Shape shape = trial->launch.shape;
     const LoopCost cost = meter_cost(meter, trial);
-    const bool doubted = cost.doubt != TIMING_DOUBT_NONE;
+    const bool implausible = cost.problem != TIMING_PROBLEM_NONE;
     if (!cost_is_precise(&cost, FEWEST_SAMPLES, WANTED_SPREAD)) {
         const bool cut_short = unfinished || cost.samples < FEWEST_SAMPLES;
         row->status = cut_short ? STATUS_PARTIAL : STATUS_NOISY;
@@ -149,8 +149,8 @@ static void add_result(Arena *arena, const Meter *meter, TableClock clock, const
                  row->axes.waves < FEWEST_BUSY_WAVES_PER_CU * machine_cus_per_unit(machine));
     }
     add_flag(arena, row, FLAG_EVENT_TIMED, cost.event_timed);
-    add_flag(arena, row, FLAG_IMPLAUSIBLE, doubted);
-    if (doubted && row->status == STATUS_OK) {
+    add_flag(arena, row, FLAG_IMPLAUSIBLE, implausible);
+    if (implausible && row->status == STATUS_OK) {
         row->status = STATUS_NOISY;
     }
 }

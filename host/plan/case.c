@@ -1,4 +1,4 @@
-#include "plan/plan.h"
+#include "plan/case.h"
 
 uint32_t case_lane_address(const Case *item, uint32_t lane)
 {

@@ -1,7 +1,6 @@
 /* The pages of `compare`. CSV and JSON list every row. Text and Markdown show the paired rows, sum
  * up the others, and end with a summary that fits one screen: the answer, the worst differences,
  * what was compared and where the times are from. */
-#include "render/banks_page.h"
 #include "render/results_pages.h"
 
 #include "base/map.h"
@@ -32,45 +31,62 @@ static bool is_set_aside(const Difference *difference)
 
 /* CSV and JSON */
 
-static void add_side_fields(Arena *arena, Grid *grid, const Cell *cell, const Row *row,
-                            double relative, const Row *winner)
+/* clang-format off */
+#define SIDE_COLUMNS(COLUMN, prefix, side) \
+    COLUMN(prefix "seconds", \
+           value_seconds(table_is_published_cycles((side).table) ? NULL : (side).row)) \
+    COLUMN(prefix "relative", value_known_fixed(by_ratio ? (side).value : 0, 4)) \
+    COLUMN(prefix "cycles", value_known_fixed((side).row != NULL ? (side).row->cycles : 0, 2)) \
+    COLUMN(prefix "winner", words_label((side).winner)) \
+    COLUMN(prefix "target", (side).table->target) \
+    COLUMN(prefix "source", (side).source) \
+    COLUMN(prefix "table", (side).table->name)
+#define DIFFERENCE_COLUMNS(COLUMN) \
+    CELL_COLUMNS(COLUMN) \
+    COLUMN("label", difference_row(difference)->label) \
+    COLUMN("ratio", value_known_fixed(ratio_of(difference), 4)) \
+    COLUMN("verdict", change_names[difference->change]) \
+    COLUMN("basis", by_ratio ? "ratio" : "time") \
+    COLUMN("winners", winners_names[pair->winners]) \
+    SIDE_COLUMNS(COLUMN, "old_", old) \
+    SIDE_COLUMNS(COLUMN, "new_", new) \
+    CELL_DETAIL_COLUMNS(COLUMN) \
+    COLUMN("metric", metric_names[cell->axes->metric]) \
+    COLUMN("lanes", value_known(cell->axes->lanes)) \
+    COLUMN("quantity", old.value == 0 ? "" : difference->in_cycles ? "cycles" : "seconds") \
+    COLUMN("old_pattern", old.row != NULL ? row_pattern_name(arena, old.table, old.row) : "") \
+    COLUMN("new_pattern", new.row != NULL ? row_pattern_name(arena, new.table, new.row) : "")
+/* clang-format on */
+
+typedef struct {
+    const Table *table; /* a blank one if this side lacks the cell */
+    const char *source;
+    const Row *row;
+    const Row *winner;
+    double value;
+} Side;
+
+static Side side_of(const Table *blank, const Cell *cell, const Row *row, const Row *winner,
+                    Estimate value)
 {
-    const bool has_seconds = cell != NULL && !table_is_published_cycles(cell->table);
-    GRID_ADD(arena, grid, value_seconds(has_seconds ? row : NULL), value_known_fixed(relative, 4),
-             value_known_fixed(row != NULL ? row->cycles : 0, 2), words_label(winner),
-             cell != NULL ? cell->table->target : "",
-             cell != NULL ? source_names[cell->table->source] : "",
-             cell != NULL ? cell->table->name : "");
+    return (Side){cell != NULL ? cell->table : blank,
+                  cell != NULL ? source_names[cell->table->source] : "", row, winner, value.value};
 }
 
 static void write_data(Page *page, const Comparison *comparison)
 {
     Arena *arena = page->arena;
-    Grid grid = GRID(arena, CELL_COLUMNS, "label", "ratio", "verdict", "basis", "winners",
-                     "old_seconds", "old_relative", "old_cycles", "old_winner", "old_target",
-                     "old_source", "old_table", "new_seconds", "new_relative", "new_cycles",
-                     "new_winner", "new_target", "new_source", "new_table", DETAIL_COLUMNS,
-                     "metric", "lanes", "quantity", "old_pattern", "new_pattern");
+    const Table blank = table_blank();
+    Grid grid = GRID_OF(arena, DIFFERENCE_COLUMNS);
     LIST_EACH (difference, &comparison->differences) {
         const CellPair *pair = difference->pair;
-        const Row *old_row = difference->old_row;
-        const Row *new_row = difference->new_row;
+        const Cell *cell = pair->cell;
         const bool by_ratio = pair->basis == BASIS_RATIO;
-        const char *quantity = difference->in_cycles ? "cycles" : "seconds";
-        add_cell_fields(arena, &grid, pair->cell);
-        GRID_ADD(arena, &grid, difference_row(difference)->label,
-                 value_known_fixed(ratio_of(difference), 4), change_names[difference->change],
-                 by_ratio ? "ratio" : "time", winners_names[pair->winners]);
-        add_side_fields(arena, &grid, pair->old_cell, old_row,
-                        by_ratio ? difference->old_value.value : 0, pair->old_winner);
-        add_side_fields(arena, &grid, pair->new_cell, new_row,
-                        by_ratio ? difference->new_value.value : 0, pair->new_winner);
-        add_detail_fields(arena, &grid, pair->cell);
-        GRID_ADD(arena, &grid, metric_names[pair->cell->axes->metric],
-                 value_known(pair->cell->axes->lanes),
-                 difference->old_value.value == 0 ? "" : quantity,
-                 old_row != NULL ? row_pattern_name(arena, pair->old_cell->table, old_row) : "",
-                 new_row != NULL ? row_pattern_name(arena, pair->new_cell->table, new_row) : "");
+        const Side old = side_of(&blank, pair->old_cell, difference->old_row, pair->old_winner,
+                                 difference->old_value);
+        const Side new = side_of(&blank, pair->new_cell, difference->new_row, pair->new_winner,
+                                 difference->new_value);
+        GRID_ROW(arena, &grid, DIFFERENCE_COLUMNS);
     }
     page_grid(page, &grid);
 }

@@ -1,6 +1,6 @@
 /* Time goes forward from one change to the next: a pause, a flip of the clock, or the end of a
  * steady stretch. Between two changes the clock has one rate. */
-#include "sim/dispatch.h"
+#include "sim/timeline.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
  * in turn. Stalls then push back all that comes after them. So far, times are cycles on a device
  * that is never paused; the timeline then adds what happens to all units at once.
  * docs/simulator.md has the settings. */
-#include "sim/dispatch.h"
+#include "sim/units.h"
 
 #include <math.h>
 #include <string.h>

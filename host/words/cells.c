@@ -56,16 +56,6 @@ void add_cell_fields(Arena *arena, Grid *grid, const Cell *cell)
              cell->axes->bits, cell->axes->align);
 }
 
-void add_detail_fields(Arena *arena, Grid *grid, const Cell *cell)
-{
-    const Axes *axes = cell->axes;
-    const Table *table = cell->table;
-    GRID_ADD(arena, grid, axes->offset,
-             row_has_stride(table, cell->rows[0]) ? value_whole(axes->stride) : value_unknown(),
-             axes->pattern, value_known(axes->waves), value_known(table->wave_size),
-             mode_names[table->mode], source_names[table->source], table->name);
-}
-
 Value value_seconds(const Row *row)
 {
     return value_known(row != NULL ? row->seconds.value : 0);

@@ -70,12 +70,27 @@ const char *words_label(const Row *row);
 /* For each set of tables that differ only in name and target: targets, `between`, and source. */
 Strings words_sources(Arena *arena, const Results *results, size_t most_named, const char *between);
 
-/* The columns that place a cell, and those that back a judgement. */
-#define CELL_COLUMNS "target", "direction", "bits", "align"
-#define DETAIL_COLUMNS                                                                             \
-    "offset", "stride", "pattern", "waves", "wave_size", "mode", "source", "table"
+/* The columns that place `cell`, and those that say how it was timed. */
+/* clang-format off */
+#define CELL_COLUMNS(COLUMN) \
+    COLUMN("target", cell->table->target) \
+    COLUMN("direction", direction_names[cell->axes->direction]) \
+    COLUMN("bits", cell->axes->bits) \
+    COLUMN("align", cell->axes->align)
+#define CELL_DETAIL_COLUMNS(COLUMN) \
+    COLUMN("offset", cell->axes->offset) \
+    COLUMN("stride", row_has_stride(cell->table, cell->rows[0]) ? value_whole(cell->axes->stride) \
+                                                                : value_unknown()) \
+    COLUMN("pattern", cell->axes->pattern) \
+    COLUMN("waves", value_known(cell->axes->waves)) \
+    COLUMN("wave_size", value_known(cell->table->wave_size)) \
+    COLUMN("mode", mode_names[cell->table->mode]) \
+    COLUMN("source", source_names[cell->table->source]) \
+    COLUMN("table", cell->table->name)
+/* clang-format on */
+
+/* The values of CELL_COLUMNS, for a grid with headings of its own. */
 void add_cell_fields(Arena *arena, Grid *grid, const Cell *cell);
-void add_detail_fields(Arena *arena, Grid *grid, const Cell *cell);
 
 /* Unknown if there is no row, or it has no time. */
 Value value_seconds(const Row *row);

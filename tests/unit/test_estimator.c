@@ -58,7 +58,7 @@ static void what_every_window_costs_cancels(void **state)
     Random random = random_from_seed(1);
     const Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
     const LoopCost cost = estimate_cost(&wide, &series);
-    assert_true(cost.cycles.value == PASS_CYCLES && cost.doubt == TIMING_DOUBT_NONE);
+    assert_true(cost.cycles.value == PASS_CYCLES && cost.problem == TIMING_PROBLEM_NONE);
 }
 
 static void a_pass_cannot_cost_more_than_a_window_of_one(void **state)
@@ -66,11 +66,11 @@ static void a_pass_cannot_cost_more_than_a_window_of_one(void **state)
     Random random = random_from_seed(1);
     const Series series = series_of(*state, &random, FEWEST_SAMPLES, 0, false);
     series.samples.items[0].windows[WINDOW_ONCE].cycles = 1;
-    assert_int_equal(estimate_cost(&wide, &series).doubt, TIMING_DOUBT_NONE);
+    assert_int_equal(estimate_cost(&wide, &series).problem, TIMING_PROBLEM_NONE);
     LIST_EACH (sample, &series.samples) {
         sample->windows[WINDOW_ONCE].cycles = PASS_CYCLES / 2;
     }
-    assert_int_equal(estimate_cost(&wide, &series).doubt, TIMING_DOUBT_OUT_OF_STEP);
+    assert_int_equal(estimate_cost(&wide, &series).problem, TIMING_PROBLEM_OUT_OF_STEP);
 }
 
 /* Two WGPs of a gfx1201 that differ only in their engine, with two groups of 16 waves each. The
