@@ -31,29 +31,23 @@ static Table empty_table(const Llc *llc, const char *name)
     return predicted_table(&machine);
 }
 
-static Axes dense_axes(Probe probe, const Sequence *sequence)
-{
-    return (Axes){probe.direction, .align = probe.align,
-                  .offset = offset_for_alignment(probe.align, sequence->dense_stride, 0),
-                  .stride = sequence->dense_stride, .pattern = ""};
-}
-
 /* table_finish drops the repeats. */
 static void add_row(Predictor *predictor, Table *table, Probe probe, const Sequence *sequence)
 {
-    const Row *row = predictor_row(predictor, table, dense_axes(probe, sequence), sequence);
+    const Axes dense = {probe.direction, .align = probe.align,
+                        .offset = offset_for_alignment(probe.align, sequence->dense_stride, 0),
+                        .stride = sequence->dense_stride, .pattern = ""};
+    const Row *row = predictor_row(predictor, table, dense, sequence);
     LIST_PUSH(predictor->arena, &table->rows, NEW_COPY(predictor->arena, Row, *row));
 }
 
 static void add_rows(Predictor *predictor, Table *table, const Choice *choice)
 {
     Probe probe = choice->probe;
-    const Sequences *rivals = predictor_rivals(predictor, probe);
-    const bool is_first_of_cell = choice->codegen.selector == SELECTOR_SDAG &&
-                                  (probe.scalar_bits == PROBE_VECTOR || probe.distance != 0);
-    LIST_EACH (rival, rivals) {
-        const Axes axes = dense_axes(probe, *rival);
-        if (is_first_of_cell && !is_aligned_by_luck(*rival, &axes)) {
+    /* The other probes of the same access have the same rivals. */
+    if (probe.scalar_bits == PROBE_VECTOR || probe.distance != 0) {
+        const Sequences *rivals = predictor_rivals(predictor, probe);
+        LIST_EACH (rival, rivals) {
             add_row(predictor, table, probe, *rival);
         }
     }

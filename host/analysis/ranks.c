@@ -74,7 +74,7 @@ static Sides find_sides(const Cell *cell, const RankTable *ranks, Stage stage)
 {
     Sides sides = {0};
     EACH (row, cell->rows, cell->count) {
-        if (!row_is_one_access(*row) || !row_competes(cell, *row)) {
+        if (!row_is_one_access(*row) || !row_may_be_rival(cell, *row)) {
             continue;
         }
         if ((*row)->sequence->count == 1) {

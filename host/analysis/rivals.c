@@ -121,6 +121,12 @@ const Row *better_rival(const Row *best, const Row *row)
                : best;
 }
 
+bool row_may_be_rival(const Cell *cell, const Row *row)
+{
+    return row_competes(cell, row) &&
+           !(cell_is_predicted(cell) && is_aligned_by_luck(row->sequence, &row->axes));
+}
+
 /* A row that starts at an offset of its own serves as well as one that starts at 0. */
 static bool serves(const Row *row, Probe probe)
 {
@@ -135,7 +141,7 @@ const Row *cell_best_rival(const Cell *cell, Probe probe, const Row *chosen)
     const Row *rival = NULL;
     for (size_t index = 0; index < COUNT_OF(homes) && homes[index] != NULL; index++) {
         EACH (row, homes[index]->rows, homes[index]->count) {
-            if (*row != chosen && serves(*row, probe) && row_competes(homes[index], *row) &&
+            if (*row != chosen && serves(*row, probe) && row_may_be_rival(homes[index], *row) &&
                 !risks_misaligned_bug(cell, (*row)->sequence)) {
                 rival = better_rival(rival, *row);
             }

@@ -35,6 +35,10 @@ const Row *cell_find_sequence(const Cell *cell, const Sequence *sequence);
 /* As better_row. Of two with the same time it takes an aligned one, and then the shorter. */
 const Row *better_rival(const Row *best, const Row *row);
 
+/* Whether the row may stand against a choice. A timing that rests on a lucky offset is reported
+ * with that caveat, but such a prediction says nothing. */
+bool row_may_be_rival(const Cell *cell, const Row *row);
+
 /* The fastest row but `chosen` that could serve the probe; NULL if there is none. */
 const Row *cell_best_rival(const Cell *cell, Probe probe, const Row *chosen);
 

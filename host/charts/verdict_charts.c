@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "words/judge_words.h"
 
+#include <string.h>
+
 EMBED(verdict_map_script, "plots/verdicts.gp");
 
 #define RANKS_KEY                                                                                  \
@@ -14,7 +16,7 @@ EMBED(verdict_map_script, "plots/verdicts.gp");
 #define AUDIT_KEY                                                                                  \
     "What llc emits for a vector access, and its time over that of the fastest other sequence."
 
-enum { ROW_PIXELS = 62, MARGIN_PIXELS = 170 };
+enum { ROW_PIXELS = 62, MARGIN_PIXELS = 170, LONGEST_LABEL = 29 };
 
 typedef struct {
     const Finding *finding;
@@ -61,6 +63,18 @@ static int widest_first(const void *left_item, const void *right_item)
                        ORDER(one->align, other->align));
 }
 
+/* To fit a square, "ds_store_2addr_b32 + ds_store_b32" becomes "ds_store_2addr_b32 + b32". */
+static const char *square_label(Arena *arena, const Cell *cell, const Sequence *sequence)
+{
+    const char *label = words_spelled(arena, cell, sequence);
+    const char *second = strstr(label, " + ds_");
+    if (second == NULL || strlen(label) <= LONGEST_LABEL) {
+        return label;
+    }
+    return arena_printf(arena, "%.*s + %s", (int)(second - label), label,
+                        strchr(second + strlen(" + ds_"), '_') + 1);
+}
+
 static void add_data(Arena *arena, Picture *picture, Chart *chart)
 {
     LIST_SORT(&picture->squares, widest_first);
@@ -82,9 +96,9 @@ static void add_data(Arena *arena, Picture *picture, Chart *chart)
                 chart->series.count + 1);
         LIST_PUSH(arena, &chart->series, verdict_names[judgement->verdict]);
         LIST_PUSH(arena, &chart->series,
-                  words_spelled(arena, judgement->cell, finding_chosen(square->finding)));
+                  square_label(arena, judgement->cell, finding_chosen(square->finding)));
         LIST_PUSH(arena, &chart->series,
-                  words_spelled(arena, judgement->cell, finding_rival(square->finding)));
+                  square_label(arena, judgement->cell, finding_rival(square->finding)));
     }
     chart->data = draft_close(arena, &draft).data;
     chart->height = MARGIN_PIXELS + ROW_PIXELS * (uint32_t)(chart->ticks.count / 2);

@@ -35,10 +35,14 @@ static void write_details(Page *page, const char *heading, const char *about, co
     }
 }
 
-/* Without the caveats and credits, which the page gives once for both reviews. */
-static void write_summary(Page *page, const Report *report, const Review *review)
+/* Without the notes, caveats and credits, which the page gives once for both reviews. */
+static void write_summary(Page *page, const Report *report, const Review *review, Strings *notes)
 {
     Summary summary = review_summary(page->arena, review);
+    LIST_EACH (note, &summary.notes) {
+        strings_add(page->arena, notes, *note);
+    }
+    summary.notes = (Strings){0};
     summary.caveats = NULL;
     summary_write(page, &summary);
     write_images(page, &report->charts, review);
@@ -52,14 +56,18 @@ void render_report(Arena *arena, FILE *out, const Report *report)
                  is_predicted ? "Predicted LDS times, and LLVM's choices against them"
                               : "LDS timings, and LLVM's choices against them");
     page_heading(&page, 2, "Findings");
+    Strings notes = {0};
     if (report->no_verdicts != NULL) {
         page_paragraph(&page, report->no_verdicts);
     } else if (report->no_audit != NULL) {
         page_paragraph(&page, report->no_audit);
-        write_summary(&page, report, &report->ranks);
+        write_summary(&page, report, &report->ranks, &notes);
     } else {
-        write_summary(&page, report, &report->audit);
-        write_summary(&page, report, &report->ranks);
+        write_summary(&page, report, &report->audit, &notes);
+        write_summary(&page, report, &report->ranks, &notes);
+    }
+    LIST_EACH (note, &notes) {
+        page_paragraph(&page, *note);
     }
     page_paragraph(&page, text_join(arena, words_times_from(arena, report->results), " ",
                                     report->no_verdicts == NULL ? THROUGHPUT_CAVEAT : ""));

@@ -187,13 +187,11 @@ Summary review_summary(Arena *arena, const Review *review)
     }
     const bool could_write_tests =
         review->llc != NULL && !review->has_test_files && summary.causes.count > 0;
-    const char *const remarks[] = {breaks_even ? BREAK_EVEN_MEANING : "",
-                                   best_gain(arena, findings),
-                                   count_caveats(arena, losses),
-                                   full_wave_remark(arena, findings),
-                                   untimed_remark(arena, findings),
-                                   could_write_tests ? "'--emit-tests DIR' writes reproducers."
-                                                     : ""};
+    strings_add(arena, &summary.notes, breaks_even ? BREAK_EVEN_MEANING : "");
+    strings_add(arena, &summary.notes, full_wave_remark(arena, findings));
+    const char *const remarks[] = {
+        best_gain(arena, findings), count_caveats(arena, losses), untimed_remark(arena, findings),
+        could_write_tests ? "'--emit-tests DIR' on audit or choices writes reproducers." : ""};
     summary.remainder = "";
     ARRAY_EACH (remark, remarks) {
         summary.remainder = text_join(arena, summary.remainder, " ", *remark);

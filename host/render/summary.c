@@ -94,7 +94,11 @@ static void write_within(Page *page, const Summary *summary, Room room)
                        summary->gaps.count - room.gaps);
     }
     page_list(page, &gaps);
-    page_paragraph(page, summary->remainder);
+    const char *remarks = summary->remainder;
+    LIST_EACH (note, &summary->notes) {
+        remarks = text_join(arena, remarks, " ", *note);
+    }
+    page_paragraph(page, remarks);
     page_paragraph(page, summary->caveats != NULL ? summary->caveats : "");
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     const char *headline;
     GROUPS(SummaryCause) causes;
     const char *remainder; /* what else was found, and where to see it */
+    Strings notes;         /* on reading it, which a page with two summaries gives once */
     Strings gaps;          /* why some things were not judged */
     const char *caveats;   /* may be NULL */
 } Summary;

@@ -30,7 +30,7 @@ const char *words_model_evidence(const Judgement *judgement)
     const char *weakest = "";
     for (Evidence evidence = 0; evidence < EVIDENCE_NONE; evidence++) {
         ARRAY_EACH (row, sides) {
-            if (*row != NULL &&
+            if (row_has_time(*row) &&
                 text_equal((*row)->prediction.lds_evidence, evidence_names[evidence])) {
                 weakest = evidence_names[evidence];
             }

@@ -69,7 +69,7 @@ class AuditTest(ReproducerTest):
             )["chosen"],
             "ds_write_b64",
         )
-        self.assertEqual({row["probe"] for row in new}, {"vector", "i8", "i16", "i32", "i64"})
+        self.assertEqual({row["probe"] for row in new}, set("vector i8 i16 i32 i64 memcpy".split()))
         self.assertEqual(
             {(row["target"], row["bits"], row["align"]) for row in new if row["wins_on"]},
             {("gfx1030", "64", "1")},
@@ -77,7 +77,8 @@ class AuditTest(ReproducerTest):
 
     def test_the_summary_gives_each_llc_its_own_causes(self):
         merging = "The vectoriser merges adjacent scalars into a misaligned access"
-        new = self.screen("audit", "--llc", "llc-22", "--brief", "--emit-tests", "t")
+        brief = ("audit", "--llc", "llc-22", "--brief")
+        new = self.screen(*brief)
         self.assertEqual(
             causes(new),
             ["GlobalISel keeps a misaligned access whole, unlike SelectionDAG", merging],
@@ -86,13 +87,15 @@ class AuditTest(ReproducerTest):
         self.assertEqual(re.findall(r"(\d) findings on", new), ["6", "2"])
         self.assertIn("1 that should reverse in an array, 1 resting on a lucky offset", new)
         self.assertEqual(new.count("Mekhanoshin"), 1)
-        for name in re.findall("Reproducer: (.*)", new):
+        names = re.findall("Reproducer: (.*)", self.screen(*brief, "--emit-tests", "t"))
+        self.assertEqual(len(names), 2)
+        for name in names:
             self.run_test_file(self.dir / "t" / name, "llc-22", 0)
 
         old = self.screen("audit", "--llc", "llc-14", "--brief")
         self.assertNotIn("GlobalISel", old)
         self.assertIn("Each selector prefers a two-address instruction to one wide access", old)
-        self.assertEqual(old.count("Reproducer"), len(causes(old)))
+        self.assertNotIn(".ll", old, "no reproducer was written")
         full = self.dsbench("audit", "--llc", "llc-14", env={"COLUMNS": ""})
         self.assertTrue(full.stdout.endswith(old))
         self.assertEqual((full.stdout + full.stderr).count("Mekhanoshin"), 1)
@@ -113,6 +116,50 @@ class AuditTest(ReproducerTest):
             rows = [measured(a, 128, 8, b, "gfx1100", stride=0) for a, b in times.items()]
             verdicts = self.rows("audit", self.write_rows("in.csv", rows), "--llc", "llc-15")
             self.assertEqual(only(verdicts, probe="vector", selector="sdag")["wins_on"], wins_on)
+
+    def test_a_verdict_says_when_it_lacks_a_rival_that_should_win(self):
+        times = {"ds_read_b96": 8, "ds_read_b64 + ds_read_b32": 12}
+        rows = [measured(label, 96, 16, time, "gfx950") for label, time in times.items()]
+        audit = ("audit", self.write_rows("in.csv", rows), "--llc", "llc-22")
+        row = only(self.rows(*audit, "--missing", "list"), probe="vector", selector="sdag")
+        self.assertEqual((row["verdict"], row["untimed_rival"]), ("confirmed", "ds_read_b128"))
+        self.assertIn("--sequence 'ds_read_b96' --sequence 'ds_read_b128'", row["note"])
+        self.assertIn("ds_read_b128", (self.dir / "list").read_text().splitlines())
+        self.assertIn("would lose to a rival that has no row", self.screen(*audit, "--brief"))
+        # Only a read, and only one that is aligned by 16, may fetch a dword more.
+        for label, align, expected in (("read", 16, True), ("read", 8, False), ("write", 16, False)):
+            rows = [measured(f"ds_{label}_b{n}", n, align, 128 - n + 1, "gfx950") for n in (96, 128)]
+            self.write_rows("in.csv", rows)
+            rivals = {row["rival"] for row in self.rows(*audit) if row["bits"] == "96"}
+            self.assertEqual(f"ds_{label}_b128" in rivals, expected)
+
+    def test_an_llc_may_emit_the_wider_read(self):
+        self.write("edit.sed", "/^read_96_align_16_vector:/,/ds_read/s/b96 v\\[0:2/b128 v[0:3/")
+        llc = self.script("llc", f'llc-22 "$@" | sed -f {self.dir}/edit.sed')
+        rows = [measured(f"ds_read_b{n}", n, 16, time, "gfx950") for n, time in ((96, 8), (128, 4))]
+        patch = ("audit", self.write_rows("in.csv", rows), "--baseline", "llc-22", "--llc", llc)
+        row = only(self.rows(*patch), selector="sdag")
+        self.assertEqual((row["chosen"], row["gain"]), ("ds_read_b128", "2.0000"))
+
+    def test_options_reach_only_their_own_llc_and_its_reproducers(self):
+        times = {"ds_read2_b64 offset1:72": 4, "ds_read_b64; ds_read_b64 offset:576": 8}
+        rows = [measured(label, 128, 8, time, stride=8) for label, time in times.items()]
+        audit = ("audit", self.write_rows("in.csv", rows), "--llc", "llc-22")
+        off = "-mattr=-load-store-opt"
+        changes = self.rows(*audit, "--baseline-option", off, "--check")
+        self.assertEqual({(row["change"], row["gain"]) for row in changes}, {("faster", "2.0000")})
+        patch = ("--baseline", "llc-22", "--llc-option", off, "--llc-option=-O2")
+        printed = self.dsbench(*audit, *patch, "--check", "--emit-tests", "t", status=1).stdout
+        self.assertIn(f"(llc-22 {off} -O2)", printed)
+        self.run_test_file(self.dir / "t/gfx1030-sdag-read_128_align_8_i64_pair.ll", "llc-22", 0)
+        for option, message in (
+            ("-mcpu=gfx900", "the target comes from"),
+            ("--global-isel", "both selectors"),
+            ("-x $(touch hit)", "may hold only"),
+            ("in.csv", "not one option"),
+        ):
+            self.refused(message, *audit, "--baseline-option", option)
+        self.refused("-no-such-option", *audit, "--llc-option", "-no-such-option", status=3)
 
     def test_ranks_steer_the_vectoriser_from_llvm_16(self):
         for llc, chosen in (("llc-15", "ds_write_b32"), ("llc-22", "ds_write_b8 * 4")):
@@ -315,6 +362,7 @@ class AuditTest(ReproducerTest):
             tests = list((self.dir / llc).iterdir())
             self.assertEqual(len(tests), sum(row["verdict"] == "contradicted" for row in rows))
             for path in tests:
+                self.assertNotIn("undef", path.read_text())
                 self.run_test_file(path, llc, 0)
         mended = self.dir / "llc-14" / "gfx1030-sdag-read_128_align_4_vector.ll"
         self.assertIn("3.20 times", mended.read_text().replace("\n;", ""))

@@ -121,7 +121,8 @@ class RanksTest(CommandTest):
 
     def test_every_side_is_the_one_that_selectiondag_takes(self):
         emitted = self.rows("choices", "--target", "gfx1030", "--llc", "llc-22")
-        emitted = [row for row in emitted if row["selector"] == "sdag" and "-" not in row["probe"]]
+        kinds = ("vector", "i8", "i16", "i32", "i64")
+        emitted = [row for row in emitted if row["selector"] == "sdag" and row["probe"] in kinds]
         rows = []
         for row in emitted:
             bits = int(row["bits"])
@@ -315,6 +316,52 @@ class RanksTest(CommandTest):
             result.stderr,
         )
         self.assertEqual([(row["bits"], row["align"]) for row in left], [("96", "16")])
+
+    def test_no_rank_is_lowered_for_pieces_that_are_merged_again(self):
+        for bits, align, whole, pieces, more, rank in (
+            (128, 8, "ds_read2_b64", "ds_read_b64 * 2", {}, 128),
+            (64, 4, "ds_write2_b32", "ds_write_b32 * 2", {}, 64),
+            (128, 16, "ds_read_b128", "ds_read_b32 * 4", {"ds_read2_b32 * 2": 9}, 128),
+            (128, 16, "ds_read_b128", "ds_read_b32 * 4", {"ds_read2_b32 * 2": 5}, 1),
+        ):
+            times = {whole: 8, pieces: 4, **more}
+            path = self.write_rows("in.csv", [measured(a, bits, align, times[a]) for a in times])
+            result = self.dsbench("ranks", path, "--suggest", "--format", "json")
+            self.assertEqual(only(json.loads(result.stdout), bits=bits)[f"align_{align}"], rank)
+            for said in (result.stderr, self.dsbench("ranks", path, "--brief").stdout):
+                self.assertEqual("SILoadStoreOptimizer" in said, rank != 1, said)
+
+    def test_llvms_tables_say_where_a_full_wave_should_change_the_winner(self):
+        column = "inferred_full_wave_winner"
+        for command in (("ranks",), ("audit", "--llc", "llc-22")):
+            changed = [row for row in self.rows(*command) if row[column]]
+            self.assertEqual({row["target"] for row in changed}, {"gfx900"})
+            self.assertIn(
+                ("read", "64", "2", "ds_read_b64", "confirmed", "ds_read_u16 * 4"),
+                {
+                    tuple(map(row.get, ("direction", "bits", "align", "chosen", "verdict", column)))
+                    for row in changed
+                },
+            )
+            self.assertRegex(
+                self.dsbench(*command, "--brief").stdout, "full wave.* on gfx900 .an inference"
+            )
+        # The same times, measured here, are known to be of a full wave.
+        times = (("ds_read_b64", 3.3), ("ds_read_u16 * 4", 3.6))
+        rows = [measured(label, 64, 2, time, "gfx900", stride=0) for label, time in times]
+        self.assertEqual(only(self.judge(rows))[column], "")
+
+    def test_a_break_even_comes_from_the_times_of_one_table(self):
+        loss = [measured(WHOLE, 64, 2, 42, table="a"), measured(HALVES, 64, 2, 10, table="a")]
+        for seconds, table, expected in ((2, "a", "0.2000"), (12, "a", "0.0000"), (2, "b", "")):
+            verdicts = self.judge([*loss, measured(WHOLE, 64, 8, seconds, table=table)])
+            self.assertEqual(only(verdicts, align=2)["break_even"], expected)
+            self.assertEqual(only(verdicts, align=8)["break_even"], "")
+        self.assertIn("break-even needs the same sequences", self.dsbench("ranks", "in.csv").stdout)
+        # A misaligned rival also gets faster: at 10%, both take 2 + 0.1 x 40 = 4 + 0.1 x 20.
+        times = ((WHOLE, 2, 42), (WHOLE, 8, 2), ("ds_write_b32 * 2", 2, 24), ("ds_write_b32 * 2", 4, 4))
+        verdicts = self.judge([measured(label, 64, align, time) for label, align, time in times])
+        self.assertEqual(only(verdicts, align=2)["break_even"], "0.1000")
 
     def test_a_suggestion_says_where_its_times_came_from(self):
         path = self.write_rows("in.csv", [measured(WHOLE, 64, 2, 5, source="simulated")])

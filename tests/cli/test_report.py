@@ -6,6 +6,9 @@ import xml.etree.ElementTree as ElementTree
 from support import AWKWARD, FIXTURE, PUBLISHED, CommandTest, measured
 
 D123634 = PUBLISHED / "d123634.txt"
+PREDICTED = dict(
+    cycles_per_access=9, predicted_verdict="clean", predicted_cycles=7, predicted_lds_cycles=7
+)
 
 
 def svg_texts(path):
@@ -99,6 +102,20 @@ class ReportTest(CommandTest):
             self.assertEqual("speed ranks:" in page, bool(options))
             self.assertIn("no GPU ran this", page)
 
+    def test_a_report_on_predicted_rows_says_so_throughout(self):
+        predict = "run --predict gfx1201 --bits 96 --direction write --pattern dense -o rows.csv"
+        self.dsbench(*predict.split())
+        self.dsbench("report", "rows.csv", "-o", ".", "--llc", "llc-22")
+        page = (self.dir / "report.md").read_text()
+        self.assertTrue(page.startswith("# Predicted"))
+        self.assertEqual(page.count("by prediction:"), 2)
+        self.assertEqual(page.count("Break-even is"), 1)
+        self.assertNotIn(".ll", page)
+        for image in self.dir.glob("*.svg"):
+            self.assertIn("no GPU ran this", " ".join(svg_texts(image)))
+        texts = svg_texts(self.dir / "gfx1201-predicted-audit.svg")
+        self.assertIn("vs ds_store_2addr_b32 + b32", texts)
+
     def test_a_missing_or_failing_tool_leaves_earlier_plots_and_the_rest_of_the_page(self):
         path = self.dir / self.dsbench("plot", D123634, "-o", ".").stdout.split()[0]
         earlier = path.read_text()
@@ -146,17 +163,15 @@ class ReportTest(CommandTest):
 
     def test_a_prediction_is_drawn_as_one(self):
         names = [f"(lane%16)*(128+pad)+lane/16*16 pad={pad}" for pad in (0, 16, 32)]
-        columns = {"cycles_per_access": 9, "predicted_verdict": "clean", "predicted_cycles": 7}
         _, texts = self.titles(
-            [measured("ds_read_b64", 64, 8, 1.5, pattern=name, **columns) for name in names]
+            [measured("ds_read_b64", 64, 8, 1.5, pattern=name, **PREDICTED) for name in names]
         )
         self.assertLessEqual({*names, "9", "7", "ds_read_b64, predicted"}, set(texts))
 
     def test_many_rivals_with_long_patterns_get_a_plot_each(self):
         labels = ("ds_read_b64", "ds_read2_b32", "ds_read_b32 * 2")
-        columns = {"cycles_per_access": 9, "predicted_verdict": "clean", "predicted_cycles": 7}
         rows = [
-            measured(label, 64, 8, 1.5, pattern=f"(lane%16)*(128+pad)+lane/16 pad={pad}", **columns)
+            measured(label, 64, 8, 1.5, pattern=f"(lane%16)*(128+pad)+lane/16 pad={pad}", **PREDICTED)
             for label in labels
             for pad in (0, 16, 32)
         ]

@@ -38,6 +38,32 @@ static void what_cannot_be_followed_is_not_guessed(void **state)
     }
 }
 
+static void a_memcpy_is_the_trips_of_its_first_loop_that_move_16_bytes(void **state)
+{
+    static const char *const cases[][2] = {
+        {"\tds_read_u16 v4, v0\n", "ds_read_u16 * 8"},
+        {"\tds_read_b64 v[4:5], v0\n", "ds_read_b64 * 2"},
+        {"\tds_read_b128 v[8:11], v0 offset:16\n\tds_read_b128 v[4:7], v0\n", "ds_read_b128"},
+        /* The loop for the odd bytes must not pass for the main one. */
+        {"\tv_and_b32_e32 v4, -16, v1\n\tv_add_u32_e32 v4, v4, v0\n\tds_read_u8 v4, v4\n", NULL}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        const Listing listing = listing_parse(
+            *state, arena_printf(*state,
+                                 "probe:\n\ts_cbranch_execz .LBB0_2\n.LBB0_1:\n%s"
+                                 "\ts_cbranch_execnz .LBB0_1\n.LBB0_2:\n\tds_read_u8 v4, v0\n",
+                                 cases[index][0]));
+        const Sequence *sequence =
+            probe_read(*state, listing_find(&listing, "probe"),
+                       (Probe){ACCESS_READ, 128, 2, PROBE_MEMCPY, 0}, &(Error){0});
+        if (cases[index][1] == NULL) {
+            assert_null(sequence);
+        } else {
+            assert_non_null(sequence);
+            assert_string_equal(sequence->label, cases[index][1]);
+        }
+    }
+}
+
 static void a_pair_is_moved_only_by_its_own_bytes(void **state)
 {
     static const struct {
@@ -60,8 +86,10 @@ static void a_pair_is_moved_only_by_its_own_bytes(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(addresses_are_followed_through_copies_and_additions),
-                                       TEST(what_cannot_be_followed_is_not_guessed),
-                                       TEST(a_pair_is_moved_only_by_its_own_bytes)};
+    const struct CMUnitTest tests[] = {
+        TEST(addresses_are_followed_through_copies_and_additions),
+        TEST(what_cannot_be_followed_is_not_guessed),
+        TEST(a_memcpy_is_the_trips_of_its_first_loop_that_move_16_bytes),
+        TEST(a_pair_is_moved_only_by_its_own_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
