@@ -139,9 +139,16 @@ bool llc_list_processors(Arena *arena, const Llc *llc, Strings *processors, Erro
            FAIL(error, EXIT_UNUSABLE, "%s lists no target for %s", llc->path, llc->triple);
 }
 
-/* llc only warns of an unknown processor or feature, and goes on with the wrong one. */
+/* llc only warns of an unknown processor or feature, and goes on with the wrong one. Of an unknown
+ * option, its last line names only a guess at what was meant. */
 static bool check_recognised(Arena *arena, const Llc *llc, const char *messages, Error *error)
 {
+    const char *option = strstr(messages, "Unknown command line argument '");
+    if (option != NULL) {
+        option = strchr(option, '\'') + 1;
+        return FAIL(error, EXIT_UNUSABLE, "%s (LLVM %s) does not know the option %.*s", llc->path,
+                    llc->version, (int)strcspn(option, "'\n"), option);
+    }
     const char *warning = strstr(messages, " is not a recognized ");
     if (warning == NULL) {
         return true;

@@ -127,11 +127,11 @@ class AuditTest(ReproducerTest):
         self.assertIn("ds_read_b128", (self.dir / "list").read_text().splitlines())
         self.assertIn("would lose to a rival that has no row", self.screen(*audit, "--brief"))
         # Only a read, and only one that is aligned by 16, may fetch a dword more.
-        for label, align, expected in (("read", 16, True), ("read", 8, False), ("write", 16, False)):
-            rows = [measured(f"ds_{label}_b{n}", n, align, 128 - n + 1, "gfx950") for n in (96, 128)]
+        for way, align, expected in (("read", 16, True), ("read", 8, False), ("write", 16, False)):
+            rows = [measured(f"ds_{way}_b{n}", n, align, 129 - n, "gfx950") for n in (96, 128)]
             self.write_rows("in.csv", rows)
             rivals = {row["rival"] for row in self.rows(*audit) if row["bits"] == "96"}
-            self.assertEqual(f"ds_{label}_b128" in rivals, expected)
+            self.assertEqual(f"ds_{way}_b128" in rivals, expected)
 
     def test_an_llc_may_emit_the_wider_read(self):
         self.write("edit.sed", "/^read_96_align_16_vector:/,/ds_read/s/b96 v\\[0:2/b128 v[0:3/")

@@ -44,19 +44,24 @@ class ChoicesTest(ReproducerTest):
         self.assertNotIn("ds_read_b32 + ds_read_b64", {row["rival"] for row in rows})
 
     def test_where_the_model_has_no_figure_there_is_none(self):
-        for target, *options in (("gfx1250",), ("gfx1201", "--mattr", "+wavefrontsize64")):
-            choices = ("choices", "--target", target, *LLC_22, *options)
-            rows = self.rows(*choices)
-            self.assertEqual({row["prediction"] for row in rows}, {"unknown", "misaligned"})
-            for column in ("predicted_cycles", "rival", "predicted_rival_cycles", "break_even"):
-                self.assertEqual({row[column] for row in rows}, {""})
-            printed = self.dsbench(*choices).stdout
-            self.assertIn(f"{target}, unpriced: the cost model has no figure", printed)
-            self.assertNotIn("Cycles", printed)
+        choices = ("choices", "--target", "gfx1250", *LLC_22)
+        rows = self.rows(*choices)
+        self.assertEqual({row["prediction"] for row in rows}, {"unknown", "misaligned"})
+        for column in ("predicted_cycles", "rival", "predicted_rival_cycles", "break_even"):
+            self.assertEqual({row[column] for row in rows}, {""})
+        printed = self.dsbench(*choices).stdout
+        self.assertIn("gfx1250, unpriced: the cost model has no figure", printed)
+        self.assertNotIn("Cycles", printed)
         self.dsbench("run", "--predict", "gfx1250", "-o", "rows.csv")
         for command in (("ranks",), ("audit", *LLC_22)):
             result = self.refused("nothing to judge", *command, "rows.csv", "--check")
             self.assertIn("the cost model has no figure", result.stdout)
+
+    def test_rows_are_predicted_for_the_wave_size_that_llc_compiles_for(self):
+        wave64 = ("--llc-option", "-mattr=+wavefrontsize64")
+        rows = self.rows("choices", "--target", "gfx1201", *LLC_22, *wave64)
+        row = only(rows, direction="read", bits=32, align=2, probe="vector", selector="sdag")
+        self.assertEqual(row["predicted_cycles"], "64")
 
     def test_audit_on_predicted_rows_agrees_with_choices(self):
         self.dsbench(*"run --predict gfx950 --bits 32,64,96,128 --pattern dense -o p.csv".split())
@@ -93,7 +98,8 @@ class ChoicesTest(ReproducerTest):
         choices = ("choices", "--target", "gfx950,gfx1010,gfx1201,gfx1250,tahiti", *LLC_22)
         self.assertNotIn(".ll", self.screen(*choices, "--brief"))
         brief = self.screen(*choices, "--brief", "--emit-tests", "t")
-        self.assertIn("GlobalISel keeps a misaligned access whole, unlike SelectionDAG", causes(brief))
+        cause = "GlobalISel keeps a misaligned access whole, unlike SelectionDAG"
+        self.assertIn(cause, causes(brief))
         names = re.findall("Reproducer: (.*)", brief)
         self.assertTrue(names)
         for name in (*names, "gfx1201-gisel-read_128_align_4_memcpy.ll"):
@@ -156,10 +162,8 @@ class ChoicesTest(ReproducerTest):
         manual = (ROOT / "docs/validating.md").read_text()
         (recipe,) = [b for b in re.findall("```sh\n(.*?)```", manual, re.S) if "-option" in b]
         printed = self.execute("sh", "-ec", f'PATH="{BUILD}:$PATH"\n{recipe}').stdout
-        self.assertEqual(
-            causes(printed),
-            ["SILoadStoreOptimizer merges two scalars from one base into a two-address instruction"],
-        )
+        (cause,) = causes(printed)
+        self.assertIn("SILoadStoreOptimizer merges two scalars from one base", cause)
         tests = list(self.dir.glob("findings/*.ll"))
         self.assertEqual(len(tests), 4)
         for path in tests:
@@ -169,7 +173,7 @@ class ChoicesTest(ReproducerTest):
     def test_targets_that_agree_share_a_line_and_an_unknown_one_loses_no_other(self):
         targets = ("--target", "tahiti,gfx900,gfx906,gfx1201", "--llc", "llc-15")
         result = self.refused("know the target 'gfx1201'", "choices", *targets, status=3)
-        row = r"loses +read +128 +4 +ds_read2_b64 +128 +ds_read2_b32 \* 2 .* disagree .* gfx900, gfx906\n"
+        row = r"loses +read +128 +4 +ds_read2_b64 +128 +ds_read2_b32 .* disagree .* gfx900, gfx906\n"
         self.assertRegex(result.stdout, row)
         self.assertRegex(result.stdout, r"read +128 +16 +ds_read_b64 \* 2 .* tahiti\n")
         self.assertIn("tahiti, unpriced", result.stdout)

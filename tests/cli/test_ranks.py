@@ -359,7 +359,8 @@ class RanksTest(CommandTest):
             self.assertEqual(only(verdicts, align=8)["break_even"], "")
         self.assertIn("break-even needs the same sequences", self.dsbench("ranks", "in.csv").stdout)
         # A misaligned rival also gets faster: at 10%, both take 2 + 0.1 x 40 = 4 + 0.1 x 20.
-        times = ((WHOLE, 2, 42), (WHOLE, 8, 2), ("ds_write_b32 * 2", 2, 24), ("ds_write_b32 * 2", 4, 4))
+        words = "ds_write_b32 * 2"
+        times = ((WHOLE, 2, 42), (WHOLE, 8, 2), (words, 2, 24), (words, 4, 4))
         verdicts = self.judge([measured(label, 64, align, time) for label, align, time in times])
         self.assertEqual(only(verdicts, align=2)["break_even"], "0.1000")
 

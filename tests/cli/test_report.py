@@ -170,8 +170,9 @@ class ReportTest(CommandTest):
 
     def test_many_rivals_with_long_patterns_get_a_plot_each(self):
         labels = ("ds_read_b64", "ds_read2_b32", "ds_read_b32 * 2")
+        address = "(lane%16)*(128+pad)+lane/16"
         rows = [
-            measured(label, 64, 8, 1.5, pattern=f"(lane%16)*(128+pad)+lane/16 pad={pad}", **PREDICTED)
+            measured(label, 64, 8, 1.5, pattern=f"{address} pad={pad}", **PREDICTED)
             for label in labels
             for pad in (0, 16, 32)
         ]
