@@ -52,20 +52,6 @@ static bool evaluate_logic(const Wave *wave, const Op *op, Effect *effect)
     return true;
 }
 
-/* The value of one of these lanes, with no telling which: known only if they all agree. */
-static Scalar scalar_of_lanes(const Vector *vector, LaneSet lanes, Cause cause_of_choice)
-{
-    if ((lanes & ~vector->known) != 0) {
-        return scalar_unknown(cause_worse(vector->cause, cause_of_choice));
-    }
-    Vector first;
-    vector_set_uniform(&first, vector_lane(vector, lanes_first(lanes)));
-    if (vector_same_lanes(vector, &first, lanes, vector->known_bits) != lanes) {
-        return scalar_unknown(cause_of_choice);
-    }
-    return (Scalar){{first.lanes[0] & vector->known_bits, vector->known_bits, 0}, vector->cause};
-}
-
 /* The lanes that the second source may name. */
 static LaneSet named_lanes(const Wave *wave, const Op *op, Cause *cause)
 {
@@ -82,26 +68,26 @@ static Scalar read_lane(const Wave *wave, const Op *op)
         /* Any lane that may be on, up to the first that surely is. With none on, it is lane 0. */
         const ActiveLanes active = wave_active(wave);
         const LaneSet lanes = active.maybe & (active.surely ^ (active.surely - 1));
-        return scalar_of_lanes(wave_read(wave, source, 0, &spare), lanes != 0 ? lanes : 1,
-                               active.cause);
+        return vector_pick(wave_read(wave, source, 0, &spare), lanes != 0 ? lanes : 1,
+                           active.cause);
     }
     Cause cause = 0;
     const LaneSet lanes = named_lanes(wave, op, &cause);
     const bool exists = source.kind == OPERAND_VECTOR && source.first < wave->vector_count;
-    return scalar_of_lanes(
-        exists ? &wave->vectors[source.first] : wave_read(wave, source, 0, &spare), lanes, cause);
+    return vector_pick(exists ? &wave->vectors[source.first] : wave_read(wave, source, 0, &spare),
+                       lanes, cause);
 }
 
 static void write_lane(Wave *wave, const Op *op)
 {
     Cause cause = 0;
     const LaneSet lanes = named_lanes(wave, op, &cause);
-    Scalar value = wave_scalar(wave, op->sources[0], 0);
-    if (!scalar_is_known(value) || (lanes & (lanes - 1)) != 0) {
-        value = scalar_unknown(cause_worse(value.cause, cause));
-    }
+    const Scalar value = wave_scalar(wave, op->sources[0], 0);
     Vector vector;
     vector_set_scalar(&vector, value);
+    if (!scalar_is_known(value) || (lanes & (lanes - 1)) != 0) {
+        vector_set_unknown(&vector, cause_worse(value.cause, cause));
+    }
     const Scalar exec[] = {wave->scalars[SGPR_EXEC], wave->scalars[SGPR_EXEC + 1]};
     wave_set_exec(wave, lanes);
     wave_write(wave, op->results[0], 0, &vector);
@@ -132,8 +118,11 @@ static void evaluate(const Wave *wave, const Op *op, Effect *effect)
         evaluate_as_unknown(wave, op, cause_of_unknown(wave, op), effect);
     } else if ((op->opcode->traits & READS_LANE) != 0) {
         effect->scalars[0][0] = read_lane(wave, op);
+        effect->scalars[0][0].origin = 0;
     } else if ((op->opcode->traits & LOGIC) == 0 || !evaluate_logic(wave, op, effect)) {
-        evaluate_lanes(wave, op, effect);
+        if (!evaluate_lanes(wave, op, effect)) {
+            offsets_refine(wave, op, effect);
+        }
     }
 }
 

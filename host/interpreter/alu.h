@@ -15,9 +15,13 @@ typedef struct {
     Scalar scalars[MOST_RESULTS][2];
 } Effect;
 
-void evaluate_lanes(const Wave *wave, const Op *op, Effect *effect);
+/* True if every bit of every source was known. */
+bool evaluate_lanes(const Wave *wave, const Op *op, Effect *effect);
 
 /* Nothing is known, except that a comparison gives 0 in the lanes that are off. */
 void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *effect);
+
+/* offsets.c: adds to the first result what follows from the sources' uniform bases. */
+void offsets_refine(const Wave *wave, const Op *op, Effect *effect);
 
 #endif

@@ -8,7 +8,6 @@
  * If no source varies, one lane is computed for all. */
 #include "interpreter/alu.h"
 
-#include "base/text.h"
 #include "interpreter/opcode.h"
 
 /* NOLINTBEGIN(clang-analyzer-core.*): clearing these large structs would take most of the time, and
@@ -384,8 +383,7 @@ static void collect_mask(const Evaluation *work, size_t result, Scalar words[2])
 
 void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *effect)
 {
-    const bool is_compare =
-        op->kind == OP_ALU ? (op->opcode->traits & VALU) != 0 : text_starts(op->text, "v_cmp");
+    const bool is_compare = op->kind == OP_ALU ? (op->opcode->traits & VALU) != 0 : op->is_compare;
     vector_set_unknown(&effect->vectors[0], cause);
     vector_set_unknown(&effect->vectors[1], cause);
     for (size_t index = 0; index < MOST_RESULTS; index++) {
@@ -396,7 +394,7 @@ void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *ef
     }
 }
 
-void evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
+bool evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
 {
     const Opcode *row = op->opcode;
     const bool is_vector = (row->traits & VALU) != 0;
@@ -411,7 +409,7 @@ void evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
     }
     if (!prepare(&work)) {
         evaluate_as_unknown(wave, op, work.cause, effect);
-        return;
+        return false;
     }
     compute(&work);
     const uint32_t words = form_shapes[row->results[0]].bits == 64 ? 2 : 1;
@@ -433,5 +431,6 @@ void evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
             }
         }
     }
+    return !work.has_doubts && work.usable == work.active;
 }
 /* NOLINTEND(clang-analyzer-core.*) */

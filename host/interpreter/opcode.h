@@ -59,6 +59,10 @@ typedef enum {
     WRITES_LANE = 1 << 8,
     IF_ZERO = 1 << 9,
     UPWARD = 1 << 10,
+    IN_ORDER = 1 << 20,
+    NONLINEAR_A = 1 << 21,
+    NONLINEAR_B = NONLINEAR_A << 1,
+    NONLINEAR_C = NONLINEAR_A << 2,
     NARROWS = 1 << 11
 } OpcodeTrait;
 

@@ -80,37 +80,68 @@ static void set_guard(Vector *vector, const Bits guard[2])
     vector->is_guarded = guard[0].formula != 0 || guard[1].formula != 0;
 }
 
-/* Keeps what both agree on, and no guard. True if `into` lost anything. */
-static bool merge_unguarded(const Wave *wave, Vector *into, const Vector *other, Cause cause)
+/* What is known of a vector's known lanes. */
+typedef struct {
+    uint32_t known_bits;
+    uint8_t offset_bits;
+    Origin origin;
+} Precision;
+
+/* What holds of both vectors, and in which of these lanes. Where one is the other plus a constant,
+ * as a pointer is on a loop's next trip, that constant becomes part of the uniform base. */
+static Precision join_lanes(const Vector *one, const Vector *other, LaneSet *lanes)
 {
-    const LaneSet held = vector_held_lanes(into) & all_lanes(wave);
-    const uint32_t bits = into->known_bits & other->known_bits;
-    const LaneSet both = bits != 0 ? into->known & other->known & all_lanes(wave) : 0;
-    const LaneSet same = vector_same_lanes(into, other, both, bits);
-    const bool loses = same != held || (held != 0 && bits != into->known_bits);
-    into->cause = cause_worse(cause_worse(into->cause, other->cause), same != both ? cause : 0);
-    into->known = same;
-    into->known_bits = bits;
-    into->is_guarded = false;
-    return loses;
+    Precision both = {one->known_bits & other->known_bits,
+                      .origin = one->origin == other->origin ? one->origin : 0};
+    const LaneSet same = vector_same_lanes(one, other, *lanes, both.known_bits);
+    if (same == *lanes && both.known_bits == UINT32_MAX) {
+        return both;
+    }
+    const uint32_t parallel = vector_parallel_bits(one, other, *lanes);
+    if (parallel >= FEWEST_OFFSET_BITS) {
+        both.offset_bits = (uint8_t)parallel;
+        EACH_LANE (lane, *lanes & ~same) {
+            both.known_bits &= ~(vector_lane(one, lane) ^ vector_lane(other, lane));
+        }
+        /* Otherwise a counter would give up its bits one trip at a time. */
+        both.known_bits &= same != *lanes ? low_mask(low_zeros(~both.known_bits)) : UINT32_MAX;
+    } else {
+        *lanes = both.known_bits != 0 || both.origin != 0 ? same : 0;
+    }
+    return both;
 }
 
-/* The same, but each guard holds on if its own path was taken, which is the condition `path`. */
-static bool merge_guarded(const Wave *wave, uint32_t path, Vector *into, const Vector *other,
-                          Cause cause)
+/* Each guard holds on if its own path was taken, which is the condition `path`. True if `into` lost
+ * anything. */
+static bool merge_vector(const Wave *wave, uint32_t path, Vector *into, const Vector *other,
+                         Cause cause)
 {
     const LaneSet known = into->known & all_lanes(wave);
     const LaneSet held = vector_held_lanes(into) & all_lanes(wave);
-    const LaneSet same =
-        vector_same_lanes(into, other, held & vector_held_lanes(other), into->known_bits);
-    Bits guard[2] = {bits_known(0), bits_known(0)};
-    for (uint32_t word = 0; word < wave->size / 32; word++) {
-        guard[word] = bits_either(wave->formulas, path, guard_of(wave, into, same, word),
-                                  guard_of(wave, other, same, word));
+    const LaneSet shared = held & vector_held_lanes(other);
+    LaneSet same = shared;
+    const Precision both = join_lanes(into, other, &same);
+    const bool is_coarser = both.known_bits != into->known_bits || both.origin != into->origin ||
+                            both.offset_bits != into->offset_bits;
+    const bool is_guarded = into->is_guarded || other->is_guarded;
+    const bool differ = same != (is_guarded ? held : shared) ||
+                        (same != 0 && (both.known_bits != (into->known_bits & other->known_bits) ||
+                                       (is_coarser && both.offset_bits < other->offset_bits)));
+    into->cause = cause_worse(cause_worse(into->cause, other->cause), differ ? cause : 0);
+    if (is_guarded) {
+        Bits guard[2] = {bits_known(0), bits_known(0)};
+        for (uint32_t word = 0; word < wave->size / 32; word++) {
+            guard[word] = bits_either(wave->formulas, path, guard_of(wave, into, same, word),
+                                      guard_of(wave, other, same, word));
+        }
+        set_guard(into, guard);
+    } else {
+        into->known = same;
     }
-    set_guard(into, guard);
-    into->cause = cause_worse(cause_worse(into->cause, other->cause), same != held ? cause : 0);
-    return into->known != known || vector_held_lanes(into) != held;
+    into->known_bits = both.known_bits;
+    into->offset_bits = both.offset_bits;
+    into->origin = both.origin;
+    return into->known != known || vector_held_lanes(into) != held || (held != 0 && is_coarser);
 }
 
 bool wave_merge(Wave *into, const Wave *other, Cause cause)
@@ -122,7 +153,8 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         Scalar *ours = &into->scalars[index];
         const Scalar theirs = other->scalars[index];
-        if (ours->cause == theirs.cause && memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0) {
+        if (ours->cause == theirs.cause && ours->origin == theirs.origin &&
+            memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0) {
             continue;
         }
         const bool is_mask = ours->bits.formula != 0 || theirs.bits.formula != 0 ||
@@ -130,22 +162,20 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
         const Bits bits =
             bits_either(is_mask ? into->formulas : NULL, path, ours->bits, theirs.bits);
         const bool differ = bits.known != (ours->bits.known & theirs.bits.known);
-        loses = loses || bits.known != ours->bits.known;
-        *ours =
-            (Scalar){bits, cause_worse(cause_worse(ours->cause, theirs.cause), differ ? cause : 0)};
+        const Origin origin = ours->origin == theirs.origin ? ours->origin : 0;
+        loses = loses || bits.known != ours->bits.known || origin != ours->origin;
+        *ours = (Scalar){
+            bits, cause_worse(cause_worse(ours->cause, theirs.cause), differ ? cause : 0), origin};
     }
     for (uint32_t index = 0; index < into->vector_count; index++) {
         Vector *ours = &into->vectors[index];
         const Vector *theirs = &other->vectors[index];
         loses |= ours->partly_known != 0;
         ours->partly_known = 0;
-        if (ours->known == 0 && !ours->is_guarded && !theirs->is_guarded) {
+        if (ours->known == 0 && !ours->is_guarded) {
             ours->cause = cause_worse(ours->cause, theirs->cause);
-        } else if ((ours->is_guarded || theirs->is_guarded) &&
-                   ours->known_bits == theirs->known_bits) {
-            loses |= merge_guarded(into, path, ours, theirs, cause);
         } else {
-            loses |= merge_unguarded(into, ours, theirs, cause);
+            loses |= merge_vector(into, path, ours, theirs, cause);
         }
     }
     return loses;
@@ -241,8 +271,11 @@ const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
     }
     vector_copy(spare, slot);
     if (!slot->is_guarded) {
-        spare->known |= slot->partly_known;
-        spare->known_bits &= slot->partly_known_bits;
+        const bool are_better =
+            slot->partly_known_bits == UINT32_MAX || (slot->known & wave_active(wave).maybe) == 0;
+        spare->known = slot->partly_known | (are_better ? 0 : slot->known);
+        spare->known_bits = slot->partly_known_bits & (are_better ? UINT32_MAX : slot->known_bits);
+        spare->offset_bits = spare->origin = 0;
         return spare;
     }
     spare->is_guarded = false;
@@ -255,7 +288,9 @@ const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
 
 const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector *spare)
 {
-    if (operand.kind != OPERAND_VECTOR) {
+    if (operand.kind == OPERAND_OPAQUE) {
+        vector_set_unknown(spare, cause_make(CAUSE_LAUNCH, 0));
+    } else if (operand.kind != OPERAND_VECTOR) {
         vector_set_scalar(spare, wave_scalar(wave, operand, word));
     } else if (word >= operand.count) {
         vector_set_uniform(spare, 0);
@@ -300,9 +335,15 @@ static void guard_write(const Wave *wave, Vector *slot, LaneSet written, LaneSet
     set_guard(slot, guard);
 }
 
+/* It has something that holds only of lanes which were written together. */
+static bool is_linked(const Vector *vector)
+{
+    return vector->offset_bits != 0 || vector->origin != 0;
+}
+
 /* Writes a whole register in the active lanes. `written` are the lanes that may get a known value,
  * and `kept` those that may be off and hold one already. */
-static void store(const Wave *wave, Vector *slot, const Vector *value)
+static void write_active_lanes(const Wave *wave, Vector *slot, const Vector *value)
 {
     const ActiveLanes active = wave_active(wave);
     const LaneSet resting = all_lanes(wave) & ~active.surely;
@@ -320,15 +361,16 @@ static void store(const Wave *wave, Vector *slot, const Vector *value)
     const bool is_certain = active.surely == active.maybe && !slot->is_guarded;
     slot->partly_known &= is_certain ? resting : 0;
     LaneSet copied = written;
-    /* All known lanes share `known_bits`. If the old and the new value differ in those, the old
-     * lanes stay `known` if they are whole, and otherwise the new ones do. The rest become
-     * `partly_known`, but under an unknown EXEC they are lost. There a new 16-bit value wins, since
-     * it may well be an address. */
-    if (written != 0 && kept != 0 && slot->known_bits != value->known_bits) {
-        const bool keeps_old = slot->known_bits == UINT32_MAX;
+    /* All known lanes have one precision and one uniform base. So if the old and the new value
+     * differ in those, only one of them stays `known`. The other becomes `partly_known`, or under
+     * an unknown EXEC is lost. The old one stays if it is whole, unless the new may be an address.
+     */
+    if (written != 0 && kept != 0 &&
+        (slot->known_bits != value->known_bits || is_linked(slot) || is_linked(value))) {
+        const bool keeps_old = slot->known_bits == UINT32_MAX && !is_linked(value);
         const LaneSet displaced = keeps_old ? written : kept;
-        slot->partly_known = is_certain ? displaced : 0;
         slot->partly_known_bits = keeps_old ? value->known_bits : slot->known_bits;
+        slot->partly_known = is_certain && slot->partly_known_bits != 0 ? displaced : 0;
         if (keeps_old && (is_certain || (value->known_bits & UINT16_MAX) != UINT16_MAX)) {
             written = 0;
             copied = slot->partly_known;
@@ -347,7 +389,11 @@ static void store(const Wave *wave, Vector *slot, const Vector *value)
     } else {
         guard_write(wave, slot, written, surviving);
     }
-    slot->known_bits = written != 0 ? value->known_bits : slot->known_bits;
+    if (written != 0) {
+        slot->known_bits = value->known_bits;
+        slot->offset_bits = value->offset_bits;
+        slot->origin = value->origin;
+    }
     blend(slot, value, copied, kept | slot->partly_known);
 }
 
@@ -363,10 +409,13 @@ static void insert_field(const Wave *wave, Operand operand, const Vector *value,
     vector_set_unknown(whole, new_bits == field && (active & ~value->known) == 0 ? old->cause
                                                                                  : value->cause);
     whole->known_bits = new_bits | old_bits;
-    if (whole->known_bits == 0) {
+    whole->offset_bits =
+        operand.shift == 0 && new_bits != field ? MIN(value->offset_bits, operand.width) : 0;
+    if (whole->known_bits == 0 && whole->offset_bits == 0) {
         return;
     }
-    whole->known = (new_bits != 0 ? value->known : active) & (old_bits != 0 ? old->known : active);
+    whole->known = (new_bits != 0 || whole->offset_bits != 0 ? value->known : active) &
+                   (old_bits != 0 ? old->known : active);
     whole->varies = value->varies || old->varies;
     for (uint32_t lane = 0; lane < (whole->varies ? wave->size : 1); lane++) {
         whole->lanes[lane] =
@@ -382,7 +431,7 @@ void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value)
     }
     Vector *slot = &wave->vectors[operand.first + word];
     if (operand.width == 0) {
-        store(wave, slot, value);
+        write_active_lanes(wave, slot, value);
         return;
     }
     Vector rest;
@@ -392,7 +441,7 @@ void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value)
                  (operand.modifiers & MODIFIER_KEEP_REST) != 0 ? wave_load(wave, slot, &rest)
                                                                : &rest,
                  &whole);
-    store(wave, slot, &whole);
+    write_active_lanes(wave, slot, &whole);
 }
 
 void wave_forget(Wave *wave, Operand operand, Cause cause)

@@ -60,6 +60,18 @@ void wave_set_number(Wave *wave, Operand operand, uint64_t number);
  * is the register itself or `spare`, and is good until the next write. */
 const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector *spare);
 
+/* False if no word of the operand has an origin. */
+static inline bool wave_may_have_origin(const Wave *wave, Operand operand)
+{
+    bool has_one = false;
+    for (uint32_t index = operand.first; index < operand.first + MIN(operand.count, 2U); index++) {
+        has_one |= operand.kind == OPERAND_SCALAR
+                       ? wave->scalars[index].origin != 0
+                       : index < wave->vector_count && wave->vectors[index].origin != 0;
+    }
+    return has_one;
+}
+
 /* The same for a register, or for a word that is kept elsewhere. */
 const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare);
 

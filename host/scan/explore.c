@@ -36,13 +36,16 @@ typedef struct {
     uint64_t step_limit; /* for each wave: loops are cut short here, and it stops at twice this */
     uint32_t call_depth;
     uint32_t uncounted_loops; /* around the running block */
+    uint32_t shared_rounds;   /* running ones, in which several paths take turns */
+    uint64_t serial;          /* the latest round or stretch */
 } Explorer;
 
 typedef struct RunningLoop {
     struct RunningLoop *outer;
     uint32_t head;
-    bool was_left; /* in this trip */
-    Cause cause;   /* of the branch that made its trips unknown */
+    bool was_left;   /* in this trip */
+    Cause cause;     /* of the branch that made its trips unknown */
+    Cause uncounted; /* the same, of any trip */
     uint32_t unknown_trips;
     Bits exec[2];      /* at the start of this trip */
     WavePath *earlier; /* at the start of earlier trips, the latest first */
@@ -54,7 +57,8 @@ typedef struct {
     uint64_t return_address;
     WavePath **waiting; /* for each block */
     WavePath *returned;
-    RunningLoop *loop; /* the innermost */
+    RunningLoop *loop;      /* the innermost */
+    bool is_one_of_several; /* another path may make this call instead, or one that led to it */
 } CallFrame;
 
 static void abandon(Explorer *explorer, WavePath *path, Cause cause)
@@ -77,6 +81,7 @@ static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const B
     }
     path_forget_dead(alike, &uses->live, explorer->memory.first_scratch_vector);
     path_merge(alike, path, cause_worse(alike->latest_fork, path->latest_fork));
+    alike->stretch = ++explorer->serial;
     explorer->steps += path->wave.vector_count;
     paths_release(&explorer->pool, path);
 }
@@ -106,6 +111,7 @@ static void take_side(Explorer *explorer, CallFrame *frame, WavePath *path, cons
 {
     const Op *branch = &path->wave.program->ops.items[block->end_op - 1];
     if (taken && block->taken == NO_BLOCK) {
+        event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, branch});
         abandon(explorer, path, cause_make(CAUSE_OPCODE, branch->address));
     } else {
         send(explorer, frame, path, taken ? block->taken : block->following);
@@ -123,9 +129,9 @@ static bool has_exec(const Wave *wave, const Bits exec[2])
     return is_same;
 }
 
-/* For a branch on an unknown EXEC. Code does nothing while no lane is on, so the side for that case
- * needs no path of its own if the other side leads there anyway. Nor can a trip be a loop's last if
- * it turned no lane off. */
+/* For a branch on an unknown EXEC. Vector code does nothing while no lane is on, so the side for
+ * that case needs no path of its own if the other side leads there anyway, and leaves the scalars
+ * alone. Nor can a trip be a loop's last if it turned no lane off. */
 static bool skips_nothing(const Explorer *explorer, const CallFrame *frame, const WavePath *path,
                           const BasicBlock *block, uint32_t side_with_none)
 {
@@ -140,6 +146,7 @@ static bool skips_nothing(const Explorer *explorer, const CallFrame *frame, cons
     const BasicBlock *side = &frame->routine->flow.items[side_with_none];
     const bool only_branches = side->end_op - side->first_op == 1 && side->following == NO_BLOCK;
     return block->join != NO_BLOCK &&
+           !frame->routine->uses.blocks[block - frame->routine->flow.items].guards_scalars &&
            (block->join == side_with_none || (only_branches && block->join == side->taken));
 }
 
@@ -149,6 +156,7 @@ static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     const Op *branch = step.op;
     path->latest_fork = step.cause != 0 ? step.cause : cause_make(CAUSE_UNINITIALISED, 0);
     path->doubt = cause_worse(path->doubt, path->latest_fork);
+    path->stretch = ++explorer->serial;
     if (branch->sources[0].first == SGPR_EXEC &&
         skips_nothing(explorer, frame, path, block,
                       branch->wants_zero ? block->taken : block->following)) {
@@ -160,6 +168,7 @@ static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, cons
         abandon(explorer, path, cause_of_limit());
         return;
     }
+    other->stretch = ++explorer->serial;
     interpreter_decide(&path->wave, branch, false);
     interpreter_decide(&other->wave, branch, true);
     take_side(explorer, frame, path, block, false);
@@ -234,7 +243,8 @@ static void jump(Explorer *explorer, CallFrame *frame, WavePath *path, const Bas
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_CALL_DEPTH bounds it */
-static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block)
+static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block,
+                      uint64_t round)
 {
     explorer->steps += block->end_op - block->first_op;
     if (explorer->steps > 2 * explorer->step_limit) {
@@ -244,18 +254,25 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     Position *position = &explorer->events->position;
     position->function = frame->routine->function;
     position->branch = path->doubt;
+    position->round = round;
+    position->stretch = path->stretch;
     position->may_overrun = explorer->uncounted_loops > 0;
+    position->is_speculative = position->may_overrun || frame->is_one_of_several;
     Wave *wave = &path->wave;
     wave->program = frame->routine->program;
-    wave->next = block->first_op;
-    while (wave->next + 1 < block->end_op) {
-        if (frame->routine->uses.is_needed[wave->next]) {
-            interpreter_step(wave, &explorer->hooks);
+    Step step = {STEP_DONE, .op = &wave->program->ops.items[block->first_op]};
+    for (uint32_t index = block->first_op; index < block->end_op; index++) {
+        const Op *op = &wave->program->ops.items[index];
+        if (op->kind == OP_BARRIER) {
+            event_emit(explorer->events, (Event){EVENT_BARRIER, op});
+        }
+        if (frame->routine->uses.is_needed[index] || index + 1 == block->end_op) {
+            wave->next = index;
+            step = interpreter_step(wave, &explorer->hooks);
         } else {
-            path_pass_over(path, &wave->program->ops.items[wave->next++]);
+            path_pass_over(path, op);
         }
     }
-    const Step step = interpreter_step(wave, &explorer->hooks);
     if (step.kind == STEP_UNDECIDED) {
         fork_path(explorer, frame, path, block, step);
     } else if (step.kind == STEP_JUMP) {
@@ -280,17 +297,19 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
 {
     RunningLoop *loop = frame->loop;
     const BlockUses *head = &frame->routine->uses.blocks[loop->head];
-    bool *never_settles = &frame->routine->never_settles[loop->head];
+    uint32_t *unsettled_in = &frame->routine->unsettled_in[loop->head];
+    const uint32_t run = explorer->events->position.run + 1;
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
     const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
+    loop->uncounted = cause_worse(loop->uncounted, cause);
     path->doubt = cause_worse(path->doubt, cause);
     if (is_out_of_steps) {
         event_emit(explorer->events, (Event){EVENT_OUT_OF_STEPS, .cause = cause_of_limit()});
     }
     WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
-    if (alike == NULL &&
-        (is_out_of_steps || *never_settles || paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
-        *never_settles = true;
+    if (alike == NULL && (is_out_of_steps || *unsettled_in == run ||
+                          paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
+        *unsettled_in = run;
         alike = paths_find_alike(loop->earlier, path, head, false);
         const bool is_full =
             paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS + MOST_PATHS_AT_BLOCK;
@@ -306,6 +325,7 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
         return false;
     }
     wave_copy(&path->wave, &alike->wave);
+    path->stretch = ++explorer->serial;
     return true;
 }
 
@@ -331,11 +351,27 @@ static void end_trip(Explorer *explorer, CallFrame *frame)
     loop->cause = 0;
 }
 
+/* A jump may enter a loop past its head. */
+static bool is_awaited(const CallFrame *frame, uint32_t head)
+{
+    uint32_t index = head;
+    while (index < frame->routine->flow.items[head].loop_end && frame->waiting[index] == NULL) {
+        index++;
+    }
+    return index < frame->routine->flow.items[head].loop_end;
+}
+
 static void run_blocks(Explorer *explorer, CallFrame *frame, uint32_t first, uint32_t end);
 
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_LOOP_NESTING bounds it */
 static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
 {
+    if (!is_awaited(frame, head)) {
+        return;
+    }
+    const Op *first =
+        &frame->routine->program->ops.items[frame->routine->flow.items[head].first_op];
+    event_emit(explorer->events, (Event){EVENT_LOOP_START, first});
     RunningLoop loop = {.outer = frame->loop, .head = head};
     frame->loop = &loop;
     for (const WavePath *path = frame->waiting[head]; path != NULL; path = path->next) {
@@ -347,7 +383,9 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
         }
         run_blocks(explorer, frame, head, frame->routine->flow.items[head].loop_end);
         end_trip(explorer, frame);
+        event_emit(explorer->events, (Event){EVENT_TRIP_END, first});
     } while (frame->waiting[head] != NULL);
+    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, loop.uncounted});
     explorer->uncounted_loops -= loop.unknown_trips > 0;
     paths_release(&explorer->pool, loop.earlier);
     frame->loop = loop.outer;
@@ -366,9 +404,13 @@ static void run_blocks(Explorer *explorer, CallFrame *frame, uint32_t first, uin
         }
         WavePath *paths = frame->waiting[index];
         frame->waiting[index++] = NULL;
+        const bool is_shared = paths != NULL && paths->next != NULL;
+        const uint64_t round = ++explorer->serial;
+        explorer->shared_rounds += is_shared;
         while (paths != NULL) {
-            run_block(explorer, frame, paths_pop(&paths), block);
+            run_block(explorer, frame, paths_pop(&paths), block, round);
         }
+        explorer->shared_rounds -= is_shared;
     }
 }
 
@@ -383,7 +425,8 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
     memory_admit(&explorer->memory, &explorer->routines->programs);
     SCRATCH_ARENA(arena);
     CallFrame frame = {routine, return_address,
-                       .waiting = NEW(&arena, WavePath *, routine->flow.count)};
+                       .waiting = NEW(&arena, WavePath *, routine->flow.count),
+                       .is_one_of_several = explorer->shared_rounds > 0};
     frame.waiting[0] = path;
     explorer->call_depth++;
     run_blocks(explorer, &frame, 0, (uint32_t)routine->flow.count);
@@ -433,7 +476,14 @@ bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *
         formulas_clear(formulas);
         launch_start_wave(launch, wave, &path->wave);
         explorer.steps = 0;
+        path->stretch = ++explorer.serial;
+        const bool has_dismissed_flat =
+            explorer.memory.has_dismissed_flat && !explorer.memory.has_flat_lds;
         run_routine(&explorer, routine, path, 0);
+        /* This wave may have handed an earlier one a pointer into the LDS. */
+        if (has_dismissed_flat && explorer.memory.has_flat_lds) {
+            abandon(&explorer, NULL, cause_make(CAUSE_LOADED, 0));
+        }
     }
     return true;
 }

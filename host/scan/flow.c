@@ -6,7 +6,6 @@
 #include "scan/uses.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "interpreter/interpreter.h"
 
 enum { LONGEST_FAR_BRANCH = 8 /* instructions from s_getpc to s_setpc */ };
@@ -42,7 +41,7 @@ bool op_is_call(const Op *op)
 static uint32_t far_target(const Program *program, size_t jump)
 {
     size_t first = jump;
-    while (!text_starts(program->ops.items[first].text, "s_get")) {
+    while (!program->ops.items[first].reads_pc) {
         if (first == 0 || jump - first == LONGEST_FAR_BRANCH) {
             return NO_TARGET;
         }

@@ -11,7 +11,9 @@
 #include <string.h>
 
 enum {
-    PACKET_BLOCK_OFFSET = 4, /* three sizes of 16 bits */
+    PACKET_BLOCK_OFFSET = 4,               /* three sizes of 16 bits */
+    PACKET_GRID_OFFSET = 12,               /* three of 32 bits, in work-items */
+    GRID_IN_PACKET = LIMIT_ARGUMENT_BYTES, /* the detail of its CAUSE_ARGUMENT */
     PACKED_ID_BITS = 10,
     TTMP_CLUSTER = SGPR_TTMP + 6,
     TTMP_GROUP_YZ = SGPR_TTMP + 7,
@@ -99,15 +101,46 @@ static void put_argument(KernelLaunch *launch, uint64_t offset, uint32_t bytes, 
     }
 }
 
-/* The remainder is the size of a grid's last group, which is the block's if that is the one run. */
-static void put_block(KernelLaunch *launch, const KernelArgument *argument)
+/* The axis of a hidden argument whose kind starts so, or 3. */
+static uint32_t axis_of(const KernelArgument *argument, const char *prefix)
 {
-    const char *axis = argument->kind;
-    if ((text_skip_any_case(&axis, "hidden_group_size_") ||
-         text_skip_any_case(&axis, "hidden_remainder_")) &&
-        *axis >= 'x' && *axis <= 'z') {
-        put_argument(launch, argument->offset, 2, launch->block.size[*axis - 'x']);
+    const char *axis = argument != NULL ? argument->kind : "";
+    return text_skip_any_case(&axis, prefix) && *axis >= 'x' && *axis <= 'z'
+               ? (uint32_t)(*axis - 'x')
+               : 3;
+}
+
+static bool knows_block(const KernelLaunch *launch)
+{
+    return launch->block.origin == BLOCK_GIVEN || launch->block.origin == BLOCK_REQUIRED;
+}
+
+/* The remainder is the size of a last group that is not whole, so it is 0. */
+static void put_hidden(KernelLaunch *launch, const KernelArgument *argument)
+{
+    const uint32_t size_axis = axis_of(argument, "hidden_group_size_");
+    const uint32_t count_axis = axis_of(argument, "hidden_block_count_");
+    if (size_axis < 3 && knows_block(launch)) {
+        put_argument(launch, argument->offset, 2, launch->block.size[size_axis]);
+    } else if (count_axis < 3 && launch->options->grid[0] != 0) {
+        put_argument(launch, argument->offset, 4, launch->options->grid[count_axis]);
+    } else if (axis_of(argument, "hidden_remainder_") < 3) {
+        put_argument(launch, argument->offset, 2, 0);
     }
+}
+
+static bool may_read_sizes(const CompiledKernel *kernel)
+{
+    bool may_read = kernel->descriptor.dispatch_sgpr != NO_SGPR;
+    LIST_EACH (argument, &kernel->metadata.arguments) {
+        may_read |= axis_of(argument, "hidden_group_size_") < 3;
+    }
+    return may_read;
+}
+
+bool launch_may_read_assumed_block(const KernelLaunch *launch)
+{
+    return launch->block.origin == BLOCK_ASSUMED && may_read_sizes(launch->kernel);
 }
 
 static bool fits_in(uint64_t value, uint32_t bytes)
@@ -167,9 +200,11 @@ KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledK
     if (launch.block.origin != BLOCK_UNKNOWN) {
         launch.waves = DIVIDE_UP((uint32_t)block_threads(launch.block.size), machine->wave_size);
         check_block(arena, &launch);
-        LIST_EACH (argument, &kernel->metadata.arguments) {
-            put_block(&launch, argument);
-        }
+    }
+    launch.knows_group = options->has_group;
+    launch.may_read_grid = knows_block(&launch) && may_read_sizes(kernel);
+    LIST_EACH (argument, &kernel->metadata.arguments) {
+        put_hidden(&launch, argument);
     }
     LIST_EACH (given, &options->arguments) {
         const char *fault = put_given(&launch, *given);
@@ -197,6 +232,9 @@ const char *launch_argument_text(Arena *arena, const KernelLaunch *launch, uint3
 {
     const KernelArgument *argument = launch_argument_at(launch, offset);
     const char *by_offset = arena_printf(arena, "(give --arg +%u=VALUE)", offset / 4 * 4);
+    if (offset == GRID_IN_PACKET || axis_of(argument, "hidden_block_count_") < 3) {
+        return "the number of work-groups (give --grid X,Y,Z)";
+    }
     if (argument == NULL) {
         return arena_printf(arena, "byte %u of the arguments %s", offset, by_offset);
     }
@@ -217,26 +255,43 @@ static Scalar argument_byte(const KernelLaunch *launch, uint32_t offset)
     if (offset < launch->arguments.count && launch->arguments.items[offset] != UNKNOWN_BYTE) {
         return scalar_known((uint32_t)launch->arguments.items[offset]);
     }
-    if (launch->block.origin == BLOCK_UNKNOWN) {
-        const KernelArgument *argument = launch_argument_at(launch, offset);
-        if (argument != NULL && (text_starts(argument->kind, "hidden_group_size_") ||
-                                 text_starts(argument->kind, "hidden_remainder_"))) {
-            return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
-        }
+    const KernelArgument *argument = launch_argument_at(launch, offset);
+    if (axis_of(argument, "hidden_group_size_") < 3) {
+        return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
     }
-    return scalar_unknown(cause_make(CAUSE_ARGUMENT, offset));
+    Scalar byte = scalar_unknown(cause_make(CAUSE_ARGUMENT, offset));
+    const uint32_t axis = axis_of(argument, "hidden_block_count_");
+    if (axis < 3 && offset == argument->offset) {
+        byte.origin = (Origin)(ORIGIN_GROUP_COUNT + axis);
+    } else if (argument != NULL && offset == argument->offset + 4 &&
+               text_equal(argument->kind, "global_buffer")) {
+        byte.origin = ORIGIN_HOST_POINTER;
+    }
+    return byte;
 }
 
 static Scalar packet_byte(const KernelLaunch *launch, uint32_t offset)
 {
-    const uint32_t axis = (offset - PACKET_BLOCK_OFFSET) / 2;
-    if (axis >= COUNT_OF(launch->block.size)) {
+    const uint32_t block_axis = (offset - PACKET_BLOCK_OFFSET) / 2;
+    const uint32_t grid_axis = (offset - PACKET_GRID_OFFSET) / 4;
+    if (block_axis >= 3 && grid_axis >= 3) {
         return scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
     }
-    if (launch->block.origin == BLOCK_UNKNOWN) {
-        return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+    if (block_axis < 3) {
+        return knows_block(launch)
+                   ? scalar_known(launch->block.size[block_axis] >> 8 * (offset % 2) & UINT8_MAX)
+                   : scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
     }
-    return scalar_known(launch->block.size[axis] >> 8 * (offset % 2) & UINT8_MAX);
+    const uint32_t groups = launch->options->grid[grid_axis];
+    if (groups != 0) {
+        return knows_block(launch)
+                   ? scalar_known(groups * launch->block.size[grid_axis] >> 8 * (offset % 4) &
+                                  UINT8_MAX)
+                   : scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+    }
+    Scalar byte = scalar_unknown(cause_make(CAUSE_ARGUMENT, GRID_IN_PACKET));
+    byte.origin = offset % 4 == 0 ? (Origin)(ORIGIN_GRID_SIZE + grid_axis) : 0;
+    return byte;
 }
 
 Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes)
@@ -258,6 +313,7 @@ Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes)
         if (!scalar_is_known(part)) {
             whole.bits.known &= ~((uint32_t)UINT8_MAX << 8 * byte);
             whole.cause = part.cause;
+            whole.origin = byte == 0 && bytes == 4 ? part.origin : 0;
         }
     }
     return whole;
@@ -294,18 +350,33 @@ static void set_user_sgprs(const KernelLaunch *launch, Wave *wave)
     }
 }
 
+/* In a grid that is given, an id has no more bits than the last one. */
+static Scalar group_id(const KernelLaunch *launch, uint32_t axis)
+{
+    const uint32_t last = launch->options->grid[axis] - 1;
+    if (launch->knows_group || last == 0) {
+        return scalar_known(launch->options->group[axis]);
+    }
+    return (Scalar){{0, ~low_mask(32 - (uint32_t)__builtin_clz(last)), 0},
+                    cause_make(CAUSE_GROUP, 0),
+                    (Origin)(ORIGIN_GROUP_ID + axis)};
+}
+
 static void set_group_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
 {
     const KernelDescriptor *descriptor = &launch->kernel->descriptor;
-    const uint32_t *group = launch->options->group;
-    set_sgpr(wave, descriptor->group_id_sgpr, 0, scalar_known(group[0]));
-    set_sgpr(wave, descriptor->group_id_y_sgpr, 0, scalar_known(group[1]));
-    set_sgpr(wave, descriptor->group_id_z_sgpr, 0, scalar_known(group[2]));
+    const Scalar ids[] = {group_id(launch, 0), group_id(launch, 1), group_id(launch, 2)};
+    set_sgpr(wave, descriptor->group_id_sgpr, 0, ids[0]);
+    set_sgpr(wave, descriptor->group_id_y_sgpr, 0, ids[1]);
+    set_sgpr(wave, descriptor->group_id_z_sgpr, 0, ids[2]);
     if (launch->machine.target.family->generation < 12) {
         return;
     }
-    wave->scalars[TTMP_GROUP_X] = scalar_known(group[0]);
-    wave->scalars[TTMP_GROUP_YZ] = scalar_known((group[1] & UINT16_MAX) | group[2] << 16);
+    wave->scalars[TTMP_GROUP_X] = ids[0];
+    wave->scalars[TTMP_GROUP_YZ] =
+        (Scalar){{(ids[1].bits.value & UINT16_MAX) | ids[2].bits.value << 16,
+                  (ids[1].bits.known & UINT16_MAX) | ids[2].bits.known << 16, 0},
+                 cause_worse(ids[1].cause, ids[2].cause)};
     /* A cluster of one group, whose id is then the group's. */
     wave->scalars[TTMP_CLUSTER] = scalar_known(0);
     wave->scalars[TTMP_WAVE] =
@@ -326,15 +397,15 @@ static void set_item_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
             vector_set_unknown(&wave->vectors[vgpr], cause_make(CAUSE_BLOCK_SHAPE, 0));
             continue;
         }
-        vector_set_varying(&wave->vectors[vgpr], UINT64_MAX, 0);
+        uint32_t *lanes = vector_set_varying(&wave->vectors[vgpr], UINT64_MAX, 0);
         const uint32_t *size = launch->block.size;
         for (uint32_t lane = 0; lane < wave->size; lane++) {
             const uint32_t thread = index * wave->size + lane;
             const uint32_t ids[] = {thread % size[0], axes > 1 ? thread / size[0] % size[1] : 0,
                                     axes > 2 ? thread / size[0] / size[1] : 0};
-            wave->vectors[vgpr].lanes[lane] =
-                is_packed ? ids[0] | ids[1] << PACKED_ID_BITS | ids[2] << 2 * PACKED_ID_BITS
-                          : ids[vgpr % 3];
+            lanes[lane] = is_packed
+                              ? ids[0] | ids[1] << PACKED_ID_BITS | ids[2] << 2 * PACKED_ID_BITS
+                              : ids[vgpr % 3];
         }
     }
 }

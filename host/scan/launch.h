@@ -27,7 +27,8 @@ typedef struct {
 typedef enum {
     BLOCK_GIVEN,
     BLOCK_REQUIRED, /* by the metadata */
-    BLOCK_ASSUMED,  /* the largest that the kernel allows, since it takes only the x id */
+    BLOCK_ASSUMED,  /* the largest that the kernel allows, since it takes only the x id. Its size is
+                       unknown to the kernel */
     BLOCK_UNKNOWN   /* one wave runs, with unknown ids */
 } BlockOrigin;
 
@@ -48,6 +49,16 @@ enum {
 
 enum { UNKNOWN_BYTE = -1 };
 
+/* The Origins of unknown values. All but the first stand for three: of x, y and z. */
+enum {
+    ORIGIN_HOST_POINTER = 1, /* the high dword of one, with any offset added */
+    ORIGIN_GROUP_ID,
+    ORIGIN_GROUP_COUNT = ORIGIN_GROUP_ID + 3,
+    ORIGIN_GROUP_START = ORIGIN_GROUP_COUNT + 3, /* its first work-item's id in the grid */
+    ORIGIN_GRID_SIZE = ORIGIN_GROUP_START + 3,   /* in work-items */
+    ORIGIN_GRID_LEFT = ORIGIN_GRID_SIZE + 3      /* that, from this group's start on */
+};
+
 typedef struct {
     const CodeObject *object;
     const CompiledKernel *kernel;
@@ -55,6 +66,8 @@ typedef struct {
     Machine machine;
     BlockShape block;
     uint32_t waves;
+    bool knows_group;        /* it is that of the options; otherwise it is any in the grid */
+    bool may_read_grid;      /* its size, in a launch whose block is known */
     uint32_t lds_bytes;      /* 0 if the launch decides it */
     LIST(int16_t) arguments; /* each a byte or UNKNOWN_BYTE */
     Strings misfits;         /* a sentence for each option that does not suit the kernel */
@@ -62,6 +75,8 @@ typedef struct {
 
 KernelLaunch launch_make(Arena *arena, const CodeObject *object, const CompiledKernel *kernel,
                          const Machine *machine, const LaunchOptions *options);
+
+bool launch_may_read_assumed_block(const KernelLaunch *launch);
 
 /* Sets the registers that the hardware does, in a new wave of the group. */
 void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave);

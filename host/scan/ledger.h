@@ -1,42 +1,33 @@
-/* Judges each visit of an LDS instruction with the bank model, and sums them up as sites. */
+/* Listens to one run of the explorer, and sums up the visits of each LDS instruction as a site. */
 #ifndef DSBENCH_SCAN_LEDGER_H
 #define DSBENCH_SCAN_LEDGER_H
 
+#include "scan/access_model.h"
 #include "scan/event.h"
-#include "scan/result.h"
 #include "scan/routines.h"
-
-/* The layouts of one target and wave size, each looked up once. */
-typedef struct {
-    Arena *arena;
-    const BankFile *banks;
-    Map by_name;
-    RivalCache rivals;
-} LayoutCache;
+#include "scan/trips.h"
 
 typedef struct SiteAccount SiteAccount;
 
 typedef struct {
-    Arena *arena;
-    const KernelLaunch *launch;
+    const Routines *routines;
     LayoutCache *layouts;
-    const Programs *programs;
-    bool keeps_visits; /* which the search for fixes needs */
-
-    /* The rest starts zeroed. */
-    Cause abandoned; /* why some way was not followed to its end; 0 if all were */
+    TripCounter trips;
+    Cause abandoned; /* why some path was not followed to its end; 0 if all were */
     bool hit_limit;
-    LIST(SiteAccount **)
-    by_op; /* for each program and op; NULL unless it jumps or may use the LDS */
+    bool reads_assumed_block;
+    bool needs_group; /* the work-group's id was all that some site lacked */
+    /* For each program and op; NULL unless it may leave the function or use the LDS. */
+    LIST(SiteAccount **) by_op;
     LIST(SiteAccount *) accounts;
-    size_t kept_visits;
 } Ledger;
+
+Ledger ledger_open(const Routines *routines, LayoutCache *layouts);
 
 /* Its context is the ledger. */
 EventListener ledger_listen;
 
-/* What the group did, for store_add(), and its remedies if visits were kept. The result points into
- * the arenas of the ledger and its layouts. */
-ScannedKernel ledger_close(Ledger *ledger);
+/* By address. They point into the arenas of the routines and the layouts. */
+Sites ledger_close(Ledger *ledger);
 
 #endif

@@ -4,7 +4,7 @@
  * the waves of a group need not wait for each other. */
 #include "scan/memory.h"
 
-#include "base/text.h"
+#include "scan/origins.h"
 
 #include <string.h>
 
@@ -14,29 +14,13 @@ typedef struct {
     uint64_t lanes[MAX_WAVE_SIZE];
 } FlatAddresses;
 
-/* Before gfx11, LLVM finds the upper 16 bits of the LDS's and scratch's flat addresses here. */
-static const char apertures_register[] = "hwreg(HW_REG_SH_MEM_BASES, ";
-
-static void admit(WaveMemory *memory, const Program *program)
-{
-    LIST_EACH (op, &program->ops) {
-        if (op->kind == OP_STATE && strstr(op->text, "MEM_BASES") != NULL) {
-            memory->has_flat_lds |= strstr(op->text, ", 0, 16)") == NULL;
-            memory->has_flat_scratch |= strstr(op->text, ", 16, 16)") == NULL;
-        } else if (op->kind == OP_ALU || op->kind == OP_UNKNOWN) {
-            const char *special = strstr(op->text, "src_");
-            memory->has_flat_lds |= special != NULL && strstr(special, "src_shared_") != NULL;
-            memory->has_flat_scratch |=
-                special != NULL &&
-                (strstr(special, "src_private_") != NULL || strstr(special, "src_flat_") != NULL);
-        }
-    }
-}
-
 void memory_admit(WaveMemory *memory, const Programs *programs)
 {
-    while (memory->admitted < programs->count) {
-        admit(memory, programs->items[memory->admitted++]);
+    for (; memory->admitted < programs->count; memory->admitted++) {
+        LIST_EACH (op, &programs->items[memory->admitted]->ops) {
+            memory->has_flat_lds |= op->names_lds_aperture;
+            memory->has_flat_scratch |= op->names_scratch_aperture;
+        }
     }
 }
 
@@ -49,28 +33,49 @@ static void report_access(const WaveMemory *memory, const Op *op, ActiveLanes la
     }
 }
 
-static HookAnswer read_apertures(void *context, Wave *wave, const Op *op)
+static HookAnswer read_apertures(Wave *wave, const Op *op)
 {
-    (void)context;
-    const char *field = op->kind == OP_STATE ? strstr(op->text, apertures_register) : NULL;
-    if (field == NULL) {
+    const HardwareField field = op->field;
+    if (field.id != HARDWARE_SH_MEM_BASES || field.count != 16 || field.first % 16 != 0) {
         return HOOK_PASSED;
     }
-    field += strlen(apertures_register);
-    const bool is_lds = text_equal(field, "16, 16)");
-    if (!is_lds && !text_equal(field, "0, 16)")) {
-        return HOOK_PASSED;
-    }
-    wave_set_number(wave, op->results[0], (is_lds ? PLACE_LDS : PLACE_SCRATCH) >> 16);
+    wave_set_number(wave, op->results[0], (field.first != 0 ? PLACE_LDS : PLACE_SCRATCH) >> 16);
     return HOOK_DONE;
+}
+
+static HookAnswer intercept(void *context, Wave *wave, const Op *op)
+{
+    const WaveMemory *memory = context;
+    if (op->kind == OP_STATE) {
+        return read_apertures(wave, op);
+    }
+    const bool minds_origins =
+        memory->has_flat_lds || memory->has_flat_scratch || memory->launch->may_read_grid;
+    return minds_origins && op->kind == OP_ALU && origins_execute(memory->launch, wave, op)
+               ? HOOK_DONE
+               : HOOK_PASSED;
+}
+
+/* Lanes lie side by side from M0 on. */
+static void access_from_m0(const WaveMemory *memory, const Wave *wave, const Op *op,
+                           uint32_t offset, uint32_t stride)
+{
+    Vector addresses;
+    vector_set_ramp(&addresses, wave->scalars[SGPR_M0], stride);
+    vector_add(&addresses, offset);
+    report_access(memory, op, wave_active(wave), &addresses);
 }
 
 static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
 {
     const WaveMemory *memory = context;
     Vector spare;
-    report_access(memory, op, wave_active(wave),
-                  wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+    if (op->may_use_lds && op_addresses_by_m0(op)) {
+        access_from_m0(memory, wave, op, 0, 4);
+    } else if (op->may_use_lds) {
+        report_access(memory, op, wave_active(wave),
+                      wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+    }
     if (op->ds.operation == NULL || op->ds.direction != ACCESS_CROSSLANE) {
         return HOOK_PASSED;
     }
@@ -78,21 +83,8 @@ static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
     const Vector *data = wave_read(wave, op->sources[SOURCE_DATA], 0, &spare);
     const bool is_known = (wave_active(wave).maybe & ~vector_known_lanes(data)) == 0;
     wave_forget(wave, op->results[0],
-                is_known ? cause_make(CAUSE_OPCODE, op->address) : data->cause);
+                is_known ? cause_make(CAUSE_OPCODE, op->address) : vector_cause(data));
     return HOOK_DONE;
-}
-
-/* Lanes lie side by side from M0 on, each in a dword or in four. */
-static void access_directly(const WaveMemory *memory, const Wave *wave, const Op *op)
-{
-    const Scalar start = wave->scalars[SGPR_M0];
-    const uint32_t stride = op->memory.bytes > 4 ? 16 : 4;
-    Vector addresses;
-    vector_set_varying(&addresses, scalar_is_known(start) ? UINT64_MAX : 0, start.cause);
-    for (uint32_t lane = 0; lane < wave->size; lane++) {
-        addresses.lanes[lane] = start.bits.value + (uint32_t)op->memory.offset + lane * stride;
-    }
-    report_access(memory, op, wave_active(wave), &addresses);
 }
 
 static bool is_scratch_buffer(const Wave *wave, const Op *op)
@@ -140,8 +132,9 @@ static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, Lane
     const Vector *low = wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
     const Vector *high = wave_read(wave, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
     addresses->known = lanes & vector_known_lanes(low) & vector_known_lanes(high);
-    addresses->cause = cause_worse((lanes & ~vector_known_lanes(low)) != 0 ? low->cause : 0,
-                                   (lanes & ~vector_known_lanes(high)) != 0 ? high->cause : 0);
+    addresses->cause =
+        cause_worse((lanes & ~vector_known_lanes(low)) != 0 ? vector_cause(low) : 0,
+                    (lanes & ~vector_known_lanes(high)) != 0 ? vector_cause(high) : 0);
     const uint32_t scale = op->memory.scales_offset ? op->memory.bytes : 1;
     EACH_LANE (lane, addresses->known) {
         const uint64_t sum =
@@ -163,29 +156,11 @@ void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Cause cause)
     forget_in_active_lanes(wave, memory->first_scratch_vector, wave->vector_count, cause);
 }
 
-static void shift_down(Vector *vector, uint32_t bits, uint32_t wave_size)
+/* Makes a dword of the bytes that an access takes from bit `shift` up. */
+static void extend(Vector *vector, uint32_t shift, const MemoryAccess *access)
 {
-    vector->known_bits >>= bits;
-    for (uint32_t lane = 0; lane < (vector->varies ? wave_size : 1); lane++) {
-        vector->lanes[lane] >>= bits;
-    }
-}
-
-/* Makes a dword of a value that is in the low `bytes`. */
-static void extend(Vector *vector, const MemoryAccess *access, uint32_t wave_size)
-{
-    if (access->bytes >= 4) {
-        return;
-    }
-    const uint32_t field = (1U << 8 * access->bytes) - 1;
-    const uint32_t sign = access->is_signed ? field / 2 + 1 : 0;
-    if ((vector->known_bits & field) != field) {
-        vector_set_unknown(vector, vector->cause);
-        return;
-    }
-    vector->known_bits = UINT32_MAX;
-    for (uint32_t lane = 0; lane < (vector->varies ? wave_size : 1); lane++) {
-        vector->lanes[lane] = ((vector->lanes[lane] & field) ^ sign) - sign;
+    if (access->bytes < 4) {
+        vector_extract(vector, shift, 8 * access->bytes, access->is_signed);
     }
 }
 
@@ -203,10 +178,7 @@ static void move_scratch(Wave *wave, const Op *op, Operand slots)
         Vector spare;
         Vector value;
         vector_copy(&value, wave_read(wave, from, word, &spare));
-        shift_down(&value, from.shift, wave->size);
-        if (is_load) {
-            extend(&value, &op->memory, wave->size);
-        }
+        extend(&value, from.shift, &op->memory);
         wave_write(wave, is_load ? op->results[0] : slots, word, &value);
     }
 }
@@ -239,13 +211,17 @@ static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, ui
 {
     const MemoryAccess *access = &op->memory;
     for (uint32_t word = 0; word < dwords_of(access); word++) {
+        const Scalar read =
+            launch_read(memory->launch, address + UINT64_C(4) * word, MIN(access->bytes, 4));
+        if (cause_kind(read.cause) == CAUSE_BLOCK_SHAPE &&
+            memory->launch->block.origin == BLOCK_ASSUMED) {
+            event_emit(memory->events, (Event){EVENT_BLOCK_READ, op});
+        }
         Vector value;
-        vector_set_scalar(&value, launch_read(memory->launch, address + UINT64_C(4) * word,
-                                              MIN(access->bytes, 4)));
-        extend(&value, access, wave->size);
+        vector_set_scalar(&value, read);
+        extend(&value, 0, access);
         if (access->space == SPACE_SCALAR) {
-            wave_set_scalar(wave, op->results[0], word,
-                            (Scalar){{value.lanes[0], value.known_bits, 0}, value.cause});
+            wave_set_scalar(wave, op->results[0], word, vector_pick(&value, 1, 0));
         } else {
             wave_write(wave, op->results[0], word, &value);
         }
@@ -291,36 +267,54 @@ static void serve(const WaveMemory *memory, Wave *wave, const Op *op,
 }
 
 /* The host cannot point into the LDS or scratch, so neither does a pointer that it passed. */
-static bool is_from_host(const WaveMemory *memory, Cause cause)
+static bool is_from_host(const Wave *wave, const Op *op)
 {
-    const KernelArgument *argument = cause_kind(cause) == CAUSE_ARGUMENT
-                                         ? launch_argument_at(memory->launch, cause_detail(cause))
-                                         : NULL;
-    return argument != NULL && text_equal(argument->kind, "global_buffer");
+    const Operand base = op->sources[SOURCE_BASE];
+    Vector spare;
+    const Vector *high =
+        wave_read(wave, base.kind != OPERAND_NONE ? base : op->sources[SOURCE_ADDRESS], 1, &spare);
+    return vector_origin(high, wave_active(wave).maybe) == ORIGIN_HOST_POINTER;
 }
 
-static void access_flat_lds(const WaveMemory *memory, const Wave *wave, const Op *op,
+/* The high dword tells whether a lane is in the LDS, and the low one where. */
+static void access_flat_lds(WaveMemory *memory, const Wave *wave, const Op *op,
                             const FlatAddresses *addresses)
 {
     ActiveLanes lanes = wave_active(wave);
-    const bool may_hide = memory->has_flat_lds && !is_from_host(memory, addresses->cause);
     Vector offsets;
-    vector_set_varying(&offsets, 0, addresses->cause);
+    uint32_t *places = vector_set_varying(&offsets, addresses->known, addresses->cause);
+    LaneSet decided = addresses->known;
+    LaneSet inside = 0;
     EACH_LANE (lane, addresses->known) {
-        offsets.lanes[lane] = (uint32_t)addresses->lanes[lane];
-        offsets.known |= addresses->lanes[lane] >> 32 == PLACE_LDS ? UINT64_C(1) << lane : 0;
+        places[lane] = (uint32_t)addresses->lanes[lane];
+        inside |= (LaneSet)(addresses->lanes[lane] >> 32 == PLACE_LDS) << lane;
     }
-    lanes.maybe &= offsets.known | (may_hide ? ~addresses->known : 0);
-    lanes.surely &= lanes.maybe;
+    if (decided == 0 && op->sources[SOURCE_BASE].kind == OPERAND_NONE &&
+        !op->memory.has_other_modifier) {
+        Vector spare;
+        const Vector *high = wave_read(wave, op->sources[SOURCE_ADDRESS], 1, &spare);
+        decided = vector_known_lanes(high);
+        EACH_LANE (lane, decided & lanes.maybe) {
+            inside |= (LaneSet)(vector_lane(high, lane) == PLACE_LDS) << lane;
+        }
+        vector_copy(&offsets, wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spare));
+        vector_add(&offsets, (uint32_t)op->memory.offset);
+    }
+    const LaneSet undecided = is_from_host(wave, op) ? 0 : lanes.maybe & ~decided;
+    memory->has_dismissed_flat |= undecided != 0;
+    lanes.maybe &= inside | (memory->has_flat_lds ? undecided : 0);
+    lanes.surely &= inside;
+    lanes.cause = cause_worse(lanes.cause, addresses->cause);
     report_access(memory, op, lanes, &offsets);
 }
 
 static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
 {
-    const WaveMemory *memory = context;
+    WaveMemory *memory = context;
     const MemoryAccess *access = &op->memory;
     if (access->uses_lds) {
-        access_directly(memory, wave, op);
+        /* Each lane takes a dword, or four. */
+        access_from_m0(memory, wave, op, (uint32_t)access->offset, access->bytes > 4 ? 16 : 4);
         return HOOK_PASSED;
     }
     if (access->space == SPACE_SCALAR) {
@@ -345,7 +339,7 @@ static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
         access_flat_lds(memory, wave, op, &addresses);
     }
     if (addresses.known != lanes && access->direction != ACCESS_READ &&
-        (is_scratch || (memory->has_flat_scratch && !is_from_host(memory, addresses.cause)))) {
+        (is_scratch || (memory->has_flat_scratch && !is_from_host(wave, op)))) {
         memory_forget_scratch(memory, wave, addresses.cause);
     }
     if (addresses.known == 0) {
@@ -357,5 +351,5 @@ static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
 
 Hooks memory_hooks(WaveMemory *memory)
 {
-    return (Hooks){memory, read_apertures, access_memory, access_lds};
+    return (Hooks){memory, intercept, access_memory, access_lds};
 }

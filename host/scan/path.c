@@ -44,6 +44,7 @@ WavePath *path_copy(PathPool *pool, const WavePath *path)
     }
     copy->doubt = path->doubt;
     copy->latest_fork = path->latest_fork;
+    copy->stretch = path->stretch;
     return copy;
 }
 
@@ -82,10 +83,19 @@ static bool vectors_alike(const Wave *one, const Wave *other, uint32_t index)
     if (vector_equal(ours, theirs, one->size)) {
         return true;
     }
-    const LaneSet useful =
-        (vector_known_lanes(wave_load(one, ours, &spares[0])) & wave_active(one).maybe) |
-        (vector_known_lanes(wave_load(other, theirs, &spares[1])) & wave_active(other).maybe);
-    return useful == 0;
+    ours = wave_load(one, ours, &spares[0]);
+    theirs = wave_load(other, theirs, &spares[1]);
+    const LaneSet our_lanes = wave_active(one).maybe;
+    const LaneSet their_lanes = wave_active(other).maybe;
+    if (((vector_known_lanes(ours) & our_lanes) | (vector_known_lanes(theirs) & their_lanes)) !=
+        0) {
+        return false;
+    }
+    /* Offsets survive a merge if they are the same but for the base. */
+    const LaneSet related = vector_offset_lanes(ours) & our_lanes;
+    return related == (vector_offset_lanes(theirs) & their_lanes) &&
+           (related == 0 || vector_parallel_bits(ours, theirs, related) ==
+                                MIN(vector_offset_bits(ours), vector_offset_bits(theirs)));
 }
 
 static bool registers_alike(const Wave *one, const Wave *other, const RegisterSet *set,

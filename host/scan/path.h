@@ -9,6 +9,7 @@ typedef struct WavePath {
     Wave wave;
     Cause doubt;       /* the worst cause of an unknown branch on its way; 0 if there was none */
     Cause latest_fork; /* the cause of the last one */
+    uint64_t stretch;  /* see Position */
     struct WavePath *next;
 } WavePath;
 

@@ -79,7 +79,6 @@ typedef struct {
      * one another. The sums above hold as many trips as the explorer happened to run. */
     CostBound per_trip[LOOP_DEPTHS];
     uint32_t loop; /* tells the innermost of those loops from the kernel's others; 0 if in none */
-    uint64_t plain_cycles;
 
     WorstPart *worst; /* NULL unless it conflicts or is misaligned */
     uint32_t worst_wave;

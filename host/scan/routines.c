@@ -125,9 +125,11 @@ const Routine *routines_find(Routines *routines, uint64_t address, uint64_t *ste
     }
     const Program *program = routine->program = routines->programs.items[routine->function];
     routine->flow = flow_make(arena, program, entry);
-    routine->uses =
-        uses_find(arena, program, &routine->flow, routines->launch->options->arguments.count > 0);
-    routine->never_settles = NEW(arena, bool, routine->flow.count);
+    routine->uses = uses_find(arena, program, &routine->flow,
+                              (UseOptions){routines->launch->options->arguments.count > 0,
+                                           launch_may_read_assumed_block(routines->launch)},
+                              routines->launch->machine.wave_size);
+    routine->unsettled_in = NEW(arena, uint32_t, routine->flow.count);
     *steps += program->ops.count;
     return routine;
 }

@@ -26,8 +26,8 @@ typedef struct {
     uint32_t function; /* the program's index */
     Flow flow;         /* empty if it is too tangled */
     Uses uses;
-    /* For a loop's head: its addresses were once still changing at the limit. */
-    bool *never_settles;
+    /* For a loop's head: the latest run, from 1, in which its addresses kept changing. */
+    uint32_t *unsettled_in;
 } Routine;
 
 /* Those of one kernel. */

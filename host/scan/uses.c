@@ -4,26 +4,11 @@
  * turned on before the next read. */
 #include "scan/uses.h"
 
-#include "base/text.h"
 #include "interpreter/opcode.h"
 
 #include <string.h>
 
 enum { ARGUMENT_VGPRS = 32 /* in LLVM's calling convention */ };
-
-bool op_may_use_lds(const Op *op)
-{
-    if (op->kind == OP_MEMORY) {
-        return op->memory.uses_lds || op->memory.space == SPACE_FLAT;
-    }
-    if (op->kind != OP_DS && (op->kind != OP_UNKNOWN || !text_starts(op->text, "ds_"))) {
-        return false;
-    }
-    if (op->kind == OP_DS && op->ds.operation != NULL) {
-        return op->ds.direction != ACCESS_CROSSLANE;
-    }
-    return !text_starts(op->text, "ds_nop") && strstr(op->text, " gds") == NULL;
-}
 
 static uint32_t first_bit(Operand operand)
 {
@@ -122,7 +107,7 @@ static void linger_for_sources(BlockUses *uses, const Op *op, RegisterSet vector
 /* Follows the saved masks back over an instruction that writes a scalar. */
 static void trace_masks(BlockUses *uses, const Op *op, Operand result)
 {
-    const bool only_narrows = text_starts(op->text, "s_and_saveexec");
+    const bool only_narrows = op->narrows_exec;
     if (result.first == SGPR_EXEC && !only_narrows) {
         linger_for_sources(uses, op, uses->live, true);
     }
@@ -144,6 +129,15 @@ static bool has_effect(const Op *op)
     const bool may_spill = op->kind == OP_MEMORY && op->memory.direction != ACCESS_READ &&
                            op->memory.space != SPACE_GLOBAL;
     return may_spill || op->kind == OP_BRANCH || op->kind == OP_JUMP || op->kind == OP_END;
+}
+
+/* The sizes have 16 bits each, and lie at a fixed place. */
+static bool may_read_block(const Op *op)
+{
+    return op->kind == OP_MEMORY && op->memory.direction == ACCESS_READ &&
+           (op->memory.space == SPACE_SCALAR
+                ? op->memory.bytes <= 16 && op->sources[SOURCE_OFFSET].kind != OPERAND_SCALAR
+                : op->memory.bytes == 2 && op->sources[SOURCE_BASE].kind == OPERAND_SCALAR);
 }
 
 /* True if any of its results is live. Those that it writes whole are not, before it. */
@@ -168,16 +162,17 @@ static bool end_lives(BlockUses *uses, const Op *op)
 
 /* Turns the registers that are live after the instruction into those live before it. True if it is
  * needed. */
-static bool trace_lives(BlockUses *uses, const Op *op, bool follows_pointers)
+static bool trace_lives(BlockUses *uses, const Op *op, const Uses *all)
 {
-    bool is_needed = end_lives(uses, op) || has_effect(op);
+    bool is_needed =
+        end_lives(uses, op) || has_effect(op) || (all->watches_block && may_read_block(op));
     is_needed |= op->partner != NULL && end_lives(uses, op->partner);
     /* Data from the LDS or from global memory is unknown whatever the address, so the address,
      * which is often much of a kernel's work, need not be worked out for it. */
     const bool is_lds = op->kind == OP_DS && op->ds.direction != ACCESS_CROSSLANE;
     const bool is_global = op->kind == OP_MEMORY && op->memory.space == SPACE_GLOBAL &&
                            op->sources[SOURCE_BASE].kind == OPERAND_NONE;
-    const bool needs_sources = is_needed && !is_lds && (!is_global || follows_pointers);
+    const bool needs_sources = is_needed && !is_lds && (!is_global || all->follows_pointers);
     for (const Op *half = op; needs_sources && half != NULL;
          half = half == op ? op->partner : NULL) {
         for (size_t index = 0; index < MOST_SOURCES; index++) {
@@ -236,12 +231,12 @@ static bool trace_block(const Program *program, const Flow *flow, size_t place, 
         if (uses.matters) {
             trace_back(&uses.addressing, op);
             trace_back(&uses.steering, op);
-            all->is_needed[index] = trace_lives(&uses, op, all->follows_pointers);
+            all->is_needed[index] = trace_lives(&uses, op, all);
         }
-        if (op_may_use_lds(op)) {
-            const bool is_direct = op->kind == OP_MEMORY && op->memory.uses_lds;
-            const Operand address = is_direct ? operand_registers(OPERAND_SCALAR, SGPR_M0, 1)
-                                              : op->sources[SOURCE_ADDRESS];
+        if (op->may_use_lds) {
+            const Operand address = op_addresses_by_m0(op)
+                                        ? operand_registers(OPERAND_SCALAR, SGPR_M0, 1)
+                                        : op->sources[SOURCE_ADDRESS];
             uses.matters = all->is_needed[index] = true;
             set_add(&uses.addressing, address);
             set_add(&uses.live, address);
@@ -257,17 +252,63 @@ static bool trace_block(const Program *program, const Flow *flow, size_t place, 
 bool program_is_self_contained(const Program *program)
 {
     LIST_EACH (op, &program->ops) {
-        if (op->kind == OP_JUMP || (op->opcode != NULL && op->opcode->sources[0] == FORM_PC)) {
+        if (op->kind == OP_JUMP || op->reads_pc) {
             return false;
         }
     }
     return true;
 }
 
-Uses uses_find(Arena *arena, const Program *program, const Flow *flow, bool has_given_arguments)
+/* Whether it is a comparison, or logic on `masks`. With no lane on, those leave a mask as it was.
+ */
+static bool makes_mask(const Op *op, const RegisterSet *masks, uint32_t wave_size)
+{
+    if (has_trait(op, VALU) || op->is_compare) {
+        return true;
+    }
+    bool reads_mask = false;
+    for (size_t index = 0; index < 2 && has_trait(op, LOGIC); index++) {
+        const Operand source = op->sources[index];
+        reads_mask |= source.kind == OPERAND_SCALAR && source.count == wave_size / 32 &&
+                      register_set_has(masks, OPERAND_SCALAR, source.first);
+    }
+    return reads_mask;
+}
+
+/* Of the blocks from `first` up to `join`. */
+static bool set_live_scalars(const Program *program, const Flow *flow, const Uses *uses,
+                             uint32_t first, uint32_t join, uint32_t wave_size)
+{
+    RegisterSet masks = {0};
+    set_add(&masks, operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2));
+    EACH (block, flow->items + first, join - first) {
+        EACH (op, program->ops.items + block->first_op, block->end_op - block->first_op) {
+            const bool is_mask = makes_mask(op, &masks, wave_size);
+            ARRAY_EACH (result, op->results) {
+                if (result->kind != OPERAND_SCALAR && !has_trait(op, WRITES_LANE)) {
+                    continue;
+                }
+                RegisterSet live = uses->blocks[join].live;
+                if (is_mask) {
+                    set_add(&masks, *result);
+                } else if (result->first != SGPR_EXEC && set_remove(&live, *result)) {
+                    return true;
+                } else if (result->first != SGPR_EXEC) {
+                    set_remove(&masks, *result);
+                }
+            }
+        }
+    }
+    return false;
+}
+
+Uses uses_find(Arena *arena, const Program *program, const Flow *flow, UseOptions options,
+               uint32_t wave_size)
 {
     Uses uses = {NEW(arena, BlockUses, flow->count), NEW(arena, bool, program->ops.count),
-                 .follows_pointers = has_given_arguments || !program_is_self_contained(program)};
+                 .follows_pointers =
+                     options.has_given_arguments || !program_is_self_contained(program),
+                 options.watches_block};
     /* A pass carries what is known across one more closing edge, so only loops need another. */
     size_t end = flow->count;
     while (end > 0) {
@@ -279,6 +320,14 @@ Uses uses_find(Arena *arena, const Program *program, const Flow *flow, bool has_
             }
         }
         end = end_of_next_pass;
+    }
+    for (uint32_t place = 0; place < flow->count; place++) {
+        const BasicBlock *block = &flow->items[place];
+        const Op *last = &program->ops.items[block->end_op - 1];
+        uses.blocks[place].guards_scalars =
+            last->kind == OP_BRANCH && last->sources[0].first == SGPR_EXEC &&
+            block->join != NO_BLOCK && block->join > place &&
+            set_live_scalars(program, flow, &uses, place + 1, block->join, wave_size);
     }
     return uses;
 }

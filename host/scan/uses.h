@@ -46,6 +46,10 @@ enum { ANY_MASK = SCALAR_COUNT, MOST_LINGERING = 10 };
 /* What the registers are used for, from the start of a block on. */
 typedef struct {
     bool matters; /* an LDS access, a call or a return can follow */
+    /* It ends in a branch on EXEC past code that sets a scalar, other than a lane mask, which is
+     * read later. Scalar code runs with no lane on, so then it matters whether the branch is taken.
+     */
+    bool guards_scalars;
     /* These two only guide which paths are merged. */
     RegisterSet addressing;
     RegisterSet steering;
@@ -59,9 +63,16 @@ typedef struct {
     BlockUses *blocks;
     bool *is_needed;       /* for each op */
     bool follows_pointers; /* a lane may point into the code object's constants or the arguments */
+    bool watches_block;
 } Uses;
 
-Uses uses_find(Arena *arena, const Program *program, const Flow *flow, bool has_given_arguments);
+typedef struct {
+    bool has_given_arguments;
+    bool watches_block; /* every load that may read the block's size is needed */
+} UseOptions;
+
+Uses uses_find(Arena *arena, const Program *program, const Flow *flow, UseOptions options,
+               uint32_t wave_size);
 
 /* It neither calls, returns nor reads its own address, so nothing else in its file can matter. */
 bool program_is_self_contained(const Program *program);
@@ -72,7 +83,12 @@ static inline bool register_set_has(const RegisterSet *set, OperandKind kind, ui
     return (set->words[word] >> index % 64 & 1) != 0;
 }
 
-/* DS instructions but the cross-lane ones, flat accesses, and loads straight into the LDS. */
-bool op_may_use_lds(const Op *op);
+/* For an op that may use the LDS: its lanes lie side by side from M0 on. */
+static inline bool op_addresses_by_m0(const Op *op)
+{
+    return op->kind == OP_MEMORY ? op->memory.uses_lds
+                                 : op->kind == OP_DS && op->ds.operation != NULL &&
+                                       op->ds.operation->addressing == ADDRESSING_LANE_ID;
+}
 
 #endif

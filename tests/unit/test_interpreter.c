@@ -46,15 +46,13 @@ static Wave run(Arena *arena, const char *processor, const char *code)
 /* Lane 5 of the register in hexadecimal, or the cause of its being unknown. */
 static const char *describe(Arena *arena, const Wave *wave, const char *name)
 {
-    static const char *const causes[] = {"no cause", "uninitialised", "paths",  "argument",
-                                         "block",    "launch",        "opcode", "loaded"};
     Operands operands;
     operands_parse(arena_printf(arena, " %s", name), &operands);
     Vector spare;
     const Vector *vector = wave_read(wave, operands.items[0], 0, &spare);
     return (vector_known_lanes(vector) >> 5 & 1) != 0
                ? arena_printf(arena, "%x", vector_lane(vector, 5))
-               : causes[cause_kind(vector->cause)];
+               : cause_names[cause_kind(vector_cause(vector))];
 }
 
 typedef struct {
