@@ -40,7 +40,7 @@ static bool evaluate_logic(const Wave *wave, const Op *op, Effect *effect)
             const Cause right_cause = (table & 5) != (table >> 1 & 5) ? right.cause : 0;
             effect->scalars[index][word] =
                 (Scalar){bits_combine(wave->formulas, table, lefts, rights),
-                         cause_worse(left_cause, right_cause)};
+                         .cause = cause_worse(left_cause, right_cause)};
         }
     }
     if (row->results[last + 1] == FORM_NONZERO) {

@@ -346,7 +346,7 @@ static Scalar collect_scalar(const Evaluation *work, size_t result, uint32_t wor
     const uint32_t known =
         work->has_doubts ? ~((uint32_t)(work->doubts[result][0] >> 32 * word) & mask) : UINT32_MAX;
     const uint32_t value = (uint32_t)(work->values.results[result][0] >> 32 * word) & mask;
-    return (Scalar){{value & known, known, 0}, work->cause};
+    return (Scalar){{value & known, known, 0}, .cause = work->cause};
 }
 
 /* Lanes that are off get 0. */
@@ -360,7 +360,7 @@ static void limit_to_exec(const Wave *wave, LaneSet set, LaneSet known, Cause ca
                            (uint32_t)(known >> 32 * word) | off, 0};
         words[word] = (Scalar){
             bits_combine(wave->formulas, TABLE_AND, exec.bits, bits_named(wave->formulas, bits)),
-            cause_worse(exec.cause, cause)};
+            .cause = cause_worse(exec.cause, cause)};
     }
 }
 

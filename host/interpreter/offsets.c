@@ -330,7 +330,7 @@ static void set_uniform(LaneSet lanes, Vector *result)
 {
     if ((vector_known_lanes(result) & lanes) == 0) {
         const Scalar value = vector_pick(result, lanes, 0);
-        vector_set_scalar(result, (Scalar){value.bits, result->cause});
+        vector_set_scalar(result, (Scalar){value.bits, .cause = result->cause});
         result->known = lanes;
     }
 }

@@ -13,7 +13,7 @@ Scalar scalars_are_nonzero(const Scalar *words, uint32_t count)
             return scalar_known(1);
         }
         if (!scalar_is_known(words[word])) {
-            flag = (Scalar){{0, ~1U, 0}, cause_worse(flag.cause, words[word].cause)};
+            flag = (Scalar){{0, ~1U, 0}, .cause = cause_worse(flag.cause, words[word].cause)};
         }
     }
     return flag;

@@ -80,12 +80,12 @@ typedef struct {
 
 static inline Scalar scalar_known(uint32_t value)
 {
-    return (Scalar){bits_known(value), 0};
+    return (Scalar){bits_known(value), .cause = 0};
 }
 
 static inline Scalar scalar_unknown(Cause cause)
 {
-    return (Scalar){{0, 0, 0}, cause};
+    return (Scalar){{0, 0, 0}, .cause = cause};
 }
 
 static inline bool scalar_is_known(Scalar scalar)

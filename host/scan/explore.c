@@ -111,7 +111,7 @@ static void take_side(Explorer *explorer, CallFrame *frame, WavePath *path, cons
 {
     const Op *branch = &path->wave.program->ops.items[block->end_op - 1];
     if (taken && block->taken == NO_BLOCK) {
-        event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, branch});
+        event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, .op = branch});
         abandon(explorer, path, cause_make(CAUSE_OPCODE, branch->address));
     } else {
         send(explorer, frame, path, taken ? block->taken : block->following);
@@ -264,7 +264,7 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     for (uint32_t index = block->first_op; index < block->end_op; index++) {
         const Op *op = &wave->program->ops.items[index];
         if (op->kind == OP_BARRIER) {
-            event_emit(explorer->events, (Event){EVENT_BARRIER, op});
+            event_emit(explorer->events, (Event){EVENT_BARRIER, .op = op});
         }
         if (frame->routine->uses.is_needed[index] || index + 1 == block->end_op) {
             wave->next = index;
@@ -371,7 +371,7 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
     }
     const Op *first =
         &frame->routine->program->ops.items[frame->routine->flow.items[head].first_op];
-    event_emit(explorer->events, (Event){EVENT_LOOP_START, first});
+    event_emit(explorer->events, (Event){EVENT_LOOP_START, .op = first});
     RunningLoop loop = {.outer = frame->loop, .head = head};
     frame->loop = &loop;
     for (const WavePath *path = frame->waiting[head]; path != NULL; path = path->next) {
@@ -383,9 +383,9 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
         }
         run_blocks(explorer, frame, head, frame->routine->flow.items[head].loop_end);
         end_trip(explorer, frame);
-        event_emit(explorer->events, (Event){EVENT_TRIP_END, first});
+        event_emit(explorer->events, (Event){EVENT_TRIP_END, .op = first});
     } while (frame->waiting[head] != NULL);
-    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, loop.uncounted});
+    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, .cause = loop.uncounted});
     explorer->uncounted_loops -= loop.unknown_trips > 0;
     paths_release(&explorer->pool, loop.earlier);
     frame->loop = loop.outer;

@@ -376,14 +376,14 @@ static void set_group_ids(const KernelLaunch *launch, uint32_t index, Wave *wave
     wave->scalars[TTMP_GROUP_YZ] =
         (Scalar){{(ids[1].bits.value & UINT16_MAX) | ids[2].bits.value << 16,
                   (ids[1].bits.known & UINT16_MAX) | ids[2].bits.known << 16, 0},
-                 cause_worse(ids[1].cause, ids[2].cause)};
+                 .cause = cause_worse(ids[1].cause, ids[2].cause)};
     /* A cluster of one group, whose id is then the group's. */
     wave->scalars[TTMP_CLUSTER] = scalar_known(0);
     wave->scalars[TTMP_WAVE] =
         launch->block.origin == BLOCK_UNKNOWN
             ? scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0))
             : (Scalar){{index << WAVE_ID_SHIFT, WAVE_ID_MASK << WAVE_ID_SHIFT, 0},
-                       cause_make(CAUSE_LAUNCH, 0)};
+                       .cause = cause_make(CAUSE_LAUNCH, 0)};
 }
 
 static void set_item_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)

@@ -215,7 +215,7 @@ static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, ui
             launch_read(memory->launch, address + UINT64_C(4) * word, MIN(access->bytes, 4));
         if (cause_kind(read.cause) == CAUSE_BLOCK_SHAPE &&
             memory->launch->block.origin == BLOCK_ASSUMED) {
-            event_emit(memory->events, (Event){EVENT_BLOCK_READ, op});
+            event_emit(memory->events, (Event){EVENT_BLOCK_READ, .op = op});
         }
         Vector value;
         vector_set_scalar(&value, read);

@@ -21,7 +21,7 @@ struct Recorder {
 
 Recorder *recorder_open(const Routines *routines, LayoutCache *layouts)
 {
-    return NEW_COPY(routines->arena, Recorder, {routines, layouts});
+    return NEW_COPY(routines->arena, Recorder, {routines, .layouts = layouts});
 }
 
 static Record *record_at(Recorder *recorder, uint32_t run, uint64_t address)
@@ -43,7 +43,7 @@ void recorder_listen(void *context, const Position *position, const Event *event
     if (record->traffic.layout == NULL) {
         const AccessModel model =
             access_model(arena, recorder->layouts, &recorder->routines->launch->machine, event->op);
-        *record = (Record){{model.instruction, model.layout}, model.kind};
+        *record = (Record){{model.instruction, .layout = model.layout}, .kind = model.kind};
     }
     Visit visit = {.active = event->lanes.maybe & vector_known_lanes(event->addresses), .count = 1};
     record->traffic.is_partial |= visit.active != event->lanes.maybe;

@@ -308,9 +308,19 @@ static void start_scalars(Random *random, Wave *exact, Wave *vague, Cause cause)
             const uint32_t known = random_below(random, 2) == 0 ? UINT32_MAX : random_word(random);
             exact->scalars[index] = scalar_known(value);
             vague->scalars[index] =
-                (Scalar){{value & known, known, 0}, known == UINT32_MAX ? 0 : cause};
+                (Scalar){{value & known, known, 0}, .cause = known == UINT32_MAX ? 0 : cause};
         }
     }
+}
+
+/* Offsets as an address has them, from a base of which `hidden` knows only some low bits. */
+static void hide_base(Random *random, Vector *vector, Vector *hidden, Cause cause)
+{
+    const uint32_t base = random_word(random);
+    const uint32_t known = low_mask(random_below(random, 12));
+    const uint32_t stride = random_below(random, 5) << random_below(random, 8);
+    vector_set_ramp(vector, scalar_known(base), stride);
+    vector_set_ramp(hidden, (Scalar){{base & known, known, 0}, .cause = cause}, stride);
 }
 
 /* Fills both with the same random values, and hides some of them from `vague`. */
@@ -334,6 +344,9 @@ static void start_pair(Random *random, Wave *exact, Wave *vague)
             hidden->lanes[lane] ^=
                 (hidden->known >> lane & 1) != 0 ? ~hidden->known_bits : UINT32_MAX;
         }
+        if (random_below(random, 3) == 0) {
+            hide_base(random, vector, hidden, cause);
+        }
     }
 }
 
@@ -352,6 +365,13 @@ static const char *random_line(Arena *arena, Style style)
         "v_mov_b32 V, V",
         "v_cndmask_b32 V, V, V, S",
         "v_mov_b32 V, 8",
+        "v_and_b32 V, 0xffc, V",
+        "v_xor_b32 V, 0x430, V",
+        "v_lshrrev_b32 V, 2, V",
+        "v_lshl_or_b32 V, V, 9, V",
+        "v_lshl_add_u32 V, V, 2, V",
+        "v_mad_u32_u24 V, V, 12, V",
+        "v_bfe_u32 V, V, 1, 11",
         "v_and_b32 V, 0xff, V",
         ("v_or_b32_sdwa V, sext(V), V dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_2 "
          "src1_sel:WORD_1")};
@@ -380,6 +400,13 @@ static const char *random_line(Arena *arena, Style style)
     return arena_string(arena, line);
 }
 
+static bool is_true_of(const Vector *claim, const Vector *exact, LaneSet lanes)
+{
+    lanes &= claim->known;
+    return vector_same_lanes(claim, exact, lanes, claim->known_bits) == lanes &&
+           vector_parallel_bits(claim, exact, lanes) == vector_offset_bits(claim);
+}
+
 /* Returns how many words of lanes `vague` knows. */
 static size_t check_pair(const Wave *exact, const Wave *vague, const char *context)
 {
@@ -395,12 +422,11 @@ static size_t check_pair(const Wave *exact, const Wave *vague, const char *conte
     for (uint32_t index = 0; index < REGISTERS; index++) {
         Vector spare;
         const Vector *seen = wave_load(vague, &vague->vectors[index], &spare);
-        const LaneSet known =
-            (vague->vectors[index].known | (seen->known & wave_active(exact).surely)) &
-            lanes_below(exact->size);
+        const LaneSet known = seen->known & wave_active(exact).surely;
         const bool lacks_cause =
             (wave_active(vague).maybe & ~vector_known_lanes(seen)) != 0 && seen->cause == 0;
-        if (vector_same_lanes(seen, &exact->vectors[index], known, seen->known_bits) != known ||
+        if (!is_true_of(seen, &exact->vectors[index], known) ||
+            !is_true_of(&vague->vectors[index], &exact->vectors[index], lanes_below(exact->size)) ||
             lacks_cause) {
             fail_msg("v%u %s after\n%s", index, lacks_cause ? "has no cause" : "is wrong", context);
         }
