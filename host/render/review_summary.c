@@ -168,22 +168,38 @@ static const char *untimed_remark(Arena *arena, const Findings *findings)
                                      text_counted(arena, count, "more choice"));
 }
 
+/* By the ratio that the summary gives, which needs no lucky offset. */
+static int worst_first(const void *left_item, const void *right_item)
+{
+    const Finding *left = *(const Finding *const *)left_item;
+    const Finding *right = *(const Finding *const *)right_item;
+    const Judgement *one = &left->cross_check->without_luck;
+    const Judgement *other = &right->cross_check->without_luck;
+    return FIRST_ORDER(ORDER(one->verdict, other->verdict), ORDER(other->ratio, one->ratio),
+                       ORDER(left, right));
+}
+
 Summary review_summary(Arena *arena, const Review *review)
 {
     const Findings *findings = &review->findings;
     Summary summary = {headline(arena, review),
                        .gaps = words_unjudged(arena, findings, verdict_names)};
     size_t losses[CAVEAT_COUNT] = {0};
-    bool breaks_even = false;
+    LIST(const Finding *) firm = {0};
     LIST_EACH (loss, findings) {
         if (loss->cross_check == NULL || loss->is_repeat) {
             continue;
         }
         losses[loss->cross_check->caveat]++;
         if (loss->cross_check->caveat == CAVEAT_NONE) {
-            summary_add(arena, &summary, loss_of(arena, review, loss));
-            breaks_even |= break_even(&loss->cross_check->without_luck) >= 0;
+            LIST_PUSH(arena, &firm, loss);
         }
+    }
+    LIST_SORT(&firm, worst_first);
+    bool breaks_even = false;
+    LIST_EACH (loss, &firm) {
+        summary_add(arena, &summary, loss_of(arena, review, *loss));
+        breaks_even |= break_even(&(*loss)->cross_check->without_luck) >= 0;
     }
     const bool could_write_tests =
         review->llc != NULL && !review->has_test_files && summary.causes.count > 0;

@@ -110,6 +110,14 @@ class AuditTest(ReproducerTest):
                 re.findall(r"takes (.*)\.$", self.dsbench(*audit).stdout, re.M), evidence
             )
 
+    def test_the_summary_leads_with_the_worst_loss_that_needs_no_luck(self):
+        times = {"ds_write_b96": 8, "ds_write_b32 + ds_write_b64": 1, "ds_write_b32 * 3": 4}
+        rows = [measured(label, 96, 4, time, stride=0) for label, time in times.items()]
+        times = {"ds_write_b96": 6, "ds_write_b32 * 3": 2}
+        rows += [measured(label, 96, 8, time, stride=0) for label, time in times.items()]
+        audit = ("audit", self.write_rows("in.csv", rows), "--llc", "llc-22", "--brief")
+        self.assertEqual(re.findall(r"takes (\S+)", self.dsbench(*audit).stdout), ["3.00x"])
+
     def test_another_chip_is_cited_only_for_the_same_pair(self):
         for rival, wins_on in (("ds_read_b64 * 2", ""), ("ds_read2_b32 * 2", "gfx900 gfx1030")):
             times = {"ds_read2_b64": 4, rival: 2}

@@ -173,7 +173,7 @@ class ChoicesTest(ReproducerTest):
     def test_targets_that_agree_share_a_line_and_an_unknown_one_loses_no_other(self):
         targets = ("--target", "tahiti,gfx900,gfx906,gfx1201", "--llc", "llc-15")
         result = self.refused("know the target 'gfx1201'", "choices", *targets, status=3)
-        row = r"loses +read +128 +4 +ds_read2_b64 +128 +ds_read2_b32 .* disagree .* gfx900, gfx906\n"
+        row = r"loses +read +128 +4 +ds_read2_b64 +128 +ds_read2_b32 .*disagree.* gfx900, gfx906\n"
         self.assertRegex(result.stdout, row)
         self.assertRegex(result.stdout, r"read +128 +16 +ds_read_b64 \* 2 .* tahiti\n")
         self.assertIn("tahiti, unpriced", result.stdout)
