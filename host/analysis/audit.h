@@ -2,7 +2,7 @@
 #ifndef DSBENCH_ANALYSIS_AUDIT_H
 #define DSBENCH_ANALYSIS_AUDIT_H
 
-#include "analysis/finding.h"
+#include "analysis/review.h"
 #include "analysis/survey.h"
 
 typedef struct {

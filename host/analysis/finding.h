@@ -5,7 +5,7 @@
 
 #include "analysis/cross_check.h"
 #include "isa/rank_table.h"
-#include "llvm/llc.h"
+#include "llvm/choice.h"
 
 /* A cell gets a verdict for each decision only where the two lead to different instructions. */
 typedef enum { DECISION_BOTH, DECISION_LOWERING, DECISION_VECTORISER } Decision;
@@ -57,16 +57,6 @@ const Sequence *finding_rival(const Finding *finding);
 double finding_gain(const Finding *change);
 
 typedef LIST(Finding) Findings;
-
-/* All the findings on one rank table, llc or patch. */
-typedef struct {
-    Findings findings;       /* settled */
-    const Results *results;  /* that they rest on */
-    const char *ranks_title; /* whose ranks were judged; or else: */
-    const Llc *llc;
-    const Llc *baseline; /* NULL unless the findings are on a patch */
-    bool has_test_files; /* --emit-tests writes one for each loss */
-} Review;
 
 /* Judges the finding's choice in another cell. */
 typedef Judgement Rejudge(const Finding *finding, const Cell *cell, double tolerance);

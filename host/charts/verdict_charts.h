@@ -3,7 +3,7 @@
 #ifndef DSBENCH_CHARTS_VERDICT_CHARTS_H
 #define DSBENCH_CHARTS_VERDICT_CHARTS_H
 
-#include "analysis/finding.h"
+#include "analysis/review.h"
 #include "charts/gnuplot.h"
 
 /* For an audit, of the vector probes, with a row for each selector where the two differ. */

@@ -1,10 +1,11 @@
 #include "analysis/audit.h"
+#include "analysis/ranks.h"
 #include "base/text.h"
 #include "charts/charts.h"
 #include "charts/verdict_charts.h"
 #include "cli/commands.h"
 #include "cli/judge_inputs.h"
-#include "render/judge_pages.h"
+#include "render/report.h"
 
 /* A part that fails leaves a line on the page, and the rest stands. */
 static const char *left_out(Arena *arena, const char *part, const Error *cause)

@@ -3,14 +3,10 @@
 #define DSBENCH_LLVM_LLC_H
 
 #include "isa/target.h"
-#include "llvm/probe.h"
+#include "llvm/choice.h"
 
 #define DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 #define DEFAULT_LLC_TIMEOUT_SECONDS 20
-
-typedef enum { SELECTOR_SDAG, SELECTOR_GISEL, SELECTOR_COUNT } Selector;
-extern const char *const selector_names[];      /* "sdag" */
-extern const char *const selector_full_names[]; /* "SelectionDAG" */
 
 typedef struct {
     const char *path; /* NULL: llc_open finds one */
@@ -27,25 +23,6 @@ typedef struct {
     uint32_t timeouts;   /* in a row; after a few, llc is not run again */
 } Llc;
 
-typedef struct {
-    const char *target;
-    bool cu_mode; /* the rows were measured in CU mode on RDNA */
-    Selector selector;
-} Codegen;
-
-/* What one selector made of one probe. It has a sequence, or fell back, or has a failure. */
-typedef struct Choice {
-    Codegen codegen;
-    Probe probe;
-    const Sequence *sequence;
-    const Function *function; /* the assembly that holds the sequence */
-    bool fell_back;           /* GlobalISel handed the probe to SelectionDAG */
-    const char *failure;
-    const struct Choice *other_selector; /* set by llc_ask */
-} Choice;
-
-typedef LIST(const Choice *) Choices;
-
 /* Checks the options, finds an llc if none was named, and learns its version. */
 bool llc_open(Arena *arena, Llc *llc, Error *error);
 
@@ -60,29 +37,5 @@ Choice *llc_select(Arena *arena, Llc *llc, Codegen codegen, const Probes *probes
 
 /* For each probe in turn, SelectionDAG's choice and then GlobalISel's. */
 Choices llc_ask(Arena *arena, Llc *llc, const char *target, bool cu_mode, const Probes *probes);
-
-/* Its instructions; empty if it has none, or is NULL. */
-const char *choice_text(const Choice *choice);
-
-/* Why it has no instructions; empty if it has some. */
-const char *choice_why_none(const Choice *choice);
-
-/* The same instructions, or a fallback on both sides. */
-bool choices_equal(const Choice *left, const Choice *right);
-
-/* Both selectors emitted something, and not the same. */
-bool choice_selectors_disagree(const Choice *choice);
-
-/* Counts the probes that llc gave no answer for. */
-typedef struct {
-    size_t asked;
-    size_t failed;
-    const char *first_reason;
-} Failures;
-
-void failures_add(Failures *failures, const Choice *choice);
-
-/* Fails, with the first reason, if there is one. */
-bool failures_check(const Failures *failures, Error *error);
 
 #endif

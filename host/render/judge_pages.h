@@ -3,7 +3,7 @@
 #define DSBENCH_RENDER_JUDGE_PAGES_H
 
 #include "analysis/ranks.h"
-#include "charts/gnuplot.h"
+#include "analysis/review.h"
 #include "page/page.h"
 #include "render/summary.h"
 
@@ -34,20 +34,5 @@ void render_review(Page *page, const Review *review, bool brief);
 /* choices_page.c: likewise for the predicted audit of `choices`, on one target or many. */
 
 void render_choices(Page *page, const Review *review, bool brief);
-
-/* report.c: one Markdown page, with the findings and then the tables and plots behind them. */
-
-typedef struct {
-    const Results *results;
-    const char *no_verdicts; /* why there are none, or NULL; likewise the others */
-    Review ranks;
-    Llc llc;
-    Review audit;
-    const char *no_audit;
-    Charts charts; /* those that were drawn have a file */
-    const char *no_plots;
-} Report;
-
-void render_report(Arena *arena, FILE *out, const Report *report);
 
 #endif

@@ -1,10 +1,11 @@
 /* A report is made of the other pages' parts: both summaries, the details behind them, and the
  * timing tables. */
-#include "render/judge_pages.h"
-#include "render/results_pages.h"
+#include "render/report.h"
 
 #include "base/text.h"
 #include "base/version.h"
+#include "render/judge_pages.h"
+#include "render/results_pages.h"
 #include "words/judge_words.h"
 
 #define ABOUT_RANKS                                                                                \

@@ -8,11 +8,6 @@
 /* `best` is the choice against its fastest rival. For a patch, `judgement` is against the baseline.
  */
 /* clang-format off */
-#define PLACE_COLUMNS(COLUMN) \
-    COLUMN("target", table->target) \
-    COLUMN("direction", direction_names[axes->direction]) \
-    COLUMN("bits", axes->bits) \
-    COLUMN("align", axes->align)
 #define VERDICT_COLUMNS(COLUMN) \
     COLUMN("chosen", finding->choice != NULL ? words_choice(finding->choice) \
                                              : words_label(best->chosen)) \
@@ -22,15 +17,7 @@
 #define TIME_COLUMNS(COLUMN) \
     COLUMN("chosen_seconds", value_seconds(best->chosen)) \
     COLUMN("rival_seconds", value_seconds(best->rival)) \
-    COLUMN("offset", axes->offset) \
-    COLUMN("stride", row_has_stride(table, cell->rows[0]) ? value_whole(axes->stride) \
-                                                          : value_unknown()) \
-    COLUMN("pattern", axes->pattern) \
-    COLUMN("waves", value_known(axes->waves)) \
-    COLUMN("wave_size", value_known(table->wave_size)) \
-    COLUMN("mode", mode_names[table->mode]) \
-    COLUMN("source", source_names[table->source]) \
-    COLUMN("table", table->name)
+    CELL_DETAIL_COLUMNS(COLUMN)
 #define CROSS_CHECK_COLUMNS(COLUMN) \
     COLUMN("pattern_name", words_pattern(arena, cell)) \
     COLUMN("holds", holds_names[finding->holds]) \
@@ -42,7 +29,7 @@
     COLUMN("break_even", value_break_even(judgement)) \
     COLUMN("inferred_full_wave_winner", label_of(finding->full_wave_winner))
 #define LLC_COLUMNS(COLUMN) \
-    PLACE_COLUMNS(COLUMN) \
+    CELL_COLUMNS(COLUMN) \
     VERDICT_COLUMNS(COLUMN) \
     COLUMN("selector", selector_names[finding->choice->codegen.selector]) \
     COLUMN("probe", probe_kind(arena, finding->choice->probe)) \
@@ -51,7 +38,7 @@
     COLUMN("note", finding_note(arena, finding))
 
 #define RANK_RECORD(COLUMN) \
-    PLACE_COLUMNS(COLUMN) \
+    CELL_COLUMNS(COLUMN) \
     COLUMN("rank", value_rank(finding)) \
     VERDICT_COLUMNS(COLUMN) \
     COLUMN("decision", decision_names[finding->ranks.decision]) \
@@ -142,8 +129,6 @@ static void add_record(Arena *arena, Grid *grid, const Review *review, const Fin
     const CrossCheck *check =
         finding->cross_check != NULL ? finding->cross_check : &(CrossCheck){0};
     const Cell *cell = judgement->cell;
-    const Table *table = cell->table;
-    const Axes *axes = cell->axes;
     if (review->baseline != NULL) {
         GRID_ROW(arena, grid, PATCH_RECORD);
     } else if (review->llc != NULL) {

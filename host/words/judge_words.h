@@ -2,7 +2,7 @@
 #ifndef DSBENCH_WORDS_JUDGE_WORDS_H
 #define DSBENCH_WORDS_JUDGE_WORDS_H
 
-#include "analysis/finding.h"
+#include "analysis/review.h"
 #include "words/words.h"
 
 enum { MOST_NAMED_TARGETS = 4 };
