@@ -23,24 +23,6 @@ typedef struct {
     bool wants_lines; /* if not, only a kernel that is alone in its object gets them */
 } ScanRequest;
 
-typedef struct {
-    const char *file;
-    const char *target;
-    const char *symbol;
-    uint64_t code_hash;
-} KernelName;
-
-typedef struct {
-    /* Those with LDS instructions, in the order of the files. One that a file holds several times,
-     * with the same results, is here once. */
-    LIST(ScannedKernel) kernels;
-    LIST(KernelName) without_lds; /* the others, by file, target and symbol */
-    size_t matched;               /* kernels that the request covers, with or without the LDS */
-    ScanTally tally;
-    Strings notes; /* what was skipped, and options that did not fit */
-    Strings gaps;  /* those of the notes that tell of code which was asked for and not scanned */
-} Scan;
-
 /* Shows its progress on a terminal. Fails if a file is bad, or if the request leaves no kernel of
  * any. */
 bool scan_files(Arena *arena, const ScanRequest *request, Scan *scan, Error *error);

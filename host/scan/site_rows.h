@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_SITE_ROWS_H
 #define DSBENCH_SCAN_SITE_ROWS_H
 
-#include "scan/scan.h"
+#include "scan/result.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_STORE_H
 #define DSBENCH_SCAN_STORE_H
 
-#include "scan/scan.h"
+#include "scan/result.h"
 
 #include <pthread.h>
 
