@@ -90,7 +90,7 @@ static Statement read_statement(char *line)
     }
     const bool has_remarks = end != first_slash;
     end = end != NULL ? end : strchrnul(line, ';');
-    while (end > line && isspace((unsigned char)end[-1])) {
+    while (end > line && (unsigned char)end[-1] <= ' ') {
         end--;
     }
     *end = '\0';

@@ -173,6 +173,7 @@ static uint64_t hash_launch_facts(const CompiledKernel *kernel)
     mix(&hash, metadata->largest_group);
     LIST_EACH (argument, &metadata->arguments) {
         mix(&hash, text_hash(argument->kind, strlen(argument->kind)));
+        mix(&hash, text_hash(argument->name, strlen(argument->name)));
         mix(&hash, (uint64_t)argument->offset << 32 | argument->size);
     }
     return hash;

@@ -140,8 +140,8 @@ static const char *wave_features(uint32_t wave_size)
 static bool disassemble_as(Arena *arena, Bytes object, const Target *target, uint32_t wave_size,
                            Listing *listing, Error *error)
 {
-    ToolJob job =
-        JOB(arena, TOOL_OBJDUMP, object, "-d", arena_printf(arena, "--mcpu=%s", target->name), "-");
+    ToolJob job = JOB(arena, TOOL_OBJDUMP, object, "-d",
+                      arena_printf(arena, "--mcpu=%s", target->name), "/dev/stdin");
     job.processor = target->name;
     /* Without it, some instructions on 16-bit registers cannot be read. An LLVM that lacks the
      * feature only warns. */

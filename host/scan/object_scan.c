@@ -5,6 +5,7 @@
 #include "object/tools.h"
 #include "scan/kernel_scan.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Starting llvm-objdump costs about as much as 40 KB of code does. A batch also copies its whole
@@ -158,13 +159,7 @@ static CompiledKernels choose_kernels(Arena *arena, BatchLoop *loop)
     return chosen;
 }
 
-static bool is_repeat(BatchLoop *loop, const CompiledKernel *kernel)
-{
-    return loop->scanner->request->choose_launches == NULL &&
-           store_add_repeat(&loop->scanner->store, &loop->source, kernel);
-}
-
-/* Of the kernels that need a run. The disassembler takes one wave size at a time. */
+/* The disassembler takes one wave size at a time. */
 static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop *loop)
 {
     const size_t share = loop->source.object.bytes.size / MOST_BATCHES;
@@ -172,7 +167,7 @@ static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop
     for (uint32_t wave_size = 32; wave_size <= MAX_WAVE_SIZE; wave_size *= 2) {
         size_t bytes = most;
         LIST_EACH (kernel, kernels) {
-            if (kernel->descriptor.wave_size != wave_size || is_repeat(loop, kernel)) {
+            if (kernel->descriptor.wave_size != wave_size) {
                 continue;
             }
             if (bytes >= most) {
@@ -183,6 +178,49 @@ static void make_batches(Arena *arena, const CompiledKernels *kernels, BatchLoop
             bytes += kernel->code.size;
         }
     }
+}
+
+static bool run_kernels(Arena *arena, BatchLoop *loop, const CompiledKernels *kernels, Error *error)
+{
+    loop->batches.count = 0;
+    make_batches(arena, kernels, loop);
+    scanner_advance(loop->scanner, loop->batches.count == 0 ? loop->share : 0);
+    const bool done =
+        workers_run(&loop->scanner->workers, loop->batches.count, scan_batch, loop, error);
+    loop->share = 0; /* it is used up */
+    return done;
+}
+
+/* Templates give many kernels the same code. One of them is run, and the others take its results,
+ * unless the store cannot vouch for them. */
+static bool run_originals(Arena *arena, BatchLoop *loop, const CompiledKernels *kernels,
+                          Error *error)
+{
+    const ScanRequest *request = loop->scanner->request;
+    KernelStore *store = &loop->scanner->store;
+    if (request->choose_launches != NULL || request->wants_remedies) {
+        return run_kernels(arena, loop, kernels, error);
+    }
+    Map hashes = {0};
+    CompiledKernels originals = {0};
+    CompiledKernels copies = {0};
+    LIST_EACH (kernel, kernels) {
+        if (!map_add(arena, &hashes, arena_printf(arena, "%" PRIx64, kernel->code_hash))) {
+            LIST_PUSH(arena, &copies, *kernel);
+        } else if (!store_add_repeat(store, &loop->source, kernel)) {
+            LIST_PUSH(arena, &originals, *kernel);
+        }
+    }
+    if (!run_kernels(arena, loop, &originals, error)) {
+        return false;
+    }
+    CompiledKernels others = {0};
+    LIST_EACH (kernel, &copies) {
+        if (!store_add_repeat(store, &loop->source, kernel)) {
+            LIST_PUSH(arena, &others, *kernel);
+        }
+    }
+    return run_kernels(arena, loop, &others, error);
 }
 
 bool object_scan(Arena *arena, InputPart part, const DeviceCode *code, Error *error)
@@ -211,9 +249,7 @@ bool object_scan(Arena *arena, InputPart part, const DeviceCode *code, Error *er
             scanner_add_without_lds(scanner, &loop.source, kernel);
         }
     }
-    make_batches(arena, &users, &loop);
-    scanner_advance(scanner, loop.batches.count == 0 ? part.share : 0);
-    if (!workers_run(&scanner->workers, loop.batches.count, scan_batch, &loop, error)) {
+    if (!run_originals(arena, &loop, &users, error)) {
         return false;
     }
     /* Addresses still say where a finding is, so a failure is only noted. */

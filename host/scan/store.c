@@ -52,17 +52,11 @@ static Remedies keep_remedies(Arena *arena, const Remedies *remedies)
     return kept;
 }
 
-/* Equal for kernels of one file that are the same in all but their address. */
+/* Equal for kernels that are the same in all but their name and address. */
 static const char *original_key(Arena *arena, const StoreSource *source,
                                 const CompiledKernel *kernel)
 {
-    const KernelMetadata *metadata = &kernel->metadata;
-    const uint64_t facts[] = {text_hash(kernel->code.data, kernel->code.size),
-                              text_hash(&kernel->descriptor, sizeof kernel->descriptor),
-                              text_hash(metadata->required_block, sizeof metadata->required_block),
-                              metadata->largest_group, metadata->arguments.count};
-    return arena_printf(arena, "%zu %s %" PRIx64 " %s", source->place.file,
-                        source->object.target.name, text_hash(facts, sizeof facts), kernel->symbol);
+    return arena_printf(arena, "%s %" PRIx64, source->object.target.name, kernel->code_hash);
 }
 
 /* Returns its own copy of the sites. */

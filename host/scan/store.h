@@ -29,7 +29,7 @@ typedef struct {
 void store_add(KernelStore *store, StoreSource *source, const CompiledKernel *compiled,
                ScannedKernel kernel);
 
-/* Adds the kernel with no need of a run, if another object of its file had the same. */
+/* Adds the kernel with no need of a run, if the store has one with the same code. */
 bool store_add_repeat(KernelStore *store, StoreSource *source, const CompiledKernel *compiled);
 
 /* Gives the source's sites their lines, once all of its kernels are stored. */

@@ -2,11 +2,12 @@
 
 #include "base/list.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 
 /* Each worker holds a batch's disassembly, so this bounds the memory on a large machine. */
-enum { MOST_WORKERS = 16 };
+enum { MOST_WORKERS = 16, KEPT_BYTES = 32 << 20 };
 
 typedef struct {
     Workers *workers;
@@ -20,6 +21,10 @@ typedef struct {
 
 void workers_start(Workers *workers)
 {
+    /* Each step frees what the next one asks for. Giving it back to the system in between costs a
+     * page fault for every 4 KB. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
     cpu_set_t allowed;
     const int cores =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MOST_WORKERS;
