@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "object/input_files.h"
+#include "scan/scan.h"
 #include "scan/store.h"
 #include "scan/workers.h"
 
