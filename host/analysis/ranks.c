@@ -103,7 +103,7 @@ static Finding rank_finding(Judgement judgement, const RankTable *ranks, Decisio
     const Axes *axes = judgement.cell->axes;
     return (Finding){judgement,
                      .ranks = {ranks, decision, whole, rank_of(ranks, axes->bits, axes->align),
-                               piece_bits, rank_of(ranks, piece_bits, axes->align)}};
+                               piece_bits, .piece_rank = rank_of(ranks, piece_bits, axes->align)}};
 }
 
 static CellFindings judge_cell(const Cell *cell, const RankTable *ranks, Stage stage,

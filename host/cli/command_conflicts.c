@@ -3,7 +3,9 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "conflicts/fixes.h"
 #include "render/conflicts_pages.h"
+#include "render/fixes_page.h"
 
 #include <string.h>
 
@@ -174,8 +176,8 @@ static bool execute(const Arguments *arguments, Error *error)
     const bool brief = arguments_has(arguments, OPTION_BRIEF);
     if (arguments_has(arguments, OPTION_SUGGEST_FIX)) {
         const Workload workload = forecast_workload(arena, &file, &forecast);
-        Remedies remedies = fixes_search(arena, &workload);
-        render_fixes(&page, &(RemediesList){&remedies, 1}, false, brief);
+        const Remedies remedies = fixes_search(arena, &workload);
+        render_forecast_fixes(&page, &forecast, &remedies, brief);
     } else {
         render_conflicts(&page, &forecast, brief);
     }

@@ -3,7 +3,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "render/conflicts_pages.h"
+#include "render/fixes_page.h"
 #include "render/scan_pages.h"
 #include "scan/gate.h"
 #include "scan/launch_file.h"
@@ -121,24 +121,11 @@ static bool scan_and_note(Arena *arena, const ScanRequest *request, const Launch
     return scanned && (sources->counted == NULL || counted_compare(sources->counted, scan, error));
 }
 
-static void suggest(Page *page, const Scan *scan, bool brief)
-{
-    RemediesList list = {0};
-    LIST_EACH (kernel, &scan->kernels) {
-        Remedies remedies = kernel->remedies;
-        remedies.file = kernel->file;
-        remedies.kernel = kernel->symbol;
-        remedies.title = kernel_title(page->arena, kernel, WIDEST_TITLE);
-        LIST_PUSH(page->arena, &list, remedies);
-    }
-    render_fixes(page, &list, true, brief);
-}
-
 static void show(const Arguments *arguments, Page *page, const ScanReport *report)
 {
     const bool suggests = arguments_has(arguments, OPTION_SUGGEST_FIX);
     if (suggests) {
-        suggest(page, report->scan, report->is_brief);
+        render_scan_fixes(page, report->scan, report->is_brief);
         page_paragraph(page, report->accesses);
     } else {
         render_scan(page, report);
@@ -225,9 +212,9 @@ static bool execute(const Arguments *arguments, Error *error)
                          arguments_has(arguments, OPTION_BRIEF),
                          arguments_has(arguments, OPTION_BY_KERNEL),
                          .accesses = ""};
-    const bool shows_sites = !request.wants_remedies && !report.is_by_kernel &&
-                             (page_is_data(&page) || !report.is_brief);
-    request.wants_lines = shows_sites || plot_path != NULL || accesses_path != NULL;
+    const bool shows_sites = !report.is_by_kernel && (page_is_data(&page) || !report.is_brief);
+    request.wants_lines =
+        shows_sites || request.wants_remedies || plot_path != NULL || accesses_path != NULL;
     if (!scan_and_note(arena, &request, &sources, &scan, error) ||
         (report.baseline != NULL &&
          !baseline_compare(arena, &request, older_paths, &scan, &baseline, error)) ||

@@ -1,139 +1,102 @@
-/* For a region with a conflict or a misalignment, the candidates are every CuTe swizzle that
- * changes a bank, and every padding of the row lengths that its lanes' strides hint at. A sample of
- * the visits puts them in order. Then each is scored on all visits by the bank model, and dropped
- * as soon as it breaks an access or falls behind the best so far. */
+/* A branch-and-bound search, for each buffer that has a fault. The candidates are every swizzle
+ * that changes a bank, and every padding of the buffer's rows. A sample of the visits puts them in
+ * order. Then each is tried on all visits, and dropped as soon as it tears an access or falls
+ * behind the best of its kind.
+ *
+ * Take a tile of 32 by 32 floats that is written by rows and read by columns. Swizzle<5,2,5> and 4
+ * bytes after each row both leave no conflict on the sample, and so are tried first. After them,
+ * Swizzle<4,2,5> is dropped part way through the reads, where it leaves 2 ways. */
 #include "conflicts/fixes.h"
+
+#include "conflicts/trial.h"
+
+#include <float.h>
 
 enum {
     SAMPLED_STREAMS = 24,
     SAMPLED_VISITS = 3, /* of each */
-    MOST_OWN_ROWS = 4,
+    MOST_STRIDES = 4,
     /* Past so many for one kind, the candidates left are those that did worst on the sample. */
-    MOST_SCORED_VISITS = 250000
+    MOST_TRIED_VISITS = 120000
 };
 
-typedef struct {
-    const Region *region;
-    uint32_t spare_bytes; /* of the LDS, for the region to grow into */
-    Numbers own_rows;     /* what the lengths of the tile's rows seem to be */
-} FixSearch;
+/* The kinds of fix that compete only among themselves. */
+typedef enum { KIND_SWIZZLE, KIND_PAD, KIND_SPLITTING_SWIZZLE, KIND_SPLITTING_PAD, KINDS } FixKind;
 
 typedef LIST(Fix) Fixes;
 
-/* ---- What a fix does ---- */
+typedef struct {
+    Arena *arena;
+    const Trial *trial;
+    const Region *region;
+    uint32_t spare_bytes; /* of the LDS, for the region to grow into */
+    Fixes candidates;
+} FixSearch;
 
-static uint32_t moved_offset(const Fix *fix, uint32_t offset)
+/* The best so far of one kind. One whose `bytes` is 0 stands for the region as it is. */
+typedef struct {
+    Fix best;
+    Fix best_handy;
+    size_t tried_visits;
+} Leaders;
+
+/* ---- Ranking ---- */
+
+static FixKind kind_of(const FixSearch *search, const Fix *fix)
 {
-    if (fix->kind == FIX_PAD) {
-        return offset + offset / fix->row * fix->pad;
+    const bool splits = fix->piece_bytes < search->trial->widest;
+    if (fix->remap.pad > 0) {
+        return splits ? KIND_SPLITTING_PAD : KIND_PAD;
     }
-    return offset ^ (offset >> fix->shift & ((1U << fix->bits) - 1) << fix->base);
+    return splits ? KIND_SPLITTING_SWIZZLE : KIND_SWIZZLE;
 }
 
-const char *fix_expression(Arena *arena, const Fix *fix)
+/* Whether it is as easy to take as one of its kind can be: a padding of the tile's own rows, or a
+ * swizzle that splits no pair; and in place of any swizzle that the tile has, not on top of it. */
+static bool is_handy(const Region *region, const Fix *fix)
 {
-    if (fix->kind == FIX_PAD) {
-        return arena_printf(arena, "offset + offset / %u * %u", fix->row, fix->pad);
-    }
-    return arena_printf(arena, "offset ^ ((offset >> %u) & 0x%x)", fix->shift,
-                        ((1U << fix->bits) - 1) << fix->base);
+    return fix->remap.undone.bits == region->tile.swizzle.bits &&
+           (fix->remap.pad > 0 ? fix->remap.row == region->tile.row : fix->split_pairs == 0);
 }
-
-/* A swizzle moves a byte only within its block, so the last block holds the highest. */
-static uint32_t moved_size(const Fix *fix, uint32_t bytes)
-{
-    const uint32_t block = fix->kind == FIX_PAD ? 1 : 1U << (fix->base + fix->bits);
-    uint32_t highest = 0;
-    for (uint32_t offset = (bytes - 1) / block * block; offset < bytes; offset++) {
-        const uint32_t moved = moved_offset(fix, offset);
-        highest = MAX(highest, moved);
-    }
-    return highest + 1;
-}
-
-static uint32_t moved_address(const Region *region, const Fix *fix, uint32_t address)
-{
-    return region_holds(region, address)
-               ? region->first_byte + moved_offset(fix, address - region->first_byte)
-               : address;
-}
-
-/* False if the fix would separate the bytes of some lane's access. */
-static bool move_visit(const Region *region, const Fix *fix, const AddressStream *stream,
-                       const Visit *visit, uint32_t *addresses)
-{
-    const uint32_t unbroken = fix->kind == FIX_PAD ? fix->row : 1U << fix->base;
-    const uint32_t own_offset = stream->traffic->instruction->offsets[stream->slot];
-    EACH_LANE (lane, visit->active) {
-        const uint32_t offset = visit->addresses[lane] + own_offset - region->first_byte;
-        if (offset % unbroken + stream->bytes > unbroken) {
-            return false;
-        }
-        addresses[lane] = region->first_byte + moved_offset(fix, offset);
-    }
-    return true;
-}
-
-/* A two-address instruction has one register, so its addresses must lie the same distance apart in
- * every lane and visit, and its offsets must be able to say how far. */
-static bool must_split(const Region *region, const Fix *fix, const Traffic *traffic)
-{
-    const Instruction *instruction = traffic->instruction;
-    int64_t distance = -1;
-    bool first = true;
-    LIST_EACH (visit, &traffic->visits) {
-        EACH_LANE (lane, visit->active) {
-            const uint32_t address = visit->addresses[lane];
-            const int64_t here =
-                (int64_t)moved_address(region, fix, address + instruction->offsets[1]) -
-                moved_address(region, fix, address + instruction->offsets[0]);
-            if (!first && here != distance) {
-                return true;
-            }
-            distance = here;
-            first = false;
-        }
-    }
-    const int64_t elements = llabs(distance) / instruction->bytes;
-    const int64_t unit = elements % STRIDE64_ELEMENTS == 0 ? STRIDE64_ELEMENTS : 1;
-    return elements / unit > LARGEST_PAIRED_OFFSET;
-}
-
-/* ---- Scoring ---- */
 
 static int best_first(const void *left_item, const void *right_item)
 {
     const Fix *left = left_item;
     const Fix *right = right_item;
-    return FIRST_ORDER(ORDER(left->extra_cycles, right->extra_cycles),
-                       ORDER(left->bytes, right->bytes), ORDER(left->splits, right->splits),
-                       ORDER(left->kind, right->kind), ORDER(left->bits, right->bits),
-                       ORDER(right->base, left->base), ORDER(left->shift, right->shift),
-                       ORDER(left->pad, right->pad), ORDER(left->row, right->row));
+    const Remap *one = &left->remap;
+    const Remap *other = &right->remap;
+    return FIRST_ORDER(
+        ORDER(left->cost.lds_cycles, right->cost.lds_cycles), ORDER(left->bytes, right->bytes),
+        ORDER(right->piece_bytes, left->piece_bytes),
+        ORDER(left->cost.extra_cycles, right->cost.extra_cycles),
+        ORDER(left->split_pairs, right->split_pairs), ORDER(one->pad > 0, other->pad > 0),
+        ORDER(other->undone.bits, one->undone.bits), ORDER(one->swizzle.bits, other->swizzle.bits),
+        ORDER(other->swizzle.base, one->swizzle.base),
+        ORDER(one->swizzle.shift, other->swizzle.shift), ORDER(one->pad, other->pad),
+        ORDER(one->row, other->row));
 }
 
-/* Adds the cycles of every `step`th visit. False if the fix separates or misaligns an access. */
-static bool add_cycles(const Region *region, const AddressStream *stream, const Layout *layout,
-                       size_t step, Fix *fix)
+static bool can_lead(const Region *region, const Fix *fix, const Leaders *leaders)
 {
-    /* The moved addresses include the offset. */
-    Instruction instruction = *stream->traffic->instruction;
-    instruction.offsets[0] = 0;
-    const Visits *visits = &stream->traffic->visits;
-    for (size_t index = 0; index < visits->count; index += step) {
-        const Visit *visit = &visits->items[index];
-        uint32_t addresses[MAX_WAVE_SIZE];
-        if (!move_visit(region, fix, stream, visit, addresses)) {
-            return false;
-        }
-        const BankCost cost = bank_slot_cost(layout, &instruction, 0, addresses, visit->active);
-        if (cost.verdict == BANK_MISALIGNED) {
-            return false;
-        }
-        fix->extra_cycles += cost.extra_cycles * visit->count;
-    }
-    return true;
+    return best_first(fix, is_handy(region, fix) ? &leaders->best_handy : &leaders->best) < 0;
 }
+
+/* False once the fix tears an access or can no longer lead. */
+static bool try_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
+{
+    const Region *region = search->region;
+    fix->cost = (RegionCost){0};
+    fix->split_pairs = fix->split_wide = 0;
+    LIST_EACH (tried, &search->trial->streams) {
+        leaders->tried_visits += tried->stream->traffic->visits.count;
+        if (!can_lead(region, fix, leaders) || !trial_add_stream(search->trial, tried, 1, fix)) {
+            return false;
+        }
+    }
+    return can_lead(region, fix, leaders);
+}
+
+/* ---- Candidates ---- */
 
 /* Odd, so that a sample does not meet only the first addresses of pairs, or only wave 0. */
 static size_t sampling_step(size_t count, size_t wanted)
@@ -141,233 +104,235 @@ static size_t sampling_step(size_t count, size_t wanted)
     return count / wanted | 1;
 }
 
-static bool score_sample(const Region *region, Fix *fix)
+static void propose(FixSearch *search, Remap remap)
 {
-    const AddressStreams *streams = &region->streams;
-    for (size_t index = 0; index < streams->count;
-         index += sampling_step(streams->count, SAMPLED_STREAMS)) {
-        const AddressStream *stream = &streams->items[index];
-        const size_t step = sampling_step(stream->traffic->visits.count, SAMPLED_VISITS);
-        if (!add_cycles(region, stream, stream->traffic->layout, step, fix)) {
-            return false;
+    const Trial *trial = search->trial;
+    const uint32_t grain = remap_grain(&remap);
+    Fix fix = {remap, .bytes = remap_size(&remap, search->region->bytes),
+               .piece_bytes =
+                   search->region->misaligned > 0 ? trial->widest : MIN(grain, trial->widest)};
+    if (grain < trial->least_grain || fix.bytes - search->region->bytes > search->spare_bytes) {
+        return;
+    }
+    for (size_t index = 0; index < trial->streams.count;
+         index += sampling_step(trial->streams.count, SAMPLED_STREAMS)) {
+        const TriedStream *tried = &trial->streams.items[index];
+        const size_t step = sampling_step(tried->stream->traffic->visits.count, SAMPLED_VISITS);
+        if (!trial_add_stream(trial, tried, step, &fix)) {
+            return;
         }
     }
-    return true;
+    LIST_PUSH(search->arena, &search->candidates, fix);
 }
 
-/* Whether the fix is as easy to take as one of its kind can be: a padding of the tile's own rows,
- * or a swizzle that splits no instruction. */
-static bool is_handy(const FixSearch *search, const Fix *fix)
+/* The bits that a swizzle reads lie above those that it flips. Where that holds between two
+ * swizzles too, both can read the same offset, and together they still undo themselves. */
+static bool are_independent(Swizzle one, Swizzle other)
 {
-    return fix->kind == FIX_PAD ? numbers_hold(&search->own_rows, fix->row) : fix->splits == 0;
+    return one.bits == 0 || (one.base + one.shift >= other.base + other.bits &&
+                             other.base + other.shift >= one.base + one.bits);
 }
 
-/* The best so far of one kind of fix. One whose `bytes` is 0 stands for the region as it is. */
-typedef struct {
-    Fix best;
-    Fix best_handy;
-    size_t scored_visits;
-} Leaders;
-
-static bool can_lead(const FixSearch *search, const Fix *fix, const Leaders *leaders)
+static void propose_swizzles(FixSearch *search, Swizzle undone)
 {
-    return best_first(fix, is_handy(search, fix) ? &leaders->best_handy : &leaders->best) < 0;
-}
-
-/* False once the fix breaks an access or can no longer lead. */
-static bool score_in_full(const FixSearch *search, Leaders *leaders, Fix *fix)
-{
-    fix->extra_cycles = 0;
-    LIST_EACH (stream, &search->region->streams) {
-        const Traffic *traffic = stream->traffic;
-        if (!can_lead(search, fix, leaders)) {
-            return false;
-        }
-        const bool splits = instruction_addresses(traffic->instruction) == 2 &&
-                            must_split(search->region, fix, traffic);
-        leaders->scored_visits += traffic->visits.count;
-        fix->splits += splits && region_counts_at(search->region, stream);
-        if (!add_cycles(search->region, stream, splits ? stream->split_layout : traffic->layout, 1,
-                        fix)) {
-            return false;
-        }
-    }
-    return can_lead(search, fix, leaders);
-}
-
-/* ---- Candidates ---- */
-
-static void propose(Arena *scratch, const FixSearch *search, Fix fix, Fixes *candidates)
-{
-    fix.bytes = moved_size(&fix, search->region->bytes);
-    if (fix.bytes - search->region->bytes <= search->spare_bytes &&
-        score_sample(search->region, &fix)) {
-        LIST_PUSH(scratch, candidates, fix);
-    }
-}
-
-/* CuTe wants the bits that are read to lie above those that change. */
-static void propose_swizzles(Arena *scratch, const FixSearch *search, Fixes *candidates)
-{
-    const uint32_t bank_row = search->region->bank_row_bytes;
+    const uint32_t bank_row = search->trial->bank_row_bytes;
     const uint32_t last_offset = search->region->bytes - 1;
     for (uint32_t base = 2; 1U << base < bank_row; base++) {
         for (uint32_t bits = 1; 1U << (base + bits) <= bank_row; bits++) {
             for (uint32_t shift = bits; last_offset >> (base + shift + bits - 1) != 0; shift++) {
-                propose(scratch, search,
-                        (Fix){FIX_SWIZZLE, .bits = bits, .base = base, .shift = shift}, candidates);
+                const Swizzle swizzle = {bits, base, shift};
+                if (are_independent(undone, swizzle)) {
+                    propose(search, (Remap){undone, .swizzle = swizzle});
+                }
             }
         }
     }
 }
 
-/* The active lanes, with only the first of those that share an address. */
-static LaneSet distinct_lanes(const Visit *visit)
+static void add_row(FixSearch *search, Numbers *rows, uint64_t row)
 {
-    LaneSet distinct = visit->active;
-    EACH_LANE (first, distinct) {
-        for (uint32_t lane = first + 1; lane < MAX_WAVE_SIZE; lane++) {
-            distinct &= ~((LaneSet)(visit->addresses[lane] == visit->addresses[first]) << lane);
-        }
+    if (row < search->region->bytes && !numbers_hold(rows, (uint32_t)row)) {
+        LIST_PUSH(search->arena, rows, (uint32_t)row);
     }
-    return distinct;
-}
-
-/* The commonest distance between two lanes that are more than `step` bytes a lane apart; 0 if few
- * pairs share one. Where lanes go along a tile's row by `step`, this is the length of the row. */
-static uint32_t commonest_stride(const AddressStream *stream, uint32_t step)
-{
-    const Visit *visit = stream->first_fault;
-    const uint32_t offset = stream->traffic->instruction->offsets[stream->slot];
-    uint32_t strides[MAX_WAVE_SIZE * MAX_WAVE_SIZE / 2];
-    size_t count = 0;
-    const LaneSet lanes = distinct_lanes(visit);
-    for (uint32_t apart = 1; apart < MAX_WAVE_SIZE; apart++) {
-        EACH_LANE (lane, lanes & lanes >> apart) {
-            const uint32_t one = visit->addresses[lane] + offset;
-            const uint32_t other = visit->addresses[lane + apart] + offset;
-            const uint32_t stride = one < other ? other - one : one - other;
-            if (stride > step * apart) {
-                strides[count++] = stride;
-            }
-        }
-    }
-    list_sort(strides, count, sizeof *strides, numbers_ascending);
-    uint32_t commonest = 0;
-    size_t most = (lanes_count(lanes) - 1) / 2;
-    for (size_t index = 0, run_start = 0; index < count; index++) {
-        run_start = strides[index] == strides[run_start] ? run_start : index;
-        if (index - run_start + 1 > most) {
-            most = index - run_start + 1;
-            commonest = strides[index];
-        }
-    }
-    return commonest;
-}
-
-static void add_row(Arena *scratch, Numbers *rows, uint32_t row)
-{
-    if (row > 0 && !numbers_hold(rows, row)) {
-        LIST_PUSH(scratch, rows, row);
-    }
-}
-
-/* Lanes may skip along a row, so a second stride is looked for beyond the first. */
-static Numbers guess_rows(Arena *scratch, const Region *region)
-{
-    Numbers rows = {0};
-    LIST_EACH (stream, &region->streams) {
-        if (stream->first_fault != NULL && rows.count < MOST_OWN_ROWS) {
-            const uint32_t stride = commonest_stride(stream, stream->bytes);
-            add_row(scratch, &rows, stride);
-            add_row(scratch, &rows, stride > 0 ? commonest_stride(stream, stride) : 0);
-        }
-    }
-    return rows;
 }
 
 /* A padding may follow each row, each run of 2, 4 or more rows, or each power of two of bytes. */
-static void propose_pads(Arena *scratch, const FixSearch *search, Fixes *candidates)
+static void propose_pads(FixSearch *search, const Numbers *strides, Swizzle undone)
 {
-    const Region *region = search->region;
     Numbers rows = {0};
-    for (uint32_t times = 1; times < region->bytes; times *= 2) {
-        add_row(scratch, &rows, times >= 4 * BANK_BYTES ? times : 0);
-        LIST_EACH (row, &search->own_rows) {
-            add_row(scratch, &rows, times <= (region->bytes - 1) / *row ? *row * times : 0);
+    for (uint64_t times = 1; times < search->region->bytes; times *= 2) {
+        add_row(search, &rows, times * 4 * BANK_BYTES);
+        EACH (stride, strides->items, MIN(strides->count, MOST_STRIDES)) {
+            add_row(search, &rows, *stride * times);
         }
     }
+    /* A chip with no bank layout can still have a misalignment mended. */
+    const uint32_t longest = MAX(search->trial->bank_row_bytes, search->trial->widest);
     LIST_EACH (row, &rows) {
-        /* The smallest padding that leaves the next row aligned, which mends a misaligned one. */
-        const uint32_t least = region->align - *row % region->align;
-        for (uint32_t pad = least; pad < region->bank_row_bytes; pad += region->align) {
-            propose(scratch, search, (Fix){FIX_PAD, .row = *row, .pad = pad}, candidates);
+        if (*row % (1U << (undone.base + undone.bits)) != 0) {
+            continue;
+        }
+        /* The first is the smallest that leaves the next row on a dword. */
+        for (uint32_t pad = BANK_BYTES - *row % BANK_BYTES; pad < longest && pad <= *row;
+             pad += BANK_BYTES) {
+            propose(search, (Remap){undone, .row = *row, .pad = pad});
         }
     }
 }
 
-/* The best of each kind, and the best handy one where that is another. */
-static void find_fixes(Arena *arena, Region *region, uint32_t spare_bytes)
+/* ---- The search ---- */
+
+static bool cures(const Fix *fix)
 {
-    SCRATCH_ARENA(scratch);
-    const FixSearch search = {region, spare_bytes, guess_rows(&scratch, region)};
-    Fixes candidates = {0};
-    propose_swizzles(&scratch, &search, &candidates);
-    propose_pads(&scratch, &search, &candidates);
-    LIST_SORT(&candidates, best_first);
-    const Fix none = {.extra_cycles = region->misaligned > 0 ? UINT64_MAX : region->extra_cycles};
-    Leaders leaders[FIX_KINDS] = {{none, none, 0}, {none, none, 0}};
-    LIST_EACH (fix, &candidates) {
-        Leaders *rivals = &leaders[fix->kind];
-        if (rivals->scored_visits < MOST_SCORED_VISITS && score_in_full(&search, rivals, fix)) {
-            rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
-            rivals->best_handy = is_handy(&search, fix) ? *fix : rivals->best_handy;
+    return fix->bytes > 0 && fix->cost.extra_cycles == 0;
+}
+
+/* A handy fix makes one that is no faster a repeat. Splitting wide accesses is trouble, so it is
+ * offered only for a conflict that no other fix removes. */
+static void list_leaders(Arena *arena, const Leaders leaders[KINDS], Region *region)
+{
+    const Fix *swizzle = &leaders[KIND_SWIZZLE].best;
+    const Fix *pad = &leaders[KIND_PAD].best;
+    const double unsplit = MIN(swizzle->cost.lds_cycles, pad->cost.lds_cycles);
+    const FixKind end = cures(swizzle) || cures(pad) ? KIND_SPLITTING_SWIZZLE : KINDS;
+    for (FixKind kind = 0; kind < end; kind++) {
+        const Fix *handy = &leaders[kind].best_handy;
+        const Fix *best = &leaders[kind].best;
+        const bool splits = kind >= KIND_SPLITTING_SWIZZLE;
+        const double to_beat = splits ? unsplit : region->cost.lds_cycles;
+        const bool mends = region->misaligned > 0;
+        const bool lists_handy =
+            handy->bytes > 0 && (mends || is_worth_a_change(to_beat, handy->cost.lds_cycles));
+        const bool is_repeat = lists_handy && handy->groups >= best->groups &&
+                               (handy->cost.extra_cycles == 0 || best->cost.extra_cycles > 0) &&
+                               !is_worth_a_change(handy->cost.lds_cycles, best->cost.lds_cycles);
+        const bool lists_best = best->bytes > 0 && !is_repeat &&
+                                (mends || is_worth_a_change(to_beat, best->cost.lds_cycles));
+        if (lists_best) {
+            LIST_PUSH(arena, &region->fixes, *best);
         }
-    }
-    EACH (kind, leaders, FIX_KINDS) {
-        if (kind->best.bytes > 0) {
-            LIST_PUSH(arena, &region->fixes, kind->best);
-        }
-        if (kind->best_handy.bytes > 0 && !is_handy(&search, &kind->best)) {
-            LIST_PUSH(arena, &region->fixes, kind->best_handy);
+        if (lists_handy && !(splits && lists_best)) {
+            LIST_PUSH(arena, &region->fixes, *handy);
         }
     }
     LIST_SORT(&region->fixes, best_first);
 }
 
-/* The LDS is handed out in blocks. Their sizes are from LLVM (gfx950) and Mesa (the others). */
-static uint32_t allocation_block(const Family *family)
-{
-    if (family->isa == ISA_GFX950) {
-        return 1280;
-    }
-    return family->generation == 9 || family->misaligned_bug ? 512 : 1024;
-}
+/* The LDS as a whole. */
+typedef struct {
+    const Workload *workload;
+    Buffers buffers;
+    uint32_t bytes; /* what the group allocates, or up to the last byte touched */
+    FormCache forms;
+} LdsUse;
 
 static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
 {
     const Machine *machine = &workload->machine;
-    const uint32_t block = allocation_block(machine->target.family);
+    const uint32_t block = machine->target.family->lds_block_bytes;
     const uint32_t by_lds = machine_lds_bytes(machine) / ROUND_UP(lds_bytes, block);
     const uint32_t waves = DIVIDE_UP(workload->threads, machine->wave_size);
-    const uint32_t by_waves = machine_most_waves(machine, 1) / MAX(waves, 1);
+    const uint32_t by_waves =
+        machine_occupancy(machine, workload->vgprs, workload->sgprs) / MAX(waves, 1);
     return MIN(by_lds, by_waves);
+}
+
+static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, const Trial *trial,
+                       Region *region)
+{
+    SCRATCH_ARENA(scratch);
+    /* What follows a region moves up as it grows. The last may grow into another's turn. */
+    const uint32_t end = region->first_byte + region->bytes;
+    const uint32_t free_bytes = buffer->shares_bytes && buffer->is_last ? use->bytes - end : 0;
+    const uint32_t limit = use->workload->machine.target.family->lds_bytes;
+    FixSearch search = {&scratch, trial, region,
+                        .spare_bytes = free_bytes + limit - MIN(use->bytes, limit)};
+    Numbers strides = {0};
+    region->tile = tile_guess(&scratch, buffer, use->workload->element_bytes, &strides);
+    propose_swizzles(&search, (Swizzle){0});
+    propose_pads(&search, &strides, (Swizzle){0});
+    if (region->tile.swizzle.bits > 0) {
+        propose_swizzles(&search, region->tile.swizzle);
+        propose_pads(&search, &strides, region->tile.swizzle);
+    }
+    LIST_SORT(&search.candidates, best_first);
+    const Fix none = {.cost.lds_cycles =
+                          region->misaligned > 0 ? DBL_MAX : region->cost.lds_cycles};
+    Leaders leaders[KINDS] = {{none, none, 0}, {none, none, 0}, {none, none, 0}, {none, none, 0}};
+    /* The tile's own rows come first, so that the limit on visits never leaves them out. */
+    for (int round = 0; round < 2; round++) {
+        LIST_EACH (fix, &search.candidates) {
+            Leaders *rivals = &leaders[kind_of(&search, fix)];
+            const bool is_own_row = fix->remap.pad > 0 && is_handy(region, fix);
+            const size_t most_visits = is_own_row ? MOST_TRIED_VISITS / 2 : MOST_TRIED_VISITS;
+            if (is_own_row == (round == 0) && rivals->tried_visits < most_visits &&
+                try_in_full(&search, rivals, fix)) {
+                fix->added = MAX(fix->bytes - region->bytes, free_bytes) - free_bytes;
+                fix->groups = groups_per_unit(use->workload, use->bytes + fix->added);
+                rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
+                rivals->best_handy = is_handy(region, fix) ? *fix : rivals->best_handy;
+            }
+        }
+    }
+    list_leaders(arena, leaders, region);
+}
+
+/* Whether the buffer could have these bytes too, at no cost to any other. */
+static bool is_free(const LdsUse *use, const Buffer *buffer, uint32_t start, uint32_t end)
+{
+    LIST_EACH (other, &use->buffers) {
+        const bool takes_turns = other->start < buffer->end && buffer->start < other->end;
+        if (!takes_turns && other->start < end && start < other->end) {
+            return false;
+        }
+    }
+    return buffer->unknowns.count == 0;
+}
+
+/* Offsets count from a byte that is as aligned as the accesses are. A swizzle may also move bytes
+ * to the rest of the last row of banks, if that is the kernel's and nothing touches it. */
+static void widen(const LdsUse *use, const Trial *trial, Buffer *buffer)
+{
+    const uint32_t start = buffer->start - buffer->start % trial->widest;
+    if (is_free(use, buffer, start, buffer->start)) {
+        buffer->start = start;
+    }
+    const uint32_t end =
+        buffer->start + ROUND_UP(buffer->end - buffer->start, MAX(trial->bank_row_bytes, 1));
+    if (end <= use->workload->lds_bytes && is_free(use, buffer, buffer->end, end)) {
+        buffer->end = end;
+    }
+}
+
+static void add_region(Arena *arena, LdsUse *use, Buffer *buffer, Remedies *remedies)
+{
+    Region region = {.shares_bytes = buffer->shares_bytes};
+    const Trial trial = trial_start(arena, &use->forms, buffer, &region);
+    if (!trial.has_fault) {
+        return;
+    }
+    widen(use, &trial, buffer);
+    region.first_byte = buffer->start;
+    region.bytes = buffer->end - buffer->start;
+    region.groups = groups_per_unit(use->workload, use->bytes);
+    if (region.obstacles.count == 0 && region_needs_fix(&region)) {
+        find_fixes(arena, use, buffer, &trial, &region);
+    }
+    LIST_PUSH(arena, &remedies->regions, region);
 }
 
 Remedies fixes_search(Arena *arena, const Workload *workload)
 {
     SCRATCH_ARENA(scratch);
-    const LdsUse use = regions_find(&scratch, workload);
-    const uint32_t limit = workload->machine.target.family->lds_bytes;
-    Remedies remedies = {.machine = workload->machine, .unjudged = use.unjudged};
-    LIST_EACH (region, &use.regions) {
-        find_fixes(arena, region, use.lds_bytes < limit ? limit - use.lds_bytes : 0);
-        region->groups = groups_per_unit(workload, use.lds_bytes);
-        LIST_EACH (fix, &region->fixes) {
-            fix->groups = groups_per_unit(workload, use.lds_bytes + fix->bytes - region->bytes);
-        }
-        region->streams = (AddressStreams){0};
-        LIST_PUSH(arena, &remedies.regions, *region);
+    LdsUse use = {workload, buffers_find(&scratch, workload), workload->lds_bytes,
+                  .forms = {&scratch, workload}};
+    LIST_EACH (buffer, &use.buffers) {
+        use.bytes = MAX(use.bytes, buffer->end);
     }
-    return remedies;
+    Remedies remedies = {.machine = workload->machine};
+    LIST_EACH (buffer, &use.buffers) {
+        add_region(&scratch, &use, buffer, &remedies);
+    }
+    LIST_SORT(&remedies.regions, region_compare);
+    return remedies_copy(arena, &remedies);
 }

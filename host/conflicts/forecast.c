@@ -304,7 +304,9 @@ Workload forecast_workload(Arena *arena, const BankFile *file, const Forecast *f
         for (size_t index = 0; index < sequence->count; index++) {
             const bool leads = index == 0 && sequence->count > 1 && sequence->is_packed;
             LIST_PUSH(arena, &workload.traffics,
-                      (Traffic){&sequence->instructions[index], &item->whole.layouts[index], visits,
+                      (Traffic){(uint32_t)(item - forecast->accesses.items),
+                                &sequence->instructions[index], &item->whole.layouts[index], visits,
+                                .is_exact = !sequence->is_packed || sequence->count == 1,
                                 .access_bytes = leads ? sequence->bytes : 0});
         }
     }

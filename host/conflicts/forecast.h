@@ -5,7 +5,8 @@
 
 #include "address/access.h"
 #include "banks/cost.h"
-#include "conflicts/fixes.h"
+#include "conflicts/traffic.h"
+#include "conflicts/workload.h"
 
 /* Instructions, with a layout for each. */
 typedef struct {
@@ -77,7 +78,7 @@ const LayoutCandidate *forecast_first_faulty(const Forecast *forecast);
 WorstPart forecast_worst_part(Arena *arena, const Forecast *forecast,
                               const LayoutCandidate *candidate, size_t access, const char **where);
 
-/* The best candidate's visits, for the search for fixes. */
+/* The best candidate's visits, for the search for fixes. Their ids are the accesses' indexes. */
 Workload forecast_workload(Arena *arena, const BankFile *file, const Forecast *forecast);
 
 #endif

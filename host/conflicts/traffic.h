@@ -1,20 +1,8 @@
-/* What one work-group does with a DS instruction: the addresses of each time that it runs. Both
- * written accesses and compiled kernels come down to this. */
+/* The lanes that explain an instruction's verdict. */
 #ifndef DSBENCH_CONFLICTS_TRAFFIC_H
 #define DSBENCH_CONFLICTS_TRAFFIC_H
 
 #include "banks/model.h"
-
-typedef struct {
-    const Instruction *instruction;
-    const Layout *layout;
-    Visits visits;
-    bool is_partial; /* it also ran with addresses that `visits` lacks */
-    /* If it is the first piece of an access that takes several instructions, that access's size. */
-    uint32_t access_bytes;
-} Traffic;
-
-typedef LIST(Traffic) Traffics;
 
 /* What explains a verdict best: the first misaligned visit, or else the address and the lane group
  * with the most ways. Start with a zeroed one. */

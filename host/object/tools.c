@@ -265,12 +265,11 @@ bool tool_unzstd(Arena *arena, Bytes frame, Bytes *contents, Error *error)
     return done || FAIL_WITHIN(error, "cannot unpack a kpack archive");
 }
 
-/* Line 0 is a compiler's mark for code that comes from several lines. */
 static bool is_users_line(const char *location)
 {
     static const char *const toolchain_folders[] = {"include/hip/", "hip/amd_detail/", "lib/clang/",
                                                     "include/c++/", "ockl/src/",       "ocml/src/"};
-    bool is_users = !text_equal(strrchr(location, ':'), ":0");
+    bool is_users = true;
     ARRAY_EACH (folder, toolchain_folders) {
         is_users = is_users && strstr(location, *folder) == NULL;
     }
@@ -305,8 +304,12 @@ static size_t read_frames(Arena *arena, char *text, CodeLine *lines, size_t coun
         if (**frame == '\0' && answered++ < count) {
             place_line(arena, &frames, &lines[answered - 1]);
             frames.count = 0;
-        } else if (column != strchr(*frame, ':') && !text_starts(*frame, "??:")) {
-            LIST_PUSH(arena, &frames, arena_copy(arena, *frame, (size_t)(column - *frame)));
+        } else if (column != strchr(*frame, ':')) {
+            const char *location = arena_copy(arena, *frame, (size_t)(column - *frame));
+            /* Line 0 also marks code that the compiler made of several lines. */
+            if (!text_equal(strrchr(location, ':'), ":0")) {
+                LIST_PUSH(arena, &frames, location);
+            }
         }
     }
     return answered;

@@ -57,8 +57,13 @@ static uint64_t all_cycles(BankTotal total)
 
 static Value lds_cycles(BankTotal total)
 {
-    return figure_is_known(total.lds_cycles) ? value_number(total.lds_cycles.cycles)
-                                             : value_unknown();
+    const double cycles = total.lds_cycles.cycles;
+    if (!figure_is_known(total.lds_cycles)) {
+        return value_unknown();
+    }
+    /* A whole number is printed several times faster, and there may be a million rows. */
+    return cycles == (double)(uint64_t)cycles ? value_whole((uint64_t)cycles)
+                                              : value_number(cycles);
 }
 
 static Value pieces_lds_cycles(const AccessScore *score)

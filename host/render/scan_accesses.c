@@ -53,6 +53,27 @@ static const char *access_line(Arena *arena, const Machine *machine,
     return arena_printf(arena, "%s @ [%s] \"%s\"\n", sequence->text, list, name);
 }
 
+/* Empty if the warning has no fix. A line has one address for each lane, so the pieces of a split
+ * access all take the first one's. */
+static const char *fixed_line(Arena *arena, const Warning *warning, const char *name)
+{
+    const ScannedKernel *kernel = warning->kernel;
+    const WorstPart *part = warning->worst->worst;
+    MovedAccess moved[MOST_MOVED_ACCESSES];
+    const size_t count =
+        warning->worst->is_shifted
+            ? 0
+            : remedies_apply(&kernel->remedies, (uint32_t)(warning->worst - kernel->sites.items),
+                             part->instruction, &part->visit, moved);
+    Instruction pieces[MOST_MOVED_ACCESSES];
+    for (size_t index = 0; index < count; index++) {
+        pieces[index] = moved[index].instruction;
+    }
+    return count > 0 ? access_line(arena, &kernel->machine, pieces, count, moved->visit,
+                                   arena_printf(arena, "%s-fixed", name))
+                     : "";
+}
+
 /* "gemm.hip:40", or without line tables the kernel and the address. */
 static const char *access_name(Arena *arena, const Warning *warning)
 {
@@ -115,7 +136,8 @@ const char *render_accesses(Arena *arena, FILE *out, const Scan *scan, const cha
             const char *about = arena_printf(
                 &scratch, "%s: %s in %s", warning_place(&scratch, warning),
                 warning->worst->mnemonic, kernel_title(&scratch, warning->kernel, WIDEST_TITLE));
-            fprintf(out, "\n# %s\n%s", text_one_line(&scratch, about), line);
+            fprintf(out, "\n# %s\n%s%s", text_one_line(&scratch, about), line,
+                    fixed_line(&scratch, warning, name));
             written++;
         }
     }

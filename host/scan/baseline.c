@@ -131,7 +131,9 @@ static bool add_baselines(Pairing *pairing, ScanRequest request, Baseline *basel
         }
     }
     Scan *older = NEW(pairing->arena, Scan, 1);
-    if (request.files.count > 0 && !scan_files(pairing->arena, &request, older, error)) {
+    /* Its kernels point at the request's launch. */
+    const ScanRequest *kept = NEW_COPY(pairing->arena, ScanRequest, request);
+    if (request.files.count > 0 && !scan_files(pairing->arena, kept, older, error)) {
         return false;
     }
     add_scan(pairing, true, older);

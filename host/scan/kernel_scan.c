@@ -51,6 +51,7 @@ static Site combine_sites(const Routines *routines, Site any, Site first)
     }
     if (!is_faulty(&first)) {
         first.standing = any.standing;
+        first.ways = MAX(first.ways, any.ways);
     }
     if (site_is_unjudged(&any)) {
         first.is_partial |= any.is_partial;
@@ -100,6 +101,7 @@ bool kernel_scan(Arena *arena, const KernelLaunch *launch, const Disassembly *di
     Ledger *ledger = &listeners.ledger;
     EventStream events = {tell_listeners, &listeners,
                           .trace = getenv("DSBENCH_EVENTS") != NULL ? stderr : NULL};
+    events.position.run = launch->knows_group ? 1 : 0;
     if (!routines_decode_kernel(&routines) || !explore_group(&routines, launch, &events)) {
         return false;
     }
@@ -124,6 +126,13 @@ bool kernel_scan(Arena *arena, const KernelLaunch *launch, const Disassembly *di
     kernel->is_exact = ledger->abandoned == 0;
     LIST_EACH (site, &kernel->sites) {
         kernel->is_exact &= site->is_exact;
+    }
+    if (wants_remedies && launch->knows_group) {
+        /* A fix changes the code of every group. */
+        KernelLaunch any_group = *launch;
+        any_group.knows_group = false;
+        explore_group(&routines, &any_group,
+                      &(EventStream){recorder_listen, .context = listeners.recorder});
     }
     if (wants_remedies) {
         kernel->remedies = recorder_close(listeners.recorder, kernel);

@@ -2,7 +2,8 @@
 #ifndef DSBENCH_SCAN_RESULT_H
 #define DSBENCH_SCAN_RESULT_H
 
-#include "conflicts/fixes.h"
+#include "conflicts/remedies.h"
+#include "conflicts/traffic.h"
 #include "scan/launch.h"
 #include "scan/losses.h"
 

@@ -37,21 +37,6 @@ static Site keep_site(KernelStore *store, Arena *scratch, const Machine *machine
     return site;
 }
 
-static Remedies keep_remedies(Arena *arena, const Remedies *remedies)
-{
-    Remedies kept = *remedies;
-    kept.regions = (__typeof__(kept.regions)){0};
-    LIST_EACH (region, &remedies->regions) {
-        Region copy = *region;
-        copy.fixes = (__typeof__(copy.fixes)){0};
-        LIST_EACH (fix, &region->fixes) {
-            LIST_PUSH(arena, &copy.fixes, *fix);
-        }
-        LIST_PUSH(arena, &kept.regions, copy);
-    }
-    return kept;
-}
-
 /* Equal for kernels that are the same in all but their name and address. */
 static const char *original_key(Arena *arena, const StoreSource *source,
                                 const CompiledKernel *kernel)
@@ -86,7 +71,7 @@ void store_add(KernelStore *store, StoreSource *source, const CompiledKernel *co
         *MAP_ITEM(store->arena, &store->originals, key, size_t) = store->scan->kernels.count;
     }
     kernel.machine.target.name = keep_text(store, kernel.machine.target.name);
-    kernel.remedies = keep_remedies(store->arena, &kernel.remedies);
+    kernel.remedies = remedies_copy(store->arena, &kernel.remedies);
     kernel.remedies.machine = kernel.machine;
     const Sites sites = append(store, source, compiled, kernel);
     LIST_EACH (site, &sites) {

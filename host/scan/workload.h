@@ -11,7 +11,8 @@ typedef struct Recorder Recorder;
 
 Recorder *recorder_open(const Routines *routines, LayoutCache *layouts);
 
-/* Its context is the recorder. It hears both runs of a kernel: see kernel_scan.c. */
+/* Its context is the recorder. Run 0 must be of any group; a run 1, of one group, gives the counts.
+ */
 EventListener recorder_listen;
 
 Remedies recorder_close(Recorder *recorder, const ScannedKernel *kernel);

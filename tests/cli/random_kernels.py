@@ -5,9 +5,18 @@ leads to their addresses is the compiler's to choose.
 """
 WORD = 0xFFFFFFFF
 NAMES = ("a", "b", "c")
+UNIFORM = ("n", "m", "group", "block")
+INPUTS = {
+    "y": "__builtin_amdgcn_workitem_id_y()",
+    "loaded": "data[x]",
+    "group": "__builtin_amdgcn_workgroup_id_x()",
+    "block": "__builtin_amdgcn_workgroup_size_x()",
+}
 PRELUDE = """\
 #define TOUCH(index, offset) \\
     asm volatile("ds_write_b32 %0, %0 offset:" #offset : : "v"((index) % 4096 * 4))
+#define TOUCH_FLAT(array, index, offset) asm volatile( \\
+    FLAT_STORE " %0, %1 offset:" #offset : : "v"((array) + (index) % 4096), "v"(0))
 #define DEVICE static __attribute__((device))
 DEVICE __attribute__((noinline)) unsigned mix(unsigned p, unsigned q) { return p * 3 + (q >> 1); }
 DEVICE unsigned least(unsigned p, unsigned q) { return p < q ? p : q; }
@@ -38,22 +47,27 @@ class Kernel:
     """Adds its lines to `source`. An expression is a pair of its text and a function of one lane's
     variables. A statement is a function of the lanes that are on."""
 
-    def __init__(self, name, generator, source, reads_data):
+    def __init__(self, name, generator, source, inputs, is_flat=False):
+        """`inputs` are some of y, loaded and the UNIFORM names. With `is_flat`, some accesses go
+        through a pointer that may be to the LDS or to global memory."""
         self.random = generator
         self.source = source
-        self.inputs = ["x", "x", "x", "y", "n", *NAMES] + ["loaded"] * reads_data
+        self.is_flat = is_flat
+        self.inputs = ["x", "x", "x", *NAMES, *inputs]
         self.visits = {}  # for each line with an access: the dwords of the lanes, each time
         source += [
-            f'extern "C" __attribute__((global)) void {name}(unsigned *data, unsigned n) {{',
+            f'extern "C" __attribute__((global)) void {name}('
+            "unsigned *data, unsigned n, unsigned m) {",
             "const unsigned x = __builtin_amdgcn_workitem_id_x();",
-            "const unsigned y = __builtin_amdgcn_workitem_id_y(), loaded = data[x];",
-            "unsigned a = x, b = y, c = 32; volatile unsigned spilled;",
+            *(f"const unsigned {name} = {INPUTS[name]};" for name in inputs if name in INPUTS),
+            "unsigned a = x, b = x / 8, c = 32; volatile unsigned spilled;",
+            "__attribute__((shared)) unsigned tile[4096 + 1024];" * is_flat,
         ]
         self.body = self.sequence([self.block(2, 5), self.touch()])
         source.append("}")
 
     def run_wave(self, lanes):
-        self.body([dict(lane, a=lane["x"], b=lane["y"], c=32) for lane in lanes])
+        self.body([dict(lane, a=lane["x"], b=lane["x"] // 8, c=32) for lane in lanes])
 
     def expression(self, depth):
         if depth == 0 or self.random.random() < 0.2:
@@ -79,14 +93,35 @@ class Kernel:
         ] * (depth > 0)
         return self.sequence([self.random.choice(kinds)() for _ in range(length)])
 
+    def index(self):
+        """Often the sum of a term that is the same in every lane, and one that is not."""
+        inputs, scale = self.inputs, self.random.choice((1, 1, 2, 8, 32))
+        if self.random.random() < 0.5:
+            text, value = self.expression(2)
+            return f"{text} * {scale}", lambda lane: value(lane) * scale % 4096
+        self.inputs = [name for name in inputs if name in UNIFORM or name.startswith("i")]
+        base_text, base = self.expression(1)
+        self.inputs = ["x"]
+        text, value = self.expression(1)
+        self.inputs = inputs
+        return f"{text} * {scale} + {base_text}", lambda lane: (value(lane) * scale + base(lane)) % 4096
+
     def touch(self):
-        text, value = self.expression(2)
-        scale = self.random.choice((1, 2, 8, 32))
-        self.source.append(f"TOUCH({text} * {scale}, {4 * len(self.source)});")
+        text, dword = self.index()
+        offset, is_in_lds = 4 * len(self.source) % 2048, lambda lane: True
+        if self.is_flat and self.random.random() < 0.3:
+            choice, value = self.expression(1)
+            is_in_lds = lambda lane: value(lane) % 3 == 1  # noqa: E731
+            self.source.append(f"TOUCH_FLAT({choice} % 3 == 1 ? tile : data, {text}, {offset});")
+        else:
+            self.source.append(f"TOUCH({text}, {offset});")
         visits = self.visits[len(self.source)] = []
-        return lambda lanes: visits.append(
-            {lane["id"]: value(lane) * scale % 4096 for lane in lanes}
-        )
+
+        def run(lanes):
+            visit = {lane["id"]: dword(lane) for lane in lanes if is_in_lds(lane)}
+            visits.extend([visit] * bool(visit))
+
+        return run
 
     def assign(self):
         name = self.random.choice(NAMES)

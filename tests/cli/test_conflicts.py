@@ -388,7 +388,6 @@ class AuthorsTermsTest(PredictingTest):
         for message, address, *options in (
             ("'wave' needs a work-group", "lane*4 + wave*256"),
             ("'threadIdx.y' needs a work-group", "threadIdx.y*4"),
-            ("a timed 'if' must leave lanes 0 to N on", "lane*4 if lane % 2"),
             ("'if' and --lanes", "lane*4 if lane < 2", "--lanes", 4),
             ("--block", "tid*4", "--block", 256),
             ("--sum", "lane*k", "--sum", "k=4,8"),

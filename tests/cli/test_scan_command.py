@@ -369,10 +369,10 @@ class PageTest(ScanTest):
         new = self.build_kernel("new", body.format("X", "X * n"))
         self.refused("cannot tell", "scan", new, "--baseline", old)
 
-    def test_suggest_owns_up_to_what_it_did_not_reach_and_spends_idle_bytes_freely(self):
+    def test_suggest_sees_every_group_and_spends_idle_bytes_freely(self):
         body = """LDS int s[8192]; s[X] = p[X]; __builtin_amdgcn_s_barrier();
             if (__builtin_amdgcn_workgroup_id_x()) p[X] = s[X * 32];"""
         scan = ("scan", self.build_kernel("edge", body), "--suggest")
-        self.assertIn("never reaches 1 LDS instruction", self.dsbench(*scan).stderr)
-        best = self.rows(*scan, "--group", 1)[0]
-        self.assertEqual((best["fix"], best["bytes_after"]), ("swizzle", best["bytes_before"]))
+        for options in ((), ("--group", 1)):
+            best = self.rows(*scan, *options)[0]
+            self.assertEqual((best["fix"], best["bytes_after"]), ("swizzle", best["bytes_before"]))

@@ -1,7 +1,7 @@
 """--suggest: each fix is applied, and must give what it promised."""
 import random
 
-from support import CommandTest
+from support import ROOT, CommandTest, only
 
 WIDTHS = {"u16": 2, "b32": 4, "b64": 8, "b128": 16}
 TARGETS = ("gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201")
@@ -13,7 +13,7 @@ def mover(fix):
 
 
 def total(rows, kernel, cycles):
-    return sum(int(row[cycles + "_cycles"]) for row in rows if row["kernel"] == kernel)
+    return sum(int(row[cycles + "_cycles"] or 0) for row in rows if row["kernel"] == kernel)
 
 
 PRELUDE = """
@@ -50,6 +50,10 @@ class WrittenAccessesTest(CommandTest):
         rows = self.rows("conflicts", "--target", target, *arguments)
         return sum(int(row["extra_cycles"]) for row in rows)
 
+    def cycles(self, target, *arguments):
+        rows = self.rows("conflicts", "--target", target, *arguments)
+        return sum(float(row["lds_cycles"]) for row in rows)
+
     def test_fixes_of_random_tiles_keep_their_promises(self):
         generator = random.Random(17)
         kinds = set()
@@ -66,10 +70,12 @@ class WrittenAccessesTest(CommandTest):
             before = [f"{name} @ {start} + {at}" for name, at in accesses.items()]
             fixes = self.suggest(target, *before, *group)
             extra = self.extra(target, *before, *group)
-            self.assertEqual(bool(fixes), extra > 0, before)
-            order = [(int(fix["extra_after"]), int(fix["bytes_after"])) for fix in fixes]
+            order = [(float(fix["lds_cycles_after"]), int(fix["bytes_after"])) for fix in fixes]
             self.assertEqual(order, sorted(order))
+            self.assertLessEqual(bool(fixes), extra > 0, before)
             for fix in fixes:
+                if fix["piece_bytes"]:
+                    continue  # test_fix_safety applies those
                 kinds.add(fix["fix"])
                 self.assertEqual((int(fix["first_byte"]), int(fix["extra_before"])), (start, extra))
                 after = [
@@ -77,6 +83,9 @@ class WrittenAccessesTest(CommandTest):
                     for name, at in accesses.items()
                 ]
                 self.assertEqual(self.extra(target, *after, *group), int(fix["extra_after"]), after)
+                promised = float(fix["lds_cycles_after"])
+                self.assertEqual(self.cycles(target, *after, *group), promised, after)
+                self.assertLessEqual(promised, 0.95 * self.cycles(target, *before, *group))
                 moved = list(map(mover(fix), range(int(fix["last_byte"]) - start + 1)))
                 self.assertEqual(
                     (len(set(moved)), max(moved) + 1),
@@ -104,10 +113,10 @@ class WrittenAccessesTest(CommandTest):
         ):
             varied = [word for values in lists for word in ("--vary", values)]
             accesses = [f"{name} @ {form.format(at)}" for name, at in tile.items()]
-            best = next(fix for fix in fixes if fix["fix"] == kind)
+            best = next(fix for fix in fixes if fix["fix"] == kind and not fix["piece_bytes"])
             self.assertEqual(
-                int(best["extra_after"]),
-                self.extra("gfx942", *accesses, *group, *varied, "--brief"),
+                float(best["lds_cycles_after"]),
+                self.cycles("gfx942", *accesses, *group, *varied, "--brief"),
             )
 
     def test_cases_from_public_reports(self):
@@ -120,8 +129,9 @@ class WrittenAccessesTest(CommandTest):
             ("gfx1151", 64, "ds_load_b64 @ lane%16*68", 68, 4),
         ):
             fixes = self.suggest(target, "--wave", wave, access)
-            self.assertEqual({fix["extra_after"] for fix in fixes}, {"0"})
-            self.assertIn(f"offset + offset / {row} * {pad}", [fix["expression"] for fix in fixes])
+            padded = only(fixes, expression=f"offset + offset / {row} * {pad}")
+            self.assertEqual(padded["extra_after"], "0")
+            self.assertEqual({fix["lds_cycles_after"] for fix in fixes}, {padded["lds_cycles_after"]})
 
     def test_rows_are_found_when_lanes_also_go_along_them(self):
         for address in ("lane/12*384 + lane%12*4", "lane/16*384 + lane%16*8"):
@@ -157,14 +167,16 @@ class WrittenAccessesTest(CommandTest):
         )
         for words in (
             "predicted, not measured",
-            "Bytes 0 to 32767 (1 write, 1 read): 1792 extra cycles on a base of 512.",
-            "Swizzle<3,4,3> on bytes: saves 1792 cycles and leaves no conflict.",
+            "Bytes 0 to 32767 (1 write, 1 read): 1792 extra cycles on a base of 512; 2480 LDS",
+            "Swizzle<3,4,3> on bytes: saves 1792 LDS cycles (72%) and leaves no conflict.",
             "On 2-byte elements it is Swizzle<3,3,3>",
             "Adds no LDS.",
             "Pad each row of 128 bytes by 16",
             "Adds 4080 bytes of LDS, which lowers the groups that fit on a CU from 2 to 1.",
+            "Triton's swizzled_shared<{vec = 8, perPhase = 1, maxPhase = 8}>",
         ):
             self.assertIn(words, text)
+        self.assertNotIn("Split", text)
 
     def test_caveats(self):
         for words, target, *accesses in (
@@ -174,9 +186,10 @@ class WrittenAccessesTest(CommandTest):
                 "ds_read2_b32 offset1:1 @ lane*128",
             ),
             ("No fix helps", "gfx942", "ds_add_u32 @ lane/32*4"),
+            ("The conflict costs nothing", "gfx942", "ds_write_b32 @ lane*8"),
             ("aligns them all", "gfx942", "ds_read_b64 @ lane*8 + lane%3"),
             (
-                "1 access was not judged",
+                "No fix is known to be safe: ds_load_addtid_b32 at access 2",
                 "gfx1100",
                 "ds_load_b32 @ lane*8",
                 "ds_load_addtid_b32 @ 0",
@@ -262,3 +275,45 @@ class CompiledKernelsTest(CommandTest):
                 # On gfx950, two reads that the compiler no longer pairs have half the base cycles.
                 allowed = range(saved + 1) if target == "gfx950" else [0]
                 self.assertIn(excess, allowed, (target, mended[name], fix))
+
+
+class AuthorsFixesTest(CommandTest):
+    """The kernels of fixtures/fixes.hip."""
+
+    def compile(self, *flags):
+        device = ("-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-gline-tables-only")
+        source = ROOT / "tests/fixtures/fixes.hip"
+        self.execute("clang-22", *device, "-O3", "--offload-arch=gfx950", *flags, source, "-ok.co")
+
+    def suggest(self, kernel, *options):
+        return self.rows("scan", "k.co", "--suggest", "--kernel", kernel, *options)
+
+    def test_what_other_groups_and_direct_loads_move_stays_whole(self):
+        self.compile()
+        for kernel, whole in (("border", 16), ("direct", 16)):
+            fixes = self.suggest(kernel)
+            self.assertEqual({fix["fix"] for fix in fixes}, {"swizzle", "pad"})
+            for fix in fixes:
+                move = mover(fix)
+                size = 1024 if kernel == "direct" and fix["fix"] == "pad" else whole
+                for at in range(0, int(fix["bytes_before"]), 4):
+                    self.assertEqual(move(at), move(at - at % size) + at % size, fix)
+                self.assertEqual(fix["direct_loads"] != "0", kernel == "direct")
+
+    def test_a_region_lies_in_its_own_array(self):
+        self.compile()
+        regions = {(fix["first_byte"], fix["last_byte"]) for fix in self.suggest("some_rows")}
+        self.assertEqual(regions, {("0", "8191")})
+
+    def test_the_fix_is_the_one_that_a_person_finds(self):
+        for kernel, options, expression, change in (
+            ("stencil", (), "offset + offset / 168 * 120", "-DPITCH=72"),
+            ("tree", (), "offset + offset / 128 * 4", "-DAT(i)=((i) + (i) / 32)"),
+            ("tree", ("--arg", "1=512"), "offset + offset / 128 * 4", "-DAT(i)=((i) + (i) / 32)"),
+        ):
+            self.compile()
+            best = self.suggest(kernel, *options)[0]
+            self.assertEqual(best["expression"], expression)
+            self.assertEqual(best["groups_after"] < best["groups_before"], kernel == "stencil")
+            self.compile(change)
+            self.dsbench("scan", "k.co", "--kernel", kernel, "--arg", "1=512", "--check")

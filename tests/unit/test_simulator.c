@@ -170,8 +170,9 @@ static void the_hazard_of_gfx101x_is_refused(void **state)
 static void an_odd_register_tuple_is_refused(void **state)
 {
     /* The assembler will not write one, so this is ds_read_b64 v[3:4], v1 in machine code. */
-    static const Snippet snippets[] = {{DWORD_PER_LANE ".long 0xd8ec0000, 0x03000001", "v3 is odd"},
-                                       {DWORD_PER_LANE ".long 0xd8ec0000, 0x02000001", "no error"}};
+    static const Snippet snippets[] = {
+        {DWORD_PER_LANE ".long 0xd8ec0000, 0x03000001", "Invalid register"},
+        {DWORD_PER_LANE ".long 0xd8ec0000, 0x02000001", "no error"}};
     expect_each(*state, "gfx90a", snippets, COUNT_OF(snippets));
 }
 

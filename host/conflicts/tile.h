@@ -1,0 +1,22 @@
+/* What the addresses of a buffer tell of the array that its author declared. These are guesses.
+ * They choose which fixes are tried and how they are worded, and never whether one is safe. */
+#ifndef DSBENCH_CONFLICTS_TILE_H
+#define DSBENCH_CONFLICTS_TILE_H
+
+#include "conflicts/buffers.h"
+#include "conflicts/remap.h"
+
+typedef struct {
+    uint32_t row; /* in bytes; 0 if the addresses show none */
+    uint32_t element_bytes;
+    Swizzle swizzle; /* that it has already */
+    /* Without that swizzle, each bit of a lane's number adds its own amount to the address. If not,
+     * the tile may have some other swizzle. */
+    bool is_plain;
+} Tile;
+
+/* `element_bytes` is the workload's. `strides` gets the distances that may be a row or some rows,
+ * the likeliest first. */
+Tile tile_guess(Arena *arena, const Buffer *buffer, uint32_t element_bytes, Numbers *strides);
+
+#endif
