@@ -7,7 +7,7 @@
  * makes any up. */
 #include "interpreter/value.h"
 
-enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 10, MOST_STEPS = 20 };
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 13, MOST_STEPS = 64 };
 
 typedef struct {
     uint32_t condition;
@@ -45,6 +45,15 @@ void formulas_clear(Formulas *formulas)
     formulas->count = 0;
     formulas->conditions = 0;
     formulas->era++;
+}
+
+/* Nodes and results say nothing of what a condition stands for, so they serve the next wave too. */
+void formulas_next_wave(Formulas *formulas)
+{
+    if (formulas->count > MOST_NODES / 2) {
+        formulas_clear(formulas);
+    }
+    formulas->conditions = 0;
 }
 
 uint32_t formulas_condition(Formulas *formulas)

@@ -246,9 +246,11 @@ static inline uint32_t low_mask(uint32_t count)
 /* The formulas of one wave and its copies. When it is full, new masks just have none. */
 typedef struct Formulas Formulas;
 
-/* About 1 MB, so keep one for each thread, and clear it when no wave that used it is left. */
+/* About 2 MB, so keep one for each thread. Clear it between kernels, so that what is known of one
+ * does not depend on those before it. */
 Formulas *formulas_make(Arena *arena);
 void formulas_clear(Formulas *formulas);
+void formulas_next_wave(Formulas *formulas);
 
 /* Bit 2x + y of `table` is the result for a bit x of `left` and y of `right`. `formulas` may be
  * NULL. */

@@ -470,10 +470,11 @@ bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *
     WavePath blank = {.wave = wave_make(routines->arena, kernel, launch->machine.wave_size,
                                         count_vectors(&explorer, kernel), formulas)};
     blank.doubt = launch->block.origin == BLOCK_UNKNOWN ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0;
+    formulas_clear(formulas);
     for (uint32_t wave = 0; wave < launch->waves; wave++) {
         events->position.wave = wave;
         WavePath *path = path_copy(&explorer.pool, &blank);
-        formulas_clear(formulas);
+        formulas_next_wave(formulas);
         launch_start_wave(launch, wave, &path->wave);
         explorer.steps = 0;
         path->stretch = ++explorer.serial;
