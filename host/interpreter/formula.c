@@ -7,7 +7,7 @@
  * makes any up. */
 #include "interpreter/value.h"
 
-enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 13, MOST_STEPS = 64 };
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 11, MOST_STEPS = 64 };
 
 typedef struct {
     uint32_t condition;
@@ -50,7 +50,7 @@ void formulas_clear(Formulas *formulas)
 /* Nodes and results say nothing of what a condition stands for, so they serve the next wave too. */
 void formulas_next_wave(Formulas *formulas)
 {
-    if (formulas->count > MOST_NODES / 2) {
+    if (formulas->count > MOST_NODES / 8) {
         formulas_clear(formulas);
     }
     formulas->conditions = 0;
@@ -152,8 +152,11 @@ static DiagramNode decide(const Formulas *formulas, Bits bits, uint32_t conditio
                                                         : (DiagramNode){condition, bits, bits};
 }
 
+static Bits expand(Formulas *formulas, uint32_t table, Bits left, Bits right);
+
 /* NOLINTNEXTLINE(misc-no-recursion): steps_left bounds the depth */
-static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
+__attribute__((always_inline)) static inline Bits combine(Formulas *formulas, uint32_t table,
+                                                          Bits left, Bits right)
 {
     const Bits plain = combine_bits(table, left, right);
     const uint32_t swapped_table = (table & 9) | (table & 2) << 1 | (table & 4) >> 1;
@@ -172,6 +175,13 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     if (identity(left) == identity(right) && (table & 1) == table >> 3) {
         return bits_known((table & 1) != 0 ? UINT32_MAX : 0);
     }
+    return expand(formulas, table, left, right);
+}
+
+/* Shannon expansion on the newest condition of either. */
+/* NOLINTNEXTLINE(misc-no-recursion): steps_left bounds the depth */
+static Bits expand(Formulas *formulas, uint32_t table, Bits left, Bits right)
+{
     CachedResult *recent =
         &formulas->recent_results[cache_slot(identity(left), identity(right), table)];
     if (recent->era == formulas->era && recent->table == table && recent->left == identity(left) &&
@@ -179,7 +189,7 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
         return recent->result;
     }
     if (formulas->steps_left == 0) {
-        return plain;
+        return combine_bits(table, left, right);
     }
     formulas->steps_left--;
     const uint32_t firsts[] = {first_condition(formulas, left), first_condition(formulas, right)};
@@ -188,7 +198,8 @@ static Bits combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
     const DiagramNode rights = decide(formulas, right, condition);
     const Bits set = combine(formulas, table, lefts.set, rights.set);
     const Bits unset = is_nameless(set) ? set : combine(formulas, table, lefts.unset, rights.unset);
-    const Bits result = is_nameless(set) ? plain : bits_either(formulas, condition, set, unset);
+    const Bits result = is_nameless(set) ? combine_bits(table, left, right)
+                                         : bits_either(formulas, condition, set, unset);
     *recent = (CachedResult){identity(left), identity(right), table, formulas->era, result};
     return result;
 }

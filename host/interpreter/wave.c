@@ -153,8 +153,10 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         Scalar *ours = &into->scalars[index];
         const Scalar theirs = other->scalars[index];
-        if (ours->cause == theirs.cause && ours->origin == theirs.origin &&
-            memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0) {
+        const bool is_blank = (ours->bits.known | ours->bits.formula | ours->origin) == 0;
+        if (is_blank || (ours->origin == theirs.origin &&
+                         memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0)) {
+            ours->cause = cause_worse(ours->cause, theirs.cause);
             continue;
         }
         const bool is_mask = ours->bits.formula != 0 || theirs.bits.formula != 0 ||
@@ -239,15 +241,24 @@ void wave_set_number(Wave *wave, Operand operand, uint64_t number)
     wave_set_scalar(wave, operand, 1, scalar_known((uint32_t)(number >> 32)));
 }
 
+/* The lanes that may be on, and are then sure to be in the mask. */
+static uint32_t lanes_implied(const Wave *wave, Bits mask, uint32_t word)
+{
+    const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
+    return bits_maybe(exec) & ~bits_maybe(bits_combine(wave->formulas, TABLE_AND_NOT, exec, mask));
+}
+
 Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word)
 {
     if (mask.formula == 0) {
         return mask;
     }
     const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
-    const uint32_t ones = ~bits_maybe(bits_combine(wave->formulas, TABLE_AND_NOT, exec, mask));
-    const uint32_t zeros = ~bits_maybe(bits_combine(wave->formulas, TABLE_AND, exec, mask));
-    return (Bits){ones & ~zeros, ones | zeros, 0};
+    const uint32_t ones = lanes_implied(wave, mask, word);
+    const uint32_t zeros = ones == bits_maybe(exec)
+                               ? ~ones
+                               : ~bits_maybe(bits_combine(wave->formulas, TABLE_AND, exec, mask));
+    return (Bits){ones, ones | zeros, 0};
 }
 
 Scalar wave_mask_is_set(const Wave *wave, const Scalar *words, uint32_t count)
@@ -280,8 +291,7 @@ const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
     }
     spare->is_guarded = false;
     for (uint32_t word = 0; word < wave->size / 32; word++) {
-        spare->known |= (LaneSet)wave_mask_when_on(wave, slot->guard[word], word).value
-                        << 32 * word;
+        spare->known |= (LaneSet)lanes_implied(wave, slot->guard[word], word) << 32 * word;
     }
     return spare;
 }
@@ -328,8 +338,11 @@ static void guard_write(const Wave *wave, Vector *slot, LaneSet written, LaneSet
     for (uint32_t word = 0; word < wave->size / 32; word++) {
         const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
         const Bits ran = only_in_lanes(wave, exec, lane_word(written, word));
-        const Bits rested = bits_combine(wave->formulas, TABLE_AND_NOT,
-                                         guard_of(wave, slot, surviving, word), exec);
+        /* What was known of a lane holds if it was off, or if it was written with a known value. */
+        const Bits before = guard_of(wave, slot, surviving, word);
+        const Bits rested = (bits_maybe(before) & ~lane_word(written, word)) == 0
+                                ? before
+                                : bits_combine(wave->formulas, TABLE_AND_NOT, before, exec);
         guard[word] = bits_combine(wave->formulas, TABLE_OR, ran, rested);
     }
     set_guard(slot, guard);
