@@ -21,11 +21,15 @@ static inline void bitmap_add(Bitmap set, size_t first, size_t count)
     }
 }
 
-static inline void bitmap_unite(Bitmap set, const uint64_t *other, size_t words)
+/* True if the set grew. */
+static inline bool bitmap_unite(Bitmap set, const uint64_t *other, size_t words)
 {
+    uint64_t added = 0;
     for (size_t word = 0; word < words; word++) {
+        added |= other[word] & ~set[word];
         set[word] |= other[word];
     }
+    return added != 0;
 }
 
 static inline bool bitmaps_meet(const uint64_t *set, const uint64_t *other, size_t words)

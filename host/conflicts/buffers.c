@@ -53,9 +53,11 @@ static bool clip_stream(AddressStream *stream, uint32_t end)
     return stream->end > 0;
 }
 
-static uint32_t phase_of(const BufferSearch *search, const Traffic *traffic)
+static bool run_together(const BufferSearch *search, const Traffic *one, const Traffic *other)
 {
-    return search->phases.of_segment[traffic->segment];
+    const Phases *phases = &search->phases;
+    return memcmp(phases->of_segment[one->segment], phases->of_segment[other->segment],
+                  phases->words * sizeof(uint64_t)) == 0;
 }
 
 static bool reads(const Traffic *traffic)
@@ -81,7 +83,7 @@ static void add_unknown(BufferSearch *search, const Traffic *traffic, uint32_t a
             align >= size || traffic->instruction->direction == ACCESS_ATOMIC ? size : 0;
     }
     LIST_EACH (earlier, &search->unknowns) {
-        if (phase_of(search, earlier->traffic) == phase_of(search, traffic) &&
+        if (run_together(search, earlier->traffic, traffic) &&
             reads(earlier->traffic) == reads(traffic)) {
             unknown.phases = earlier->phases;
             break;
@@ -91,7 +93,7 @@ static void add_unknown(BufferSearch *search, const Traffic *traffic, uint32_t a
         SCRATCH_ARENA(scratch);
         const size_t words = bitmap_words(workload_lds_end(search->workload));
         Bitmap all = memset(NEW(&scratch, uint64_t, words), UINT8_MAX, words * sizeof *all);
-        unknown.phases = phases_live(search->arena, &search->phases, phase_of(search, traffic),
+        unknown.phases = phases_live(search->arena, &search->phases, traffic->segment,
                                      reads(traffic) ? all : NULL);
     }
     search->grain = MAX(search->grain, unknown.grain);
@@ -216,8 +218,8 @@ static void join_all(BufferSearch *search, JoinRule *rule)
 static bool overlap_in_one_phase(const BufferSearch *search, const Buffer *first,
                                  const Buffer *later)
 {
-    return overlap(first, later) && phase_of(search, first->streams.items->traffic) ==
-                                        phase_of(search, later->streams.items->traffic);
+    return overlap(first, later) &&
+           run_together(search, first->streams.items->traffic, later->streams.items->traffic);
 }
 
 /* An unknown access that may use both would have to know whose turn it is. */
@@ -305,8 +307,8 @@ static void find_phases(BufferSearch *search, Buffer *buffer)
             }
         }
     }
-    buffer->phases = phases_live(search->arena, &search->phases,
-                                 phase_of(search, buffer->streams.items->traffic), read);
+    buffer->phases =
+        phases_live(search->arena, &search->phases, buffer->streams.items->traffic->segment, read);
 }
 
 /* A hash of the kind of access and of how its first addresses lie, wherever they start. */

@@ -8,39 +8,32 @@
  */
 #include "conflicts/liveness.h"
 
-static uint32_t find_root(uint32_t *parents, uint32_t item)
-{
-    while (parents[item] != item) {
-        item = parents[item] = parents[parents[item]];
-    }
-    return item;
-}
-
-/* The connected components of the flow without its barriers, by union-find. */
+/* A forward pass to a fixpoint: each phase reaches as far as the next barriers. */
 Phases phases_find(Arena *arena, const Workload *workload)
 {
-    const uint32_t count = (uint32_t)workload->segments.count;
-    uint32_t *parents = NEW(arena, uint32_t, count);
-    for (uint32_t index = 0; index < count; index++) {
-        parents[index] = index;
+    const Segment *segments = workload->segments.items;
+    const size_t count = MAX(workload->segments.count, 1);
+    size_t numbered = 1;
+    LIST_EACH (segment, &workload->segments) {
+        numbered += segment->follows_barrier;
     }
-    for (uint32_t index = 0; index < count; index++) {
-        const Segment *segment = &workload->segments.items[index];
-        EACH (before, segment->predecessors.items,
-              segment->follows_barrier ? 0 : segment->predecessors.count) {
-            const uint32_t root = find_root(parents, *before);
-            parents[root] = find_root(parents, index);
+    const Phases phases = {workload, NEW(arena, Bitmap, count), bitmap_words(numbered)};
+    for (size_t index = 0; index < count; index++) {
+        phases.of_segment[index] = NEW(arena, uint64_t, phases.words);
+        if (index == 0 || segments[index].follows_barrier) {
+            bitmap_add(phases.of_segment[index], --numbered, 1);
         }
     }
-    Phases phases = {workload, .of_segment = NEW(arena, uint32_t, count + 1)};
-    uint32_t numbered = 0;
-    for (uint32_t index = 0; index < count; index++) {
-        phases.of_segment[index] = parents[index] == index ? numbered++ : 0;
+    for (bool grew = true; grew;) {
+        grew = false;
+        LIST_EACH (segment, &workload->segments) {
+            EACH (before, segment->predecessors.items,
+                  segment->follows_barrier ? 0 : segment->predecessors.count) {
+                grew |= bitmap_unite(phases.of_segment[segment - segments],
+                                     phases.of_segment[*before], phases.words);
+            }
+        }
     }
-    for (uint32_t index = 0; index < count; index++) {
-        phases.of_segment[index] = phases.of_segment[find_root(parents, index)];
-    }
-    phases.words = bitmap_words(MAX(numbered, 1));
     return phases;
 }
 
@@ -71,16 +64,17 @@ static void pass_back(BackwardPass *pass, const Segment *segment, const uint64_t
         }
         if (added != 0) {
             LIST_PUSH(&pass->arena, &pass->worklist, *before);
-            bitmap_add(pass->live_phases, pass->phases->of_segment[*before], 1);
+            bitmap_unite(pass->live_phases, pass->phases->of_segment[*before], pass->phases->words);
         }
     }
 }
 
-Bitmap phases_live(Arena *arena, const Phases *phases, uint32_t phase, const uint64_t *read)
+Bitmap phases_live(Arena *arena, const Phases *phases, uint32_t segment, const uint64_t *read)
 {
     const Workload *workload = phases->workload;
     BackwardPass pass = {.phases = phases, .live_phases = NEW(arena, uint64_t, phases->words)};
-    bitmap_add(pass.live_phases, phase, 1);
+    const uint64_t *own = phases->of_segment[segment];
+    bitmap_unite(pass.live_phases, own, phases->words);
     if (read == NULL) {
         return pass.live_phases;
     }
@@ -93,7 +87,8 @@ Bitmap phases_live(Arena *arena, const Phases *phases, uint32_t phase, const uin
     const Segment *segments = workload->segments.items;
     pass.live_out = NEW(&pass.arena, Bitmap, workload->segments.count);
     for (size_t index = 0; index < workload->segments.count; index++) {
-        if (phases->of_segment[index] == phase && segments[index].follows_barrier) {
+        if (segments[index].follows_barrier &&
+            bitmaps_meet(phases->of_segment[index], own, phases->words)) {
             pass_back(&pass, &segments[index], read + pass.first_word, NULL);
         }
     }

@@ -10,6 +10,7 @@
 
 enum {
     SAMPLED_STREAMS = 64,
+    SAMPLED_VISITS = 4, /* of each */
     SHORTEST_ROW = 32,
     /* A power of two under this, that takes fewer steps than that, is taken to go along a row. */
     LONGEST_COLUMN_STEP = 128,
@@ -21,10 +22,26 @@ enum {
 typedef struct {
     uint32_t offsets[MAX_WAVE_SIZE];
     LaneSet lanes;
-    uint32_t bytes;
+    const AddressStream *stream;
+    bool is_first; /* of its stream's */
 } Sample;
 
 typedef LIST(Sample) Samples;
+
+static void sample_stream(Arena *arena, const Buffer *buffer, const AddressStream *stream,
+                          Samples *samples)
+{
+    const Visits *visits = &stream->traffic->visits;
+    for (size_t index = 0; index < visits->count;
+         index += DIVIDE_UP(visits->count, SAMPLED_VISITS)) {
+        Sample sample = {.stream = stream, .is_first = index == 0};
+        sample.lanes = stream_lanes(stream, &visits->items[index], sample.offsets);
+        EACH_LANE (lane, sample.lanes) {
+            sample.offsets[lane] -= buffer->start;
+        }
+        LIST_PUSH(arena, samples, sample);
+    }
+}
 
 static Samples take_samples(Arena *arena, const Buffer *buffer)
 {
@@ -35,13 +52,9 @@ static Samples take_samples(Arena *arena, const Buffer *buffer)
         const AddressStream *stream = &buffer->streams.items[index];
         const bool turns = index > 0 && stream[-1].traffic->instruction->operation !=
                                             stream->traffic->instruction->operation;
-        if (index % step == 0 || (turns && samples.count < 2 * (size_t)SAMPLED_STREAMS)) {
-            Sample sample = {.bytes = stream->bytes};
-            sample.lanes = stream_lanes(stream, stream->traffic->visits.items, sample.offsets);
-            EACH_LANE (lane, sample.lanes) {
-                sample.offsets[lane] -= buffer->start;
-            }
-            LIST_PUSH(arena, &samples, sample);
+        if (index % step == 0 ||
+            (turns && samples.count < 2 * (size_t)SAMPLED_STREAMS * SAMPLED_VISITS)) {
+            sample_stream(arena, buffer, stream, &samples);
         }
     }
     return samples;
@@ -54,18 +67,25 @@ static uint32_t plain_offset(const Sample *sample, Swizzle swizzle, uint32_t lan
     return sample->offsets[lane] ^ swizzle_flips(swizzle, sample->offsets[lane]);
 }
 
-/* A swizzle makes one bit of the lane's number flip two bits of the address, or add an amount that
- * depends on the other bits. */
+static uint32_t past_lane_0(const Sample *sample, Swizzle swizzle, uint32_t lane)
+{
+    return plain_offset(sample, swizzle, lane) - plain_offset(sample, swizzle, 0);
+}
+
+/* In a plain tile, each bit of the lane's number adds its own amount to the address, and the same
+ * amount on every visit. */
 static bool is_plain_without(const Samples *samples, Swizzle swizzle)
 {
     LIST_EACH (sample, samples) {
+        const bool repeats = !sample->is_first && sample[-1].lanes == sample->lanes;
         EACH_LANE (lane, (sample->lanes & 1) != 0 ? sample->lanes : 0) {
             const uint32_t low = lane & -lane;
             const LaneSet parts = UINT64_C(1) << low | UINT64_C(1) << (lane - low);
-            if ((sample->lanes & parts) == parts &&
-                plain_offset(sample, swizzle, lane) + plain_offset(sample, swizzle, 0) !=
-                    plain_offset(sample, swizzle, low) +
-                        plain_offset(sample, swizzle, lane - low)) {
+            const uint32_t distance = past_lane_0(sample, swizzle, lane);
+            if ((repeats && distance != past_lane_0(sample - 1, swizzle, lane)) ||
+                ((sample->lanes & parts) == parts &&
+                 distance != past_lane_0(sample, swizzle, low) +
+                                 past_lane_0(sample, swizzle, lane - low))) {
                 return false;
             }
         }
@@ -140,7 +160,7 @@ static void add_strides(Arena *arena, const Sample *sample, Swizzle swizzle, Num
         const uint32_t stride = commonest_gap(sorted, count);
         const size_t runs = keep_run_starts(sorted, count, stride);
         const bool is_short = stride < LONGEST_COLUMN_STEP && (stride & (stride - 1)) == 0;
-        if (stride > sample->bytes &&
+        if (stride > sample->stream->bytes &&
             (!is_short || (stride >= SHORTEST_ROW && count / runs >= FEWEST_SHORT_ROWS))) {
             LIST_PUSH(arena, strides, stride);
         }
@@ -191,7 +211,9 @@ Tile tile_guess(Arena *arena, const Buffer *buffer, uint32_t element_bytes, Numb
     tile.is_plain = find_swizzle(&samples, buffer->end - buffer->start, &tile.swizzle);
     Numbers seen = {0};
     LIST_EACH (sample, &samples) {
-        add_strides(&scratch, sample, tile.swizzle, &seen);
+        if (sample->is_first) {
+            add_strides(&scratch, sample, tile.swizzle, &seen);
+        }
     }
     while (seen.count > 0) {
         LIST_PUSH(arena, strides, take_likeliest(&seen));

@@ -10,9 +10,7 @@ typedef struct {
     uint32_t row; /* in bytes; 0 if the addresses show none */
     uint32_t element_bytes;
     Swizzle swizzle; /* that it has already */
-    /* Without that swizzle, each bit of a lane's number adds its own amount to the address. If not,
-     * the tile may have some other swizzle. */
-    bool is_plain;
+    bool is_plain;   /* but for that swizzle; if not, it may have some other */
 } Tile;
 
 /* `element_bytes` is the workload's. `strides` gets the distances that may be a row or some rows,

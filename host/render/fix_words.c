@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_PLACES_SHOWN = 3 };
 
@@ -295,6 +296,18 @@ TritonLayout fix_triton(Arena *arena, const Region *region, const Fix *fix)
                   : (TritonLayout){"", ""};
 }
 
+/* Unless its lines are known, and are not Python. */
+static bool may_be_triton(const FixSubject *subject, const Region *region)
+{
+    LIST_EACH (user, &region->users) {
+        const char *place = subject->instructions.items[user->id].place;
+        if (strchr(place, ':') != NULL) {
+            return strstr(place, ".py:") != NULL;
+        }
+    }
+    return true;
+}
+
 Point fix_point(Arena *arena, const FixSubject *subject, const Region *region, const Fix *fix)
 {
     const Tile *tile = &region->tile;
@@ -310,10 +323,13 @@ Point fix_point(Arena *arena, const FixSubject *subject, const Region *region, c
                        cute_text(arena, fix->remap.swizzle, 2));
     }
     const TritonLayout triton = fix_triton(arena, region, fix);
-    if (*triton.attribute != '\0') {
-        strings_printf(
-            arena, &point.details, "For rows of %u %u-byte elements, Triton's %s; Gluon's %s.",
-            tile->row / tile->element_bytes, tile->element_bytes, triton.attribute, triton.gluon);
+    if (*triton.attribute != '\0' && may_be_triton(subject, region)) {
+        const char *rows = arena_printf(
+            arena, " That is for rows of %u; if yours are half as long, double perPhase.",
+            tile->row / tile->element_bytes);
+        strings_printf(arena, &point.details, "On %u-byte elements, Triton's %s; Gluon's %s.%s",
+                       tile->element_bytes, triton.attribute, triton.gluon,
+                       fix->remap.pad == 0 ? rows : "");
     }
     return point;
 }

@@ -179,10 +179,13 @@ class SafetyTest(CommandTest):
                     kernels[-1][len(lines)] = access
                 lines.append("__builtin_amdgcn_s_waitcnt(0); SYNC")
             lines.append("}")
+        self.compile(lines)
+        return kernels
+
+    def compile(self, lines):
         self.write("tiles.hip", "\n".join(lines))
         self.execute("clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2",
                      "-gline-tables-only", "--offload-arch=gfx950", "tiles.hip", "-o", "tiles.co")
-        return kernels
 
     def fixes(self, number, kernel):
         """The steps are read from the page, and the lines that it may cut short from the CSV."""
@@ -247,6 +250,18 @@ class SafetyTest(CommandTest):
         self.assertGreater(wrong_reads(direct, misplaces), 100)
         between_chunks = misplaces._replace(expression="offset + offset / 1024 * 32")
         self.assertEqual(wrong_reads(direct, between_chunks), 0)
+
+    def test_a_loop_does_not_join_its_last_buffer_to_one_that_is_read_before_it(self):
+        """As in Triton's attention, where Q is read once, and K and V take its bytes in turn."""
+        q, k, v = ([[fill("write", 4, 0, size)], [Access("read", 4, 0, f"tid%16*{row} + k*4", 4)]]
+                   for size, row in ((4096, 256), (2048, 128), (2048, 64)))
+        self.build([q + k + v])
+        lines = (self.dir / "tiles.hip").read_text().splitlines()
+        lines[-10] = 'for (int trip = 0; trip < flag; trip++) { memory += 8; ' + lines[-10]
+        lines[-2] = "}"
+        self.compile(lines)
+        rows = self.rows("scan", "tiles.co", "--suggest", "--brief", "--block", THREADS)
+        self.assertEqual([len(lines_in(row["locations"])) for row in rows], [2, 2, 2])
 
     def test_a_buffer_is_apart_only_if_it_is_surely_written_anew(self):
         first = [[fill("write", 4, 0, 4096)], [Access("read", 4, 0, "tid%32*128 + k*4", 4)]]

@@ -178,6 +178,12 @@ class WrittenAccessesTest(CommandTest):
             self.assertIn(words, text)
         self.assertNotIn("Split", text)
 
+    def test_a_swizzle_that_only_other_waves_show_is_found_whole(self):
+        store = "ds_write_b64 @ swizzle(3, 3, 5, tid/8*128 + tid%8*16)"
+        load = "ds_read_b64 @ swizzle(3, 3, 5, lane%4*8 + lane/4%4*128 + lane/16%2*32 + lane/32*512)"
+        text = self.page("gfx950", "--block", 256, store, load)
+        self.assertIn("in place of the Swizzle<3,3,5> that it has", text)
+
     def test_caveats(self):
         for words, target, *accesses in (
             (
