@@ -7,7 +7,7 @@ ifeq ($(HIPCC),)
 HIPCC := $(shell export ROCM_PATH='$(ROCM_PATH)'; scripts/find-in-rocm program hipcc || \
            command -v hipcc || scripts/find-in-rocm program clang || echo hipcc)
 endif
-TARGETS ?= $(shell sed -n 's/^TARGET.\([-a-z0-9]*\),.*/\1/p' host/isa/targets.def)
+TARGETS ?= $(shell sed -n 's/^TARGET.\([-a-z0-9]*\),.*/\1/p' host/gpu/isa/targets.def)
 VERSION := $(shell sed -n 's/.*DSBENCH_VERSION "\(.*\)"/\1/p' host/base/version.h)
 
 # A libcsv of your own, where none is installed: its source, or Debian's libcsv-dev unpacked.
@@ -30,9 +30,10 @@ LIBRARIES := $(LIBCSV_LINK) -lm -ldl -pthread
 quiet = $(if $(V),,@$(if $(SILENT),,printf '  %-7s %s\n' $(1) $(or $(2),$@);))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-KERNEL_SOURCES := $(wildcard $(patsubst %,host/%/*.c,base isa object banks kernel))
-SIM_SOURCES := $(wildcard host/sim/*.c)
-LIBRARY_SOURCES := $(filter-out $(SIM_SOURCES) host/cli/main.c,$(wildcard host/*/*.c))
+SOURCES := $(wildcard host/*/*.c host/*/*/*.c)
+KERNEL_SOURCES := $(wildcard $(patsubst %,host/%/*.c,base gpu/isa gpu/object gpu/banks time/kernel))
+SIM_SOURCES := $(filter host/time/sim/%,$(SOURCES))
+LIBRARY_SOURCES := $(filter-out $(SIM_SOURCES) host/tools/% host/cli/main.c,$(SOURCES))
 LIBRARY := $(BUILD)/libdsbench.a
 KERNEL_LIBRARY := $(BUILD)/libdsbench-kernel.a
 # For tests, which also drive the parts of the simulator directly.
@@ -75,8 +76,8 @@ $(LIBRARY) $(KERNEL_LIBRARY) $(SIM_LIBRARY):
 	$(call quiet,AR) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/dsbench: $(call objects,host/cli/main.c) $(LIBRARY)
-$(BUILD)/write_manual: $(call objects,tools/write_manual.c) $(LIBRARY)
-$(BUILD)/build_kernels: $(call objects,tools/build_kernels.c) $(KERNEL_LIBRARY)
+$(BUILD)/write_manual: $(call objects,host/tools/write_manual.c) $(LIBRARY)
+$(BUILD)/build_kernels: $(call objects,host/tools/build_kernels.c) $(KERNEL_LIBRARY)
 $(BUILD)/dsbench $(BUILD)/write_manual $(BUILD)/build_kernels:
 	$(call quiet,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
@@ -103,11 +104,11 @@ run:
 	@$(MAKE) --no-print-directory SILENT=1 all
 	@scripts/first-run $(BUILD)/dsbench $(RUN_FLAGS)
 
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 # Undefined behaviour traps, and ASan says where. UBSan's own messages triple the program's size.
 SANITIZE := -O1 -g1 -fsanitize=address,undefined -fsanitize-undefined-trap-on-error
 
-$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/support.c) \
+$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/%.c tests/support/support.c) \
                                  $(SIM_LIBRARY) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call quiet,LINK) $(LINK) $^ -lcmocka $(LIBRARIES) -o $@
@@ -125,7 +126,7 @@ test:
 	@python3 tests/run.py $(BUILD)
 
 bench: all
-	@bench/run $(BUILD)/dsbench
+	@scripts/bench/run $(BUILD)/dsbench
 
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
@@ -169,7 +170,7 @@ install: all
 	@ln -sfn ../lib/dsbench/dsbench '$(ROOT)/bin/dsbench'
 	@install -D -m 644 $(BUILD)/dsbench.1 '$(ROOT)/$(MAN_PAGE)'
 	@install -D -m 644 $(BUILD)/dsbench.bash '$(ROOT)/$(COMPLETION)'
-	@for file in README.md LICENSE docs/*.md examples/* plots/*.svg results/published/*; do \
+	@for file in *.md LICENSE docs/*.md examples/* plots/*.svg results/published/*; do \
 	    install -D -m 644 $$file '$(ROOT)/share/doc/dsbench/'$$file || exit; done
 	@echo 'Installed $(ROOT)/bin/dsbench'
 
@@ -177,8 +178,8 @@ uninstall:
 	@rm -rf '$(ROOT)/bin/dsbench' '$(ROOT)/lib/dsbench' '$(ROOT)/$(MAN_PAGE)' \
 	    '$(ROOT)/$(COMPLETION)' '$(ROOT)/share/doc/dsbench'
 
-DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md bench data docs \
-               examples host kernels plots results/published scripts tests tools
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md \
+               data docs examples host kernels plots results/published scripts tests
 
 dist:
 	@mkdir -p $(BUILD)
@@ -189,4 +190,4 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/*/*.d $(BUILD)/objects/*/*/*/*.d)

@@ -1,4 +1,4 @@
-// The one kernel. host/kernel/source.c puts DSBENCH_GENERATION, DSBENCH_WAVE_SIZE and launch.h
+// The one kernel. host/time/kernel/source.c puts DSBENCH_GENERATION, DSBENCH_WAVE_SIZE and launch.h
 // in front of this file, and one DSBENCH_KERNEL per sequence after it.
 // Builtins only: with no HIP header or device library, any clang that knows the target builds it.
 

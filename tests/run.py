@@ -13,7 +13,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CLI_TESTS = Path(__file__).resolve().parent / "cli"
+TESTS = Path(__file__).resolve().parent
 # The rest run under the sanitizers. These drive make and the compilers, which no sanitizer
 # watches, or go many times over the same code as others.
 UNSANITIZED = {
@@ -55,10 +55,10 @@ def run(job):
     started = time.monotonic()
     result = subprocess.run(
         command,
-        cwd=CLI_TESTS,
+        cwd=TESTS / name.split("/")[0],
         text=True,
         errors="replace",
-        env={**os.environ, "DSBENCH_BUILD": str(build)},
+        env={**os.environ, "DSBENCH_BUILD": str(build), "PYTHONPATH": str(TESTS / "support")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -76,7 +76,7 @@ def run(job):
 def remember_tools(directory):
     """Puts a stand-in for each tool first on PATH."""
     for tool in filter(shutil.which, REMEMBERED_TOOLS):
-        words = [str(CLI_TESTS.parent / "remembering-tool"), directory, shutil.which(tool)]
+        words = [str(TESTS / "support/remembering-tool"), directory, shutil.which(tool)]
         stand_in = Path(directory, tool)
         stand_in.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         stand_in.chmod(0o755)
@@ -90,12 +90,13 @@ def place_in_queue(source):
 def main():
     plain = Path(sys.argv[1]).resolve()
     jobs = []
-    for source in sorted(CLI_TESTS.parent.glob("*/test_*.*"), key=place_in_queue):
+    for source in sorted(TESTS.glob("*/test_*.*"), key=place_in_queue):
         sanitized = source.stem not in UNSANITIZED
         build = plain / "sanitized" if sanitized else plain
-        name = f"{source.parent.name}/{source.stem}" + " (ASan, UBSan)" * sanitized
+        name = f"{source.parent.name}/{source.name}" + " (ASan, UBSan)" * sanitized
         if source.suffix == ".c":
-            jobs.append((name, [build / "tests" / source.stem], build, count_cmocka))
+            program = build / "tests" / source.parent.name / source.stem
+            jobs.append((name, [program], build, count_cmocka))
         else:
             command = [sys.executable, "-B", "-m", "unittest", source.stem]
             jobs.append((name, command, build, count_unittest))

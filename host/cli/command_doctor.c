@@ -1,15 +1,15 @@
 /* `doctor` tries each thing that dsbench needs on the smallest real job: it opens the runtime,
  * verifies a kernel, compiles one, draws a chart and runs llc. A check that fails does not stop the
  * others, and its row gives the cure. */
+#include "base/options/command.h"
+#include "base/page/gnuplot.h"
 #include "base/text.h"
-#include "charts/gnuplot.h"
-#include "cli/commands.h"
-#include "cli/hardware.h"
-#include "kernel/kernel.h"
-#include "measure/meter.h"
-#include "object/code_object.h"
-#include "object/tools.h"
-#include "llvm/llc.h"
+#include "gpu/object/code_object.h"
+#include "gpu/object/tools.h"
+#include "judge/llvm/llc.h"
+#include "time/commands/hardware.h"
+#include "time/kernel/kernel.h"
+#include "time/measure/meter.h"
 
 #include <string.h>
 

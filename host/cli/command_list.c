@@ -1,7 +1,7 @@
-#include "cli/commands.h"
-#include "isa/catalog.h"
-#include "isa/rank_table.h"
-#include "kernel/kernel.h"
+#include "base/options/command.h"
+#include "gpu/isa/catalog.h"
+#include "gpu/isa/rank_table.h"
+#include "time/kernel/kernel.h"
 
 #include <unistd.h>
 

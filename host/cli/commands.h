@@ -1,23 +1,8 @@
-/* The commands: what each is for, what it accepts, and the function that runs it. */
+/* The tables of commands and options, and the help that is made of them. */
 #ifndef DSBENCH_CLI_COMMANDS_H
 #define DSBENCH_CLI_COMMANDS_H
 
-#include "cli/arguments.h"
-
-/* False with an error. A finding is an error with EXIT_FINDING, raised after all output. */
-typedef bool CommandFunction(const Arguments *arguments, Error *error);
-
-typedef struct {
-    const char *name;
-    const char *operands; /* empty if it takes no files */
-    const char *summary;
-    const OptionId *options;
-    const char *const *examples;
-    CommandFunction *run;
-} Command;
-
-#define ACCEPTS(...) .options = ((const OptionId[]){__VA_ARGS__, OPTION_HELP, OPTION_END})
-#define EXAMPLES(...) .examples = ((const char *const[]){__VA_ARGS__, NULL})
+#include "base/options/command.h"
 
 /* In the order of --help; NULL ends it. */
 extern const Command *const commands[];
@@ -32,6 +17,14 @@ extern const Command *const commands[];
 extern const Command command_doctor, command_devices, command_list, command_verify, command_run,
     command_table, command_plot, command_ranks, command_audit, command_choices, command_compare,
     command_report, command_conflicts, command_banks, command_scan;
+
+extern const Option options[OPTION_COUNT];
+
+/* Such as "-o, --output FILE". */
+const char *option_synopsis(Arena *arena, OptionId id);
+
+/* The help text, with the choices where there are some. */
+const char *option_description(Arena *arena, OptionId id);
 
 /* What --help prints. */
 void help_program(FILE *out);

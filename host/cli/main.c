@@ -29,8 +29,8 @@ static bool dispatch(Arena *arena, int count, char **words, Error *error)
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is not a command; see 'dsbench --help'",
                     words[asks_help]);
     }
-    Arguments arguments;
-    if (!arguments_parse(arena, command->options, count, words, &arguments, error)) {
+    Arguments arguments = {arena, .options = options};
+    if (!arguments_parse(command->options, count, words, &arguments, error)) {
         return false;
     }
     if (asks_help || arguments_has(&arguments, OPTION_HELP)) {

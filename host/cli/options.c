@@ -1,11 +1,11 @@
-#include "cli/options.h"
+#include "cli/commands.h"
 
+#include "base/page/gnuplot.h"
+#include "base/page/page.h"
 #include "base/text.h"
-#include "charts/gnuplot.h"
-#include "charts/sketch.h"
-#include "isa/operation.h"
-#include "isa/target.h"
-#include "page/page.h"
+#include "gpu/isa/operation.h"
+#include "gpu/isa/target.h"
+#include "results/charts/sketch.h"
 
 static const char *const wave_sizes[] = {"32", "64", NULL};
 
@@ -15,7 +15,7 @@ static const char *const class_names[] = {"write", "read", "atomic", "crosslane"
 
 const Option options[OPTION_COUNT] = {
 #define OPTION(id, name, value, ...) [id] = {name, value, .help = __VA_ARGS__},
-#include "cli/options.def"
+#include "base/options/options.def"
 #undef OPTION
 };
 

@@ -13,7 +13,7 @@ JOBS = f"-j{len(os.sched_getaffinity(0))}"
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
 # Unoptimised, because building is what takes the time here.
 MAKE = ("make", JOBS, "CC=clang-22", "CFLAGS=-O0", "HIPCC=clang-22")
-ALL_TARGETS = re.findall(r"(?m)^TARGET\(([-\w]+)", (ROOT / "host/isa/targets.def").read_text())
+ALL_TARGETS = re.findall(r"(?m)^TARGET\(([-\w]+)", (ROOT / "host/gpu/isa/targets.def").read_text())
 # The others are in the main build, whose code test_compilers runs.
 TARGETS = [
     target
@@ -90,12 +90,12 @@ class BuildTest(CommandTest):
         settings = ("TARGETS=gfx900 gfx950", f"HIPCC={old}")
         self.assertRegex(self.make(source, *settings).stdout, "Skipped.*: gfx950\n")
         self.assertNotRegex(self.make(source, *settings).stdout, "CC|LINK")
-        unit = self.make(source, "build/tests/test_probe", *settings).stdout
+        unit = self.make(source, "build/tests/judge/test_probe", *settings).stdout
         self.assertNotIn("CC      host/", unit)
         (source / "data/llvm-ranks.csv").touch()
         self.assertEqual(
             re.findall("CC +(.*)", self.make(source, *settings).stdout),
-            ["host/llvm/rank_table.c"],
+            ["host/gpu/isa/rank_table.c", "gfx900", "gfx950"],
         )
         template = source / "kernels/template.hip"
         template.write_text(template.read_text().replace('".endr', '"s_nop 0\\n.endr'))
@@ -188,7 +188,7 @@ class BuildTest(CommandTest):
                 "-isystem",
                 header.strip().removesuffix("/hip/hip_runtime_api.h") or "/usr/include",
                 f"-I{host}",
-                ROOT / "tests/hip_abi_check.c",
+                ROOT / "tests/time/hip_abi_check.c",
                 "-o",
                 "check",
             )
@@ -196,6 +196,6 @@ class BuildTest(CommandTest):
 
         check(ROOT / "host", 0)
         (self.dir / "device").mkdir()
-        ours = (ROOT / "host/device/hip_abi.h").read_text()
+        ours = (ROOT / "host/time/device/hip_abi.h").read_text()
         self.write("device/hip_abi.h", ours.replace("396}", "400}").replace("1160}", "1164}"))
         check(self.dir, 1)

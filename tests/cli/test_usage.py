@@ -48,7 +48,7 @@ class UsageTest(CommandTest):
     def test_every_command_has_help(self):
         self.assertRegex(self.dsbench("--version").stdout, r"^dsbench \d+\.\d+\.\d+\n$")
         commands = re.findall(r"^  ([a-z]+) +[A-Z]", self.dsbench("--help").stdout, re.M)
-        self.assertEqual(len(commands), len(list(ROOT.glob("host/cli/command_*.c"))))
+        self.assertEqual(len(commands), len(list(ROOT.glob("host/**/command_*.c"))))
         for command in commands:
             text = self.dsbench(command, "--help").stdout
             self.assertEqual(self.dsbench("help", command).stdout, text)

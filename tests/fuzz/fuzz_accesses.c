@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/text.h"
-#include "conflicts/forecast.h"
+#include "scan/conflicts/forecast.h"
 
 #include <string.h>
 

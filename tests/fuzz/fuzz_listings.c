@@ -1,9 +1,9 @@
 /* Assembly as llc and llvm-objdump print it. */
 #include "fuzz.h"
 
-#include "interpreter/interpreter.h"
-#include "sim/loader.h"
-#include "llvm/probe.h"
+#include "gpu/interpreter/interpreter.h"
+#include "judge/llvm/probe.h"
+#include "time/sim/loader.h"
 
 enum { MOST_STEPS = 500 };
 

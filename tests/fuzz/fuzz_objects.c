@@ -2,8 +2,8 @@
  * They are not text, so this one does without the driver. No tool is run. */
 #include "fuzz.h"
 
-#include "object/code_object.h"
-#include "object/container.h"
+#include "gpu/object/code_object.h"
+#include "gpu/object/container.h"
 
 #include <string.h>
 

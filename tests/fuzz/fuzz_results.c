@@ -1,13 +1,13 @@
 /* Both readers of results. What they accept must survive a round trip through CSV. */
 #include "fuzz.h"
 
-#include "analysis/compare.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "charts/charts.h"
-#include "render/judge_pages.h"
-#include "render/results_pages.h"
-#include "results/files.h"
+#include "judge/pages/judge_pages.h"
+#include "results/charts/time_charts.h"
+#include "results/compare/compare.h"
+#include "results/files/files.h"
+#include "results/pages/results_pages.h"
 
 static Bytes render(Arena *arena, const Results *results, Format format)
 {

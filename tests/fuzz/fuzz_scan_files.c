@@ -1,10 +1,10 @@
 /* The CSV files that scan reads: launches, a profiler's counters, and a scan as a baseline. */
 #include "fuzz.h"
 
-#include "scan/change.h"
-#include "scan/counted.h"
-#include "scan/launch_file.h"
-#include "scan/site_rows.h"
+#include "scan/gate/change.h"
+#include "scan/gate/counted.h"
+#include "scan/gate/site_rows.h"
+#include "scan/inputs/launch_file.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

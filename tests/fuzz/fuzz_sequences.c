@@ -2,8 +2,8 @@
 #include "fuzz.h"
 
 #include "base/text.h"
-#include "kernel/kernel.h"
-#include "plan/sequence_reader.h"
+#include "time/kernel/kernel.h"
+#include "time/plan/sequence_reader.h"
 
 void fuzz_text(Arena *arena, Bytes text)
 {

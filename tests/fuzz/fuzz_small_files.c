@@ -1,12 +1,12 @@
 /* Rank tables, bank files, lane addresses and the simulator's settings. */
 #include "fuzz.h"
 
-#include "address/pattern.h"
-#include "banks/layout.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "isa/rank_table.h"
-#include "sim/settings.h"
+#include "gpu/address/pattern.h"
+#include "gpu/banks/layout.h"
+#include "gpu/isa/rank_table.h"
+#include "time/sim/settings.h"
 
 #include <string.h>
 
