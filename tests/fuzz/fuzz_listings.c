@@ -15,8 +15,8 @@ static void run(Arena *arena, const Program *program)
     for (int count = 0; count < MOST_STEPS; count++) {
         const Step step = interpreter_step(&wave, &(Hooks){0});
         if (step.kind == STEP_UNDECIDED) {
-            wave_merge(&earlier, &wave, step.cause);
-            REQUIRE(!wave_merge(&earlier, &wave, step.cause));
+            wave_merge(&earlier, &wave, step.taint);
+            REQUIRE(!wave_merge(&earlier, &wave, step.taint));
             interpreter_decide(&wave, step.op, count % 2 == 0);
         }
     }

@@ -4,7 +4,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "gpu/address/pattern.h"
-#include "gpu/banks/layout.h"
+#include "gpu/banks/bank_file.h"
 #include "gpu/isa/rank_table.h"
 #include "time/sim/settings.h"
 

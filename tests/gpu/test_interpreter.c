@@ -34,16 +34,16 @@ static Wave run(Arena *arena, const char *processor, const char *code)
     for (uint32_t lane = 0; lane < size; lane++) {
         wave.vectors[0].lanes[lane] = lane;
     }
-    vector_set_unknown(&wave.vectors[1], cause_make(CAUSE_LOADED, 0));
+    vector_set_unknown(&wave.vectors[1], taint_make(TAINT_LOADED, 0));
     vector_set_uniform(&wave.vectors[2], 0x12345678);
-    wave.scalars[0] = scalar_unknown(cause_make(CAUSE_ARGUMENT, 0));
+    wave.scalars[0] = scalar_unknown(taint_make(TAINT_ARGUMENT, 0));
     wave.scalars[1] = scalar_known(0x12345678);
     while (interpreter_step(&wave, &(Hooks){0}).kind != STEP_LOST) {
     }
     return wave;
 }
 
-/* Lane 5 of the register in hexadecimal, or the cause of its being unknown. */
+/* Lane 5 of the register in hexadecimal, or the taint of its being unknown. */
 static const char *describe(Arena *arena, const Wave *wave, const char *name)
 {
     Operands operands;
@@ -52,7 +52,7 @@ static const char *describe(Arena *arena, const Wave *wave, const char *name)
     const Vector *vector = wave_read(wave, operands.items[0], 0, &spare);
     return (vector_known_lanes(vector) >> 5 & 1) != 0
                ? arena_printf(arena, "%x", vector_lane(vector, 5))
-               : cause_names[cause_kind(vector_cause(vector))];
+               : taint_names[taint_kind(vector_taint(vector))];
 }
 
 typedef struct {
@@ -255,7 +255,7 @@ static void control_stops_where_its_user_must_decide(void **state)
         Wave wave = wave_make(*state, &program, size, program.vectors, NULL);
         const Step step = interpreter_step(&wave, &(Hooks){0});
         assert_int_equal(step.kind, examples[index].kind);
-        assert_int_equal(step.cause != 0, step.kind == STEP_UNDECIDED || step.kind == STEP_JUMP);
+        assert_int_equal(step.taint != 0, step.kind == STEP_UNDECIDED || step.kind == STEP_JUMP);
     }
 }
 

@@ -300,7 +300,7 @@ static uint32_t random_word(Random *random)
                                         : random_below(random, UINT32_MAX);
 }
 
-static void start_scalars(Random *random, Wave *exact, Wave *vague, Cause cause)
+static void start_scalars(Random *random, Wave *exact, Wave *vague, Taint taint)
 {
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         if (index != SGPR_EXEC && index != SGPR_EXEC + 1) {
@@ -308,26 +308,26 @@ static void start_scalars(Random *random, Wave *exact, Wave *vague, Cause cause)
             const uint32_t known = random_below(random, 2) == 0 ? UINT32_MAX : random_word(random);
             exact->scalars[index] = scalar_known(value);
             vague->scalars[index] =
-                (Scalar){{value & known, known, 0}, .cause = known == UINT32_MAX ? 0 : cause};
+                (Scalar){{value & known, known, 0}, .taint = known == UINT32_MAX ? 0 : taint};
         }
     }
 }
 
 /* Offsets as an address has them, from a base of which `hidden` knows only some low bits. */
-static void hide_base(Random *random, Vector *vector, Vector *hidden, Cause cause)
+static void hide_base(Random *random, Vector *vector, Vector *hidden, Taint taint)
 {
     const uint32_t base = random_word(random);
     const uint32_t known = low_mask(random_below(random, 12));
     const uint32_t stride = random_below(random, 5) << random_below(random, 8);
     vector_set_ramp(vector, scalar_known(base), stride);
-    vector_set_ramp(hidden, (Scalar){{base & known, known, 0}, .cause = cause}, stride);
+    vector_set_ramp(hidden, (Scalar){{base & known, known, 0}, .taint = taint}, stride);
 }
 
 /* Fills both with the same random values, and hides some of them from `vague`. */
 static void start_pair(Random *random, Wave *exact, Wave *vague)
 {
-    const Cause cause = cause_make(CAUSE_LOADED, 0);
-    start_scalars(random, exact, vague, cause);
+    const Taint taint = taint_make(TAINT_LOADED, 0);
+    start_scalars(random, exact, vague, taint);
     for (uint32_t index = 0; index < REGISTERS; index++) {
         Vector *vector = &exact->vectors[index];
         vector_set_varying(vector, UINT64_MAX, 0);
@@ -337,7 +337,7 @@ static void start_pair(Random *random, Wave *exact, Wave *vague)
         }
         Vector *hidden = &vague->vectors[index];
         *hidden = *vector;
-        hidden->cause = cause;
+        hidden->taint = taint;
         hidden->known = random_below(random, 3) != 0 ? UINT64_MAX : random_word(random);
         hidden->known_bits = random_below(random, 4) != 0 ? UINT32_MAX : random_word(random) | 1;
         for (uint32_t lane = vector->varies ? 0 : 1; lane < MAX_WAVE_SIZE; lane++) {
@@ -345,7 +345,7 @@ static void start_pair(Random *random, Wave *exact, Wave *vague)
                 (hidden->known >> lane & 1) != 0 ? ~hidden->known_bits : UINT32_MAX;
         }
         if (random_below(random, 3) == 0) {
-            hide_base(random, vector, hidden, cause);
+            hide_base(random, vector, hidden, taint);
         }
     }
 }
@@ -414,7 +414,7 @@ static size_t check_pair(const Wave *exact, const Wave *vague, const char *conte
         const Scalar claim = vague->scalars[index];
         if (!scalar_is_known(exact->scalars[index]) ||
             (exact->scalars[index].bits.value & claim.bits.known) != claim.bits.value ||
-            scalar_is_known(claim) != (claim.cause == 0)) {
+            scalar_is_known(claim) != (claim.taint == 0)) {
             fail_msg("s%u is wrong after\n%s", index, context);
         }
     }
@@ -423,12 +423,12 @@ static size_t check_pair(const Wave *exact, const Wave *vague, const char *conte
         Vector spare;
         const Vector *seen = wave_load(vague, &vague->vectors[index], &spare);
         const LaneSet known = seen->known & wave_active(exact).surely;
-        const bool lacks_cause =
-            (wave_active(vague).maybe & ~vector_known_lanes(seen)) != 0 && seen->cause == 0;
+        const bool lacks_taint =
+            (wave_active(vague).maybe & ~vector_known_lanes(seen)) != 0 && seen->taint == 0;
         if (!is_true_of(seen, &exact->vectors[index], known) ||
             !is_true_of(&vague->vectors[index], &exact->vectors[index], lanes_below(exact->size)) ||
-            lacks_cause) {
-            fail_msg("v%u %s after\n%s", index, lacks_cause ? "has no cause" : "is wrong", context);
+            lacks_taint) {
+            fail_msg("v%u %s after\n%s", index, lacks_taint ? "has no cause" : "is wrong", context);
         }
         known_lanes += lanes_count(known & vector_known_lanes(seen));
     }
@@ -468,7 +468,7 @@ static size_t run_pair(Arena *arena, Style style, const Decoder *decoder, Formul
             wave_copy(&earlier, &vague);
             assert_same_registers(&earlier, &vague);
         } else if (random_below(style.random, 12) == 0) {
-            wave_merge(&vague, &earlier, cause_make(CAUSE_PATHS, 0));
+            wave_merge(&vague, &earlier, taint_make(TAINT_PATHS, 0));
         }
         known += check_pair(&exact, &vague, op->text);
     }

@@ -1,6 +1,6 @@
 /* A row gives one layout to the targets and instructions that its patterns match. Rows are kept as
  * they were read, and searched when a layout is wanted. */
-#include "gpu/banks/layout.h"
+#include "gpu/banks/bank_file.h"
 
 #include "base/embed.h"
 #include "base/input.h"

@@ -6,8 +6,6 @@
 #include "gpu/banks/cost_file.h"
 #include "gpu/isa/lanes.h"
 
-#include <stdio.h>
-
 /* With fewer banks, one lane's 128 bits would conflict with themselves. */
 enum { FEWEST_BANKS = 4, MOST_BANKS_IN_LAYOUT = 256 };
 
@@ -33,26 +31,5 @@ Layout layout_for_wave(const Layout *layout, uint32_t wave_size);
 
 /* In banks and groups, whatever the evidence. */
 bool layout_equal(const Layout *left, const Layout *right);
-
-/* bank_file.c: a bank file is CSV that gives layouts to targets and instructions. data/banks.csv is
- * the built-in one, and docs/banks.md describes the columns. */
-
-typedef struct {
-    LIST(struct BankRow) layouts;
-    CostFile costs; /* always the built-in ones */
-} BankFile;
-
-/* The built-in rows, and over them those of the file at `path` unless that is NULL. */
-bool bank_file_load(Arena *arena, const char *path, BankFile *file, Error *error);
-
-/* Adds the rows of one text, which override those already there. Errors name the line. */
-bool bank_file_parse(Arena *arena, const char *text, BankFile *file, Error *error);
-
-/* The layout for the machine's target and wave size; its evidence is EVIDENCE_NONE if there is
- * none. This searches every row, so look it up once and keep it. */
-Layout bank_file_find(const BankFile *file, const Machine *machine, const Instruction *instruction);
-
-void bank_file_write_header(FILE *out);
-void bank_file_write_row(FILE *out, const char *target, const char *mnemonic, const Layout *layout);
 
 #endif

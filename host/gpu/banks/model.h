@@ -3,7 +3,7 @@
 #ifndef DSBENCH_GPU_BANKS_MODEL_H
 #define DSBENCH_GPU_BANKS_MODEL_H
 
-#include "gpu/banks/layout.h"
+#include "gpu/banks/bank_file.h"
 #include "gpu/isa/sequence.h"
 
 /* A sequence has the last of its instructions' verdicts in this order. */

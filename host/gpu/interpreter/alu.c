@@ -35,12 +35,12 @@ static bool evaluate_logic(const Wave *wave, const Op *op, Effect *effect)
         const Bits rights = bits_named(naming, right.bits);
         for (size_t index = 0; index <= last; index++) {
             const uint32_t table = tables.results[index][0] & 15;
-            /* A source's cause counts only if the table depends on that source. */
-            const Cause left_cause = (table & 3) != table >> 2 ? left.cause : 0;
-            const Cause right_cause = (table & 5) != (table >> 1 & 5) ? right.cause : 0;
+            /* A source's taint counts only if the table depends on that source. */
+            const Taint left_taint = (table & 3) != table >> 2 ? left.taint : 0;
+            const Taint right_taint = (table & 5) != (table >> 1 & 5) ? right.taint : 0;
             effect->scalars[index][word] =
                 (Scalar){bits_combine(wave->formulas, table, lefts, rights),
-                         .cause = cause_worse(left_cause, right_cause)};
+                         .taint = taint_join(left_taint, right_taint)};
         }
     }
     if (row->results[last + 1] == FORM_NONZERO) {
@@ -53,10 +53,10 @@ static bool evaluate_logic(const Wave *wave, const Op *op, Effect *effect)
 }
 
 /* The lanes that the second source may name. */
-static LaneSet named_lanes(const Wave *wave, const Op *op, Cause *cause)
+static LaneSet named_lanes(const Wave *wave, const Op *op, Taint *taint)
 {
     const Scalar lane = wave_scalar(wave, op->sources[1], 0);
-    *cause = lane.cause;
+    *taint = lane.taint;
     return scalar_is_known(lane) ? UINT64_C(1) << lane.bits.value % wave->size : ones(wave->size);
 }
 
@@ -69,24 +69,24 @@ static Scalar read_lane(const Wave *wave, const Op *op)
         const ActiveLanes active = wave_active(wave);
         const LaneSet lanes = active.maybe & (active.surely ^ (active.surely - 1));
         return vector_pick(wave_read(wave, source, 0, &spare), lanes != 0 ? lanes : 1,
-                           active.cause);
+                           active.taint);
     }
-    Cause cause = 0;
-    const LaneSet lanes = named_lanes(wave, op, &cause);
+    Taint taint = 0;
+    const LaneSet lanes = named_lanes(wave, op, &taint);
     const bool exists = source.kind == OPERAND_VECTOR && source.first < wave->vector_count;
     return vector_pick(exists ? &wave->vectors[source.first] : wave_read(wave, source, 0, &spare),
-                       lanes, cause);
+                       lanes, taint);
 }
 
 static void write_lane(Wave *wave, const Op *op)
 {
-    Cause cause = 0;
-    const LaneSet lanes = named_lanes(wave, op, &cause);
+    Taint taint = 0;
+    const LaneSet lanes = named_lanes(wave, op, &taint);
     const Scalar value = wave_scalar(wave, op->sources[0], 0);
     Vector vector;
     vector_set_scalar(&vector, value);
     if (!scalar_is_known(value) || (lanes & (lanes - 1)) != 0) {
-        vector_set_unknown(&vector, cause_worse(value.cause, cause));
+        vector_set_unknown(&vector, taint_join(value.taint, taint));
     }
     const Scalar exec[] = {wave->scalars[SGPR_EXEC], wave->scalars[SGPR_EXEC + 1]};
     wave_set_exec(wave, lanes);
@@ -99,23 +99,23 @@ static void write_lane(Wave *wave, const Op *op)
     }
 }
 
-/* The missing row is to blame, unless a source is unknown for a worse cause, such as a load. */
-static Cause cause_of_unknown(const Wave *wave, const Op *op)
+/* The missing row is to blame, unless a source is unknown for a worse taint, such as a load. */
+static Taint taint_of_unknown(const Wave *wave, const Op *op)
 {
     const LaneSet active = wave_active(wave).maybe;
-    Cause cause = cause_make(CAUSE_OPCODE, op->address);
+    Taint taint = taint_make(TAINT_OPCODE, op->address);
     for (size_t index = 0; index < MOST_SOURCES; index++) {
         Vector spare;
         const Vector *source = wave_read(wave, op->sources[index], 0, &spare);
-        cause = cause_worse(cause, (active & ~vector_known_lanes(source)) != 0 ? source->cause : 0);
+        taint = taint_join(taint, (active & ~vector_known_lanes(source)) != 0 ? source->taint : 0);
     }
-    return cause;
+    return taint;
 }
 
 static void evaluate(const Wave *wave, const Op *op, Effect *effect)
 {
     if (op->kind != OP_ALU) {
-        evaluate_as_unknown(wave, op, cause_of_unknown(wave, op), effect);
+        evaluate_as_unknown(wave, op, taint_of_unknown(wave, op), effect);
     } else if ((op->opcode->traits & READS_LANE) != 0) {
         effect->scalars[0][0] = read_lane(wave, op);
         effect->scalars[0][0].origin = 0;

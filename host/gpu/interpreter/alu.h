@@ -19,7 +19,7 @@ typedef struct {
 bool evaluate_lanes(const Wave *wave, const Op *op, Effect *effect);
 
 /* Nothing is known, except that a comparison gives 0 in the lanes that are off. */
-void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *effect);
+void evaluate_as_unknown(const Wave *wave, const Op *op, Taint taint, Effect *effect);
 
 /* offsets.c: adds to the first result what follows from the sources' uniform bases. */
 void offsets_refine(const Wave *wave, const Op *op, Effect *effect);

@@ -22,7 +22,7 @@ typedef struct {
     LaneSet whole; /* the lanes in which all that matters of it is known */
     bool is_blank; /* nothing of it is known in any lane */
     bool varies;
-    Cause cause;
+    Taint taint;
 } AluSource;
 
 typedef struct {
@@ -35,11 +35,11 @@ typedef struct {
     LaneSet usable;     /* the active lanes that have every number they need */
     uint32_t partial;   /* a bit for each source that needs trials */
     uint64_t unreached; /* of an UPWARD result: the bits above those that its sources give */
-    bool has_doubts;
+    bool has_unknown_bits;
     uint32_t count; /* of the lanes that are computed: 1 or all */
-    Cause cause;
+    Taint taint;
     LaneValues values;
-    uint64_t doubts[2][MAX_WAVE_SIZE]; /* the bits that are not known */
+    uint64_t unknown_bits[2][MAX_WAVE_SIZE]; /* the bits that are not known */
 } Evaluation;
 
 static FormShape shape_of(const Opcode *row, Form form)
@@ -57,7 +57,7 @@ static void spread_mask(const Wave *wave, Operand operand, LaneSet active, Vecto
         const Bits bits = wave_mask_when_on(wave, scalar.bits, word);
         set |= (LaneSet)bits.value << 32 * word;
         vector->known |= (LaneSet)bits.known << 32 * word;
-        vector->cause = cause_worse(vector->cause, scalar.cause);
+        vector->taint = taint_join(vector->taint, scalar.taint);
     }
     const LaneSet seen = active & vector->known;
     vector->varies = (set & seen) != 0 && (set & seen) != seen;
@@ -94,7 +94,7 @@ static void read_source(const Evaluation *work, size_t index, AluSource *source)
     source->whole = work->active;
     source->is_blank = true;
     source->varies = false;
-    source->cause = 0;
+    source->taint = 0;
     const uint32_t width = operand.width != 0 && operand.width < source->shape.bits
                                ? operand.width
                                : source->shape.bits;
@@ -107,7 +107,7 @@ static void read_source(const Evaluation *work, size_t index, AluSource *source)
         source->whole &= whole;
         source->is_blank &= known == 0;
         source->varies |= known != 0 && (vector->varies || known != work->active);
-        source->cause = cause_worse(source->cause, whole != work->active ? vector->cause : 0);
+        source->taint = taint_join(source->taint, whole != work->active ? vector->taint : 0);
     }
 }
 
@@ -239,12 +239,12 @@ static bool prepare(Evaluation *work)
     work->usable = work->active;
     work->partial = 0;
     work->unreached = 0;
-    work->cause = 0;
+    work->taint = 0;
     for (size_t index = 0; index < work->source_count; index++) {
         AluSource *source = &work->sources[index];
         read_source(work, index, source);
         varies |= source->varies;
-        work->cause = cause_worse(work->cause, source->cause);
+        work->taint = taint_join(work->taint, source->taint);
         if (source->shape.may_be_partly_known) {
             work->partial |= (uint32_t)(source->whole != work->active) << index;
             has_bits |= source->shape.bits > 1;
@@ -257,7 +257,7 @@ static bool prepare(Evaluation *work)
     if ((row->traits & PRODUCT) != 0 && work->usable != 0) {
         work->usable &= product_lanes(work);
     }
-    work->has_doubts = work->partial != 0 || work->unreached != 0;
+    work->has_unknown_bits = work->partial != 0 || work->unreached != 0;
     /* With no bit known, as in a select between unknown values, trials in every lane are a waste.
      */
     return work->usable != 0 && !(varies && has_bits && !knows_bits);
@@ -291,22 +291,22 @@ static void compute(Evaluation *work)
     if (work->op->clamps) {
         clamp(form_shapes[work->row->results[0]], work->count, work->values.results[0]);
     }
-    if (!work->has_doubts) {
+    if (!work->has_unknown_bits) {
         return;
     }
     uint64_t firsts[2][MAX_WAVE_SIZE];
     for (uint32_t lane = 0; lane < work->count; lane++) {
         firsts[0][lane] = work->values.results[0][lane];
         firsts[1][lane] = work->values.results[1][lane];
-        work->doubts[0][lane] = work->unreached;
-        work->doubts[1][lane] = work->unreached != 0 ? UINT64_MAX : 0;
+        work->unknown_bits[0][lane] = work->unreached;
+        work->unknown_bits[1][lane] = work->unreached != 0 ? UINT64_MAX : 0;
     }
     /* Every subset of the partly known sources but the empty one. */
     for (uint32_t trial = work->partial; trial != 0; trial = (trial - 1) & work->partial) {
         run_trial(work, trial, work->partial);
         for (size_t result = 0; result < 2; result++) {
             for (uint32_t lane = 0; lane < work->count; lane++) {
-                work->doubts[result][lane] |=
+                work->unknown_bits[result][lane] |=
                     firsts[result][lane] ^ work->values.results[result][lane];
             }
         }
@@ -317,25 +317,25 @@ static void compute(Evaluation *work)
 static void collect_vector(const Evaluation *work, uint32_t word, Vector *vector)
 {
     const uint32_t mask = (uint32_t)ones(form_shapes[work->row->results[0]].bits);
-    vector_set_varying(vector, work->usable, work->cause);
+    vector_set_varying(vector, work->usable, work->taint);
     vector->varies = work->count > 1;
     for (uint32_t lane = 0; lane < work->count; lane++) {
         vector->lanes[lane] = (uint32_t)(work->values.results[0][lane] >> 32 * word) & mask;
     }
-    if (!work->has_doubts) {
+    if (!work->has_unknown_bits) {
         return;
     }
     const LaneSet usable = work->count > 1 ? work->usable : 1;
     LaneSet whole = 0;
-    uint32_t doubts = 0;
+    uint32_t unknown = 0;
     EACH_LANE (lane, usable) {
-        const uint32_t doubt = (uint32_t)(work->doubts[0][lane] >> 32 * word) & mask;
-        whole |= (LaneSet)(doubt == 0) << lane;
-        doubts |= doubt;
+        const uint32_t of_lane = (uint32_t)(work->unknown_bits[0][lane] >> 32 * word) & mask;
+        whole |= (LaneSet)(of_lane == 0) << lane;
+        unknown |= of_lane;
     }
     if (whole == 0) {
-        vector->known_bits = ~doubts;
-        vector->known = doubts == UINT32_MAX ? 0 : vector->known;
+        vector->known_bits = ~unknown;
+        vector->known = unknown == UINT32_MAX ? 0 : vector->known;
     } else if (work->count > 1) {
         vector->known = whole;
     }
@@ -343,14 +343,15 @@ static void collect_vector(const Evaluation *work, uint32_t word, Vector *vector
 
 static Scalar collect_scalar(const Evaluation *work, size_t result, uint32_t word, uint32_t mask)
 {
-    const uint32_t known =
-        work->has_doubts ? ~((uint32_t)(work->doubts[result][0] >> 32 * word) & mask) : UINT32_MAX;
+    const uint32_t known = work->has_unknown_bits
+                               ? ~((uint32_t)(work->unknown_bits[result][0] >> 32 * word) & mask)
+                               : UINT32_MAX;
     const uint32_t value = (uint32_t)(work->values.results[result][0] >> 32 * word) & mask;
-    return (Scalar){{value & known, known, 0}, .cause = work->cause};
+    return (Scalar){{value & known, known, 0}, .taint = work->taint};
 }
 
 /* Lanes that are off get 0. */
-static void limit_to_exec(const Wave *wave, LaneSet set, LaneSet known, Cause cause,
+static void limit_to_exec(const Wave *wave, LaneSet set, LaneSet known, Taint taint,
                           Scalar words[2])
 {
     for (uint32_t word = 0; word < wave->size / 32; word++) {
@@ -360,36 +361,36 @@ static void limit_to_exec(const Wave *wave, LaneSet set, LaneSet known, Cause ca
                            (uint32_t)(known >> 32 * word) | off, 0};
         words[word] = (Scalar){
             bits_combine(wave->formulas, TABLE_AND, exec.bits, bits_named(wave->formulas, bits)),
-            .cause = cause_worse(exec.cause, cause)};
+            .taint = taint_join(exec.taint, taint)};
     }
 }
 
 static void collect_mask(const Evaluation *work, size_t result, Scalar words[2])
 {
     LaneSet set = 0;
-    LaneSet doubts = 0;
+    LaneSet unknown = 0;
     for (uint32_t lane = 0; lane < work->count; lane++) {
         set |= (work->values.results[result][lane] & 1) << lane;
     }
-    for (uint32_t lane = 0; work->has_doubts && lane < work->count; lane++) {
-        doubts |= (work->doubts[result][lane] & 1) << lane;
+    for (uint32_t lane = 0; work->has_unknown_bits && lane < work->count; lane++) {
+        unknown |= (work->unknown_bits[result][lane] & 1) << lane;
     }
     if (work->count == 1) {
         set = 0 - set;
-        doubts = 0 - doubts;
+        unknown = 0 - unknown;
     }
-    limit_to_exec(work->wave, set, work->usable & ~doubts, work->cause, words);
+    limit_to_exec(work->wave, set, work->usable & ~unknown, work->taint, words);
 }
 
-void evaluate_as_unknown(const Wave *wave, const Op *op, Cause cause, Effect *effect)
+void evaluate_as_unknown(const Wave *wave, const Op *op, Taint taint, Effect *effect)
 {
     const bool is_compare = op->kind == OP_ALU ? (op->opcode->traits & VALU) != 0 : op->is_compare;
-    vector_set_unknown(&effect->vectors[0], cause);
-    vector_set_unknown(&effect->vectors[1], cause);
+    vector_set_unknown(&effect->vectors[0], taint);
+    vector_set_unknown(&effect->vectors[1], taint);
     for (size_t index = 0; index < MOST_RESULTS; index++) {
-        effect->scalars[index][0] = effect->scalars[index][1] = scalar_unknown(cause);
+        effect->scalars[index][0] = effect->scalars[index][1] = scalar_unknown(taint);
         if (is_compare && op->results[index].kind == OPERAND_SCALAR) {
-            limit_to_exec(wave, 0, 0, cause, effect->scalars[index]);
+            limit_to_exec(wave, 0, 0, taint, effect->scalars[index]);
         }
     }
 }
@@ -408,7 +409,7 @@ bool evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
         work.source_count++;
     }
     if (!prepare(&work)) {
-        evaluate_as_unknown(wave, op, work.cause, effect);
+        evaluate_as_unknown(wave, op, work.taint, effect);
         return false;
     }
     compute(&work);
@@ -431,6 +432,6 @@ bool evaluate_lanes(const Wave *wave, const Op *op, Effect *effect)
             }
         }
     }
-    return !work.has_doubts && work.usable == work.active;
+    return !work.has_unknown_bits && work.usable == work.active;
 }
 /* NOLINTEND(clang-analyzer-core.*) */

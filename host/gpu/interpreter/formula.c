@@ -1,13 +1,30 @@
-/* The formulas of masks, which value.h declares.
+/* A formula is an ordered binary decision diagram with words for leaves, and `combine` is Bryant's
+ * Apply ("Graph-based algorithms for Boolean function manipulation", 1986). Each node asks one
+ * unknown condition, newest first. Every lane answers the conditions for itself, and takes its own
+ * bit of the leaf that it reaches. So a bit is known if all leaves agree on it.
  *
- * A formula is a decision diagram. Each node asks one unknown condition, newest first, and each
- * leaf is a known word. Every lane answers the conditions for itself, and takes its own bit of the
- * leaf that it reaches. So a bit is known if all leaves agree on it. Both tables here are caches
- * that may forget, and a formula that grows too large is dropped: that loses knowledge, and never
- * makes any up. */
-#include "gpu/interpreter/value.h"
+ * Say that all lanes are on, and a comparison of loaded data gives the condition c:
+ *
+ *     s_and_saveexec s4, vcc     exec = c ? ~0 : 0,  s4 = ~0
+ *     s_xor s4, exec, s4         s4   = c ? 0 : ~0
+ *     s_or exec, exec, s4        exec = c ? ~0 : ~0, which is ~0
+ *
+ * All lanes are known to be on again, which known bits alone could not show. Both tables here are
+ * caches that may forget, and a formula that grows too large is dropped: that loses knowledge, and
+ * never makes any up. */
+#include "gpu/interpreter/formula.h"
+
+#include "base/list.h"
 
 enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 11, MOST_STEPS = 64 };
+
+/* More truth tables, which also serve as sets of rows. */
+enum {
+    ALL_ROWS = 15,
+    ROWS_EQUAL = ~(TABLE_LEFT ^ TABLE_RIGHT) & ALL_ROWS,
+    ROW_ONLY_LEFT = TABLE_LEFT & ~TABLE_RIGHT,
+    ROW_ONLY_RIGHT = TABLE_RIGHT & ~TABLE_LEFT
+};
 
 typedef struct {
     uint32_t condition;
@@ -129,15 +146,15 @@ static inline Bits combine_bits(uint32_t table, Bits left, Bits right)
     return (Bits){~may_be_clear, may_be_clear ^ may_give_one(table, left, right), 0};
 }
 
-/* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. Of the table's rows, 9
- * picks those where the two are equal, 5 those where `other` is 0, and 10 those where it is 1. */
+/* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. */
 static inline bool leaves_alone(uint32_t table, Bits mask, Bits other)
 {
     if (identity(mask) == identity(other) && !is_nameless(mask) && !is_nameless(other)) {
-        return (table & 9) == 8;
+        return (table & ROWS_EQUAL) == (TABLE_LEFT & ROWS_EQUAL);
     }
-    return (other.value == UINT32_MAX || (table & 5) == 4) &&
-           (bits_maybe(other) == 0 || (table & 10) == 8);
+    const uint32_t possible_rows = (other.value != UINT32_MAX ? ~TABLE_RIGHT & ALL_ROWS : 0) |
+                                   (bits_maybe(other) != 0 ? TABLE_RIGHT : 0);
+    return ((table ^ TABLE_LEFT) & possible_rows) == 0;
 }
 
 static uint32_t first_condition(const Formulas *formulas, Bits bits)
@@ -159,7 +176,8 @@ __attribute__((always_inline)) static inline Bits combine(Formulas *formulas, ui
                                                           Bits left, Bits right)
 {
     const Bits plain = combine_bits(table, left, right);
-    const uint32_t swapped_table = (table & 9) | (table & 2) << 1 | (table & 4) >> 1;
+    const uint32_t swapped_table =
+        (table & ROWS_EQUAL) | (table & ROW_ONLY_RIGHT) << 1 | (table & ROW_ONLY_LEFT) >> 1;
     if (plain.known == UINT32_MAX) {
         return plain;
     }
@@ -172,8 +190,9 @@ __attribute__((always_inline)) static inline Bits combine(Formulas *formulas, ui
     if (formulas == NULL || is_nameless(left) || is_nameless(right)) {
         return plain;
     }
-    if (identity(left) == identity(right) && (table & 1) == table >> 3) {
-        return bits_known((table & 1) != 0 ? UINT32_MAX : 0);
+    const uint32_t if_equal = table & ROWS_EQUAL;
+    if (identity(left) == identity(right) && (if_equal == 0 || if_equal == ROWS_EQUAL)) {
+        return bits_known(if_equal != 0 ? UINT32_MAX : 0);
     }
     return expand(formulas, table, left, right);
 }

@@ -7,10 +7,10 @@ static HookAnswer call(Hook *hook, const Hooks *hooks, Wave *wave, const Op *op)
     return hook != NULL ? hook(hooks->context, wave, op) : HOOK_PASSED;
 }
 
-static void forget_results(Wave *wave, const Op *op, CauseKind kind)
+static void forget_results(Wave *wave, const Op *op, TaintKind kind)
 {
     for (size_t index = 0; index < MOST_RESULTS; index++) {
-        wave_forget(wave, op->results[index], cause_make(kind, op->address));
+        wave_forget(wave, op->results[index], taint_make(kind, op->address));
     }
 }
 
@@ -19,7 +19,7 @@ static StepKind access(Wave *wave, const Op *op, const Hooks *hooks)
     const HookAnswer answer = call(op->kind == OP_DS ? hooks->ds : hooks->memory, hooks, wave, op);
     if (answer == HOOK_PASSED) {
         const bool crosses = op->kind == OP_DS && op->ds.direction == ACCESS_CROSSLANE;
-        forget_results(wave, op, crosses ? CAUSE_OPCODE : CAUSE_LOADED);
+        forget_results(wave, op, crosses ? TAINT_OPCODE : TAINT_LOADED);
     }
     return answer == HOOK_REFUSED ? STEP_REFUSED : STEP_DONE;
 }
@@ -45,7 +45,7 @@ static Step branch(Wave *wave, const Op *op)
     const Scalar is_set = tested.first == SGPR_VCC ? wave_mask_is_set(wave, words, tested.count)
                                                    : scalars_are_nonzero(words, tested.count);
     if (!scalar_is_known(is_set)) {
-        return (Step){STEP_UNDECIDED, is_set.cause, .op = op};
+        return (Step){STEP_UNDECIDED, is_set.taint, .op = op};
     }
     const bool stays_inside = go(wave, op, (is_set.bits.value == 0) == op->wants_zero);
     return (Step){stays_inside ? STEP_BRANCHED : STEP_LOST, .op = op};
@@ -54,12 +54,12 @@ static Step branch(Wave *wave, const Op *op)
 static Step jump(Wave *wave, const Op *op)
 {
     Step step = {STEP_JUMP, .op = op};
-    if (!wave_number(wave, op->sources[0], &step.destination, &step.cause)) {
-        step.cause = op->opcode == NULL || step.cause == 0 ? cause_make(CAUSE_OPCODE, op->address)
-                                                           : step.cause;
+    if (!wave_number(wave, op->sources[0], &step.destination, &step.taint)) {
+        step.taint = op->opcode == NULL || step.taint == 0 ? taint_make(TAINT_OPCODE, op->address)
+                                                           : step.taint;
     }
     if (op->opcode == NULL) {
-        forget_results(wave, op, CAUSE_OPCODE);
+        forget_results(wave, op, TAINT_OPCODE);
     } else {
         wave_set_number(wave, op->results[0], op->address + 4);
     }
@@ -82,7 +82,7 @@ Step interpreter_step(Wave *wave, const Hooks *hooks)
         alu_execute(wave, op);
         break;
     case OP_STATE:
-        forget_results(wave, op, CAUSE_LAUNCH);
+        forget_results(wave, op, TAINT_LAUNCH);
         break;
     case OP_MEMORY:
     case OP_DS:

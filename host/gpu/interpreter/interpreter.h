@@ -14,8 +14,8 @@ typedef enum {
 /* `wave->next` is already past `op`. */
 typedef HookAnswer Hook(void *context, Wave *wave, const Op *op);
 
-/* Any may be NULL. The results of a load that no hook carries out are CAUSE_LOADED, those of
- * OP_STATE are CAUSE_LAUNCH, and those of OP_UNKNOWN are CAUSE_OPCODE. */
+/* Any may be NULL. The results of a load that no hook carries out are TAINT_LOADED, those of
+ * OP_STATE are TAINT_LAUNCH, and those of OP_UNKNOWN are TAINT_OPCODE. */
 typedef struct {
     void *context;
     Hook *before; /* every op, ahead of the hooks below */
@@ -36,7 +36,7 @@ typedef enum {
 
 typedef struct {
     StepKind kind;
-    Cause cause;          /* of STEP_UNDECIDED, or of a STEP_JUMP to an unknown place; else 0 */
+    Taint taint;          /* of STEP_UNDECIDED, or of a STEP_JUMP to an unknown place; else 0 */
     const Op *op;         /* NULL only if it ran off the end */
     uint64_t destination; /* an address */
 } Step;

@@ -175,7 +175,7 @@ static void add_msbs(Arena *arena, const Decoder *decoder, const Statement *stat
 }
 
 /* For an instruction that may not run, or may read other registers than it names. */
-static void doubt(Op *op)
+static void make_unknown(Op *op)
 {
     if (op->may_use_lds) {
         op->kind = OP_DS;
@@ -205,7 +205,7 @@ static void apply(Arena *arena, const Decoder *decoder, const Statement *stateme
         }
         const bool is_indexed = (on & INDEXES) != 0 && text_starts(statement->text, "v_");
         if (is_indexed || (on & SKIPS_VECTORS) != 0) {
-            doubt(op);
+            make_unknown(op);
         }
         op->is_relative |=
             is_indexed && (on & INDEXES_RESULT) != 0 && op->results[0].kind == OPERAND_VECTOR;

@@ -31,7 +31,7 @@ typedef struct {
     uint32_t offsets[MAX_WAVE_SIZE];
     uint32_t offset_bits;
     uint32_t known_low_bits;
-} Probe;
+} AffineTrial;
 
 static FormShape source_shape(const Opcode *row, size_t index)
 {
@@ -76,9 +76,10 @@ static void read_mask(const Wave *wave, Operand operand, LaneSet lanes, Vector *
     }
 }
 
-static void read_term(const Wave *wave, const Op *op, size_t index, LaneSet active, Probe *probe)
+static void read_term(const Wave *wave, const Op *op, size_t index, LaneSet active,
+                      AffineTrial *trial)
 {
-    Term *term = &probe->terms[index];
+    Term *term = &trial->terms[index];
     const Operand operand = op->sources[index];
     const Form form = op->opcode->sources[index];
     term->vector = &term->spare;
@@ -101,13 +102,13 @@ static void read_term(const Wave *wave, const Op *op, size_t index, LaneSet acti
         lanes != 0 && operand.shift == 0 ? MIN(vector->offset_bits, source_width(op, index)) : 0;
     term->offset_bits =
         term->unknown == 0 || term->is_uniform ? 32 : MAX(offset_bits, low_zeros(term->unknown));
-    probe->lanes &= lanes != 0 ? lanes : active;
+    trial->lanes &= lanes != 0 ? lanes : active;
 }
 
-static void load_term(const Op *op, size_t index, Probe *probe)
+static void load_term(const Op *op, size_t index, AffineTrial *trial)
 {
     const Operand operand = op->sources[index];
-    const Vector *vector = probe->terms[index].vector;
+    const Vector *vector = trial->terms[index].vector;
     const uint32_t width = source_width(op, index);
     const bool is_signed =
         operand.width != 0 && operand.width < source_shape(op->opcode, index).bits
@@ -115,111 +116,112 @@ static void load_term(const Op *op, size_t index, Probe *probe)
             : source_shape(op->opcode, index).is_signed;
     const uint32_t field = low_mask(width);
     const uint32_t sign = is_signed ? field / 2 + 1 : 0;
-    const uint32_t first = lanes_first(probe->lanes);
-    for (uint32_t lane = 0; lane < probe->count; lane++) {
-        const uint32_t word = vector_lane(vector, probe->count > 1 ? lane : first);
-        probe->values.sources[index][lane] = ((word >> operand.shift & field) ^ sign) - sign;
+    const uint32_t first = lanes_first(trial->lanes);
+    for (uint32_t lane = 0; lane < trial->count; lane++) {
+        const uint32_t word = vector_lane(vector, trial->count > 1 ? lane : first);
+        trial->values.sources[index][lane] = ((word >> operand.shift & field) ^ sign) - sign;
     }
 }
 
-static void run_row(Probe *probe, uint32_t *results)
+static void run_row(AffineTrial *trial, uint32_t *results)
 {
-    probe->row->compute(&probe->values, probe->count);
-    for (uint32_t lane = 0; lane < probe->count; lane++) {
-        results[lane] = (uint32_t)probe->values.results[0][lane];
+    trial->row->compute(&trial->values, trial->count);
+    for (uint32_t lane = 0; lane < trial->count; lane++) {
+        results[lane] = (uint32_t)trial->values.results[0][lane];
     }
 }
 
-static LaneSet computed_lanes(const Probe *probe)
+static LaneSet computed_lanes(const AffineTrial *trial)
 {
-    return probe->count > 1 ? probe->lanes : 1;
+    return trial->count > 1 ? trial->lanes : 1;
 }
 
 /* The result rises by each term's slope times that term's base. */
-static void follow_sum(Probe *probe)
+static void follow_sum(AffineTrial *trial)
 {
-    const Term *terms = probe->terms;
-    const LaneSet lanes = computed_lanes(probe);
-    for (size_t index = 0; index < probe->term_count; index++) {
+    const Term *terms = trial->terms;
+    const LaneSet lanes = computed_lanes(trial);
+    for (size_t index = 0; index < trial->term_count; index++) {
         if (terms[index].unknown == 0) {
             continue;
         }
         uint32_t raised[MAX_WAVE_SIZE];
-        EACH (value, probe->values.sources[index], probe->count) {
+        EACH (value, trial->values.sources[index], trial->count) {
             ++*value;
         }
-        run_row(probe, raised);
-        EACH (value, probe->values.sources[index], probe->count) {
+        run_row(trial, raised);
+        EACH (value, trial->values.sources[index], trial->count) {
             --*value;
         }
-        const uint32_t first = raised[lanes_first(lanes)] - probe->offsets[lanes_first(lanes)];
+        const uint32_t first = raised[lanes_first(lanes)] - trial->offsets[lanes_first(lanes)];
         uint32_t slopes = 0;
         uint32_t differences = 0;
         EACH_LANE (lane, lanes) {
-            slopes |= raised[lane] - probe->offsets[lane];
-            differences |= raised[lane] - probe->offsets[lane] - first;
+            slopes |= raised[lane] - trial->offsets[lane];
+            differences |= raised[lane] - trial->offsets[lane] - first;
         }
         const uint32_t base_zeros = low_zeros(terms[index].unknown);
-        probe->known_low_bits = MIN(probe->known_low_bits, base_zeros + low_zeros(slopes));
-        probe->offset_bits = MIN(probe->offset_bits, base_zeros + low_zeros(differences));
-        probe->offset_bits = MIN(probe->offset_bits, terms[index].offset_bits + low_zeros(slopes));
+        trial->known_low_bits = MIN(trial->known_low_bits, base_zeros + low_zeros(slopes));
+        trial->offset_bits = MIN(trial->offset_bits, base_zeros + low_zeros(differences));
+        trial->offset_bits = MIN(trial->offset_bits, terms[index].offset_bits + low_zeros(slopes));
     }
-    if ((probe->row->traits & PRODUCT) != 0 && terms[0].unknown != 0 && terms[1].unknown != 0) {
+    if ((trial->row->traits & PRODUCT) != 0 && terms[0].unknown != 0 && terms[1].unknown != 0) {
         const uint32_t zeros = low_zeros(terms[0].unknown) + low_zeros(terms[1].unknown);
-        probe->known_low_bits = MIN(probe->known_low_bits, zeros);
-        probe->offset_bits =
-            MIN(probe->offset_bits, MIN(terms[0].offset_bits, terms[1].offset_bits));
+        trial->known_low_bits = MIN(trial->known_low_bits, zeros);
+        trial->offset_bits =
+            MIN(trial->offset_bits, MIN(terms[0].offset_bits, terms[1].offset_bits));
     }
 }
 
 /* Sets these of a term's unknown bits, and clears the rest of them. */
-static void fill_term(Probe *probe, size_t index, uint32_t bits)
+static void fill_term(AffineTrial *trial, size_t index, uint32_t bits)
 {
-    const uint32_t unknown = probe->terms[index].unknown;
-    EACH (value, probe->values.sources[index], probe->count) {
+    const uint32_t unknown = trial->terms[index].unknown;
+    EACH (value, trial->values.sources[index], trial->count) {
         *value = (*value & ~(uint64_t)unknown) | (bits & unknown);
     }
 }
 
 /* Returns the result's bits that a term's unknown ones reach. It adds to `bad` those that they
  * do not reach in every lane, or that they flip in one lane and not in another. */
-static uint32_t find_reach(Probe *probe, size_t index, uint32_t bits, uint32_t *flipped,
-                           uint32_t *bad)
+static uint32_t find_affected_bits(AffineTrial *trial, size_t index, uint32_t bits,
+                                   uint32_t *flipped, uint32_t *bad)
 {
     uint32_t clear[MAX_WAVE_SIZE];
     uint32_t set[MAX_WAVE_SIZE];
-    fill_term(probe, index, bits);
-    run_row(probe, set);
-    fill_term(probe, index, 0);
-    run_row(probe, clear);
-    const uint32_t first = lanes_first(computed_lanes(probe));
-    const uint32_t reach = clear[first] ^ set[first];
-    *flipped = clear[first] & reach;
-    EACH_LANE (lane, computed_lanes(probe)) {
-        *bad |= (clear[lane] ^ set[lane] ^ reach) | ((clear[lane] & reach) ^ *flipped);
+    fill_term(trial, index, bits);
+    run_row(trial, set);
+    fill_term(trial, index, 0);
+    run_row(trial, clear);
+    const uint32_t first = lanes_first(computed_lanes(trial));
+    const uint32_t affected = clear[first] ^ set[first];
+    *flipped = clear[first] & affected;
+    EACH_LANE (lane, computed_lanes(trial)) {
+        *bad |= (clear[lane] ^ set[lane] ^ affected) | ((clear[lane] & affected) ^ *flipped);
     }
-    return reach;
+    return affected;
 }
 
 /* A term that varies must keep its unknown bits from the lowest up, all flipped or none. */
-static uint32_t bits_that_stay_linear(Probe *probe, size_t index, uint32_t reach, uint32_t flipped)
+static uint32_t bits_that_stay_linear(AffineTrial *trial, size_t index, uint32_t affected,
+                                      uint32_t flipped)
 {
-    const Term *term = &probe->terms[index];
+    const Term *term = &trial->terms[index];
     uint32_t ignored = 0;
     const uint32_t lowest =
-        find_reach(probe, index, term->unknown & -term->unknown, &ignored, &ignored);
+        find_affected_bits(trial, index, term->unknown & -term->unknown, &ignored, &ignored);
     if (lowest == 0) {
-        return low_zeros(reach);
+        return low_zeros(affected);
     }
     const uint32_t from = low_zeros(term->unknown);
     const uint32_t to = low_zeros(lowest);
     const uint32_t moved = term->unknown >> from << to;
-    const uint32_t odd = (flipped & lowest) != 0 ? reach & ~flipped : flipped;
-    return MIN(low_zeros((moved ^ reach) | odd), term->offset_bits - from + to);
+    const uint32_t odd = (flipped & lowest) != 0 ? affected & ~flipped : flipped;
+    return MIN(low_zeros((moved ^ affected) | odd), term->offset_bits - from + to);
 }
 
 /* `unknowns` are one or two terms. Where their bits do not meet, logic adds them like a sum. */
-static void follow_logic(Probe *probe, const size_t *unknowns, size_t count)
+static void follow_logic(AffineTrial *trial, const size_t *unknowns, size_t count)
 {
     uint32_t bad = 0;
     uint32_t reached = 0;
@@ -227,38 +229,38 @@ static void follow_logic(Probe *probe, const size_t *unknowns, size_t count)
         const size_t index = unknowns[which];
         const size_t other = unknowns[count - 1 - which];
         uint32_t flipped = 0;
-        fill_term(probe, other, 0);
-        const uint32_t reach = find_reach(probe, index, UINT32_MAX, &flipped, &bad);
-        if (!probe->terms[index].is_uniform) {
-            const uint32_t linear = bits_that_stay_linear(probe, index, reach, flipped);
-            probe->offset_bits = MIN(probe->offset_bits, linear);
+        fill_term(trial, other, 0);
+        const uint32_t affected = find_affected_bits(trial, index, UINT32_MAX, &flipped, &bad);
+        if (!trial->terms[index].is_uniform) {
+            const uint32_t linear = bits_that_stay_linear(trial, index, affected, flipped);
+            trial->offset_bits = MIN(trial->offset_bits, linear);
         }
         if (other != index) {
-            fill_term(probe, other, UINT32_MAX);
-            bad |= reach ^ find_reach(probe, index, UINT32_MAX, &flipped, &bad);
+            fill_term(trial, other, UINT32_MAX);
+            bad |= affected ^ find_affected_bits(trial, index, UINT32_MAX, &flipped, &bad);
         }
-        bad |= reach & reached;
-        reached |= reach;
+        bad |= affected & reached;
+        reached |= affected;
     }
-    probe->offset_bits = MIN(probe->offset_bits, low_zeros(bad));
-    probe->known_low_bits = 0;
+    trial->offset_bits = MIN(trial->offset_bits, low_zeros(bad));
+    trial->known_low_bits = 0;
 }
 
 /* False if the row does not keep a base. */
-static bool follow_row(const Op *op, Probe *probe)
+static bool follow_row(const Op *op, AffineTrial *trial)
 {
-    const uint32_t traits = probe->row->traits;
+    const uint32_t traits = trial->row->traits;
     const bool is_sum = (traits & UPWARD) != 0;
     if (op->clamps || (traits & (UPWARD | IN_ORDER)) == 0) {
         return false;
     }
     size_t unknowns[MOST_SOURCES];
     size_t count = 0;
-    for (size_t index = 0; index < probe->term_count; index++) {
-        const Term *term = &probe->terms[index];
+    for (size_t index = 0; index < trial->term_count; index++) {
+        const Term *term = &trial->terms[index];
         const bool is_data = is_sum ? (traits & NONLINEAR_A << index) == 0
-                                    : source_shape(probe->row, index).may_be_partly_known &&
-                                          probe->row->sources[index] != FORM_MASK;
+                                    : source_shape(trial->row, index).may_be_partly_known &&
+                                          trial->row->sources[index] != FORM_MASK;
         if (!is_data && (term->unknown != 0 || (!is_sum && !term->is_uniform))) {
             return false;
         }
@@ -268,38 +270,38 @@ static bool follow_row(const Op *op, Probe *probe)
     if (count == 0 || (!is_sum && count > 2)) {
         return false;
     }
-    for (size_t index = 0; index < probe->term_count; index++) {
-        load_term(op, index, probe);
+    for (size_t index = 0; index < trial->term_count; index++) {
+        load_term(op, index, trial);
     }
-    run_row(probe, probe->offsets);
-    probe->offset_bits = probe->known_low_bits = 32;
+    run_row(trial, trial->offsets);
+    trial->offset_bits = trial->known_low_bits = 32;
     if (is_sum) {
-        follow_sum(probe);
+        follow_sum(trial);
     } else {
-        follow_logic(probe, unknowns, count);
+        follow_logic(trial, unknowns, count);
     }
     return true;
 }
 
 /* The low bits of a scalar sum, which prove the alignment of what is made of it. */
-static void refine_scalar(const Wave *wave, const Op *op, Probe *probe, Scalar *result)
+static void refine_scalar(const Wave *wave, const Op *op, AffineTrial *trial, Scalar *result)
 {
-    for (size_t index = 0; index < probe->term_count; index++) {
-        read_term(wave, op, index, 1, probe);
+    for (size_t index = 0; index < trial->term_count; index++) {
+        read_term(wave, op, index, 1, trial);
     }
-    probe->count = 1;
-    if (follow_row(op, probe) && (low_mask(probe->known_low_bits) & ~result->bits.known) != 0) {
-        const uint32_t known = low_mask(probe->known_low_bits);
-        result->bits = (Bits){probe->offsets[0] & known, known, 0};
+    trial->count = 1;
+    if (follow_row(op, trial) && (low_mask(trial->known_low_bits) & ~result->bits.known) != 0) {
+        const uint32_t known = low_mask(trial->known_low_bits);
+        result->bits = (Bits){trial->offsets[0] & known, known, 0};
     }
 }
 
-static bool are_high_words_uniform(const Wave *wave, const Op *op, const Probe *probe)
+static bool are_high_words_uniform(const Wave *wave, const Op *op, const AffineTrial *trial)
 {
-    for (size_t index = 0; index < probe->term_count; index++) {
+    for (size_t index = 0; index < trial->term_count; index++) {
         Vector spare;
-        if (source_shape(probe->row, index).bits == 64 &&
-            !is_uniform(wave_read(wave, op->sources[index], 1, &spare), probe->lanes, UINT32_MAX)) {
+        if (source_shape(trial->row, index).bits == 64 &&
+            !is_uniform(wave_read(wave, op->sources[index], 1, &spare), trial->lanes, UINT32_MAX)) {
             return false;
         }
     }
@@ -307,22 +309,22 @@ static bool are_high_words_uniform(const Wave *wave, const Op *op, const Probe *
 }
 
 /* `result` has the known bits, which are true of the offsets too. */
-static void set_offsets(const Probe *probe, LaneSet active, Vector *result)
+static void set_offsets(const AffineTrial *trial, LaneSet active, Vector *result)
 {
-    const uint32_t width = MIN(form_shapes[probe->row->results[0]].bits, 32);
-    const bool has_bits = (probe->lanes & ~result->known) == 0;
+    const uint32_t width = MIN(form_shapes[trial->row->results[0]].bits, 32);
+    const bool has_bits = (trial->lanes & ~result->known) == 0;
     const uint32_t known_bits =
-        (has_bits ? result->known_bits : 0) | low_mask(probe->known_low_bits) | ~low_mask(width);
-    const uint32_t offset_bits = MIN(probe->offset_bits, width);
+        (has_bits ? result->known_bits : 0) | low_mask(trial->known_low_bits) | ~low_mask(width);
+    const uint32_t offset_bits = MIN(trial->offset_bits, width);
     if (offset_bits < FEWEST_OFFSET_BITS || (vector_known_lanes(result) & active) != 0) {
         return;
     }
-    uint32_t *lanes = vector_set_varying(result, probe->lanes, result->cause);
+    uint32_t *lanes = vector_set_varying(result, trial->lanes, result->taint);
     result->known_bits = known_bits;
     result->offset_bits = known_bits != UINT32_MAX ? (uint8_t)offset_bits : 0;
-    result->varies = probe->count > 1;
-    for (uint32_t lane = 0; lane < probe->count; lane++) {
-        lanes[lane] = probe->offsets[lane] & low_mask(width);
+    result->varies = trial->count > 1;
+    for (uint32_t lane = 0; lane < trial->count; lane++) {
+        lanes[lane] = trial->offsets[lane] & low_mask(width);
     }
 }
 
@@ -330,7 +332,7 @@ static void set_uniform(LaneSet lanes, Vector *result)
 {
     if ((vector_known_lanes(result) & lanes) == 0) {
         const Scalar value = vector_pick(result, lanes, 0);
-        vector_set_scalar(result, (Scalar){value.bits, .cause = result->cause});
+        vector_set_scalar(result, (Scalar){value.bits, .taint = result->taint});
         result->known = lanes;
     }
 }
@@ -358,32 +360,32 @@ void offsets_refine(const Wave *wave, const Op *op, Effect *effect)
                   : (row->traits & UPWARD) == 0) {
         return;
     }
-    Probe probe;
-    probe.row = row;
-    probe.lanes = active;
-    probe.term_count = 0;
-    while (probe.term_count < MOST_SOURCES && row->sources[probe.term_count] != FORM_NONE) {
-        probe.term_count++;
+    AffineTrial trial;
+    trial.row = row;
+    trial.lanes = active;
+    trial.term_count = 0;
+    while (trial.term_count < MOST_SOURCES && row->sources[trial.term_count] != FORM_NONE) {
+        trial.term_count++;
     }
     if (!is_vector) {
-        refine_scalar(wave, op, &probe, &effect->scalars[0][0]);
+        refine_scalar(wave, op, &trial, &effect->scalars[0][0]);
         return;
     }
     bool are_uniform = true;
-    for (size_t index = 0; index < probe.term_count; index++) {
-        read_term(wave, op, index, active, &probe);
-        are_uniform &= probe.terms[index].is_uniform;
+    for (size_t index = 0; index < trial.term_count; index++) {
+        read_term(wave, op, index, active, &trial);
+        are_uniform &= trial.terms[index].is_uniform;
     }
-    if (probe.lanes == 0) {
+    if (trial.lanes == 0) {
         return;
     }
-    probe.count = are_uniform ? 1 : wave->size;
-    const bool is_all_uniform = are_uniform && are_high_words_uniform(wave, op, &probe);
-    if ((!is_all_uniform || (row->traits & UPWARD) != 0) && follow_row(op, &probe)) {
-        set_offsets(&probe, active, &effect->vectors[0]);
+    trial.count = are_uniform ? 1 : wave->size;
+    const bool is_all_uniform = are_uniform && are_high_words_uniform(wave, op, &trial);
+    if ((!is_all_uniform || (row->traits & UPWARD) != 0) && follow_row(op, &trial)) {
+        set_offsets(&trial, active, &effect->vectors[0]);
     }
     for (uint32_t word = 0; is_all_uniform && word < MIN(op->results[0].count, 2); word++) {
-        set_uniform(probe.lanes, &effect->vectors[word]);
+        set_uniform(trial.lanes, &effect->vectors[word]);
     }
 }
 /* NOLINTEND(clang-analyzer-core.*) */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const char *const cause_names[] = {"none",  "uninitialised", "paths",  "group", "argument",
+const char *const taint_names[] = {"none",  "uninitialised", "paths",  "group", "argument",
                                    "block", "launch",        "opcode", "loaded"};
 
 Scalar scalars_are_nonzero(const Scalar *words, uint32_t count)
@@ -13,24 +13,24 @@ Scalar scalars_are_nonzero(const Scalar *words, uint32_t count)
             return scalar_known(1);
         }
         if (!scalar_is_known(words[word])) {
-            flag = (Scalar){{0, ~1U, 0}, .cause = cause_worse(flag.cause, words[word].cause)};
+            flag = (Scalar){{0, ~1U, 0}, .taint = taint_join(flag.taint, words[word].taint)};
         }
     }
     return flag;
 }
 
-void vector_set_origin(Vector *vector, Origin origin, Cause cause)
+void vector_set_origin(Vector *vector, Origin origin, Taint taint)
 {
-    vector_set_unknown(vector, cause);
+    vector_set_unknown(vector, taint);
     vector->known = UINT64_MAX;
     vector->origin = origin;
 }
 
-uint32_t *vector_set_varying(Vector *vector, LaneSet known, Cause cause)
+uint32_t *vector_set_varying(Vector *vector, LaneSet known, Taint taint)
 {
     vector->known = known;
     vector->known_bits = UINT32_MAX;
-    vector->cause = cause;
+    vector->taint = taint;
     vector->partly_known = 0;
     vector->offset_bits = 0;
     vector->origin = 0;
@@ -95,10 +95,10 @@ void vector_extract(Vector *vector, uint32_t shift, uint32_t width, bool is_sign
     vector->origin = 0;
 }
 
-Scalar vector_pick(const Vector *vector, LaneSet lanes, Cause cause_of_choice)
+Scalar vector_pick(const Vector *vector, LaneSet lanes, Taint taint_of_choice)
 {
     if ((lanes & ~vector->known) != 0) {
-        return scalar_unknown(cause_worse(vector->cause, cause_of_choice));
+        return scalar_unknown(taint_join(vector->taint, taint_of_choice));
     }
     const uint32_t first = vector_lane(vector, lanes_first(lanes));
     uint32_t differences = 0;
@@ -106,9 +106,9 @@ Scalar vector_pick(const Vector *vector, LaneSet lanes, Cause cause_of_choice)
         differences |= vector->lanes[lane] ^ first;
     }
     const uint32_t known = vector->known_bits & ~differences;
-    const Cause cause = cause_worse(vector->known_bits != UINT32_MAX ? vector->cause : 0,
-                                    known != vector->known_bits ? cause_of_choice : 0);
-    return (Scalar){{first & known, known, 0}, cause, vector->origin};
+    const Taint taint = taint_join(vector->known_bits != UINT32_MAX ? vector->taint : 0,
+                                   known != vector->known_bits ? taint_of_choice : 0);
+    return (Scalar){{first & known, known, 0}, taint, vector->origin};
 }
 
 uint32_t vector_alignment(const Vector *vector, LaneSet lanes)

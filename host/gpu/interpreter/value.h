@@ -1,72 +1,13 @@
 /* The abstract values of registers: what is known of each, and why the rest is not.
  *
- * A scalar has known bits, as in LLVM's KnownBits. A vector has them for a set of its lanes, and
- * may also know the lanes' offsets from a uniform base: an unknown that is the same in every lane.
- * Lane masks need more than bits: compilers split EXEC with AND and XOR and join it again with OR,
- * so a mask that is made of unknown conditions keeps its formula, and is known once they cancel. */
+ * A scalar has known bits. A vector has them for a set of its lanes, and may also know the lanes'
+ * offsets from a uniform base: an unknown that is the same in every lane. */
 #ifndef DSBENCH_GPU_INTERPRETER_VALUE_H
 #define DSBENCH_GPU_INTERPRETER_VALUE_H
 
+#include "gpu/interpreter/formula.h"
+#include "gpu/interpreter/taint.h"
 #include "gpu/isa/lanes.h"
-
-/* Where several causes meet, the one that is last here is kept: it is the hardest to mend. */
-typedef enum {
-    CAUSE_NONE,
-    CAUSE_UNINITIALISED,
-    CAUSE_PATHS,    /* it depends on which way an unknown branch went */
-    CAUSE_GROUP,    /* the work-group's id */
-    CAUSE_ARGUMENT, /* the detail is the caller's, such as the argument's byte offset */
-    CAUSE_BLOCK_SHAPE,
-    CAUSE_LAUNCH, /* an address or an id that only the runtime or the hardware knows */
-    CAUSE_OPCODE, /* the detail is Op.address of the instruction that was not worked out */
-    CAUSE_LOADED
-} CauseKind;
-
-extern const char *const cause_names[];
-
-/* A kind above a detail of 28 bits. */
-typedef uint32_t Cause;
-
-enum { CAUSE_DETAIL_BITS = 28 };
-
-static inline Cause cause_make(CauseKind kind, uint64_t detail)
-{
-    return (uint32_t)kind << CAUSE_DETAIL_BITS | (uint32_t)(detail % (1U << CAUSE_DETAIL_BITS));
-}
-
-static inline CauseKind cause_kind(Cause cause)
-{
-    return (CauseKind)(cause >> CAUSE_DETAIL_BITS);
-}
-
-static inline uint32_t cause_detail(Cause cause)
-{
-    return cause % (1U << CAUSE_DETAIL_BITS);
-}
-
-static inline Cause cause_worse(Cause one, Cause other)
-{
-    return MAX(one, other);
-}
-
-typedef struct {
-    uint32_t value; /* 0 in the bits that are not known */
-    uint32_t known; /* which bits */
-    /* What the unknown bits depend on: an index in a Formulas, or 0. It has 64 bits because gcc
-     * would otherwise pass the struct through memory, which stalls. */
-    uint64_t formula;
-} Bits;
-
-static inline Bits bits_known(uint32_t value)
-{
-    return (Bits){value, UINT32_MAX, 0};
-}
-
-/* The bits that are not known to be 0. */
-static inline uint32_t bits_maybe(Bits bits)
-{
-    return bits.value | ~bits.known;
-}
 
 /* A name that the interpreter's user gives to an unknown value, or 0. A value keeps it where it is
  * stored, read, or merged with another of that name. No result of an instruction has one. */
@@ -74,18 +15,18 @@ typedef uint8_t Origin;
 
 typedef struct {
     Bits bits;
-    Cause cause;
+    Taint taint;
     Origin origin;
 } Scalar;
 
 static inline Scalar scalar_known(uint32_t value)
 {
-    return (Scalar){bits_known(value), .cause = 0};
+    return (Scalar){bits_known(value), .taint = 0};
 }
 
-static inline Scalar scalar_unknown(Cause cause)
+static inline Scalar scalar_unknown(Taint taint)
 {
-    return (Scalar){{0, 0, 0}, .cause = cause};
+    return (Scalar){{0, 0, 0}, .taint = taint};
 }
 
 static inline bool scalar_is_known(Scalar scalar)
@@ -103,7 +44,7 @@ Scalar scalars_are_nonzero(const Scalar *words, uint32_t count);
 typedef struct {
     LaneSet known;
     uint32_t known_bits;
-    Cause cause;
+    Taint taint;
     /* In a register, other lanes may have other known bits, as when one half was written while they
      * were on. wave_read() settles that. */
     LaneSet partly_known;
@@ -126,7 +67,7 @@ static inline void vector_set_scalar(Vector *vector, Scalar scalar)
 {
     vector->known = UINT64_MAX;
     vector->known_bits = scalar.bits.known;
-    vector->cause = scalar.cause;
+    vector->taint = scalar.taint;
     vector->partly_known = 0;
     vector->offset_bits = scalar_is_known(scalar) ? 0 : 32;
     vector->origin = scalar.origin;
@@ -141,18 +82,18 @@ static inline void vector_set_uniform(Vector *vector, uint32_t value)
 }
 
 /* Each lane may hold anything. */
-static inline void vector_set_unknown(Vector *vector, Cause cause)
+static inline void vector_set_unknown(Vector *vector, Taint taint)
 {
-    vector_set_scalar(vector, scalar_unknown(cause));
+    vector_set_scalar(vector, scalar_unknown(taint));
     vector->known = 0;
     vector->offset_bits = 0;
 }
 
 /* Likewise, but for its origin. */
-void vector_set_origin(Vector *vector, Origin origin, Cause cause);
+void vector_set_origin(Vector *vector, Origin origin, Taint taint);
 
-/* Returns the lanes' values, for the caller to fill in. `cause` is for those that are not known. */
-uint32_t *vector_set_varying(Vector *vector, LaneSet known, Cause cause);
+/* Returns the lanes' values, for the caller to fill in. `taint` is for those that are not known. */
+uint32_t *vector_set_varying(Vector *vector, LaneSet known, Taint taint);
 
 /* Lane L is `base` + L * `stride`. */
 void vector_set_ramp(Vector *vector, Scalar base, uint32_t stride);
@@ -169,9 +110,9 @@ void vector_add(Vector *vector, uint32_t addend);
 void vector_extract(Vector *vector, uint32_t shift, uint32_t width, bool is_signed);
 
 /* The value of one of these lanes, with no telling which: known only if they all agree. */
-Scalar vector_pick(const Vector *vector, LaneSet lanes, Cause cause_of_choice);
+Scalar vector_pick(const Vector *vector, LaneSet lanes, Taint taint_of_choice);
 
-/* Whether the same is known of both. Causes do not count. */
+/* Whether the same is known of both. Taints do not count. */
 bool vector_equal(const Vector *one, const Vector *other, uint32_t wave_size);
 
 /* The lanes, among these, in which the two hold the same in these bits, known or not. */
@@ -226,9 +167,9 @@ static inline Origin vector_origin(const Vector *vector, LaneSet lanes)
     return (lanes & ~vector->known) == 0 ? vector->origin : 0;
 }
 
-static inline Cause vector_cause(const Vector *vector)
+static inline Taint vector_taint(const Vector *vector)
 {
-    return vector->cause;
+    return vector->taint;
 }
 
 /* 32 for 0. */
@@ -242,27 +183,5 @@ static inline uint32_t low_mask(uint32_t count)
 {
     return count < 32 ? (1U << count) - 1 : UINT32_MAX;
 }
-
-/* The formulas of one wave and its copies. When it is full, new masks just have none. */
-typedef struct Formulas Formulas;
-
-/* About 2 MB, so keep one for each thread. Clear it between kernels, so that what is known of one
- * does not depend on those before it. */
-Formulas *formulas_make(Arena *arena);
-void formulas_clear(Formulas *formulas);
-void formulas_next_wave(Formulas *formulas);
-
-/* Bit 2x + y of `table` is the result for a bit x of `left` and y of `right`. `formulas` may be
- * NULL. */
-enum { TABLE_AND = 8, TABLE_OR = 14, TABLE_AND_NOT = 4 };
-Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right);
-
-/* Gives unknown bits a formula of their own if they have none, so that copies are seen to agree. */
-Bits bits_named(Formulas *formulas, Bits bits);
-
-/* A mask that is `one` if a condition holds, and otherwise `other`. The condition must be the
- * newest that formulas_condition() gave. */
-uint32_t formulas_condition(Formulas *formulas);
-Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other);
 
 #endif

@@ -25,7 +25,7 @@ Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vec
                  .formulas = formulas,
                  .vector_count = vector_count,
                  .vectors = NEW(arena, Vector, vector_count)};
-    const Cause uninitialised = cause_make(CAUSE_UNINITIALISED, 0);
+    const Taint uninitialised = taint_make(TAINT_UNINITIALISED, 0);
     for (uint32_t index = 0; index < SCALAR_COUNT; index++) {
         wave.scalars[index] = scalar_unknown(uninitialised);
     }
@@ -33,7 +33,7 @@ Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vec
         vector_set_unknown(&wave.vectors[index], uninitialised);
     }
     for (uint32_t index = SGPR_SHARED_BASE; index < SCALAR_COUNT; index++) {
-        wave.scalars[index] = scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+        wave.scalars[index] = scalar_unknown(taint_make(TAINT_LAUNCH, 0));
     }
     wave_set_exec(&wave, all_lanes(&wave));
     return wave;
@@ -114,7 +114,7 @@ static Precision join_lanes(const Vector *one, const Vector *other, LaneSet *lan
 /* Each guard holds on if its own path was taken, which is the condition `path`. True if `into` lost
  * anything. */
 static bool merge_vector(const Wave *wave, uint32_t path, Vector *into, const Vector *other,
-                         Cause cause)
+                         Taint taint)
 {
     const LaneSet known = into->known & all_lanes(wave);
     const LaneSet held = vector_held_lanes(into) & all_lanes(wave);
@@ -127,7 +127,7 @@ static bool merge_vector(const Wave *wave, uint32_t path, Vector *into, const Ve
     const bool differ = same != (is_guarded ? held : shared) ||
                         (same != 0 && (both.known_bits != (into->known_bits & other->known_bits) ||
                                        (is_coarser && both.offset_bits < other->offset_bits)));
-    into->cause = cause_worse(cause_worse(into->cause, other->cause), differ ? cause : 0);
+    into->taint = taint_join(taint_join(into->taint, other->taint), differ ? taint : 0);
     if (is_guarded) {
         Bits guard[2] = {bits_known(0), bits_known(0)};
         for (uint32_t word = 0; word < wave->size / 32; word++) {
@@ -144,7 +144,7 @@ static bool merge_vector(const Wave *wave, uint32_t path, Vector *into, const Ve
     return into->known != known || vector_held_lanes(into) != held || (held != 0 && is_coarser);
 }
 
-bool wave_merge(Wave *into, const Wave *other, Cause cause)
+bool wave_merge(Wave *into, const Wave *other, Taint taint)
 {
     /* Which path was taken is one more unknown condition, the same for every mask. EXEC is always
      * treated as one, and another scalar if it has a formula on either path. */
@@ -156,7 +156,7 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
         const bool is_blank = (ours->bits.known | ours->bits.formula | ours->origin) == 0;
         if (is_blank || (ours->origin == theirs.origin &&
                          memcmp(&ours->bits, &theirs.bits, sizeof(Bits)) == 0)) {
-            ours->cause = cause_worse(ours->cause, theirs.cause);
+            ours->taint = taint_join(ours->taint, theirs.taint);
             continue;
         }
         const bool is_mask = ours->bits.formula != 0 || theirs.bits.formula != 0 ||
@@ -167,7 +167,7 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
         const Origin origin = ours->origin == theirs.origin ? ours->origin : 0;
         loses = loses || bits.known != ours->bits.known || origin != ours->origin;
         *ours = (Scalar){
-            bits, cause_worse(cause_worse(ours->cause, theirs.cause), differ ? cause : 0), origin};
+            bits, taint_join(taint_join(ours->taint, theirs.taint), differ ? taint : 0), origin};
     }
     for (uint32_t index = 0; index < into->vector_count; index++) {
         Vector *ours = &into->vectors[index];
@@ -175,9 +175,9 @@ bool wave_merge(Wave *into, const Wave *other, Cause cause)
         loses |= ours->partly_known != 0;
         ours->partly_known = 0;
         if (ours->known == 0 && !ours->is_guarded) {
-            ours->cause = cause_worse(ours->cause, theirs->cause);
+            ours->taint = taint_join(ours->taint, theirs->taint);
         } else {
-            loses |= merge_vector(into, path, ours, theirs, cause);
+            loses |= merge_vector(into, path, ours, theirs, taint);
         }
     }
     return loses;
@@ -187,11 +187,11 @@ ActiveLanes wave_active(const Wave *wave)
 {
     const Scalar *exec = &wave->scalars[SGPR_EXEC];
     if (wave->size == 32) {
-        return (ActiveLanes){exec->bits.value, bits_maybe(exec->bits), exec->cause};
+        return (ActiveLanes){exec->bits.value, bits_maybe(exec->bits), exec->taint};
     }
     return (ActiveLanes){exec[0].bits.value | (LaneSet)exec[1].bits.value << 32,
                          bits_maybe(exec[0].bits) | (LaneSet)bits_maybe(exec[1].bits) << 32,
-                         cause_worse(exec[0].cause, exec[1].cause)};
+                         taint_join(exec[0].taint, exec[1].taint)};
 }
 
 void wave_set_exec(Wave *wave, LaneSet lanes)
@@ -208,7 +208,7 @@ Scalar wave_scalar(const Wave *wave, Operand operand, uint32_t word)
     case OPERAND_CONSTANT:
         return scalar_known(word < 2 ? (uint32_t)(operand.constant >> 32 * word) : 0);
     default:
-        return scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+        return scalar_unknown(taint_make(TAINT_LAUNCH, 0));
     }
 }
 
@@ -219,19 +219,19 @@ void wave_set_scalar(Wave *wave, Operand operand, uint32_t word, Scalar value)
     }
     const uint32_t index = operand.first + word;
     if (scalar_is_known(value)) {
-        value.cause = 0;
+        value.taint = 0;
     } else if (index == SGPR_EXEC || index == SGPR_EXEC + 1) {
         value.bits = bits_named(wave->formulas, value.bits);
     }
     wave->scalars[index] = value;
 }
 
-bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Cause *cause)
+bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Taint *taint)
 {
     const Scalar low = wave_scalar(wave, operand, 0);
     const Scalar high = wave_scalar(wave, operand, 1);
     *number = low.bits.value | (uint64_t)high.bits.value << 32;
-    *cause = cause_worse(low.cause, high.cause);
+    *taint = taint_join(low.taint, high.taint);
     return scalar_is_known(low) && scalar_is_known(high);
 }
 
@@ -299,13 +299,13 @@ const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare)
 const Vector *wave_read(const Wave *wave, Operand operand, uint32_t word, Vector *spare)
 {
     if (operand.kind == OPERAND_OPAQUE) {
-        vector_set_unknown(spare, cause_make(CAUSE_LAUNCH, 0));
+        vector_set_unknown(spare, taint_make(TAINT_LAUNCH, 0));
     } else if (operand.kind != OPERAND_VECTOR) {
         vector_set_scalar(spare, wave_scalar(wave, operand, word));
     } else if (word >= operand.count) {
         vector_set_uniform(spare, 0);
     } else if (operand.first + word >= wave->vector_count) {
-        vector_set_unknown(spare, cause_make(CAUSE_UNINITIALISED, 0));
+        vector_set_unknown(spare, taint_make(TAINT_UNINITIALISED, 0));
     } else {
         return wave_load(wave, &wave->vectors[operand.first + word], spare);
     }
@@ -363,7 +363,7 @@ static void write_active_lanes(const Wave *wave, Vector *slot, const Vector *val
     if (resting == 0) {
         vector_copy(slot, value);
         slot->partly_known = 0;
-        slot->cause = (active.maybe & ~vector_known_lanes(value)) != 0 ? value->cause : 0;
+        slot->taint = (active.maybe & ~vector_known_lanes(value)) != 0 ? value->taint : 0;
         return;
     }
     if (active.maybe == 0) {
@@ -391,9 +391,9 @@ static void write_active_lanes(const Wave *wave, Vector *slot, const Vector *val
             kept = 0;
         }
     }
-    slot->cause = (active.maybe & ~vector_known_lanes(value)) != 0
-                      ? value->cause
-                      : cause_worse(slot->cause, active.cause);
+    slot->taint = (active.maybe & ~vector_known_lanes(value)) != 0
+                      ? value->taint
+                      : taint_join(slot->taint, active.taint);
     const LaneSet surviving =
         (kept & ~written) | vector_same_lanes(slot, value, kept & written, value->known_bits);
     if (is_certain || (written | kept) == 0) {
@@ -419,8 +419,8 @@ static void insert_field(const Wave *wave, Operand operand, const Vector *value,
     const uint32_t new_bits =
         (value->known & active) != 0 ? value->known_bits << operand.shift & field : 0;
     const uint32_t old_bits = (active & ~old->known) == 0 ? old->known_bits & ~field : 0;
-    vector_set_unknown(whole, new_bits == field && (active & ~value->known) == 0 ? old->cause
-                                                                                 : value->cause);
+    vector_set_unknown(whole, new_bits == field && (active & ~value->known) == 0 ? old->taint
+                                                                                 : value->taint);
     whole->known_bits = new_bits | old_bits;
     whole->offset_bits =
         operand.shift == 0 && new_bits != field ? MIN(value->offset_bits, operand.width) : 0;
@@ -457,15 +457,15 @@ void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value)
     write_active_lanes(wave, slot, &whole);
 }
 
-void wave_forget(Wave *wave, Operand operand, Cause cause)
+void wave_forget(Wave *wave, Operand operand, Taint taint)
 {
     Vector unknown;
-    vector_set_unknown(&unknown, cause);
+    vector_set_unknown(&unknown, taint);
     for (uint32_t word = 0; word < operand.count; word++) {
         if (operand.kind == OPERAND_VECTOR) {
             wave_write(wave, operand, word, &unknown);
         } else {
-            wave_set_scalar(wave, operand, word, scalar_unknown(cause));
+            wave_set_scalar(wave, operand, word, scalar_unknown(taint));
         }
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
     Vector *vectors;
 } Wave;
 
-/* At the program's first op, with every lane on, and all else CAUSE_UNINITIALISED. `vector_count`
+/* At the program's first op, with every lane on, and all else TAINT_UNINITIALISED. `vector_count`
  * is the program's `vectors`, or its `register_file` if it may call others. */
 Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vector_count,
                Formulas *formulas);
@@ -25,14 +25,14 @@ Wave wave_make(Arena *arena, const Program *program, uint32_t size, uint32_t vec
 Wave wave_clone(Arena *arena, const Wave *wave);
 
 /* These two take waves with the same `vector_count`. A merge keeps what both agree on, and is true
- * if `into` lost anything; `cause` is for what they differ in. */
+ * if `into` lost anything; `taint` is for what they differ in. */
 void wave_copy(Wave *to, const Wave *from);
-bool wave_merge(Wave *into, const Wave *other, Cause cause);
+bool wave_merge(Wave *into, const Wave *other, Taint taint);
 
 typedef struct {
     LaneSet surely; /* on */
     LaneSet maybe;  /* on, or not known to be off */
-    Cause cause;    /* of the difference */
+    Taint taint;    /* of the difference */
 } ActiveLanes;
 
 ActiveLanes wave_active(const Wave *wave);
@@ -51,9 +51,9 @@ Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word);
  * lane is on. */
 Scalar wave_mask_is_set(const Wave *wave, const Scalar *words, uint32_t count);
 
-/* The first two words of an operand that is not a vector. False, with the cause, unless they are
+/* The first two words of an operand that is not a vector. False, with the taint, unless they are
  * known. */
-bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Cause *cause);
+bool wave_number(const Wave *wave, Operand operand, uint64_t *number, Taint *taint);
 void wave_set_number(Wave *wave, Operand operand, uint64_t number);
 
 /* One whole word of any operand. A lane counts as known if it is so whenever it is on. The result
@@ -80,6 +80,6 @@ const Vector *wave_load(const Wave *wave, const Vector *slot, Vector *spare);
 void wave_write(Wave *wave, Operand operand, uint32_t word, const Vector *value);
 
 /* Makes any operand unknown: a vector one in the active lanes. */
-void wave_forget(Wave *wave, Operand operand, Cause cause);
+void wave_forget(Wave *wave, Operand operand, Taint taint);
 
 #endif

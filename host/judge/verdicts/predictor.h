@@ -3,7 +3,7 @@
 #define DSBENCH_JUDGE_VERDICTS_PREDICTOR_H
 
 #include "base/map.h"
-#include "gpu/banks/layout.h"
+#include "gpu/banks/bank_file.h"
 #include "judge/verdicts/rivals.h"
 
 typedef struct {

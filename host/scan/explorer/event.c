@@ -6,10 +6,10 @@ static const char *const event_names[] = {"access",       "unknown-code", "aband
                                           "out-of-steps", "barrier",      "block-read",
                                           "loop-start",   "trip-end",     "loop-end"};
 
-static void print_cause(FILE *out, const char *subject, Cause cause)
+static void print_taint(FILE *out, const char *subject, Taint taint)
 {
-    if (cause != 0) {
-        fprintf(out, " %s=%s:%u", subject, cause_names[cause_kind(cause)], cause_detail(cause));
+    if (taint != 0) {
+        fprintf(out, " %s=%s:%u", subject, taint_names[taint_kind(taint)], taint_detail(taint));
     }
 }
 
@@ -17,11 +17,11 @@ static void print_access(FILE *out, const Event *event)
 {
     const ActiveLanes lanes = event->lanes;
     fprintf(out, " on=%" PRIx64 " maybe=%" PRIx64, lanes.surely, lanes.maybe & ~lanes.surely);
-    print_cause(out, "lanes", lanes.surely != lanes.maybe ? lanes.cause : 0);
+    print_taint(out, "lanes", lanes.surely != lanes.maybe ? lanes.taint : 0);
     const Vector *addresses = event->addresses;
     const LaneSet absolute = vector_known_lanes(addresses);
     const LaneSet known = absolute | vector_offset_lanes(addresses);
-    print_cause(out, "address", (lanes.maybe & ~absolute) != 0 ? vector_cause(addresses) : 0);
+    print_taint(out, "address", (lanes.maybe & ~absolute) != 0 ? vector_taint(addresses) : 0);
     if (known != absolute) {
         fprintf(out, " (mod 2^%u) %u*base +", vector_offset_bits(addresses),
                 vector_base_alignment(addresses));
@@ -42,8 +42,8 @@ static void print_event(FILE *out, const Position *position, const Event *event)
     if (event->op != NULL) {
         fprintf(out, " 0x%" PRIx64 " [%s]", event->op->address, event->op->text);
     }
-    print_cause(out, "branch", position->branch);
-    print_cause(out, "cause", event->cause);
+    print_taint(out, "branch", position->branch);
+    print_taint(out, "cause", event->taint);
     if (event->kind == EVENT_ACCESS) {
         print_access(out, event);
     }

@@ -15,7 +15,7 @@ typedef enum {
     EVENT_BLOCK_READ, /* the kernel reads the size of a block that is only assumed */
     EVENT_LOOP_START, /* the op of these three is the first of the loop's head */
     EVENT_TRIP_END,
-    EVENT_LOOP_END /* it has a cause if the number of trips is not known */
+    EVENT_LOOP_END /* it has a taint if the number of trips is not known */
 } EventKind;
 
 /* Where the explorer is. */
@@ -25,7 +25,7 @@ typedef struct {
     uint32_t function;   /* an index in the kernel's Programs */
     uint64_t round;      /* the paths that run a block in one round are alternatives */
     uint64_t stretch;    /* of a path: it is new after each fork and each merge */
-    Cause branch;        /* of an unknown branch on the way here; 0 if there was none */
+    Taint branch;        /* of an unknown branch on the way here; 0 if there was none */
     bool may_overrun;    /* this is a trip that the loop may never make */
     bool is_speculative; /* that, or a call that one of several alternatives has made */
 } Position;
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     EventKind kind;
     const Op *op; /* NULL unless an instruction is the subject */
-    Cause cause;  /* why something is not known */
+    Taint taint;  /* why something is not known */
     ActiveLanes lanes;
     const Vector *addresses; /* without the instruction's offsets */
 } Event;
@@ -49,10 +49,10 @@ typedef struct {
 
 void event_emit(const EventStream *stream, Event event);
 
-/* The cause of what one of dsbench's limits made unknown. */
-static inline Cause cause_of_limit(void)
+/* The taint of what one of dsbench's limits made unknown. */
+static inline Taint taint_of_limit(void)
 {
-    return cause_make(CAUSE_PATHS, 1);
+    return taint_make(TAINT_PATHS, 1);
 }
 
 #endif

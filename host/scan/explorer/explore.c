@@ -1,13 +1,19 @@
-/* One wave runs at a time, block by block in the order of its function's flow. At a branch that is
- * not known it forks, and both paths wait at their blocks. Paths that meet are merged, so what they
- * differ in becomes unknown; they stay apart only while that would cost a later address or branch.
- * Every way that the hardware could take is thus covered by some path.
+/* Abstract interpretation of one wave at a time, with trace partitioning (Mauborgne and Rival, ESOP
+ * 2005). A *path* is the wave's registers, as far as they are known, along one way through the
+ * code. Blocks run in the order of flow.h. At a branch that is not known a path forks. Paths that
+ * meet are merged, which makes unknown whatever they differ in; they stay apart only while that
+ * would cost a later address or branch. So some path covers every way that the hardware could take.
  *
- * A loop's trip ends when all of its paths are back at the head or have left. As long as they agree
- * on staying, the loop just runs. Once one leaves while another stays, the number of trips is not
- * known. A path that comes back with the addresses of an earlier trip is then merged with that
- * trip's, and is dropped when that changes nothing. If the addresses keep changing, or the wave has
- * used up its steps, they are merged too, and so become unknown. */
+ * A loop is unrolled while its paths agree on staying. Once one leaves while another stays, the
+ * number of trips is unknown, and the loop is iterated to a fixpoint. A path that comes back like
+ * an earlier one is merged with it, and is dropped when that changes nothing. If the addresses keep
+ * changing, they are merged all the same, which is the widening. Take, with n unknown:
+ *
+ *     for (i = 0; i < n; i++) sum += s[tid + i];
+ *
+ * The first LIMIT_UNKNOWN_TRIPS trips have known addresses: 4 * tid, then 4 * tid + 4, and so on.
+ * Widening makes that 4 * tid plus an unknown multiple of 4, the same in every lane. One more trip
+ * changes nothing, so this covers every n, and it is enough to show that there is no conflict. */
 #include "scan/explorer/explore.h"
 
 #include "base/limits.h"
@@ -44,8 +50,8 @@ typedef struct RunningLoop {
     struct RunningLoop *outer;
     uint32_t head;
     bool was_left;   /* in this trip */
-    Cause cause;     /* of the branch that made its trips unknown */
-    Cause uncounted; /* the same, of any trip */
+    Taint taint;     /* of the branch that made its trips unknown */
+    Taint uncounted; /* the same, of any trip */
     uint32_t unknown_trips;
     Bits exec[2];      /* at the start of this trip */
     WavePath *earlier; /* at the start of earlier trips, the latest first */
@@ -61,26 +67,26 @@ typedef struct {
     bool is_one_of_several; /* another path may make this call instead, or one that led to it */
 } CallFrame;
 
-static void abandon(Explorer *explorer, WavePath *path, Cause cause)
+static void abandon(Explorer *explorer, WavePath *path, Taint taint)
 {
-    event_emit(explorer->events, (Event){EVENT_ABANDONED, .cause = cause});
+    event_emit(explorer->events, (Event){EVENT_ABANDONED, .taint = taint});
     paths_release(&explorer->pool, path);
 }
 
 /* Adds a path to those at the start of a block. */
-static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const BlockUses *uses)
+static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const LiveSets *sets)
 {
-    WavePath *alike = paths_find_alike(*paths, path, uses, true);
+    WavePath *alike = paths_find_alike(*paths, path, sets, true);
     if (alike == NULL && paths_count(*paths) >= MOST_PATHS_AT_BLOCK) {
-        alike = paths_find_alike(*paths, path, uses, false);
+        alike = paths_find_alike(*paths, path, sets, false);
         alike = alike != NULL ? alike : *paths;
     }
     if (alike == NULL) {
         paths_push(paths, path);
         return;
     }
-    path_forget_dead(alike, &uses->live, explorer->memory.first_scratch_vector);
-    path_merge(alike, path, cause_worse(alike->latest_fork, path->latest_fork));
+    path_forget_dead(alike, &sets->live, explorer->memory.first_scratch_vector);
+    path_merge(alike, path, taint_join(alike->latest_fork, path->latest_fork));
     alike->stretch = ++explorer->serial;
     explorer->steps += path->wave.vector_count;
     paths_release(&explorer->pool, path);
@@ -97,10 +103,10 @@ static void send(Explorer *explorer, CallFrame *frame, WavePath *path, uint32_t 
     for (RunningLoop *loop = frame->loop; loop != NULL && !is_in_loop(frame, loop, to);
          loop = loop->outer) {
         loop->was_left = true;
-        loop->cause = cause_worse(loop->cause, path->latest_fork);
+        loop->taint = taint_join(loop->taint, path->latest_fork);
     }
-    if (to != NO_BLOCK && frame->routine->uses.blocks[to].matters) {
-        gather(explorer, &frame->waiting[to], path, &frame->routine->uses.blocks[to]);
+    if (to != NO_BLOCK && frame->routine->slice.blocks[to].matters) {
+        gather(explorer, &frame->waiting[to], path, &frame->routine->slice.blocks[to]);
     } else {
         paths_release(&explorer->pool, path);
     }
@@ -112,7 +118,7 @@ static void take_side(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     const Op *branch = &path->wave.program->ops.items[block->end_op - 1];
     if (taken && block->taken == NO_BLOCK) {
         event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, .op = branch});
-        abandon(explorer, path, cause_make(CAUSE_OPCODE, branch->address));
+        abandon(explorer, path, taint_make(TAINT_OPCODE, branch->address));
     } else {
         send(explorer, frame, path, taken ? block->taken : block->following);
     }
@@ -145,17 +151,18 @@ static bool skips_nothing(const Explorer *explorer, const CallFrame *frame, cons
     }
     const BasicBlock *side = &frame->routine->flow.items[side_with_none];
     const bool only_branches = side->end_op - side->first_op == 1 && side->following == NO_BLOCK;
-    return block->join != NO_BLOCK &&
-           !frame->routine->uses.blocks[block - frame->routine->flow.items].guards_scalars &&
-           (block->join == side_with_none || (only_branches && block->join == side->taken));
+    return block->post_dominator != NO_BLOCK &&
+           !frame->routine->slice.blocks[block - frame->routine->flow.items].guards_scalars &&
+           (block->post_dominator == side_with_none ||
+            (only_branches && block->post_dominator == side->taken));
 }
 
 static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, const BasicBlock *block,
                       Step step)
 {
     const Op *branch = step.op;
-    path->latest_fork = step.cause != 0 ? step.cause : cause_make(CAUSE_UNINITIALISED, 0);
-    path->doubt = cause_worse(path->doubt, path->latest_fork);
+    path->latest_fork = step.taint != 0 ? step.taint : taint_make(TAINT_UNINITIALISED, 0);
+    path->control_taint = taint_join(path->control_taint, path->latest_fork);
     path->stretch = ++explorer->serial;
     if (branch->sources[0].first == SGPR_EXEC &&
         skips_nothing(explorer, frame, path, block,
@@ -165,7 +172,7 @@ static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     }
     WavePath *other = path_copy(&explorer->pool, path);
     if (other == NULL) {
-        abandon(explorer, path, cause_of_limit());
+        abandon(explorer, path, taint_of_limit());
         return;
     }
     other->stretch = ++explorer->serial;
@@ -179,15 +186,15 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
                              uint64_t return_address);
 
 /* The callee is taken to keep to the calling convention, and to return. */
-static WavePath *pass_over_call(Explorer *explorer, const Op *op, WavePath *path, Cause cause)
+static WavePath *pass_over_call(Explorer *explorer, const Op *op, WavePath *path, Taint taint)
 {
-    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, op, .cause = cause});
-    cause = cause != 0 ? cause : cause_make(CAUSE_LOADED, 0);
-    wave_forget(&path->wave, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS), cause);
-    wave_forget(&path->wave, operand_registers(OPERAND_SCALAR, 4, RESULT_SGPRS - 4), cause);
-    memory_forget_scratch(&explorer->memory, &path->wave, cause);
+    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, op, .taint = taint});
+    taint = taint != 0 ? taint : taint_make(TAINT_LOADED, 0);
+    wave_forget(&path->wave, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS), taint);
+    wave_forget(&path->wave, operand_registers(OPERAND_SCALAR, 4, RESULT_SGPRS - 4), taint);
+    memory_forget_scratch(&explorer->memory, &path->wave, taint);
     explorer->memory.has_flat_lds = true;
-    path->doubt = cause_worse(path->doubt, cause);
+    path->control_taint = taint_join(path->control_taint, taint);
     return path;
 }
 
@@ -197,18 +204,18 @@ static WavePath *call(Explorer *explorer, const CallFrame *frame, WavePath *path
 {
     const bool is_call = op_is_call(step.op);
     const Routine *callee =
-        step.cause == 0 ? routines_find(explorer->routines, step.destination, &explorer->steps)
+        step.taint == 0 ? routines_find(explorer->routines, step.destination, &explorer->steps)
                         : NULL;
     if (callee != NULL && explorer->call_depth < LIMIT_CALL_DEPTH) {
         return run_routine(explorer, callee, path,
                            is_call ? step.op->address + 4 : frame->return_address);
     }
-    const Cause cause = callee != NULL ? cause_of_limit() : step.cause;
+    const Taint taint = callee != NULL ? taint_of_limit() : step.taint;
     if (step.op->opcode != NULL && (is_call || frame->return_address != 0)) {
-        return pass_over_call(explorer, step.op, path, cause);
+        return pass_over_call(explorer, step.op, path, taint);
     }
-    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, step.op, .cause = cause});
-    abandon(explorer, path, cause != 0 ? cause : cause_make(CAUSE_OPCODE, step.op->address));
+    event_emit(explorer->events, (Event){EVENT_UNKNOWN_CODE, step.op, .taint = taint});
+    abandon(explorer, path, taint != 0 ? taint : taint_make(TAINT_OPCODE, step.op->address));
     return NULL;
 }
 
@@ -217,7 +224,7 @@ static bool is_return(const CallFrame *frame, Step step)
     if (frame->return_address == 0 || op_is_call(step.op) || step.op->opcode == NULL) {
         return false;
     }
-    return step.cause == 0 ? step.destination == frame->return_address
+    return step.taint == 0 ? step.destination == frame->return_address
                            : step.op->sources[0].first == RETURN_ADDRESS_SGPR;
 }
 
@@ -230,7 +237,8 @@ static void jump(Explorer *explorer, CallFrame *frame, WavePath *path, const Bas
         return;
     }
     /* The caller may read any register, and may make an address of the result in v0 to v31. */
-    BlockUses at_return = {.addressing.words[SCALAR_SET_WORDS] = UINT32_MAX};
+    LiveSets at_return = {0};
+    register_set_add(&at_return.addressing, operand_registers(OPERAND_VECTOR, 0, RESULT_VGPRS));
     memset(&at_return.live, UINT8_MAX, sizeof at_return.live);
     WavePath *back = is_return(frame, step) ? path : call(explorer, frame, path, step);
     while (back != NULL) {
@@ -248,12 +256,12 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
 {
     explorer->steps += block->end_op - block->first_op;
     if (explorer->steps > 2 * explorer->step_limit) {
-        abandon(explorer, path, cause_of_limit());
+        abandon(explorer, path, taint_of_limit());
         return;
     }
     Position *position = &explorer->events->position;
     position->function = frame->routine->function;
-    position->branch = path->doubt;
+    position->branch = path->control_taint;
     position->round = round;
     position->stretch = path->stretch;
     position->may_overrun = explorer->uncounted_loops > 0;
@@ -266,7 +274,7 @@ static void run_block(Explorer *explorer, CallFrame *frame, WavePath *path, cons
         if (op->kind == OP_BARRIER) {
             event_emit(explorer->events, (Event){EVENT_BARRIER, .op = op});
         }
-        if (frame->routine->uses.is_needed[index] || index + 1 == block->end_op) {
+        if (frame->routine->slice.is_needed[index] || index + 1 == block->end_op) {
             wave->next = index;
             step = interpreter_step(wave, &explorer->hooks);
         } else {
@@ -296,15 +304,15 @@ static void remember(Explorer *explorer, RunningLoop *loop, const WavePath *path
 static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
 {
     RunningLoop *loop = frame->loop;
-    const BlockUses *head = &frame->routine->uses.blocks[loop->head];
+    const LiveSets *head = &frame->routine->slice.blocks[loop->head];
     uint32_t *unsettled_in = &frame->routine->unsettled_in[loop->head];
     const uint32_t run = explorer->events->position.run + 1;
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
-    const Cause cause = loop->was_left ? loop->cause : cause_of_limit();
-    loop->uncounted = cause_worse(loop->uncounted, cause);
-    path->doubt = cause_worse(path->doubt, cause);
+    const Taint taint = loop->was_left ? loop->taint : taint_of_limit();
+    loop->uncounted = taint_join(loop->uncounted, taint);
+    path->control_taint = taint_join(path->control_taint, taint);
     if (is_out_of_steps) {
-        event_emit(explorer->events, (Event){EVENT_OUT_OF_STEPS, .cause = cause_of_limit()});
+        event_emit(explorer->events, (Event){EVENT_OUT_OF_STEPS, .taint = taint_of_limit()});
     }
     WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
     if (alike == NULL && (is_out_of_steps || *unsettled_in == run ||
@@ -321,7 +329,7 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
     }
     explorer->steps += path->wave.vector_count;
     path_forget_dead(alike, &head->live, explorer->memory.first_scratch_vector);
-    if (!path_merge(alike, path, cause)) {
+    if (!path_merge(alike, path, taint)) {
         return false;
     }
     wave_copy(&path->wave, &alike->wave);
@@ -348,7 +356,7 @@ static void end_trip(Explorer *explorer, CallFrame *frame)
         }
     }
     loop->was_left = false;
-    loop->cause = 0;
+    loop->taint = 0;
 }
 
 /* A jump may enter a loop past its head. */
@@ -385,7 +393,7 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
         end_trip(explorer, frame);
         event_emit(explorer->events, (Event){EVENT_TRIP_END, .op = first});
     } while (frame->waiting[head] != NULL);
-    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, .cause = loop.uncounted});
+    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, .taint = loop.uncounted});
     explorer->uncounted_loops -= loop.unknown_trips > 0;
     paths_release(&explorer->pool, loop.earlier);
     frame->loop = loop.outer;
@@ -419,7 +427,7 @@ static WavePath *run_routine(Explorer *explorer, const Routine *routine, WavePat
                              uint64_t return_address)
 {
     if (routine->flow.count == 0) {
-        abandon(explorer, path, cause_of_limit());
+        abandon(explorer, path, taint_of_limit());
         return NULL;
     }
     memory_admit(&explorer->memory, &explorer->routines->programs);
@@ -469,7 +477,8 @@ bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *
     }
     WavePath blank = {.wave = wave_make(routines->arena, kernel, launch->machine.wave_size,
                                         count_vectors(&explorer, kernel), formulas)};
-    blank.doubt = launch->block.origin == BLOCK_UNKNOWN ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0;
+    blank.control_taint =
+        launch->block.origin == BLOCK_UNKNOWN ? taint_make(TAINT_BLOCK_SHAPE, 0) : 0;
     formulas_clear(formulas);
     for (uint32_t wave = 0; wave < launch->waves; wave++) {
         events->position.wave = wave;
@@ -483,7 +492,7 @@ bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *
         run_routine(&explorer, routine, path, 0);
         /* This wave may have handed an earlier one a pointer into the LDS. */
         if (has_dismissed_flat && explorer.memory.has_flat_lds) {
-            abandon(&explorer, NULL, cause_make(CAUSE_LOADED, 0));
+            abandon(&explorer, NULL, taint_make(TAINT_LOADED, 0));
         }
     }
     return true;

@@ -1,9 +1,9 @@
 /* Cuts a function into basic blocks, and orders them.
  *
- * A depth-first search gives the reverse postorder, in which only a loop's closing edges lead back.
- * Walking backward from those finds each loop's blocks, which are then placed together. A
- * backward pass over the result finds where the ways from a branch meet. */
-#include "scan/explorer/uses.h"
+ * A depth-first search gives the reverse postorder, in which only back edges lead backward. Walking
+ * up from those finds each natural loop's blocks, which are then placed together. A backward pass
+ * over the result finds each block's immediate post-dominator. */
+#include "scan/explorer/flow.h"
 
 #include "base/limits.h"
 #include "gpu/interpreter/interpreter.h"
@@ -55,7 +55,7 @@ static uint32_t far_target(const Program *program, size_t jump)
         step = interpreter_step(&wave, &(Hooks){0});
     } while (step.kind == STEP_DONE && wave.next <= jump);
     size_t target = 0;
-    const bool is_known = step.kind == STEP_JUMP && step.cause == 0;
+    const bool is_known = step.kind == STEP_JUMP && step.taint == 0;
     return is_known && program_find(program, step.destination, &target) ? (uint32_t)target
                                                                         : NO_TARGET;
 }
@@ -213,7 +213,7 @@ static uint32_t forward(const Flow *flow, uint32_t from, uint32_t to)
     return ahead < flow->count ? ahead : NO_BLOCK;
 }
 
-static void find_joins(Flow *flow)
+static void find_post_dominators(Flow *flow)
 {
     for (uint32_t index = (uint32_t)flow->count; index-- > 0;) {
         BasicBlock *block = &flow->items[index];
@@ -222,12 +222,12 @@ static void find_joins(Flow *flow)
         uint32_t other = block->taken != NO_BLOCK ? forward(flow, index, block->taken) : one;
         while (one != other && one != NO_BLOCK && other != NO_BLOCK) {
             if (one < other) {
-                one = flow->items[one].join;
+                one = flow->items[one].post_dominator;
             } else {
-                other = flow->items[other].join;
+                other = flow->items[other].post_dominator;
             }
         }
-        block->join = one == other ? one : NO_BLOCK;
+        block->post_dominator = one == other ? one : NO_BLOCK;
     }
 }
 
@@ -243,6 +243,6 @@ Flow flow_make(Arena *arena, const Program *program, size_t entry)
         }
     }
     Flow flow = place_nodes(arena, &graph);
-    find_joins(&flow);
+    find_post_dominators(&flow);
     return flow;
 }

@@ -13,7 +13,7 @@
 enum {
     PACKET_BLOCK_OFFSET = 4,               /* three sizes of 16 bits */
     PACKET_GRID_OFFSET = 12,               /* three of 32 bits, in work-items */
-    GRID_IN_PACKET = LIMIT_ARGUMENT_BYTES, /* the detail of its CAUSE_ARGUMENT */
+    GRID_IN_PACKET = LIMIT_ARGUMENT_BYTES, /* the detail of its TAINT_ARGUMENT */
     PACKED_ID_BITS = 10,
     TTMP_CLUSTER = SGPR_TTMP + 6,
     TTMP_GROUP_YZ = SGPR_TTMP + 7,
@@ -257,9 +257,9 @@ static Scalar argument_byte(const KernelLaunch *launch, uint32_t offset)
     }
     const KernelArgument *argument = launch_argument_at(launch, offset);
     if (axis_of(argument, "hidden_group_size_") < 3) {
-        return scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+        return scalar_unknown(taint_make(TAINT_BLOCK_SHAPE, 0));
     }
-    Scalar byte = scalar_unknown(cause_make(CAUSE_ARGUMENT, offset));
+    Scalar byte = scalar_unknown(taint_make(TAINT_ARGUMENT, offset));
     const uint32_t axis = axis_of(argument, "hidden_block_count_");
     if (axis < 3 && offset == argument->offset) {
         byte.origin = (Origin)(ORIGIN_GROUP_COUNT + axis);
@@ -275,21 +275,21 @@ static Scalar packet_byte(const KernelLaunch *launch, uint32_t offset)
     const uint32_t block_axis = (offset - PACKET_BLOCK_OFFSET) / 2;
     const uint32_t grid_axis = (offset - PACKET_GRID_OFFSET) / 4;
     if (block_axis >= 3 && grid_axis >= 3) {
-        return scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+        return scalar_unknown(taint_make(TAINT_LAUNCH, 0));
     }
     if (block_axis < 3) {
         return knows_block(launch)
                    ? scalar_known(launch->block.size[block_axis] >> 8 * (offset % 2) & UINT8_MAX)
-                   : scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+                   : scalar_unknown(taint_make(TAINT_BLOCK_SHAPE, 0));
     }
     const uint32_t groups = launch->options->grid[grid_axis];
     if (groups != 0) {
         return knows_block(launch)
                    ? scalar_known(groups * launch->block.size[grid_axis] >> 8 * (offset % 4) &
                                   UINT8_MAX)
-                   : scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0));
+                   : scalar_unknown(taint_make(TAINT_BLOCK_SHAPE, 0));
     }
-    Scalar byte = scalar_unknown(cause_make(CAUSE_ARGUMENT, GRID_IN_PACKET));
+    Scalar byte = scalar_unknown(taint_make(TAINT_ARGUMENT, GRID_IN_PACKET));
     byte.origin = offset % 4 == 0 ? (Origin)(ORIGIN_GRID_SIZE + grid_axis) : 0;
     return byte;
 }
@@ -301,10 +301,10 @@ Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes)
         uint32_t value = 0;
         return place == 0 && code_object_read(launch->object, address, bytes, &value)
                    ? scalar_known(value)
-                   : scalar_unknown(cause_make(CAUSE_LOADED, 0));
+                   : scalar_unknown(taint_make(TAINT_LOADED, 0));
     }
     Scalar whole = scalar_known(0);
-    /* Downward, so that the cause names the first unknown byte. */
+    /* Downward, so that the taint names the first unknown byte. */
     for (uint32_t byte = bytes; byte-- > 0;) {
         const uint32_t offset = (uint32_t)address + byte;
         const Scalar part =
@@ -312,7 +312,7 @@ Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes)
         whole.bits.value |= part.bits.value << 8 * byte;
         if (!scalar_is_known(part)) {
             whole.bits.known &= ~((uint32_t)UINT8_MAX << 8 * byte);
-            whole.cause = part.cause;
+            whole.taint = part.taint;
             whole.origin = byte == 0 && bytes == 4 ? part.origin : 0;
         }
     }
@@ -335,7 +335,7 @@ static void set_pointer(Wave *wave, uint32_t first, uint32_t place)
 static void set_user_sgprs(const KernelLaunch *launch, Wave *wave)
 {
     const KernelDescriptor *descriptor = &launch->kernel->descriptor;
-    const Scalar runtimes = scalar_unknown(cause_make(CAUSE_LAUNCH, 0));
+    const Scalar runtimes = scalar_unknown(taint_make(TAINT_LAUNCH, 0));
     set_sgpr(wave, descriptor->scratch_buffer_sgpr, 3, scalar_known(PLACE_SCRATCH));
     set_sgpr(wave, descriptor->scratch_offset_sgpr, 0, scalar_known(0));
     set_pointer(wave, descriptor->dispatch_sgpr, PLACE_DISPATCH_PACKET);
@@ -358,7 +358,7 @@ static Scalar group_id(const KernelLaunch *launch, uint32_t axis)
         return scalar_known(launch->options->group[axis]);
     }
     return (Scalar){{0, ~low_mask(32 - (uint32_t)__builtin_clz(last)), 0},
-                    cause_make(CAUSE_GROUP, 0),
+                    taint_make(TAINT_GROUP, 0),
                     (Origin)(ORIGIN_GROUP_ID + axis)};
 }
 
@@ -376,14 +376,14 @@ static void set_group_ids(const KernelLaunch *launch, uint32_t index, Wave *wave
     wave->scalars[TTMP_GROUP_YZ] =
         (Scalar){{(ids[1].bits.value & UINT16_MAX) | ids[2].bits.value << 16,
                   (ids[1].bits.known & UINT16_MAX) | ids[2].bits.known << 16, 0},
-                 .cause = cause_worse(ids[1].cause, ids[2].cause)};
+                 .taint = taint_join(ids[1].taint, ids[2].taint)};
     /* A cluster of one group, whose id is then the group's. */
     wave->scalars[TTMP_CLUSTER] = scalar_known(0);
     wave->scalars[TTMP_WAVE] =
         launch->block.origin == BLOCK_UNKNOWN
-            ? scalar_unknown(cause_make(CAUSE_BLOCK_SHAPE, 0))
+            ? scalar_unknown(taint_make(TAINT_BLOCK_SHAPE, 0))
             : (Scalar){{index << WAVE_ID_SHIFT, WAVE_ID_MASK << WAVE_ID_SHIFT, 0},
-                       .cause = cause_make(CAUSE_LAUNCH, 0)};
+                       .taint = taint_make(TAINT_LAUNCH, 0)};
 }
 
 static void set_item_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
@@ -394,7 +394,7 @@ static void set_item_ids(const KernelLaunch *launch, uint32_t index, Wave *wave)
     const uint32_t registers = is_packed ? 1 : axes;
     for (uint32_t vgpr = 0; vgpr < registers && vgpr < wave->vector_count; vgpr++) {
         if (launch->block.origin == BLOCK_UNKNOWN) {
-            vector_set_unknown(&wave->vectors[vgpr], cause_make(CAUSE_BLOCK_SHAPE, 0));
+            vector_set_unknown(&wave->vectors[vgpr], taint_make(TAINT_BLOCK_SHAPE, 0));
             continue;
         }
         uint32_t *lanes = vector_set_varying(&wave->vectors[vgpr], UINT64_MAX, 0);

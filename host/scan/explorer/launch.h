@@ -82,7 +82,7 @@ bool launch_may_read_assumed_block(const KernelLaunch *launch);
 void launch_start_wave(const KernelLaunch *launch, uint32_t index, Wave *wave);
 
 /* Up to 4 bytes of the arguments, the dispatch packet or the code object's constants. What lies
- * elsewhere is CAUSE_LOADED. The detail of a CAUSE_ARGUMENT is its byte offset. */
+ * elsewhere is TAINT_LOADED. The detail of a TAINT_ARGUMENT is its byte offset. */
 Scalar launch_read(const KernelLaunch *launch, uint64_t address, uint32_t bytes);
 
 /* False if launch_read() is sure to know nothing there. */

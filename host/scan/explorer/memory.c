@@ -10,7 +10,7 @@
 
 typedef struct {
     LaneSet known;
-    Cause cause; /* of the other lanes */
+    Taint taint; /* of the other lanes */
     uint64_t lanes[MAX_WAVE_SIZE];
 } FlatAddresses;
 
@@ -83,7 +83,7 @@ static HookAnswer access_lds(void *context, Wave *wave, const Op *op)
     const Vector *data = wave_read(wave, op->sources[SOURCE_DATA], 0, &spare);
     const bool is_known = (wave_active(wave).maybe & ~vector_known_lanes(data)) == 0;
     wave_forget(wave, op->results[0],
-                is_known ? cause_make(CAUSE_OPCODE, op->address) : vector_cause(data));
+                is_known ? taint_make(TAINT_OPCODE, op->address) : vector_taint(data));
     return HOOK_DONE;
 }
 
@@ -95,15 +95,15 @@ static bool is_scratch_buffer(const Wave *wave, const Op *op)
 }
 
 /* The part of the address that all lanes share. */
-static bool find_base(const Wave *wave, const Op *op, uint64_t *base, Cause *cause)
+static bool find_base(const Wave *wave, const Op *op, uint64_t *base, Taint *taint)
 {
     const MemoryAccess *access = &op->memory;
     if (access->has_other_modifier || access->is_indexed || access->bytes == 0) {
-        *cause = cause_make(CAUSE_OPCODE, op->address);
+        *taint = taint_make(TAINT_OPCODE, op->address);
         return false;
     }
     const Operand sgprs = op->sources[access->space == SPACE_BUFFER ? SOURCE_OFFSET : SOURCE_BASE];
-    if (!wave_number(wave, sgprs, base, cause)) {
+    if (!wave_number(wave, sgprs, base, taint)) {
         return false;
     }
     if (access->space == SPACE_BUFFER) {
@@ -111,7 +111,7 @@ static bool find_base(const Wave *wave, const Op *op, uint64_t *base, Cause *cau
     } else if (access->space == SPACE_SCALAR) {
         const Scalar offset = wave_scalar(wave, op->sources[SOURCE_OFFSET], 0);
         *base += (uint64_t)offset.bits.value * (access->scales_offset ? access->bytes : 1);
-        *cause = offset.cause;
+        *taint = offset.taint;
         if (!scalar_is_known(offset)) {
             return false;
         }
@@ -125,16 +125,16 @@ static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, Lane
 {
     uint64_t base = 0;
     addresses->known = 0;
-    if (!find_base(wave, op, &base, &addresses->cause)) {
+    if (!find_base(wave, op, &base, &addresses->taint)) {
         return;
     }
     Vector spares[2];
     const Vector *low = wave_read(wave, op->sources[SOURCE_ADDRESS], 0, &spares[0]);
     const Vector *high = wave_read(wave, op->sources[SOURCE_ADDRESS], 1, &spares[1]);
     addresses->known = lanes & vector_known_lanes(low) & vector_known_lanes(high);
-    addresses->cause =
-        cause_worse((lanes & ~vector_known_lanes(low)) != 0 ? vector_cause(low) : 0,
-                    (lanes & ~vector_known_lanes(high)) != 0 ? vector_cause(high) : 0);
+    addresses->taint =
+        taint_join((lanes & ~vector_known_lanes(low)) != 0 ? vector_taint(low) : 0,
+                   (lanes & ~vector_known_lanes(high)) != 0 ? vector_taint(high) : 0);
     const uint32_t scale = op->memory.scales_offset ? op->memory.bytes : 1;
     EACH_LANE (lane, addresses->known) {
         const uint64_t sum =
@@ -143,17 +143,17 @@ static void find_addresses(const Wave *wave, const Op *op, bool is_scratch, Lane
     }
 }
 
-static void forget_in_active_lanes(Wave *wave, uint32_t first, uint32_t end, Cause cause)
+static void forget_in_active_lanes(Wave *wave, uint32_t first, uint32_t end, Taint taint)
 {
     end = MIN(end, wave->vector_count);
     if (first < end) {
-        wave_forget(wave, operand_registers(OPERAND_VECTOR, first, end - first), cause);
+        wave_forget(wave, operand_registers(OPERAND_VECTOR, first, end - first), taint);
     }
 }
 
-void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Cause cause)
+void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Taint taint)
 {
-    forget_in_active_lanes(wave, memory->first_scratch_vector, wave->vector_count, cause);
+    forget_in_active_lanes(wave, memory->first_scratch_vector, wave->vector_count, taint);
 }
 
 /* Makes a dword of the bytes that an access takes from bit `shift` up. */
@@ -191,10 +191,10 @@ static void access_scratch(const WaveMemory *memory, Wave *wave, const Op *op, u
     const bool is_kept = end <= wave->vector_count;
     const bool is_whole = end - first == dwords_of(access);
     if (!is_kept || !is_whole || access->direction == ACCESS_ATOMIC) {
-        const Cause cause = is_kept ? cause_make(CAUSE_OPCODE, op->address) : cause_of_limit();
-        wave_forget(wave, op->results[0], cause);
+        const Taint taint = is_kept ? taint_make(TAINT_OPCODE, op->address) : taint_of_limit();
+        wave_forget(wave, op->results[0], taint);
         if (access->direction != ACCESS_READ) {
-            forget_in_active_lanes(wave, first, end, cause);
+            forget_in_active_lanes(wave, first, end, taint);
         }
         return;
     }
@@ -213,7 +213,7 @@ static void load_constant(const WaveMemory *memory, Wave *wave, const Op *op, ui
     for (uint32_t word = 0; word < dwords_of(access); word++) {
         const Scalar read =
             launch_read(memory->launch, address + UINT64_C(4) * word, MIN(access->bytes, 4));
-        if (cause_kind(read.cause) == CAUSE_BLOCK_SHAPE &&
+        if (taint_kind(read.taint) == TAINT_BLOCK_SHAPE &&
             memory->launch->block.origin == BLOCK_ASSUMED) {
             event_emit(memory->events, (Event){EVENT_BLOCK_READ, .op = op});
         }
@@ -241,7 +241,7 @@ static void serve(const WaveMemory *memory, Wave *wave, const Op *op,
                   const FlatAddresses *addresses, LaneSet lanes)
 {
     const Scalar exec[] = {wave->scalars[SGPR_EXEC], wave->scalars[SGPR_EXEC + 1]};
-    const Cause loaded = cause_make(CAUSE_LOADED, op->address);
+    const Taint loaded = taint_make(TAINT_LOADED, op->address);
     LaneSet unserved = lanes & ~addresses->known;
     for (LaneSet rest = addresses->known; rest != 0;) {
         const uint64_t address = addresses->lanes[lanes_first(rest)];
@@ -282,7 +282,7 @@ static void access_flat_lds(WaveMemory *memory, const Wave *wave, const Op *op,
 {
     ActiveLanes lanes = wave_active(wave);
     Vector offsets;
-    uint32_t *places = vector_set_varying(&offsets, addresses->known, addresses->cause);
+    uint32_t *places = vector_set_varying(&offsets, addresses->known, addresses->taint);
     LaneSet decided = addresses->known;
     LaneSet inside = 0;
     EACH_LANE (lane, addresses->known) {
@@ -304,7 +304,7 @@ static void access_flat_lds(WaveMemory *memory, const Wave *wave, const Op *op,
     memory->has_dismissed_flat |= undecided != 0;
     lanes.maybe &= inside | (memory->has_flat_lds ? undecided : 0);
     lanes.surely &= inside;
-    lanes.cause = cause_worse(lanes.cause, addresses->cause);
+    lanes.taint = taint_join(lanes.taint, addresses->taint);
     report_access(memory, op, lanes, &offsets);
 }
 
@@ -319,8 +319,8 @@ static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
     }
     if (access->space == SPACE_SCALAR) {
         uint64_t address = 0;
-        Cause cause = 0;
-        if (access->direction != ACCESS_READ || !find_base(wave, op, &address, &cause)) {
+        Taint taint = 0;
+        if (access->direction != ACCESS_READ || !find_base(wave, op, &address, &taint)) {
             return HOOK_PASSED;
         }
         load_constant(memory, wave, op, address & ~(uint64_t)(access->bytes < 4 ? 0 : 3));
@@ -340,7 +340,7 @@ static HookAnswer access_memory(void *context, Wave *wave, const Op *op)
     }
     if (addresses.known != lanes && access->direction != ACCESS_READ &&
         (is_scratch || (memory->has_flat_scratch && !is_from_host(wave, op)))) {
-        memory_forget_scratch(memory, wave, addresses.cause);
+        memory_forget_scratch(memory, wave, addresses.taint);
     }
     if (addresses.known == 0) {
         return HOOK_PASSED;

@@ -25,6 +25,6 @@ void memory_admit(WaveMemory *memory, const Programs *programs);
 Hooks memory_hooks(WaveMemory *memory);
 
 /* After a store that may have gone anywhere. */
-void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Cause cause);
+void memory_forget_scratch(const WaveMemory *memory, Wave *wave, Taint taint);
 
 #endif

@@ -115,7 +115,7 @@ static void set_origin(Wave *wave, Operand result, uint32_t word, Origin origin)
     }
     Vector vector;
     if (origin == ORIGIN_HOST_POINTER) {
-        vector_set_origin(&vector, origin, value.cause);
+        vector_set_origin(&vector, origin, value.taint);
     } else {
         vector_set_scalar(&vector, value);
     }

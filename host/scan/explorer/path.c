@@ -42,7 +42,7 @@ WavePath *path_copy(PathPool *pool, const WavePath *path)
     } else {
         return NULL;
     }
-    copy->doubt = path->doubt;
+    copy->control_taint = path->control_taint;
     copy->latest_fork = path->latest_fork;
     copy->stretch = path->stretch;
     return copy;
@@ -116,13 +116,13 @@ static bool registers_alike(const Wave *one, const Wave *other, const RegisterSe
     return true;
 }
 
-WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BlockUses *uses,
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const LiveSets *sets,
                            bool minds_addresses)
 {
     for (; paths != NULL; paths = paths->next) {
-        if (registers_alike(&paths->wave, &path->wave, &uses->steering, false) &&
+        if (registers_alike(&paths->wave, &path->wave, &sets->branching, false) &&
             (!minds_addresses ||
-             registers_alike(&paths->wave, &path->wave, &uses->addressing, true))) {
+             registers_alike(&paths->wave, &path->wave, &sets->addressing, true))) {
             return paths;
         }
     }
@@ -163,10 +163,10 @@ void path_forget_dead(WavePath *path, const RegisterSet *live, uint32_t register
     }
 }
 
-bool path_merge(WavePath *into, const WavePath *other, Cause cause)
+bool path_merge(WavePath *into, const WavePath *other, Taint taint)
 {
-    const bool was_exact = into->doubt == 0;
-    into->doubt = cause_worse(into->doubt, other->doubt);
-    into->latest_fork = cause;
-    return wave_merge(&into->wave, &other->wave, cause) || (was_exact && into->doubt != 0);
+    const bool was_exact = into->control_taint == 0;
+    into->control_taint = taint_join(into->control_taint, other->control_taint);
+    into->latest_fork = taint;
+    return wave_merge(&into->wave, &other->wave, taint) || (was_exact && into->control_taint != 0);
 }

@@ -3,13 +3,13 @@
 #define DSBENCH_SCAN_EXPLORER_PATH_H
 
 #include "gpu/interpreter/wave.h"
-#include "scan/explorer/uses.h"
+#include "scan/explorer/slice.h"
 
 typedef struct WavePath {
     Wave wave;
-    Cause doubt;       /* the worst cause of an unknown branch on its way; 0 if there was none */
-    Cause latest_fork; /* the cause of the last one */
-    uint64_t stretch;  /* see Position */
+    Taint control_taint; /* the worst taint of an unknown branch on its way; 0 if there was none */
+    Taint latest_fork;   /* the taint of the last one */
+    uint64_t stretch;    /* see Position */
     struct WavePath *next;
 } WavePath;
 
@@ -32,7 +32,7 @@ size_t paths_count(const WavePath *paths);
 
 /* The first of `paths` that would lose nothing of importance in a merge with `path` at the start of
  * this block; NULL if there is none. Unless `minds_addresses`, only branch flags are important. */
-WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const BlockUses *uses,
+WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const LiveSets *sets,
                            bool minds_addresses);
 
 /* Makes an instruction's results unknown in every lane, for when nothing will read them. */
@@ -42,7 +42,7 @@ void path_pass_over(WavePath *path, const Op *op);
  * Vectors from `registers` on are scratch memory, and stay. */
 void path_forget_dead(WavePath *path, const RegisterSet *live, uint32_t registers);
 
-/* True if `into` lost anything. `cause` is for what the two differ in. */
-bool path_merge(WavePath *into, const WavePath *other, Cause cause);
+/* True if `into` lost anything. `taint` is for what the two differ in. */
+bool path_merge(WavePath *into, const WavePath *other, Taint taint);
 
 #endif

@@ -125,10 +125,10 @@ const Routine *routines_find(Routines *routines, uint64_t address, uint64_t *ste
     }
     const Program *program = routine->program = routines->programs.items[routine->function];
     routine->flow = flow_make(arena, program, entry);
-    routine->uses = uses_find(arena, program, &routine->flow,
-                              (UseOptions){routines->launch->options->arguments.count > 0,
-                                           launch_may_read_assumed_block(routines->launch)},
-                              routines->launch->machine.wave_size);
+    routine->slice = slice_find(arena, program, &routine->flow,
+                                (SliceOptions){routines->launch->options->arguments.count > 0,
+                                               launch_may_read_assumed_block(routines->launch)},
+                                routines->launch->machine.wave_size);
     routine->unsettled_in = NEW(arena, uint32_t, routine->flow.count);
     *steps += program->ops.count;
     return routine;

@@ -3,7 +3,7 @@
 #define DSBENCH_SCAN_EXPLORER_ROUTINES_H
 
 #include "scan/explorer/launch.h"
-#include "scan/explorer/uses.h"
+#include "scan/explorer/slice.h"
 
 /* What the kernels of one listing share. It serves one thread at a time. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     const Program *program;
     uint32_t function; /* the program's index */
     Flow flow;         /* empty if it is too tangled */
-    Uses uses;
+    Slice slice;
     /* For a loop's head: the latest run, from 1, in which its addresses kept changing. */
     uint32_t *unsettled_in;
 } Routine;

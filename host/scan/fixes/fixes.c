@@ -27,7 +27,7 @@ typedef LIST(Fix) Fixes;
 
 typedef struct {
     Arena *arena;
-    const Trial *trial;
+    const FixTrial *trial;
     const Region *region;
     uint32_t spare_bytes; /* of the LDS, for the region to grow into */
     Fixes candidates;
@@ -106,7 +106,7 @@ static size_t sampling_step(size_t count, size_t wanted)
 
 static void propose(FixSearch *search, Remap remap)
 {
-    const Trial *trial = search->trial;
+    const FixTrial *trial = search->trial;
     const uint32_t grain = remap_grain(&remap);
     Fix fix = {remap, .bytes = remap_size(&remap, search->region->bytes),
                .piece_bytes =
@@ -237,7 +237,7 @@ static uint32_t groups_per_unit(const Workload *workload, uint32_t lds_bytes)
     return MIN(by_lds, by_waves);
 }
 
-static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, const Trial *trial,
+static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, const FixTrial *trial,
                        Region *region)
 {
     SCRATCH_ARENA(scratch);
@@ -291,7 +291,7 @@ static bool is_free(const LdsUse *use, const Buffer *buffer, uint32_t start, uin
 
 /* Offsets count from a byte that is as aligned as the accesses are. A swizzle may also move bytes
  * to the rest of the last row of banks, if that is the kernel's and nothing touches it. */
-static void widen(const LdsUse *use, const Trial *trial, Buffer *buffer)
+static void widen(const LdsUse *use, const FixTrial *trial, Buffer *buffer)
 {
     const uint32_t start = buffer->start - buffer->start % trial->widest;
     if (is_free(use, buffer, start, buffer->start)) {
@@ -307,7 +307,7 @@ static void widen(const LdsUse *use, const Trial *trial, Buffer *buffer)
 static void add_region(Arena *arena, LdsUse *use, Buffer *buffer, Remedies *remedies)
 {
     Region region = {.shares_bytes = buffer->shares_bytes};
-    const Trial trial = trial_start(arena, &use->forms, buffer, &region);
+    const FixTrial trial = trial_start(arena, &use->forms, buffer, &region);
     if (!trial.has_fault) {
         return;
     }

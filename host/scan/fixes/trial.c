@@ -83,7 +83,7 @@ static uint32_t alignment_needed(const AddressStream *stream)
     return bank_alignment(stream->traffic->instruction);
 }
 
-static void price_as_it_stands(Trial *trial, TriedStream *tried, Region *region)
+static void price_as_it_stands(FixTrial *trial, TriedStream *tried, Region *region)
 {
     const Traffic *traffic = tried->stream->traffic;
     const Form form = own_form(traffic);
@@ -114,7 +114,7 @@ static void add_unjudged(Arena *arena, Region *region, uint32_t id)
     }
 }
 
-static void add_unknowns(Arena *arena, Trial *trial, const Buffer *buffer, Region *region)
+static void add_unknowns(Arena *arena, FixTrial *trial, const Buffer *buffer, Region *region)
 {
     uint32_t widest = BANK_BYTES;
     region->widest_unjudged = NO_INSTRUCTION;
@@ -139,9 +139,9 @@ static int by_instruction(const void *left_item, const void *right_item)
     return FIRST_ORDER(ORDER(left->traffic, right->traffic), ORDER(left->slot, right->slot));
 }
 
-Trial trial_start(Arena *arena, FormCache *forms, const Buffer *buffer, Region *region)
+FixTrial trial_start(Arena *arena, FormCache *forms, const Buffer *buffer, Region *region)
 {
-    Trial trial = {forms, region, .widest = BANK_BYTES, .least_grain = 1};
+    FixTrial trial = {forms, region, .widest = BANK_BYTES, .least_grain = 1};
     LIST_EACH (stream, &buffer->streams) {
         LIST_PUSH(arena, &trial.streams, (TriedStream){.stream = stream});
     }
@@ -181,7 +181,7 @@ typedef struct {
 /* A two-address instruction has one register, so its addresses must lie the same distance apart in
  * every lane and visit, and its offsets must be able to say how far. `first` and `second` are bytes
  * past that register. */
-static bool can_pair(const Trial *trial, const Remap *remap, const Visits *visits, size_t step,
+static bool can_pair(const FixTrial *trial, const Remap *remap, const Visits *visits, size_t step,
                      Piece first, uint32_t second)
 {
     int64_t distance = INT64_MAX;
@@ -221,7 +221,7 @@ static bool suits_direct_load(const Remap *remap, const uint32_t *before, const 
     return remap->pad == 0 || remap->undone.bits == 0;
 }
 
-static bool add_piece(const Trial *trial, const AddressStream *stream, Piece piece, size_t step,
+static bool add_piece(const FixTrial *trial, const AddressStream *stream, Piece piece, size_t step,
                       Fix *fix)
 {
     const Remap *remap = &fix->remap;
@@ -258,7 +258,7 @@ static bool add_piece(const Trial *trial, const AddressStream *stream, Piece pie
     return true;
 }
 
-static bool add_split_stream(const Trial *trial, const TriedStream *tried, size_t step, Fix *fix)
+static bool add_split_stream(const FixTrial *trial, const TriedStream *tried, size_t step, Fix *fix)
 {
     const AddressStream *stream = tried->stream;
     const Instruction *instruction = stream->traffic->instruction;
@@ -283,7 +283,7 @@ static bool add_split_stream(const Trial *trial, const TriedStream *tried, size_
     return true;
 }
 
-bool trial_add_stream(const Trial *trial, const TriedStream *tried, size_t step, Fix *fix)
+bool trial_add_stream(const FixTrial *trial, const TriedStream *tried, size_t step, Fix *fix)
 {
     const AddressStream *stream = tried->stream;
     const Traffic *traffic = stream->traffic;

@@ -31,13 +31,13 @@ typedef struct {
     uint32_t least_grain; /* for the accesses that cannot be split, or whose address is not known */
     uint32_t bank_row_bytes; /* after which the banks repeat */
     bool has_fault;
-} Trial;
+} FixTrial;
 
 /* Prices the buffer as it stands, and fills in the region's users and costs. */
-Trial trial_start(Arena *arena, FormCache *forms, const Buffer *buffer, Region *region);
+FixTrial trial_start(Arena *arena, FormCache *forms, const Buffer *buffer, Region *region);
 
 /* Adds to `fix` the cost and the splits of one stream, from every `step`th visit. False if an
  * access would be torn or left misaligned. */
-bool trial_add_stream(const Trial *trial, const TriedStream *tried, size_t step, Fix *fix);
+bool trial_add_stream(const FixTrial *trial, const TriedStream *tried, size_t step, Fix *fix);
 
 #endif

@@ -297,17 +297,18 @@ static BuildChange judge_unpaired(const Pairing *pairing, const ScannedKernel *k
     if (kernel->tally.faulty > 0) {
         return (BuildChange){BUILD_WORSE, "it is new, and has a conflict or a misalignment"};
     }
-    const char *doubt = NULL;
+    const char *obstacle = NULL;
     if (pairing->has_csv) {
-        doubt = "the baseline's CSV lacks it";
+        obstacle = "the baseline's CSV lacks it";
     } else if (!strings_hold(&pairing->paired_targets, target)) {
-        doubt = "the baseline has none of this build's kernels for its target";
+        obstacle = "the baseline has none of this build's kernels for its target";
     } else if (strings_hold(&pairing->bereft_targets, target)) {
-        doubt = "it is new, or another kernel renamed";
+        obstacle = "it is new, or another kernel renamed";
     } else if (kernel->tally.unjudged > 0) {
-        doubt = "it is new, and has instructions that were not judged";
+        obstacle = "it is new, and has instructions that were not judged";
     }
-    return doubt != NULL ? (BuildChange){BUILD_NOT_COMPARED, doubt} : (BuildChange){BUILD_NEW, ""};
+    return obstacle != NULL ? (BuildChange){BUILD_NOT_COMPARED, obstacle}
+                            : (BuildChange){BUILD_NEW, ""};
 }
 
 /* A kernel that lost its name keeps its code. */

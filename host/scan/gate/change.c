@@ -187,7 +187,7 @@ static Map usages_of(Arena *arena, const ScannedKernel *kernel)
     Map usages = {0};
     LIST_EACH (site, &kernel->sites) {
         const char *key =
-            arena_printf(arena, "%s %d", site->mnemonic, site->standing == STANDING_MISALIGNED);
+            arena_printf(arena, "%s %d", site->mnemonic, site->verdict == SITE_MISALIGNED);
         Usage *usage = MAP_ITEM(arena, &usages, key, Usage);
         usage->executions += site->executions;
         usage->bank_cycles += site->base_cycles + site->extra_cycles;
@@ -207,7 +207,7 @@ static bool repeats_unpriced(const ScannedKernel *before, const ScannedKernel *a
             continue;
         }
         const char *key =
-            arena_printf(&arena, "%s %d", site->mnemonic, site->standing == STANDING_MISALIGNED);
+            arena_printf(&arena, "%s %d", site->mnemonic, site->verdict == SITE_MISALIGNED);
         const Usage *was = MAP_ITEM(&arena, &older, key, Usage);
         const Usage *now = MAP_ITEM(&arena, &newer, key, Usage);
         if (now->executions > was->executions || now->bank_cycles > was->bank_cycles ||
@@ -220,8 +220,8 @@ static bool repeats_unpriced(const ScannedKernel *before, const ScannedKernel *a
 
 static BuildChange misalignment_change(const ScannedKernel *before, const ScannedKernel *after)
 {
-    const size_t older = before->tally.standings[STANDING_MISALIGNED];
-    const size_t newer = after->tally.standings[STANDING_MISALIGNED];
+    const size_t older = before->tally.verdicts[SITE_MISALIGNED];
+    const size_t newer = after->tally.verdicts[SITE_MISALIGNED];
     if (newer > older) {
         return WORSE("more misaligned instructions");
     }
@@ -262,7 +262,7 @@ BuildChange change_between(const ScannedKernel *before, const ScannedKernel *aft
 static bool sums_tell_all(const Site *site)
 {
     const double bank_cycles = (double)(site->base_cycles + site->extra_cycles);
-    return site->standing != STANDING_MISALIGNED &&
+    return site->verdict != SITE_MISALIGNED &&
            site->per_trip[0].extra_cycles <= (double)site->extra_cycles &&
            site->per_trip[0].lds_cycles <= MAX(bank_cycles, site->clean_cycles);
 }

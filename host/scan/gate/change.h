@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_GATE_CHANGE_H
 #define DSBENCH_SCAN_GATE_CHANGE_H
 
-#include "scan/sites/result.h"
+#include "scan/sites/scanned_kernel.h"
 
 /* The gravest first. The first two fail a build. */
 typedef enum {

@@ -21,7 +21,7 @@
     COLUMN(INSTRUCTION, "instruction", text(site->mnemonic))                                       \
     COLUMN(LOCATION, "location", text(site->location))                                             \
     COLUMN(INLINED_AT, "inlined_at", text(site->inlined_at))                                       \
-    COLUMN(VERDICT, "verdict", text(standing_names[site->standing]))                               \
+    COLUMN(VERDICT, "verdict", text(site_verdict_names[site->verdict]))                            \
     COLUMN(REASON, "reason", text(site->reason.text))                                              \
     COLUMN(WAYS, "ways", count(arena, is_counted, site->ways))                                     \
     COLUMN(EXECUTIONS, "executions", count(arena, true, site->executions))                         \
@@ -37,7 +37,7 @@
     COLUMN(LDS_CYCLES, "lds_cycles",                                                               \
            cycles(arena, has_verdict && site->is_priced, site->lds_cycles))                        \
     COLUMN(CERTAIN, "certain",                                                                     \
-           site->standing == STANDING_UNKNOWN ? text("") : yes_or_no(!site->is_uncertain))         \
+           site->verdict == SITE_UNKNOWN ? text("") : yes_or_no(!site->is_uncertain))              \
     COLUMN(LOSS, "loss", text(loss_names[site_loss(site)]))                                        \
     COLUMN(JUDGED, "judged", yes_or_no(!site_is_unjudged(site)))                                   \
     COLUMN(LOOP, "loop", count(arena, site->loop != 0, site->loop))                                \
@@ -106,8 +106,7 @@ void site_rows_write(FILE *out, bool as_json, const Scan *scan)
         const char *launch = launch_options_text(arena, kernel->launch);
         const char *code_hash = arena_printf(arena, "0x%016" PRIx64, kernel->code_hash);
         LIST_EACH (site, &kernel->sites) {
-            const bool is_counted =
-                site->standing == STANDING_CLEAN || site->standing == STANDING_CONFLICT;
+            const bool is_counted = site->verdict == SITE_CLEAN || site->verdict == SITE_CONFLICT;
             const bool has_verdict = site_has_verdict(site);
             records_write(&records, (const Field[]){SITE_COLUMNS(FIELD_OF)});
         }
@@ -205,18 +204,18 @@ static bool read_prices(const RowReader *reader, Site *site)
 
 static bool read_site(RowReader *reader, Site *site)
 {
-    int standing = 0;
+    int verdict = 0;
     int is_exact = 0;
     uint64_t ways = 0;
-    if (!read_choice(reader, COLUMN_VERDICT, standing_names, &standing) ||
+    if (!read_choice(reader, COLUMN_VERDICT, site_verdict_names, &verdict) ||
         !read_choice(reader, COLUMN_EXACT, answers, &is_exact)) {
         return false;
     }
     const char *mnemonic = field_at(reader, COLUMN_INSTRUCTION);
     void **kept = map_slot(reader->arena, &reader->mnemonics, mnemonic);
     *kept = *kept != NULL ? *kept : arena_string(reader->arena, mnemonic);
-    *site = (Site){.mnemonic = *kept, .standing = (Standing)standing, .is_exact = is_exact};
-    const bool is_conflict = site->standing == STANDING_CONFLICT;
+    *site = (Site){.mnemonic = *kept, .verdict = (SiteVerdict)verdict, .is_exact = is_exact};
+    const bool is_conflict = site->verdict == SITE_CONFLICT;
     if (!read_count(reader, COLUMN_WAYS, is_conflict, &ways) ||
         !read_count(reader, COLUMN_EXECUTIONS, true, &site->executions) ||
         !read_count(reader, COLUMN_BASE_CYCLES, site_has_verdict(site), &site->base_cycles) ||

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_GATE_SITE_ROWS_H
 #define DSBENCH_SCAN_GATE_SITE_ROWS_H
 
-#include "scan/sites/result.h"
+#include "scan/sites/scanned_kernel.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_SCAN_INPUTS_SCAN_H
 #define DSBENCH_SCAN_INPUTS_SCAN_H
 
-#include "scan/sites/result.h"
+#include "scan/sites/scanned_kernel.h"
 
 typedef LIST(const LaunchOptions *) Launches;
 

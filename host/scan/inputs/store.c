@@ -141,7 +141,7 @@ static const char *copy_key(Arena *arena, const ScannedKernel *kernel)
         const uint64_t mnemonic = text_hash(site->mnemonic, strlen(site->mnemonic));
         const uint64_t facts[] = {hash,
                                   mnemonic,
-                                  site->standing,
+                                  site->verdict,
                                   site->is_outside,
                                   site->base_cycles,
                                   site->extra_cycles,

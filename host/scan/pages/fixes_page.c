@@ -229,15 +229,15 @@ void render_forecast_fixes(Page *page, const Forecast *forecast, const Remedies 
 static NamedInstruction name_site(Arena *arena, const Site *site)
 {
     const char *reason = site->reason.text;
-    if (site->standing == STANDING_UNREACHED) {
+    if (site->verdict == SITE_UNREACHED) {
         reason = "this launch does not run it";
-    } else if (site->is_shifted && site->reason.kind != DOUBT_ARGUMENT) {
+    } else if (site->is_shifted && site->reason.kind != REASON_ARGUMENT) {
         reason = "all lanes add the same unknown, which --arg or --group may settle";
     }
     return (NamedInstruction){
         site->mnemonic,
         *site->location != '\0' ? site->location : arena_printf(arena, "0x%" PRIx64, site->address),
-        reason, site->standing <= STANDING_CONFLICT, site_is_unjudged(site)};
+        reason, site_is_faulty(site), site_is_unjudged(site)};
 }
 
 void render_scan_fixes(Page *page, const Scan *scan, bool brief)

@@ -48,7 +48,7 @@ static const char *difference_reason(Arena *arena, const CountedLaunch *launch)
     if (!extra_differs && !counted_less) {
         strings_add(arena, &causes, "cross-lane instructions are busy too, and are not predicted");
     }
-    if (kernel != NULL && kernel->tally.standings[STANDING_MISALIGNED] > 0) {
+    if (kernel != NULL && kernel->tally.verdicts[SITE_MISALIGNED] > 0) {
         strings_add(arena, &causes, "a misaligned access is busy for longer than its base");
     }
     if (counted_less && readings[COUNTER_WAVES].dispatches == 0) {

@@ -21,20 +21,20 @@ static const char *fault_text(Arena *arena, const Warning *warning)
                                                                   site->mnemonic, warning->copies)
                                                    : site->mnemonic;
     const char *may_be = site->is_uncertain ? "possibly " : "";
-    switch (site->standing) {
-    case STANDING_MISALIGNED:
+    switch (site->verdict) {
+    case SITE_MISALIGNED:
         return arena_printf(arena, "warning: %smisaligned %s", may_be, instructions);
-    case STANDING_CONFLICT:
+    case SITE_CONFLICT:
         return arena_printf(arena, "warning: %s%u-way conflict in %s: %s",
                             site->is_uncertain ? "up to a " : "", site->ways, instructions,
                             site->is_in_other_groups && warning->extra_cycles == 0
                                 ? "not in the first work-group, but in others"
                                 : cycles_text(arena, warning->extra_cycles, warning->base_cycles));
-    case STANDING_SERIAL:
+    case SITE_SERIAL:
         return arena_printf(arena,
                             "note: serial %s: the lanes take turns, for %" PRIu64 " cycles in all",
                             instructions, warning->base_cycles);
-    case STANDING_UNKNOWN:
+    case SITE_UNKNOWN:
         return arena_printf(arena, "note: %s not judged: %s", instructions, site->reason.text);
     default:
         return arena_printf(arena,
@@ -47,7 +47,7 @@ static const char *fault_text(Arena *arena, const Warning *warning)
 static const char *cost_text(Arena *arena, const Warning *warning)
 {
     const Site *site = warning->worst;
-    if (site->standing > STANDING_CONFLICT || !site->is_priced || site->is_in_other_groups) {
+    if (site->verdict > SITE_CONFLICT || !site->is_priced || site->is_in_other_groups) {
         return "";
     }
     if (site_conflict_is_free(site)) {
@@ -58,7 +58,7 @@ static const char *cost_text(Arena *arena, const Warning *warning)
     }
     return arena_printf(arena, "Predicted: %.0f LDS cycles, against %.0f %s.", warning->lds_cycles,
                         warning->clean_cycles,
-                        site->standing == STANDING_MISALIGNED ? "if aligned" : "with no conflict");
+                        site->verdict == SITE_MISALIGNED ? "if aligned" : "with no conflict");
 }
 
 static const char *loss_text(Arena *arena, const Warning *warning)
@@ -99,7 +99,7 @@ static Strings warning_details(Arena *arena, const Warning *warning)
     }
     strings_add(arena, &details, cost_text(arena, warning));
     strings_add(arena, &details, loss_text(arena, warning));
-    if (warning->partial != NULL && site->standing != STANDING_UNKNOWN) {
+    if (warning->partial != NULL && site->verdict != SITE_UNKNOWN) {
         strings_printf(arena, &details, "Some of its visits were not judged: %s.",
                        warning->partial->reason.text);
     }

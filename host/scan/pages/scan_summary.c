@@ -22,7 +22,7 @@ typedef struct {
     size_t without_lines;
     /* Instructions. */
     size_t unreached_by_group;          /* of a kernel of which only one group was judged */
-    size_t doubts[DOUBT_KINDS];         /* of those with no verdict */
+    size_t reasons[REASON_KINDS];       /* of those with no verdict */
     size_t evidence[EVIDENCE_NONE + 1]; /* of those with one */
     const char *inexact_reason;         /* the first; NULL if none is given */
 } ScanCensus;
@@ -45,10 +45,10 @@ static ScanCensus take_census(Arena *arena, const Scan *scan)
         census.cut_short += kernel->hit_limit;
         census.block_assumed += needs_block(kernel);
         census.unreached_by_group +=
-            kernel->launch->has_group ? kernel->tally.standings[STANDING_UNREACHED] : 0;
+            kernel->launch->has_group ? kernel->tally.verdicts[SITE_UNREACHED] : 0;
         census.without_lines += !kernel->has_lines;
         LIST_EACH (site, &kernel->sites) {
-            census.doubts[site->reason.kind] += site->standing == STANDING_UNKNOWN;
+            census.reasons[site->reason.kind] += site->verdict == SITE_UNKNOWN;
             census.evidence[site->evidence] += site_has_verdict(site);
             if (census.inexact_reason == NULL && !site->is_exact && *site->reason.text != '\0') {
                 census.inexact_reason = site->reason.text;
@@ -83,7 +83,7 @@ const char *kernel_totals_text(Arena *arena, const ScannedKernel *kernel)
         text = arena_printf(arena, "%.0f LDS cycles, %s", tally->lds_cycles, text);
     }
     text = text_join(arena, text, ", ", kernel->is_exact ? "" : "not exact");
-    text = words_with_count(arena, text, tally->standings[STANDING_MISALIGNED], "misaligned");
+    text = words_with_count(arena, text, tally->verdicts[SITE_MISALIGNED], "misaligned");
     return words_with_count(arena, text, tally->unjudged, "not judged");
 }
 
@@ -108,36 +108,37 @@ static const char *heading_text(Arena *arena, const Scan *scan, const ScanCensus
 
 static const char *verdicts_text(Arena *arena, const ScanTally *tally)
 {
-    static const char *const words[STANDINGS] = {
-        [STANDING_MISALIGNED] = "misaligned", [STANDING_CONFLICT] = "with a conflict",
-        [STANDING_SERIAL] = "serial",         [STANDING_UNKNOWN] = "not judged",
-        [STANDING_CLEAN] = "clean",           [STANDING_UNREACHED] = "unreached"};
+    static const char *const words[SITE_VERDICTS] = {
+        [SITE_MISALIGNED] = "misaligned", [SITE_CONFLICT] = "with a conflict",
+        [SITE_SERIAL] = "serial",         [SITE_UNKNOWN] = "not judged",
+        [SITE_CLEAN] = "clean",           [SITE_UNREACHED] = "unreached"};
     if (tally->sites == 0) {
         return "No LDS instruction is left.";
     }
     const char *remarks = words_with_count(arena, "", tally->uncertain, "not certain");
     remarks = words_with_count(arena, remarks, tally->free, "at no cost");
     return arena_printf(arena, "%s: %s.%s", text_counted(arena, tally->sites, "LDS instruction"),
-                        words_counts(arena, tally->standings, words, STANDINGS),
+                        words_counts(arena, tally->verdicts, words, SITE_VERDICTS),
                         *remarks != '\0' ? arena_printf(arena, " Of the findings, %s.", remarks)
                                          : "");
 }
 
 static const char *unjudged_text(Arena *arena, const ScanTally *tally, const ScanCensus *census)
 {
-    static const char *const words[DOUBT_KINDS] = {[DOUBT_NONE] = "for other",
-                                                   [DOUBT_LOADED] = "for loaded data",
-                                                   [DOUBT_ARGUMENT] = "for an argument (--arg)",
-                                                   [DOUBT_GROUP] = "for the group (--group)",
-                                                   [DOUBT_BLOCK_SHAPE] = "for the shape (--block)",
-                                                   [DOUBT_LAUNCH] = "for the launch",
-                                                   [DOUBT_OPCODE] = "for an opcode",
-                                                   [DOUBT_UNSET] = "for an unset register",
-                                                   [DOUBT_CALL] = "for a call",
-                                                   [DOUBT_LIMIT] = "for a limit",
-                                                   [DOUBT_LAYOUT] = "for lane groups (--banks)"};
-    const char *list = words_counts(arena, census->doubts, words, DOUBT_KINDS);
-    list = words_with_count(arena, list, tally->unjudged - tally->standings[STANDING_UNKNOWN],
+    static const char *const words[REASON_KINDS] = {[REASON_NONE] = "for other",
+                                                    [REASON_LOADED] = "for loaded data",
+                                                    [REASON_ARGUMENT] = "for an argument (--arg)",
+                                                    [REASON_GROUP] = "for the group (--group)",
+                                                    [REASON_BLOCK_SHAPE] =
+                                                        "for the shape (--block)",
+                                                    [REASON_LAUNCH] = "for the launch",
+                                                    [REASON_OPCODE] = "for an opcode",
+                                                    [REASON_UNSET] = "for an unset register",
+                                                    [REASON_CALL] = "for a call",
+                                                    [REASON_LIMIT] = "for a limit",
+                                                    [REASON_LAYOUT] = "for lane groups (--banks)"};
+    const char *list = words_counts(arena, census->reasons, words, REASON_KINDS);
+    list = words_with_count(arena, list, tally->unjudged - tally->verdicts[SITE_UNKNOWN],
                             "of the faulty ones on some visits");
     return *list != '\0' ? arena_printf(arena, "Not judged: %s.", list) : "";
 }

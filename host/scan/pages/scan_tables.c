@@ -35,10 +35,10 @@ static Grid lines_table(Arena *arena, const ScannedKernel *kernel, size_t most)
     Strings places = {0};
     LIST_EACH (warning, &warnings) {
         const Site *site = warning->worst;
-        if (places.count < most && (site->standing < STANDING_CLEAN || site->is_outside)) {
-            const bool is_conflict = site->standing == STANDING_CONFLICT;
+        if (places.count < most && (site->verdict < SITE_CLEAN || site->is_outside)) {
+            const bool is_conflict = site->verdict == SITE_CONFLICT;
             const bool has_cycles = site_has_verdict(site) && !site->is_in_other_groups;
-            const char *verdict = site->is_outside ? "outside" : standing_names[site->standing];
+            const char *verdict = site->is_outside ? "outside" : site_verdict_names[site->verdict];
             GRID_ADD(arena, &grid,
                      site->is_uncertain ? arena_printf(arena, "possibly %s", verdict) : verdict,
                      value_known(is_conflict ? site->ways : 0),
@@ -108,7 +108,7 @@ static Grid kernels_table(Arena *arena, const Scan *scan, size_t most)
             GRID_ADD(arena, &table.grid, lds_cycles_of(kernel),
                      value_known(scan_tally_is_priced(tally) ? tally->avoidable_cycles : 0),
                      extra_cycles_of(kernel), value_known(tally->ways),
-                     value_known((double)tally->standings[STANDING_MISALIGNED]),
+                     value_known((double)tally->verdicts[SITE_MISALIGNED]),
                      value_known((double)tally->unjudged), kernel->is_exact ? "yes" : "no");
             end_row(&table, kernel);
         }
@@ -169,7 +169,7 @@ Grid scan_table(Arena *arena, const ScanReport *report, size_t most)
     COLUMN("lds_cycles", lds_cycles_of(after))                                                     \
     COLUMN("extra_cycles", extra_cycles_of(after))                                                 \
     COLUMN("instructions", instructions_of(after))                                                 \
-    COLUMN("misaligned", OF_NEWER(value_whole(tally->standings[STANDING_MISALIGNED])))             \
+    COLUMN("misaligned", OF_NEWER(value_whole(tally->verdicts[SITE_MISALIGNED])))                  \
     COLUMN("unjudged", OF_NEWER(value_whole(tally->unjudged)))                                     \
     COLUMN("losses", OF_NEWER(value_whole(tally->sites - tally->losses[LOSS_NONE])))               \
     COLUMN("exact", OF_NEWER(value_text(kernel->is_exact ? "yes" : "no")))                         \

@@ -11,17 +11,17 @@
 
 static bool deserves_warning(const Site *site)
 {
-    return site->standing < STANDING_CLEAN || site->is_outside || site_loss(site) != LOSS_NONE;
+    return site->verdict < SITE_CLEAN || site->is_outside || site_loss(site) != LOSS_NONE;
 }
 
 /* Without a line to tell accesses apart, their ways do. */
 static const char *fold_key(Arena *arena, const Site *site)
 {
-    return arena_printf(
-        arena, "%d %d %d %d %d %d %d %u %s %s %s %s", site->standing, site->is_outside,
-        site->is_uncertain, site->is_in_other_groups, site->is_priced, site_conflict_is_free(site),
-        site_loss(site), *site->location == '\0' ? site->ways : 0, site->mnemonic, site->location,
-        site->inlined_at, site->standing == STANDING_UNKNOWN ? site->reason.text : "");
+    return arena_printf(arena, "%d %d %d %d %d %d %d %u %s %s %s %s", site->verdict,
+                        site->is_outside, site->is_uncertain, site->is_in_other_groups,
+                        site->is_priced, site_conflict_is_free(site), site_loss(site),
+                        *site->location == '\0' ? site->ways : 0, site->mnemonic, site->location,
+                        site->inlined_at, site->verdict == SITE_UNKNOWN ? site->reason.text : "");
 }
 
 /* Warnings are ordered by these, and only then by their cycles. */
@@ -39,13 +39,13 @@ static Tier tier_of(const Site *site)
     if (site->is_outside) {
         return TIER_OUTSIDE;
     }
-    if (site->standing == STANDING_MISALIGNED && !site->is_priced) {
+    if (site->verdict == SITE_MISALIGNED && !site->is_priced) {
         return TIER_UNPRICED_MISALIGNMENT;
     }
-    if (site->standing < STANDING_UNKNOWN) {
+    if (site->verdict < SITE_UNKNOWN) {
         return site_conflict_is_free(site) ? TIER_FREE : TIER_COSTLY;
     }
-    return site->standing == STANDING_UNKNOWN ? TIER_UNJUDGED : TIER_CLEAN;
+    return site->verdict == SITE_UNKNOWN ? TIER_UNJUDGED : TIER_CLEAN;
 }
 
 static int warning_compare(const void *left_item, const void *right_item)
@@ -87,7 +87,7 @@ Warnings kernel_warnings(Arena *arena, const ScannedKernel *kernel)
 
 static bool has_unpriced_misalignment(const ScanTally *tally)
 {
-    return tally->standings[STANDING_MISALIGNED] > 0 && tally->unpriced > 0;
+    return tally->verdicts[SITE_MISALIGNED] > 0 && tally->unpriced > 0;
 }
 
 static int by_gravity(const void *left_item, const void *right_item)
@@ -100,7 +100,7 @@ static int by_gravity(const void *left_item, const void *right_item)
                        ORDER(right->avoidable_cycles, left->avoidable_cycles),
                        ORDER(right->extra_cycles, left->extra_cycles),
                        ORDER(right->faulty, left->faulty), ORDER(right->outside, left->outside),
-                       ORDER(right->standings[STANDING_SERIAL], left->standings[STANDING_SERIAL]),
+                       ORDER(right->verdicts[SITE_SERIAL], left->verdicts[SITE_SERIAL]),
                        ORDER(right->unjudged, left->unjudged), ORDER(left_kernel, right_kernel));
 }
 

@@ -29,18 +29,18 @@ static Instruction *plain_instruction(Arena *arena, AccessClass direction, uint3
 
 AccessModel access_model(Arena *arena, LayoutCache *layouts, const Machine *machine, const Op *op)
 {
-    AccessModel model = {SITE_DS, .layout = &no_layout};
+    AccessModel model = {VIA_DS, .layout = &no_layout};
     if (op->kind == OP_JUMP || op->kind == OP_BRANCH) {
-        model.kind = SITE_CALL;
+        model.kind = VIA_CALL;
     } else if (op->kind == OP_MEMORY && op->memory.uses_lds) {
-        model.kind = SITE_DIRECT;
+        model.kind = VIA_DIRECT;
         if (machine->target.family->generation < 12) {
             const bool is_load = op->memory.direction == ACCESS_READ;
             model.instruction =
                 plain_instruction(arena, is_load ? ACCESS_WRITE : ACCESS_READ, op->memory.bytes);
         }
     } else if (op->kind == OP_MEMORY) {
-        model.kind = SITE_FLAT;
+        model.kind = VIA_FLAT;
         model.instruction = plain_instruction(arena, op->memory.direction, op->memory.bytes);
     } else if (op->kind == OP_DS && op->ds.operation != NULL) {
         model.instruction = &op->ds;
@@ -48,11 +48,11 @@ AccessModel access_model(Arena *arena, LayoutCache *layouts, const Machine *mach
     if (model.instruction == NULL) {
         return model;
     }
-    model.layout = find_layout(arena, layouts, machine, model.instruction, model.kind == SITE_DS);
+    model.layout = find_layout(arena, layouts, machine, model.instruction, model.kind == VIA_DS);
     if (model.instruction->operation->addressing == ADDRESSING_LANE_ID) {
         Instruction *plain = plain_instruction(arena, op->ds.direction, op->ds.bytes);
         plain->offsets[0] = op->ds.offsets[0];
-        model = (AccessModel){SITE_ADDTID, plain, model.layout};
+        model = (AccessModel){VIA_ADDTID, plain, model.layout};
     }
     return model;
 }

@@ -15,15 +15,15 @@ typedef struct {
 } LayoutCache;
 
 typedef enum {
-    SITE_DS,
-    SITE_ADDTID, /* its lanes lie side by side from M0 on; judged as the plain DS instruction */
-    SITE_FLAT,   /* listed if it reached the LDS, or may have; judged likewise */
-    SITE_DIRECT, /* a load from memory straight into the LDS; judged as the like DS write */
-    SITE_CALL    /* a jump that could not be followed, which stands for all that may come of it */
-} SiteKind;
+    VIA_DS,
+    VIA_ADDTID, /* its lanes lie side by side from M0 on; judged as the plain DS instruction */
+    VIA_FLAT,   /* listed if it reached the LDS, or may have; judged likewise */
+    VIA_DIRECT, /* a load from memory straight into the LDS; judged as the like DS write */
+    VIA_CALL    /* a jump that could not be followed, which stands for all that may come of it */
+} AccessPath;
 
 typedef struct {
-    SiteKind kind;
+    AccessPath kind;
     const Instruction *instruction; /* NULL if no DS operation describes it */
     const Layout *layout;           /* never NULL */
 } AccessModel;

@@ -25,15 +25,10 @@ static void tell_listeners(void *context, const Position *position, const Event 
     }
 }
 
-static bool is_faulty(const Site *site)
-{
-    return site->standing <= STANDING_CONFLICT;
-}
-
 static bool is_worse(const Site *site, const Site *other)
 {
-    return is_faulty(site) && (site->standing < other->standing ||
-                               (site->standing == other->standing && site->ways > other->ways));
+    return site_is_faulty(site) && (site->verdict < other->verdict ||
+                                    (site->verdict == other->verdict && site->ways > other->ways));
 }
 
 /* `any` is a site as all groups have it, and `first` as group 0 does. */
@@ -45,17 +40,17 @@ static Site combine_sites(const Routines *routines, Site any, Site first)
         any.is_outside = first.is_outside;
         any.outside_address = first.outside_address;
         if (!any.is_partial) {
-            any.reason = reason_for(routines, "the finding depends", cause_make(CAUSE_GROUP, 0));
+            any.reason = reason_for(routines, "the finding depends", taint_make(TAINT_GROUP, 0));
         }
         return any;
     }
-    if (!is_faulty(&first)) {
-        first.standing = any.standing;
+    if (!site_is_faulty(&first)) {
+        first.verdict = any.verdict;
         first.ways = MAX(first.ways, any.ways);
     }
     if (site_is_unjudged(&any)) {
         first.is_partial |= any.is_partial;
-        first.is_exact &= first.standing != STANDING_UNKNOWN || !any.is_partial;
+        first.is_exact &= first.verdict != SITE_UNKNOWN || !any.is_partial;
         first.reason = any.reason;
     } else {
         memcpy(first.per_trip, any.per_trip, sizeof first.per_trip);
@@ -77,9 +72,9 @@ static Sites combine_runs(const Routines *routines, const Sites *any, const Site
                                 site->mnemonic,
                                 "",
                                 "",
-                                STANDING_UNREACHED,
+                                SITE_UNREACHED,
                                 site->evidence,
-                                {DOUBT_NONE, ""},
+                                {REASON_NONE, ""},
                                 .is_exact = true,
                                 .is_priced = true};
         const bool is_in_both = next < first->count && first->items[next].address == site->address;

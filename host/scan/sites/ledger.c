@@ -18,10 +18,10 @@ struct SiteAccount {
     uint32_t sure_in_round; /* what the latest round is */
     uint64_t round;
     CostBound round_cost;
-    Cause unknown_address;
-    Cause unknown_lanes;
-    Cause unknown_branch;
-    Cause unknown_base; /* whose lowest bits decide which lanes share a word */
+    Taint unknown_address;
+    Taint unknown_lanes;
+    Taint unknown_branch;
+    Taint unknown_base; /* whose lowest bits decide which lanes share a word */
 };
 
 Ledger ledger_open(const Routines *routines, LayoutCache *layouts)
@@ -67,10 +67,10 @@ static SiteAccount *account_of(Ledger *ledger, const Position *position, const O
     return ledger->by_op.items[position->function][op - program->ops.items];
 }
 
-static void note_cause(Ledger *ledger, Cause *worst, Cause cause)
+static void note_taint(Ledger *ledger, Taint *worst, Taint taint)
 {
-    *worst = cause_worse(*worst, cause);
-    ledger->needs_group |= cause_kind(cause) == CAUSE_GROUP;
+    *worst = taint_join(*worst, taint);
+    ledger->needs_group |= taint_kind(taint) == TAINT_GROUP;
 }
 
 static void check_bounds(const KernelLaunch *launch, const Instruction *instruction,
@@ -137,7 +137,7 @@ static void add_cost(Ledger *ledger, SiteAccount *account, const Visit *visit, B
     site->clean_cycles += MIN(cycles, lds_cycles_at(model->layout, cost.base_cycles));
     site->is_priced &= figure_is_known(busy);
     site->cost_evidence = MAX(site->cost_evidence, busy.evidence);
-    if (model->kind == SITE_DS && visit->active != 0) {
+    if (model->kind == VIA_DS && visit->active != 0) {
         rival_add_visit(&site->rival, &ledger->layouts->rivals, ledger->layouts->banks,
                         &ledger->routines->launch->machine, model->instruction, visit, busy);
     }
@@ -155,24 +155,24 @@ static void judge_access(Ledger *ledger, const Position *position, const Event *
     SiteAccount *account = account_of(ledger, position, event->op);
     Site *site = &account->site;
     const ActiveLanes lanes = event->lanes;
-    const Cause cause = vector_cause(event->addresses);
+    const Taint taint = vector_taint(event->addresses);
     site->executions++;
-    note_cause(ledger, &account->unknown_branch, position->branch);
-    note_cause(ledger, &account->unknown_lanes, lanes.surely != lanes.maybe ? lanes.cause : 0);
+    note_taint(ledger, &account->unknown_branch, position->branch);
+    note_taint(ledger, &account->unknown_lanes, lanes.surely != lanes.maybe ? lanes.taint : 0);
     if (account->model.instruction == NULL) {
         const bool is_placed = (lanes.maybe & ~vector_known_lanes(event->addresses)) == 0;
         site->is_partial |= !is_placed;
-        note_cause(ledger, &account->unknown_address, is_placed ? 0 : cause);
+        note_taint(ledger, &account->unknown_address, is_placed ? 0 : taint);
         return;
     }
     JudgedVisit judged;
     visit_judge(&account->model, lanes, event->addresses, &judged);
     site->is_partial |= judged.is_partial;
-    note_cause(ledger, &account->unknown_address, judged.is_partial ? cause : 0);
-    ledger->needs_group |= judged.is_shifted && cause_kind(cause) == CAUSE_GROUP;
+    note_taint(ledger, &account->unknown_address, judged.is_partial ? taint : 0);
+    ledger->needs_group |= judged.is_shifted && taint_kind(taint) == TAINT_GROUP;
     if (judged.is_shifted && vector_base_alignment(event->addresses) < BANK_BYTES &&
         judged.severity > 1) {
-        note_cause(ledger, &account->unknown_base, cause);
+        note_taint(ledger, &account->unknown_base, taint);
     }
     note_severity(ledger, account, position, &judged);
     if (judged.visit.active != 0 || judged.cost.verdict == BANK_SERIAL) {
@@ -187,7 +187,7 @@ static void judge_access(Ledger *ledger, const Position *position, const Event *
 void ledger_listen(void *context, const Position *position, const Event *event)
 {
     Ledger *ledger = context;
-    ledger->hit_limit |= event->cause == cause_of_limit();
+    ledger->hit_limit |= event->taint == taint_of_limit();
     switch (event->kind) {
     case EVENT_ACCESS:
         judge_access(ledger, position, event);
@@ -196,11 +196,11 @@ void ledger_listen(void *context, const Position *position, const Event *event)
         SiteAccount *account = account_of(ledger, position, event->op);
         account->site.executions++;
         account->site.is_partial = true;
-        note_cause(ledger, &account->unknown_address, event->cause);
+        note_taint(ledger, &account->unknown_address, event->taint);
         break;
     }
     case EVENT_ABANDONED:
-        note_cause(ledger, &ledger->abandoned, event->cause);
+        note_taint(ledger, &ledger->abandoned, event->taint);
         break;
     case EVENT_LOOP_START:
         trips_start_loop(&ledger->trips);
@@ -209,7 +209,7 @@ void ledger_listen(void *context, const Position *position, const Event *event)
         trips_end_trip(&ledger->trips);
         break;
     case EVENT_LOOP_END:
-        trips_end_loop(&ledger->trips, event->cause != 0 ? (uint32_t)event->op->address + 1 : 0);
+        trips_end_loop(&ledger->trips, event->taint != 0 ? (uint32_t)event->op->address + 1 : 0);
         break;
     case EVENT_BLOCK_READ:
         ledger->reads_assumed_block = true;
@@ -220,68 +220,68 @@ void ledger_listen(void *context, const Position *position, const Event *event)
     }
 }
 
-static Doubt find_reason(const Ledger *ledger, const SiteAccount *account)
+static Reason find_reason(const Ledger *ledger, const SiteAccount *account)
 {
     const Routines *routines = ledger->routines;
     const Site *site = &account->site;
     const bool is_modelled = account->model.instruction != NULL;
-    if (site->standing == STANDING_UNREACHED) {
-        return (Doubt){DOUBT_NONE, ""};
+    if (site->verdict == SITE_UNREACHED) {
+        return (Reason){REASON_NONE, ""};
     }
-    if (account->model.kind == SITE_CALL && site->executions > 0) {
-        const Cause cause = account->unknown_address;
-        return cause == 0 ? (Doubt){DOUBT_CALL, "the file lacks the code that it goes to"}
-                          : reason_for(routines, "where it goes depends", cause);
+    if (account->model.kind == VIA_CALL && site->executions > 0) {
+        const Taint taint = account->unknown_address;
+        return taint == 0 ? (Reason){REASON_CALL, "the file lacks the code that it goes to"}
+                          : reason_for(routines, "where it goes depends", taint);
     }
-    if (account->unknown_address != 0 && (account->model.kind == SITE_FLAT || is_modelled)) {
+    if (account->unknown_address != 0 && (account->model.kind == VIA_FLAT || is_modelled)) {
         return reason_for(routines, "the address depends", account->unknown_address);
     }
     if (!is_modelled && site->executions > 0) {
-        return (Doubt){
-            DOUBT_LAYOUT,
+        return (Reason){
+            REASON_LAYOUT,
             arena_printf(routines->arena, "the bank model does not cover %s", site->mnemonic)};
     }
-    if (is_modelled && site->standing == STANDING_UNKNOWN && site->evidence == EVIDENCE_NONE) {
-        return (Doubt){DOUBT_LAYOUT,
-                       arena_printf(routines->arena,
-                                    "no lane groups are known for %s on %s (give --banks FILE)",
-                                    site->mnemonic, routines->launch->machine.target.name)};
+    if (is_modelled && site->verdict == SITE_UNKNOWN && site->evidence == EVIDENCE_NONE) {
+        return (Reason){REASON_LAYOUT,
+                        arena_printf(routines->arena,
+                                     "no lane groups are known for %s on %s (give --banks FILE)",
+                                     site->mnemonic, routines->launch->machine.target.name)};
     }
     const struct {
         const char *subject;
-        Cause cause;
+        Taint taint;
     } others[] = {
         {"whether it runs depends", ledger->abandoned},
         {"which lanes are on depends", account->unknown_lanes},
         {"a branch on the way depends", account->unknown_branch},
         {"which lanes share a word depends", account->unknown_base},
-        {"the counts depend", ledger->reads_assumed_block ? cause_make(CAUSE_BLOCK_SHAPE, 0) : 0}};
+        {"the counts depend", ledger->reads_assumed_block ? taint_make(TAINT_BLOCK_SHAPE, 0) : 0}};
     ARRAY_EACH (other, others) {
-        if (other->cause != 0) {
-            return reason_for(routines, other->subject, other->cause);
+        if (other->taint != 0) {
+            return reason_for(routines, other->subject, other->taint);
         }
     }
     return site->is_partial ? reason_for(routines, "the address depends", 0)
-                            : (Doubt){DOUBT_NONE, ""};
+                            : (Reason){REASON_NONE, ""};
 }
 
-static Standing find_standing(const SiteAccount *account)
+static SiteVerdict find_verdict(const SiteAccount *account)
 {
     const Site *site = &account->site;
     const Layout *layout = account->model.layout;
     if (account->severity > 1) {
-        return account->severity == MISALIGNED_SEVERITY ? STANDING_MISALIGNED : STANDING_CONFLICT;
+        return account->severity == MISALIGNED_SEVERITY ? SITE_MISALIGNED : SITE_CONFLICT;
     }
     if (site->executions == 0) {
-        return site->is_partial ? STANDING_UNKNOWN : STANDING_UNREACHED;
+        return site->is_partial ? SITE_UNKNOWN : SITE_UNREACHED;
     }
     if (layout->evidence == EVIDENCE_NONE) {
-        return STANDING_UNKNOWN;
+        return SITE_UNKNOWN;
     }
     if (layout->group_count == 0) {
-        return STANDING_SERIAL;
+        return SITE_SERIAL;
     }
-    return site->is_partial ? STANDING_UNKNOWN : STANDING_CLEAN;
+    return site->is_partial ? SITE_UNKNOWN : SITE_CLEAN;
 }
 
 static Site close_account(const Ledger *ledger, SiteAccount *account)
@@ -290,7 +290,7 @@ static Site close_account(const Ledger *ledger, SiteAccount *account)
     /* A path that was abandoned might have come here with any address. */
     site->is_partial |= ledger->abandoned != 0;
     site->evidence = account->model.layout->evidence;
-    site->standing = find_standing(account);
+    site->verdict = find_verdict(account);
     const uint32_t sure = MAX(account->sure_in_some, account->sure_in_round);
     site->is_uncertain = account->severity > MAX(MAX(sure, account->sure_in_all), 1);
     site->is_exact = !site->is_partial && account->unknown_lanes == 0 &&
@@ -303,10 +303,10 @@ static Site close_account(const Ledger *ledger, SiteAccount *account)
 /* Most flat accesses never reach the LDS, and most jumps are followed. */
 static bool is_listed(const Ledger *ledger, const SiteAccount *account)
 {
-    const SiteKind kind = account->model.kind;
-    return account->site.executions > 0 || (kind != SITE_FLAT && kind != SITE_CALL) ||
-           ledger->abandoned == cause_of_limit() ||
-           (kind == SITE_FLAT && cause_kind(ledger->abandoned) == CAUSE_LOADED);
+    const AccessPath kind = account->model.kind;
+    return account->site.executions > 0 || (kind != VIA_FLAT && kind != VIA_CALL) ||
+           ledger->abandoned == taint_of_limit() ||
+           (kind == VIA_FLAT && taint_kind(ledger->abandoned) == TAINT_LOADED);
 }
 
 static int by_address(const void *left, const void *right)

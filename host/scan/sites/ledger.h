@@ -13,7 +13,7 @@ typedef struct {
     const Routines *routines;
     LayoutCache *layouts;
     TripCounter trips;
-    Cause abandoned; /* why some path was not followed to its end; 0 if all were */
+    Taint abandoned; /* why some path was not followed to its end; 0 if all were */
     bool hit_limit;
     bool reads_assumed_block;
     bool needs_group; /* the work-group's id was all that some site lacked */

@@ -18,33 +18,33 @@ static const char *mnemonic_at(const Routines *routines, uint64_t address)
                : "an instruction";
 }
 
-static Doubt name_cause(const Routines *routines, Cause cause)
+static Reason name_taint(const Routines *routines, Taint taint)
 {
     Arena *arena = routines->arena;
-    switch (cause_kind(cause)) {
-    case CAUSE_LOADED:
-        return (Doubt){DOUBT_LOADED, "loaded data"};
-    case CAUSE_ARGUMENT:
-        return (Doubt){DOUBT_ARGUMENT,
-                       launch_argument_text(arena, routines->launch, cause_detail(cause))};
-    case CAUSE_GROUP:
-        return (Doubt){DOUBT_GROUP, "the work-group's id (give --group X,Y,Z)"};
-    case CAUSE_BLOCK_SHAPE:
-        return (Doubt){DOUBT_BLOCK_SHAPE, "the block's shape (give --block X,Y,Z)"};
-    case CAUSE_LAUNCH:
-        return (Doubt){DOUBT_LAUNCH, "a value that the runtime or the hardware chooses"};
-    case CAUSE_OPCODE:
-        return (Doubt){DOUBT_OPCODE, arena_printf(arena, "%s, which dsbench does not work out",
-                                                  mnemonic_at(routines, cause_detail(cause)))};
-    case CAUSE_PATHS:
-        return (Doubt){DOUBT_LIMIT, "more of the kernel than dsbench's limits let it run"};
+    switch (taint_kind(taint)) {
+    case TAINT_LOADED:
+        return (Reason){REASON_LOADED, "loaded data"};
+    case TAINT_ARGUMENT:
+        return (Reason){REASON_ARGUMENT,
+                        launch_argument_text(arena, routines->launch, taint_detail(taint))};
+    case TAINT_GROUP:
+        return (Reason){REASON_GROUP, "the work-group's id (give --group X,Y,Z)"};
+    case TAINT_BLOCK_SHAPE:
+        return (Reason){REASON_BLOCK_SHAPE, "the block's shape (give --block X,Y,Z)"};
+    case TAINT_LAUNCH:
+        return (Reason){REASON_LAUNCH, "a value that the runtime or the hardware chooses"};
+    case TAINT_OPCODE:
+        return (Reason){REASON_OPCODE, arena_printf(arena, "%s, which dsbench does not work out",
+                                                    mnemonic_at(routines, taint_detail(taint)))};
+    case TAINT_PATHS:
+        return (Reason){REASON_LIMIT, "more of the kernel than dsbench's limits let it run"};
     default:
-        return (Doubt){DOUBT_UNSET, "a register or stack slot that was never set"};
+        return (Reason){REASON_UNSET, "a register or stack slot that was never set"};
     }
 }
 
-Doubt reason_for(const Routines *routines, const char *subject, Cause cause)
+Reason reason_for(const Routines *routines, const char *subject, Taint taint)
 {
-    const Doubt doubt = name_cause(routines, cause);
-    return (Doubt){doubt.kind, arena_printf(routines->arena, "%s on %s", subject, doubt.text)};
+    const Reason reason = name_taint(routines, taint);
+    return (Reason){reason.kind, arena_printf(routines->arena, "%s on %s", subject, reason.text)};
 }

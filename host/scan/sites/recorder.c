@@ -162,7 +162,7 @@ static Traffic traffic_of(const Recorder *recorder, Record *record, uint32_t id)
 {
     const Site *site = record->site;
     static const LanePlacement placements[] = {
-        [SITE_ADDTID] = LANES_FIXED, [SITE_DIRECT] = LANES_DIRECT, [SITE_CALL] = LANES_ADDRESSED};
+        [VIA_ADDTID] = LANES_FIXED, [VIA_DIRECT] = LANES_DIRECT, [VIA_CALL] = LANES_ADDRESSED};
     const Instruction *instruction = record->model.instruction;
     Traffic traffic = {id,
                        instruction,
@@ -170,7 +170,7 @@ static Traffic traffic_of(const Recorder *recorder, Record *record, uint32_t id)
                        record->visits,
                        .placement = placements[record->model.kind],
                        .is_exact = site != NULL && site->is_exact,
-                       .is_clean = site == NULL || site->standing > STANDING_CONFLICT};
+                       .is_clean = site == NULL || site->verdict > SITE_CONFLICT};
     for (size_t index = 0; index < traffic.visits.count; index++) {
         Visit *visit = &traffic.visits.items[index];
         if (recorder->has_second_run && (site == NULL || !site->is_in_other_groups)) {
@@ -225,7 +225,7 @@ Remedies recorder_close(Recorder *recorder, const ScannedKernel *kernel)
         size_t op = 0;
         programs_find(programs, site->address, &function, &op);
         record_of(recorder, &programs->items[function]->ops.items[op])->site = site;
-        has_fault |= site->standing <= STANDING_CONFLICT;
+        has_fault |= site_is_faulty(site);
     }
     if (!has_fault) {
         return (Remedies){.machine = kernel->machine};

@@ -5,7 +5,7 @@
 #include "scan/explorer/event.h"
 #include "scan/explorer/routines.h"
 #include "scan/sites/access_model.h"
-#include "scan/sites/result.h"
+#include "scan/sites/scanned_kernel.h"
 
 typedef struct Recorder Recorder;
 

@@ -2,7 +2,7 @@
  * flow graph then says whether a reader can be reached without passing it. */
 #include "scan/sites/segments.h"
 
-#include "scan/explorer/uses.h"
+#include "scan/explorer/flow.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ static bool skips_idle_code(const Program *program, const BasicBlock *block)
     const Op *last = &program->ops.items[block->end_op - 1];
     return last->kind == OP_BRANCH && last->sources[0].kind != OPERAND_NONE &&
            last->sources[0].first == SGPR_EXEC && last->wants_zero && block->taken != NO_BLOCK &&
-           block->taken == block->join;
+           block->taken == block->post_dominator;
 }
 
 static void add_edges(Arena *arena, const Program *program, const Flow *flow, BlockFacts *facts,

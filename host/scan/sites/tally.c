@@ -1,14 +1,14 @@
-#include "scan/sites/result.h"
+#include "scan/sites/tally.h"
 
-const char *const standing_names[] = {"misaligned", "conflict",  "serial", "unknown",
-                                      "clean",      "unreached", NULL};
+const char *const site_verdict_names[] = {"misaligned", "conflict",  "serial", "unknown",
+                                          "clean",      "unreached", NULL};
 
 void scan_tally_add(ScanTally *tally, const Sites *sites)
 {
     LIST_EACH (site, sites) {
-        const bool is_faulty = site->standing <= STANDING_CONFLICT;
+        const bool is_faulty = site_is_faulty(site);
         tally->sites++;
-        tally->standings[site->standing]++;
+        tally->verdicts[site->verdict]++;
         tally->judged += site_has_verdict(site);
         tally->faulty += is_faulty;
         tally->unjudged += site_is_unjudged(site);

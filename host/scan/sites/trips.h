@@ -4,7 +4,7 @@
 #ifndef DSBENCH_SCAN_SITES_TRIPS_H
 #define DSBENCH_SCAN_SITES_TRIPS_H
 
-#include "scan/sites/result.h"
+#include "scan/sites/site.h"
 
 typedef struct LoopShare LoopShare;
 

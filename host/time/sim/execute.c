@@ -24,7 +24,7 @@ static bool refuse_unknown(Error *error)
 static uint64_t number_in(const SimWave *wave, Operand operand)
 {
     uint64_t number = 0;
-    Cause unused = 0;
+    Taint unused = 0;
     wave_number(&wave->registers, operand, &number, &unused);
     return number;
 }

@@ -2,7 +2,7 @@
 #ifndef DSBENCH_TIME_SIM_SETTINGS_H
 #define DSBENCH_TIME_SIM_SETTINGS_H
 
-#include "gpu/banks/layout.h"
+#include "gpu/banks/bank_file.h"
 
 typedef struct {
     const char *target;

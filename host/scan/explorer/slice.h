@@ -1,32 +1,8 @@
 /* Which registers and instructions of a function its LDS addresses and its branches depend on. */
-#ifndef DSBENCH_SCAN_EXPLORER_USES_H
-#define DSBENCH_SCAN_EXPLORER_USES_H
+#ifndef DSBENCH_SCAN_EXPLORER_SLICE_H
+#define DSBENCH_SCAN_EXPLORER_SLICE_H
 
-#include "gpu/interpreter/program.h"
-
-/* flow.c: a function's basic blocks and loops, in the order in which to run them. */
-
-enum { NO_BLOCK = INT32_MAX };
-
-typedef struct {
-    uint32_t first_op;
-    uint32_t end_op;
-    uint32_t following; /* the block that it falls into, or that its call returns to */
-    uint32_t taken;     /* the block that its branch leads to */
-    uint32_t loop_end;  /* the block after the loop that it heads; 0 if it heads none */
-    uint32_t join;      /* the first block that all ways from here pass */
-} BasicBlock;
-
-/* Block 0 is the entry. A loop's blocks are consecutive, with its head first, and every edge leads
- * forward but those to the head of a loop around it. Code that no edge reaches is left out. */
-typedef LIST(BasicBlock) Flow;
-
-/* Empty if loops are nested deeper than LIMIT_LOOP_NESTING. */
-Flow flow_make(Arena *arena, const Program *program, size_t entry);
-
-bool op_is_call(const Op *op);
-
-/* uses.c */
+#include "scan/explorer/flow.h"
 
 enum { SCALAR_SET_WORDS = (SCALAR_COUNT + 63) / 64 };
 
@@ -39,9 +15,9 @@ typedef struct {
 typedef struct {
     uint32_t mask; /* its first SGPR, or ANY_MASK */
     RegisterSet vectors;
-} Lingering;
+} LiveUnderMask;
 
-enum { ANY_MASK = SCALAR_COUNT, MOST_LINGERING = 10 };
+enum { ANY_MASK = SCALAR_COUNT, MOST_SAVED_MASKS = 10 };
 
 /* What the registers are used for, from the start of a block on. */
 typedef struct {
@@ -50,32 +26,35 @@ typedef struct {
      * read later. Scalar code runs with no lane on, so then it matters whether the branch is taken.
      */
     bool guards_scalars;
-    /* These two only guide which paths are merged. */
+    /* What a later LDS address is made of, and what a later branch tests. These two only guide
+     * which paths are merged. */
     RegisterSet addressing;
-    RegisterSet steering;
+    RegisterSet branching;
     RegisterSet live; /* all that a needed instruction may read */
-    size_t lingering_count;
-    Lingering lingering[MOST_LINGERING];
-} BlockUses;
+    size_t mask_count;
+    LiveUnderMask under_masks[MOST_SAVED_MASKS];
+} LiveSets;
 
 /* An omission here makes a value unknown, so it costs precision and never truth. */
 typedef struct {
-    BlockUses *blocks;
+    LiveSets *blocks;
     bool *is_needed;       /* for each op */
     bool follows_pointers; /* a lane may point into the code object's constants or the arguments */
     bool watches_block;
-} Uses;
+} Slice;
 
 typedef struct {
     bool has_given_arguments;
     bool watches_block; /* every load that may read the block's size is needed */
-} UseOptions;
+} SliceOptions;
 
-Uses uses_find(Arena *arena, const Program *program, const Flow *flow, UseOptions options,
-               uint32_t wave_size);
+Slice slice_find(Arena *arena, const Program *program, const Flow *flow, SliceOptions options,
+                 uint32_t wave_size);
 
 /* It neither calls, returns nor reads its own address, so nothing else in its file can matter. */
 bool program_is_self_contained(const Program *program);
+
+void register_set_add(RegisterSet *set, Operand operand);
 
 static inline bool register_set_has(const RegisterSet *set, OperandKind kind, uint32_t index)
 {
