@@ -2,6 +2,6 @@
 #ifndef DSBENCH_BASE_VERSION_H
 #define DSBENCH_BASE_VERSION_H
 
-#define DSBENCH_VERSION "0.3.0"
+#define DSBENCH_VERSION "0.4.0"
 
 #endif
