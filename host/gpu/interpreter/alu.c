@@ -31,8 +31,8 @@ static bool evaluate_logic(const Wave *wave, const Op *op, Effect *effect)
         Formulas *naming = words == wave->size / 32 && op->sources[1].kind == OPERAND_SCALAR
                                ? wave->formulas
                                : NULL;
-        const Bits lefts = bits_named(naming, left.bits);
-        const Bits rights = bits_named(naming, right.bits);
+        const Bits lefts = bits_with_variable(naming, left.bits);
+        const Bits rights = bits_with_variable(naming, right.bits);
         for (size_t index = 0; index <= last; index++) {
             const uint32_t table = tables.results[index][0] & 15;
             /* A source's taint counts only if the table depends on that source. */

@@ -359,9 +359,9 @@ static void limit_to_exec(const Wave *wave, LaneSet set, LaneSet known, Taint ta
         const uint32_t off = ~bits_maybe(exec.bits);
         const Bits bits = {(uint32_t)((set & known) >> 32 * word) & ~off,
                            (uint32_t)(known >> 32 * word) | off, 0};
-        words[word] = (Scalar){
-            bits_combine(wave->formulas, TABLE_AND, exec.bits, bits_named(wave->formulas, bits)),
-            .taint = taint_join(exec.taint, taint)};
+        words[word] = (Scalar){bits_combine(wave->formulas, TABLE_AND, exec.bits,
+                                            bits_with_variable(wave->formulas, bits)),
+                               .taint = taint_join(exec.taint, taint)};
     }
 }
 

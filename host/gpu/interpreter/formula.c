@@ -9,9 +9,9 @@
  *     s_xor s4, exec, s4         s4   = c ? 0 : ~0
  *     s_or exec, exec, s4        exec = c ? ~0 : ~0, which is ~0
  *
- * All lanes are known to be on again, which known bits alone could not show. Both tables here are
- * caches that may forget, and a formula that grows too large is dropped: that loses knowledge, and
- * never makes any up. */
+ * All lanes are known to be on again, which known bits alone could not show. The unique table and
+ * the computed table are caches that may forget. Past MOST_STEPS in one operation, or MOST_NODES, a
+ * result keeps only its known bits: that loses knowledge, and never makes any up. */
 #include "gpu/interpreter/formula.h"
 
 #include "base/list.h"
@@ -79,12 +79,12 @@ uint32_t formulas_condition(Formulas *formulas)
 }
 
 /* Some bits are unknown, and no formula says what they depend on. */
-static bool is_nameless(Bits bits)
+static bool is_opaque(Bits bits)
 {
     return bits.formula == 0 && bits.known != UINT32_MAX;
 }
 
-/* Two masks with the same identity are the same mask, unless they are nameless. */
+/* Two masks with the same identity are the same mask, unless they are opaque. */
 static uint64_t identity(Bits bits)
 {
     return bits.formula << 32 | bits.value;
@@ -96,11 +96,11 @@ static size_t cache_slot(uint64_t one, uint64_t other, uint32_t third)
     return (((one * golden ^ other) + third) * golden >> 40) % CACHE_SLOTS;
 }
 
-Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
+Bits bits_select(Formulas *formulas, uint32_t condition, Bits one, Bits other)
 {
     const uint32_t known = one.known & other.known & ~(one.value ^ other.value);
     Bits either = {one.value & known, known, 0};
-    if (formulas == NULL || is_nameless(one) || is_nameless(other)) {
+    if (formulas == NULL || is_opaque(one) || is_opaque(other)) {
         return either;
     }
     if (identity(one) == identity(other)) {
@@ -119,12 +119,12 @@ Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other)
     return either;
 }
 
-Bits bits_named(Formulas *formulas, Bits bits)
+Bits bits_with_variable(Formulas *formulas, Bits bits)
 {
-    if (!is_nameless(bits)) {
+    if (!is_opaque(bits)) {
         return bits;
     }
-    return bits_either(formulas, formulas_condition(formulas), bits_known(bits_maybe(bits)),
+    return bits_select(formulas, formulas_condition(formulas), bits_known(bits_maybe(bits)),
                        bits_known(bits.value));
 }
 
@@ -149,7 +149,7 @@ static inline Bits combine_bits(uint32_t table, Bits left, Bits right)
 /* Whether the result is just `mask`, as in mask | 0, mask & mask or a move. */
 static inline bool leaves_alone(uint32_t table, Bits mask, Bits other)
 {
-    if (identity(mask) == identity(other) && !is_nameless(mask) && !is_nameless(other)) {
+    if (identity(mask) == identity(other) && !is_opaque(mask) && !is_opaque(other)) {
         return (table & ROWS_EQUAL) == (TABLE_LEFT & ROWS_EQUAL);
     }
     const uint32_t possible_rows = (other.value != UINT32_MAX ? ~TABLE_RIGHT & ALL_ROWS : 0) |
@@ -157,16 +157,16 @@ static inline bool leaves_alone(uint32_t table, Bits mask, Bits other)
     return ((table ^ TABLE_LEFT) & possible_rows) == 0;
 }
 
-static uint32_t first_condition(const Formulas *formulas, Bits bits)
+static uint32_t top_condition(const Formulas *formulas, Bits bits)
 {
     return bits.formula != 0 ? formulas->nodes[bits.formula].condition : 0;
 }
 
 /* The mask with the condition false and true; the same twice if it does not ask that. */
-static DiagramNode decide(const Formulas *formulas, Bits bits, uint32_t condition)
+static DiagramNode cofactors(const Formulas *formulas, Bits bits, uint32_t condition)
 {
-    return first_condition(formulas, bits) == condition ? formulas->nodes[bits.formula]
-                                                        : (DiagramNode){condition, bits, bits};
+    return top_condition(formulas, bits) == condition ? formulas->nodes[bits.formula]
+                                                      : (DiagramNode){condition, bits, bits};
 }
 
 static Bits expand(Formulas *formulas, uint32_t table, Bits left, Bits right);
@@ -187,7 +187,7 @@ __attribute__((always_inline)) static inline Bits combine(Formulas *formulas, ui
     if (leaves_alone(swapped_table, right, left)) {
         return right;
     }
-    if (formulas == NULL || is_nameless(left) || is_nameless(right)) {
+    if (formulas == NULL || is_opaque(left) || is_opaque(right)) {
         return plain;
     }
     const uint32_t if_equal = table & ROWS_EQUAL;
@@ -211,14 +211,14 @@ static Bits expand(Formulas *formulas, uint32_t table, Bits left, Bits right)
         return combine_bits(table, left, right);
     }
     formulas->steps_left--;
-    const uint32_t firsts[] = {first_condition(formulas, left), first_condition(formulas, right)};
+    const uint32_t firsts[] = {top_condition(formulas, left), top_condition(formulas, right)};
     const uint32_t condition = MAX(firsts[0], firsts[1]);
-    const DiagramNode lefts = decide(formulas, left, condition);
-    const DiagramNode rights = decide(formulas, right, condition);
+    const DiagramNode lefts = cofactors(formulas, left, condition);
+    const DiagramNode rights = cofactors(formulas, right, condition);
     const Bits set = combine(formulas, table, lefts.set, rights.set);
-    const Bits unset = is_nameless(set) ? set : combine(formulas, table, lefts.unset, rights.unset);
-    const Bits result = is_nameless(set) ? combine_bits(table, left, right)
-                                         : bits_either(formulas, condition, set, unset);
+    const Bits unset = is_opaque(set) ? set : combine(formulas, table, lefts.unset, rights.unset);
+    const Bits result = is_opaque(set) ? combine_bits(table, left, right)
+                                       : bits_select(formulas, condition, set, unset);
     *recent = (CachedResult){identity(left), identity(right), table, formulas->era, result};
     return result;
 }

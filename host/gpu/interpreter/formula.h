@@ -50,11 +50,11 @@ enum {
 Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right);
 
 /* Gives unknown bits a formula of their own if they have none, so that copies are seen to agree. */
-Bits bits_named(Formulas *formulas, Bits bits);
+Bits bits_with_variable(Formulas *formulas, Bits bits);
 
 /* A mask that is `one` if a condition holds, and otherwise `other`. The condition must be the
  * newest that formulas_condition() gave. */
 uint32_t formulas_condition(Formulas *formulas);
-Bits bits_either(Formulas *formulas, uint32_t condition, Bits one, Bits other);
+Bits bits_select(Formulas *formulas, uint32_t condition, Bits one, Bits other);
 
 #endif

@@ -1,28 +1,28 @@
 /* Carries a uniform base through an instruction, as divergence analysis does with affine values
  * (Collange, Defour and Zhang, "Dynamic detection of uniform and affine vectors", 2009).
  *
- * Take v1 = (s0 + v0) << 2, with s0 unknown and v0 the lane's number. The row is first run on the
- * offsets alone, which gives 0, 4, 8... It is run again with the base raised, and every lane rises
- * by the same 4. So the result is those offsets plus a new base, which is a multiple of 4.
+ * Take v1 = (s0 + v0) << 2, with s0 unknown and v0 the lane's number. The opcode is first run on
+ * the offsets alone, which gives 0, 4, 8... It is run again with the base raised, and every lane
+ * rises by the same 4. So the result is those offsets plus a new base, which is a multiple of 4.
  *
- * That holds for any row whose sources are all uniform, for sums and products, and for logic and
+ * That holds for any opcode whose sources are all uniform, for sums and products, and for logic and
  * shifts up to the first bit that they treat differently in two lanes. */
 #include "gpu/interpreter/alu.h"
 
 #include "gpu/interpreter/opcode.h"
 
 /* NOLINTBEGIN(clang-analyzer-core.*): as in evaluate.c */
-/* The low word of a source, as the row sees it. */
+/* The low word of a source, as the opcode sees it. */
 typedef struct {
     const Vector *vector;
     Vector spare;
     uint32_t unknown;     /* its bits that are not known */
-    uint32_t offset_bits; /* 32 if it is whole or uniform */
+    uint32_t offset_bits; /* it is base + offset in so many low bits; 32 if known or uniform */
     bool is_uniform;
 } Term;
 
 typedef struct {
-    const Opcode *row;
+    const Opcode *opcode;
     size_t term_count;
     Term terms[MOST_SOURCES];
     LaneSet lanes;  /* in which every term is as it says */
@@ -33,10 +33,10 @@ typedef struct {
     uint32_t known_low_bits;
 } AffineTrial;
 
-static FormShape source_shape(const Opcode *row, size_t index)
+static FormShape source_shape(const Opcode *opcode, size_t index)
 {
-    const Form form = row->sources[index];
-    return form_shapes[form == FORM_SAME ? row->results[0] : form];
+    const Form form = opcode->sources[index];
+    return form_shapes[form == FORM_SAME ? opcode->results[0] : form];
 }
 
 static uint32_t source_width(const Op *op, size_t index)
@@ -123,9 +123,9 @@ static void load_term(const Op *op, size_t index, AffineTrial *trial)
     }
 }
 
-static void run_row(AffineTrial *trial, uint32_t *results)
+static void run_opcode(AffineTrial *trial, uint32_t *results)
 {
-    trial->row->compute(&trial->values, trial->count);
+    trial->opcode->compute(&trial->values, trial->count);
     for (uint32_t lane = 0; lane < trial->count; lane++) {
         results[lane] = (uint32_t)trial->values.results[0][lane];
     }
@@ -149,23 +149,24 @@ static void follow_sum(AffineTrial *trial)
         EACH (value, trial->values.sources[index], trial->count) {
             ++*value;
         }
-        run_row(trial, raised);
+        run_opcode(trial, raised);
         EACH (value, trial->values.sources[index], trial->count) {
             --*value;
         }
-        const uint32_t first = raised[lanes_first(lanes)] - trial->offsets[lanes_first(lanes)];
+        const uint32_t first_slope =
+            raised[lanes_first(lanes)] - trial->offsets[lanes_first(lanes)];
         uint32_t slopes = 0;
         uint32_t differences = 0;
         EACH_LANE (lane, lanes) {
             slopes |= raised[lane] - trial->offsets[lane];
-            differences |= raised[lane] - trial->offsets[lane] - first;
+            differences |= raised[lane] - trial->offsets[lane] - first_slope;
         }
         const uint32_t base_zeros = low_zeros(terms[index].unknown);
         trial->known_low_bits = MIN(trial->known_low_bits, base_zeros + low_zeros(slopes));
         trial->offset_bits = MIN(trial->offset_bits, base_zeros + low_zeros(differences));
         trial->offset_bits = MIN(trial->offset_bits, terms[index].offset_bits + low_zeros(slopes));
     }
-    if ((trial->row->traits & PRODUCT) != 0 && terms[0].unknown != 0 && terms[1].unknown != 0) {
+    if ((trial->opcode->traits & PRODUCT) != 0 && terms[0].unknown != 0 && terms[1].unknown != 0) {
         const uint32_t zeros = low_zeros(terms[0].unknown) + low_zeros(terms[1].unknown);
         trial->known_low_bits = MIN(trial->known_low_bits, zeros);
         trial->offset_bits =
@@ -190,9 +191,9 @@ static uint32_t find_affected_bits(AffineTrial *trial, size_t index, uint32_t bi
     uint32_t clear[MAX_WAVE_SIZE];
     uint32_t set[MAX_WAVE_SIZE];
     fill_term(trial, index, bits);
-    run_row(trial, set);
+    run_opcode(trial, set);
     fill_term(trial, index, 0);
-    run_row(trial, clear);
+    run_opcode(trial, clear);
     const uint32_t first = lanes_first(computed_lanes(trial));
     const uint32_t affected = clear[first] ^ set[first];
     *flipped = clear[first] & affected;
@@ -216,8 +217,8 @@ static uint32_t bits_that_stay_linear(AffineTrial *trial, size_t index, uint32_t
     const uint32_t from = low_zeros(term->unknown);
     const uint32_t to = low_zeros(lowest);
     const uint32_t moved = term->unknown >> from << to;
-    const uint32_t odd = (flipped & lowest) != 0 ? affected & ~flipped : flipped;
-    return MIN(low_zeros((moved ^ affected) | odd), term->offset_bits - from + to);
+    const uint32_t mixed_polarity = (flipped & lowest) != 0 ? affected & ~flipped : flipped;
+    return MIN(low_zeros((moved ^ affected) | mixed_polarity), term->offset_bits - from + to);
 }
 
 /* `unknowns` are one or two terms. Where their bits do not meet, logic adds them like a sum. */
@@ -246,10 +247,10 @@ static void follow_logic(AffineTrial *trial, const size_t *unknowns, size_t coun
     trial->known_low_bits = 0;
 }
 
-/* False if the row does not keep a base. */
-static bool follow_row(const Op *op, AffineTrial *trial)
+/* False if the opcode does not keep a base. */
+static bool follow_opcode(const Op *op, AffineTrial *trial)
 {
-    const uint32_t traits = trial->row->traits;
+    const uint32_t traits = trial->opcode->traits;
     const bool is_sum = (traits & UPWARD) != 0;
     if (op->clamps || (traits & (UPWARD | IN_ORDER)) == 0) {
         return false;
@@ -258,10 +259,11 @@ static bool follow_row(const Op *op, AffineTrial *trial)
     size_t count = 0;
     for (size_t index = 0; index < trial->term_count; index++) {
         const Term *term = &trial->terms[index];
-        const bool is_data = is_sum ? (traits & NONLINEAR_A << index) == 0
-                                    : source_shape(trial->row, index).may_be_partly_known &&
-                                          trial->row->sources[index] != FORM_MASK;
-        if (!is_data && (term->unknown != 0 || (!is_sum && !term->is_uniform))) {
+        const bool may_have_base = is_sum
+                                       ? (traits & NONLINEAR_A << index) == 0
+                                       : source_shape(trial->opcode, index).may_be_partly_known &&
+                                             trial->opcode->sources[index] != FORM_MASK;
+        if (!may_have_base && (term->unknown != 0 || (!is_sum && !term->is_uniform))) {
             return false;
         }
         unknowns[count] = index;
@@ -273,7 +275,7 @@ static bool follow_row(const Op *op, AffineTrial *trial)
     for (size_t index = 0; index < trial->term_count; index++) {
         load_term(op, index, trial);
     }
-    run_row(trial, trial->offsets);
+    run_opcode(trial, trial->offsets);
     trial->offset_bits = trial->known_low_bits = 32;
     if (is_sum) {
         follow_sum(trial);
@@ -290,7 +292,7 @@ static void refine_scalar(const Wave *wave, const Op *op, AffineTrial *trial, Sc
         read_term(wave, op, index, 1, trial);
     }
     trial->count = 1;
-    if (follow_row(op, trial) && (low_mask(trial->known_low_bits) & ~result->bits.known) != 0) {
+    if (follow_opcode(op, trial) && (low_mask(trial->known_low_bits) & ~result->bits.known) != 0) {
         const uint32_t known = low_mask(trial->known_low_bits);
         result->bits = (Bits){trial->offsets[0] & known, known, 0};
     }
@@ -300,7 +302,7 @@ static bool are_high_words_uniform(const Wave *wave, const Op *op, const AffineT
 {
     for (size_t index = 0; index < trial->term_count; index++) {
         Vector spare;
-        if (source_shape(trial->row, index).bits == 64 &&
+        if (source_shape(trial->opcode, index).bits == 64 &&
             !is_uniform(wave_read(wave, op->sources[index], 1, &spare), trial->lanes, UINT32_MAX)) {
             return false;
         }
@@ -311,7 +313,7 @@ static bool are_high_words_uniform(const Wave *wave, const Op *op, const AffineT
 /* `result` has the known bits, which are true of the offsets too. */
 static void set_offsets(const AffineTrial *trial, LaneSet active, Vector *result)
 {
-    const uint32_t width = MIN(form_shapes[trial->row->results[0]].bits, 32);
+    const uint32_t width = MIN(form_shapes[trial->opcode->results[0]].bits, 32);
     const bool has_bits = (trial->lanes & ~result->known) == 0;
     const uint32_t known_bits =
         (has_bits ? result->known_bits : 0) | low_mask(trial->known_low_bits) | ~low_mask(width);
@@ -353,18 +355,18 @@ static bool has_base(const Wave *wave, const Op *op)
 
 void offsets_refine(const Wave *wave, const Op *op, Effect *effect)
 {
-    const Opcode *row = op->opcode;
-    const bool is_vector = (row->traits & VALU) != 0;
+    const Opcode *opcode = op->opcode;
+    const bool is_vector = (opcode->traits & VALU) != 0;
     const LaneSet active = is_vector ? wave_active(wave).maybe : 1;
     if (is_vector ? op->results[0].kind != OPERAND_VECTOR || active == 0 || !has_base(wave, op)
-                  : (row->traits & UPWARD) == 0) {
+                  : (opcode->traits & UPWARD) == 0) {
         return;
     }
     AffineTrial trial;
-    trial.row = row;
+    trial.opcode = opcode;
     trial.lanes = active;
     trial.term_count = 0;
-    while (trial.term_count < MOST_SOURCES && row->sources[trial.term_count] != FORM_NONE) {
+    while (trial.term_count < MOST_SOURCES && opcode->sources[trial.term_count] != FORM_NONE) {
         trial.term_count++;
     }
     if (!is_vector) {
@@ -381,7 +383,7 @@ void offsets_refine(const Wave *wave, const Op *op, Effect *effect)
     }
     trial.count = are_uniform ? 1 : wave->size;
     const bool is_all_uniform = are_uniform && are_high_words_uniform(wave, op, &trial);
-    if ((!is_all_uniform || (row->traits & UPWARD) != 0) && follow_row(op, &trial)) {
+    if ((!is_all_uniform || (opcode->traits & UPWARD) != 0) && follow_opcode(op, &trial)) {
         set_offsets(&trial, active, &effect->vectors[0]);
     }
     for (uint32_t word = 0; is_all_uniform && word < MIN(op->results[0].count, 2); word++) {

@@ -131,7 +131,7 @@ static bool merge_vector(const Wave *wave, uint32_t path, Vector *into, const Ve
     if (is_guarded) {
         Bits guard[2] = {bits_known(0), bits_known(0)};
         for (uint32_t word = 0; word < wave->size / 32; word++) {
-            guard[word] = bits_either(wave->formulas, path, guard_of(wave, into, same, word),
+            guard[word] = bits_select(wave->formulas, path, guard_of(wave, into, same, word),
                                       guard_of(wave, other, same, word));
         }
         set_guard(into, guard);
@@ -162,7 +162,7 @@ bool wave_merge(Wave *into, const Wave *other, Taint taint)
         const bool is_mask = ours->bits.formula != 0 || theirs.bits.formula != 0 ||
                              index == SGPR_EXEC || index == SGPR_EXEC + 1;
         const Bits bits =
-            bits_either(is_mask ? into->formulas : NULL, path, ours->bits, theirs.bits);
+            bits_select(is_mask ? into->formulas : NULL, path, ours->bits, theirs.bits);
         const bool differ = bits.known != (ours->bits.known & theirs.bits.known);
         const Origin origin = ours->origin == theirs.origin ? ours->origin : 0;
         loses = loses || bits.known != ours->bits.known || origin != ours->origin;
@@ -221,7 +221,7 @@ void wave_set_scalar(Wave *wave, Operand operand, uint32_t word, Scalar value)
     if (scalar_is_known(value)) {
         value.taint = 0;
     } else if (index == SGPR_EXEC || index == SGPR_EXEC + 1) {
-        value.bits = bits_named(wave->formulas, value.bits);
+        value.bits = bits_with_variable(wave->formulas, value.bits);
     }
     wave->scalars[index] = value;
 }

@@ -43,15 +43,15 @@ typedef struct {
     uint32_t call_depth;
     uint32_t uncounted_loops; /* around the running block */
     uint32_t shared_rounds;   /* running ones, in which several paths take turns */
-    uint64_t serial;          /* the latest round or stretch */
+    uint64_t serial;          /* the latest id given to a Position's round or stretch */
 } Explorer;
 
 typedef struct RunningLoop {
     struct RunningLoop *outer;
     uint32_t head;
-    bool was_left;   /* in this trip */
-    Taint taint;     /* of the branch that made its trips unknown */
-    Taint uncounted; /* the same, of any trip */
+    bool was_left;          /* in this trip */
+    Taint taint;            /* of the branch that made its trips unknown */
+    Taint trip_count_taint; /* the worst of those; 0 while the count is known */
     uint32_t unknown_trips;
     Bits exec[2];      /* at the start of this trip */
     WavePath *earlier; /* at the start of earlier trips, the latest first */
@@ -76,9 +76,9 @@ static void abandon(Explorer *explorer, WavePath *path, Taint taint)
 /* Adds a path to those at the start of a block. */
 static void gather(Explorer *explorer, WavePath **paths, WavePath *path, const LiveSets *sets)
 {
-    WavePath *alike = paths_find_alike(*paths, path, sets, true);
+    WavePath *alike = paths_find_alike(*paths, path, sets, ALIKE_IN_ADDRESSES);
     if (alike == NULL && paths_count(*paths) >= MOST_PATHS_AT_BLOCK) {
-        alike = paths_find_alike(*paths, path, sets, false);
+        alike = paths_find_alike(*paths, path, sets, ALIKE_IN_BRANCHES);
         alike = alike != NULL ? alike : *paths;
     }
     if (alike == NULL) {
@@ -138,22 +138,23 @@ static bool has_exec(const Wave *wave, const Bits exec[2])
 /* For a branch on an unknown EXEC. Vector code does nothing while no lane is on, so the side for
  * that case needs no path of its own if the other side leads there anyway, and leaves the scalars
  * alone. Nor can a trip be a loop's last if it turned no lane off. */
-static bool skips_nothing(const Explorer *explorer, const CallFrame *frame, const WavePath *path,
-                          const BasicBlock *block, uint32_t side_with_none)
+static bool can_omit_execz_edge(const Explorer *explorer, const CallFrame *frame,
+                                const WavePath *path, const BasicBlock *block,
+                                uint32_t execz_successor)
 {
-    if (side_with_none == NO_BLOCK) {
+    if (execz_successor == NO_BLOCK) {
         return false;
     }
-    if (frame->loop != NULL && !is_in_loop(frame, frame->loop, side_with_none)) {
-        const uint32_t other = side_with_none == block->taken ? block->following : block->taken;
+    if (frame->loop != NULL && !is_in_loop(frame, frame->loop, execz_successor)) {
+        const uint32_t other = execz_successor == block->taken ? block->following : block->taken;
         return other == frame->loop->head && has_exec(&path->wave, frame->loop->exec) &&
                frame->loop->unknown_trips == 0 && explorer->steps <= explorer->step_limit;
     }
-    const BasicBlock *side = &frame->routine->flow.items[side_with_none];
+    const BasicBlock *side = &frame->routine->flow.items[execz_successor];
     const bool only_branches = side->end_op - side->first_op == 1 && side->following == NO_BLOCK;
     return block->post_dominator != NO_BLOCK &&
            !frame->routine->slice.blocks[block - frame->routine->flow.items].guards_scalars &&
-           (block->post_dominator == side_with_none ||
+           (block->post_dominator == execz_successor ||
             (only_branches && block->post_dominator == side->taken));
 }
 
@@ -165,8 +166,8 @@ static void fork_path(Explorer *explorer, CallFrame *frame, WavePath *path, cons
     path->control_taint = taint_join(path->control_taint, path->latest_fork);
     path->stretch = ++explorer->serial;
     if (branch->sources[0].first == SGPR_EXEC &&
-        skips_nothing(explorer, frame, path, block,
-                      branch->wants_zero ? block->taken : block->following)) {
+        can_omit_execz_edge(explorer, frame, path, block,
+                            branch->wants_zero ? block->taken : block->following)) {
         take_side(explorer, frame, path, block, !branch->wants_zero);
         return;
     }
@@ -305,20 +306,20 @@ static bool needs_trip(Explorer *explorer, CallFrame *frame, WavePath *path)
 {
     RunningLoop *loop = frame->loop;
     const LiveSets *head = &frame->routine->slice.blocks[loop->head];
-    uint32_t *unsettled_in = &frame->routine->unsettled_in[loop->head];
+    uint32_t *widened_in_run = &frame->routine->widened_in_run[loop->head];
     const uint32_t run = explorer->events->position.run + 1;
     const bool is_out_of_steps = explorer->steps > explorer->step_limit;
     const Taint taint = loop->was_left ? loop->taint : taint_of_limit();
-    loop->uncounted = taint_join(loop->uncounted, taint);
+    loop->trip_count_taint = taint_join(loop->trip_count_taint, taint);
     path->control_taint = taint_join(path->control_taint, taint);
     if (is_out_of_steps) {
         event_emit(explorer->events, (Event){EVENT_OUT_OF_STEPS, .taint = taint_of_limit()});
     }
-    WavePath *alike = paths_find_alike(loop->earlier, path, head, true);
-    if (alike == NULL && (is_out_of_steps || *unsettled_in == run ||
+    WavePath *alike = paths_find_alike(loop->earlier, path, head, ALIKE_IN_ADDRESSES);
+    if (alike == NULL && (is_out_of_steps || *widened_in_run == run ||
                           paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS)) {
-        *unsettled_in = run;
-        alike = paths_find_alike(loop->earlier, path, head, false);
+        *widened_in_run = run;
+        alike = paths_find_alike(loop->earlier, path, head, ALIKE_IN_BRANCHES);
         const bool is_full =
             paths_count(loop->earlier) >= LIMIT_UNKNOWN_TRIPS + MOST_PATHS_AT_BLOCK;
         alike = alike == NULL && is_full ? loop->earlier : alike;
@@ -393,7 +394,7 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
         end_trip(explorer, frame);
         event_emit(explorer->events, (Event){EVENT_TRIP_END, .op = first});
     } while (frame->waiting[head] != NULL);
-    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, .taint = loop.uncounted});
+    event_emit(explorer->events, (Event){EVENT_LOOP_END, first, .taint = loop.trip_count_taint});
     explorer->uncounted_loops -= loop.unknown_trips > 0;
     paths_release(&explorer->pool, loop.earlier);
     frame->loop = loop.outer;
@@ -487,11 +488,11 @@ bool explore_group(Routines *routines, const KernelLaunch *launch, EventStream *
         launch_start_wave(launch, wave, &path->wave);
         explorer.steps = 0;
         path->stretch = ++explorer.serial;
-        const bool has_dismissed_flat =
-            explorer.memory.has_dismissed_flat && !explorer.memory.has_flat_lds;
+        const bool assumed_flat_not_lds =
+            explorer.memory.assumed_flat_not_lds && !explorer.memory.has_flat_lds;
         run_routine(&explorer, routine, path, 0);
         /* This wave may have handed an earlier one a pointer into the LDS. */
-        if (has_dismissed_flat && explorer.memory.has_flat_lds) {
+        if (assumed_flat_not_lds && explorer.memory.has_flat_lds) {
             abandon(&explorer, NULL, taint_make(TAINT_LOADED, 0));
         }
     }

@@ -301,7 +301,7 @@ static void access_flat_lds(WaveMemory *memory, const Wave *wave, const Op *op,
         vector_add(&offsets, (uint32_t)op->memory.offset);
     }
     const LaneSet undecided = is_from_host(wave, op) ? 0 : lanes.maybe & ~decided;
-    memory->has_dismissed_flat |= undecided != 0;
+    memory->assumed_flat_not_lds |= undecided != 0;
     lanes.maybe &= inside | (memory->has_flat_lds ? undecided : 0);
     lanes.surely &= inside;
     lanes.taint = taint_join(lanes.taint, addresses->taint);

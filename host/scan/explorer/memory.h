@@ -16,7 +16,7 @@ typedef struct {
     uint32_t first_scratch_vector;
     bool has_flat_lds; /* some code forms a flat address in the LDS, or may */
     bool has_flat_scratch;
-    bool has_dismissed_flat; /* an unknown flat address was taken not to be in the LDS */
+    bool assumed_flat_not_lds; /* an unknown flat address was taken not to be in the LDS */
 } WaveMemory;
 
 /* Takes note of the code that was decoded since the last time. */

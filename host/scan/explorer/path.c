@@ -117,11 +117,11 @@ static bool registers_alike(const Wave *one, const Wave *other, const RegisterSe
 }
 
 WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const LiveSets *sets,
-                           bool minds_addresses)
+                           Likeness likeness)
 {
     for (; paths != NULL; paths = paths->next) {
         if (registers_alike(&paths->wave, &path->wave, &sets->branching, false) &&
-            (!minds_addresses ||
+            (likeness == ALIKE_IN_BRANCHES ||
              registers_alike(&paths->wave, &path->wave, &sets->addressing, true))) {
             return paths;
         }

@@ -30,10 +30,13 @@ WavePath *paths_pop(WavePath **paths);
 void paths_push(WavePath **paths, WavePath *path);
 size_t paths_count(const WavePath *paths);
 
+/* What two paths must agree on: the flags that later branches test, or also later addresses. */
+typedef enum { ALIKE_IN_BRANCHES, ALIKE_IN_ADDRESSES } Likeness;
+
 /* The first of `paths` that would lose nothing of importance in a merge with `path` at the start of
- * this block; NULL if there is none. Unless `minds_addresses`, only branch flags are important. */
+ * this block; NULL if there is none. */
 WavePath *paths_find_alike(WavePath *paths, const WavePath *path, const LiveSets *sets,
-                           bool minds_addresses);
+                           Likeness likeness);
 
 /* Makes an instruction's results unknown in every lane, for when nothing will read them. */
 void path_pass_over(WavePath *path, const Op *op);

@@ -129,7 +129,7 @@ const Routine *routines_find(Routines *routines, uint64_t address, uint64_t *ste
                                 (SliceOptions){routines->launch->options->arguments.count > 0,
                                                launch_may_read_assumed_block(routines->launch)},
                                 routines->launch->machine.wave_size);
-    routine->unsettled_in = NEW(arena, uint32_t, routine->flow.count);
+    routine->widened_in_run = NEW(arena, uint32_t, routine->flow.count);
     *steps += program->ops.count;
     return routine;
 }

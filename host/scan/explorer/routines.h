@@ -27,7 +27,7 @@ typedef struct {
     Flow flow;         /* empty if it is too tangled */
     Slice slice;
     /* For a loop's head: the latest run, from 1, in which its addresses kept changing. */
-    uint32_t *unsettled_in;
+    uint32_t *widened_in_run;
 } Routine;
 
 /* Those of one kernel. */

@@ -1,8 +1,9 @@
-/* Each address of each instruction spans some bytes, and needs them for some phases (liveness.c).
- * Two that overlap in both bytes and phases are of one buffer, as live ranges that interfere are in
- * a register allocator. That alone makes it safe to lay each buffer out anew. Neighbours that are
- * written alike and read alike are then joined too, since an unrolled loop makes such pieces of one
- * array, and an author can only change them together. */
+/* Each address of each instruction spans some bytes, and needs them for some *phases*, which are
+ * the times between barriers (liveness.c). Two that overlap in both bytes and phases are of one
+ * buffer, as live ranges that interfere are in a register allocator. So are two that overlap in
+ * bytes while one access at unknown addresses may use both. These two rules make it safe to lay
+ * each buffer out anew. Neighbours that are written alike and read alike are then joined too, since
+ * an unrolled loop makes such pieces of one array, and an author can only change them together. */
 #include "scan/fixes/buffers.h"
 
 #include "base/text.h"
@@ -53,7 +54,7 @@ static bool clip_stream(AddressStream *stream, uint32_t end)
     return stream->end > 0;
 }
 
-static bool run_together(const BufferSearch *search, const Traffic *one, const Traffic *other)
+static bool have_same_phases(const BufferSearch *search, const Traffic *one, const Traffic *other)
 {
     const Phases *phases = &search->phases;
     return memcmp(phases->of_segment[one->segment], phases->of_segment[other->segment],
@@ -83,7 +84,7 @@ static void add_unknown(BufferSearch *search, const Traffic *traffic, uint32_t a
             align >= size || traffic->instruction->direction == ACCESS_ATOMIC ? size : 0;
     }
     LIST_EACH (earlier, &search->unknowns) {
-        if (run_together(search, earlier->traffic, traffic) &&
+        if (have_same_phases(search, earlier->traffic, traffic) &&
             reads(earlier->traffic) == reads(traffic)) {
             unknown.phases = earlier->phases;
             break;
@@ -215,14 +216,14 @@ static void join_all(BufferSearch *search, JoinRule *rule)
     }
 }
 
-static bool overlap_in_one_phase(const BufferSearch *search, const Buffer *first,
-                                 const Buffer *later)
+static bool overlap_in_same_phases(const BufferSearch *search, const Buffer *first,
+                                   const Buffer *later)
 {
     return overlap(first, later) &&
-           run_together(search, first->streams.items->traffic, later->streams.items->traffic);
+           have_same_phases(search, first->streams.items->traffic, later->streams.items->traffic);
 }
 
-/* An unknown access that may use both would have to know whose turn it is. */
+/* An unknown access that may use both could not tell which layout the bytes have. */
 static bool interfere(const BufferSearch *search, const Buffer *first, const Buffer *later)
 {
     if (!overlap(first, later)) {
@@ -282,7 +283,7 @@ static bool are_pieces_of_a_tile(const BufferSearch *search, const Buffer *first
                                                are_like_neighbours(search, first, later));
 }
 
-static bool are_turns_of_a_tile(const BufferSearch *search, const Buffer *first,
+static bool are_pipeline_stages(const BufferSearch *search, const Buffer *first,
                                 const Buffer *later)
 {
     return interfere(search, first, later) ||
@@ -328,7 +329,7 @@ static uint32_t shape_of(const AddressStream *stream)
     return (uint32_t)text_hash(facts, count * sizeof *facts);
 }
 
-/* ---- Lanes that cannot all be on ---- */
+/* ---- Clipping streams that run out of bounds ---- */
 
 /* In `if (tid < rows) sum += s[tid * 32]`, lanes that may be on run through the arrays after `s`
  * and off the end of the LDS. Such a stream is ended at the next array that is complete without it.
@@ -392,7 +393,7 @@ Buffers buffers_find(Arena *arena, const Workload *workload)
         buffer->start -= buffer->start % search.grain;
         buffer->end = MIN(ROUND_UP(buffer->end, search.grain), workload_lds_end(workload));
     }
-    join_all(&search, overlap_in_one_phase);
+    join_all(&search, overlap_in_same_phases);
     LIST_EACH (buffer, &search.buffers) {
         find_phases(&search, buffer);
     }
@@ -404,7 +405,7 @@ Buffers buffers_find(Arena *arena, const Workload *workload)
             }
         }
         join_all(&search, are_pieces_of_a_tile);
-        join_all(&search, are_turns_of_a_tile);
+        join_all(&search, are_pipeline_stages);
     }
     LIST_EACH (buffer, &search.buffers) {
         note_neighbours(&search, buffer);

@@ -1,11 +1,13 @@
-/* A branch-and-bound search, for each buffer that has a fault. The candidates are every swizzle
- * that changes a bank, and every padding of the buffer's rows. A sample of the visits puts them in
- * order. Then each is tried on all visits, and dropped as soon as it tears an access or falls
- * behind the best of its kind.
+/* A branch-and-bound search, for each buffer with a conflict or a misalignment. The candidates are
+ * every swizzle that changes a bank, and every padding of the buffer's rows. A sample of the visits
+ * puts them in order. Then each is tried on all visits, and dropped as soon as it falls behind the
+ * best of its kind, or *tears* an access: parts bytes that one instruction has to move together. To
+ * *split* an access is to do that on purpose, with an instruction for each piece.
  *
- * Take a tile of 32 by 32 floats that is written by rows and read by columns. Swizzle<5,2,5> and 4
- * bytes after each row both leave no conflict on the sample, and so are tried first. After them,
- * Swizzle<4,2,5> is dropped part way through the reads, where it leaves 2 ways. */
+ * Take a tile of 32 by 32 floats that is written by rows and read by columns. CuTe's Swizzle<5,2,5>
+ * on bytes (remap.h) and 4 bytes after each row both leave no conflict on the sample, and so are
+ * tried first. After them, Swizzle<4,2,5> is dropped part way through the reads, where it leaves 2
+ * ways. */
 #include "scan/fixes/fixes.h"
 
 #include "scan/fixes/trial.h"
@@ -36,7 +38,7 @@ typedef struct {
 /* The best so far of one kind. One whose `bytes` is 0 stands for the region as it is. */
 typedef struct {
     Fix best;
-    Fix best_handy;
+    Fix best_easy;
     size_t tried_visits;
 } Leaders;
 
@@ -52,8 +54,9 @@ static FixKind kind_of(const FixSearch *search, const Fix *fix)
 }
 
 /* Whether it is as easy to take as one of its kind can be: a padding of the tile's own rows, or a
- * swizzle that splits no pair; and in place of any swizzle that the tile has, not on top of it. */
-static bool is_handy(const Region *region, const Fix *fix)
+ * swizzle that keeps each ds_read2 and ds_write2; and in place of any swizzle that the tile has,
+ * not on top of it. */
+static bool is_easy(const Region *region, const Fix *fix)
 {
     return fix->remap.undone.bits == region->tile.swizzle.bits &&
            (fix->remap.pad > 0 ? fix->remap.row == region->tile.row : fix->split_pairs == 0);
@@ -78,7 +81,7 @@ static int best_first(const void *left_item, const void *right_item)
 
 static bool can_lead(const Region *region, const Fix *fix, const Leaders *leaders)
 {
-    return best_first(fix, is_handy(region, fix) ? &leaders->best_handy : &leaders->best) < 0;
+    return best_first(fix, is_easy(region, fix) ? &leaders->best_easy : &leaders->best) < 0;
 }
 
 /* False once the fix tears an access or can no longer lead. */
@@ -187,8 +190,9 @@ static bool cures(const Fix *fix)
     return fix->bytes > 0 && fix->cost.extra_cycles == 0;
 }
 
-/* A handy fix makes one that is no faster a repeat. Splitting wide accesses is trouble, so it is
- * offered only for a conflict that no other fix removes. */
+/* Of each kind, the easiest, and the best unless the easiest is about as good. Splitting wide
+ * accesses is trouble, so those kinds get one fix each, and only if no other removes the conflict.
+ */
 static void list_leaders(Arena *arena, const Leaders leaders[KINDS], Region *region)
 {
     const Fix *swizzle = &leaders[KIND_SWIZZLE].best;
@@ -196,23 +200,23 @@ static void list_leaders(Arena *arena, const Leaders leaders[KINDS], Region *reg
     const double unsplit = MIN(swizzle->cost.lds_cycles, pad->cost.lds_cycles);
     const FixKind end = cures(swizzle) || cures(pad) ? KIND_SPLITTING_SWIZZLE : KINDS;
     for (FixKind kind = 0; kind < end; kind++) {
-        const Fix *handy = &leaders[kind].best_handy;
+        const Fix *easy = &leaders[kind].best_easy;
         const Fix *best = &leaders[kind].best;
         const bool splits = kind >= KIND_SPLITTING_SWIZZLE;
         const double to_beat = splits ? unsplit : region->cost.lds_cycles;
         const bool mends = region->misaligned > 0;
-        const bool lists_handy =
-            handy->bytes > 0 && (mends || is_worth_a_change(to_beat, handy->cost.lds_cycles));
-        const bool is_repeat = lists_handy && handy->groups >= best->groups &&
-                               (handy->cost.extra_cycles == 0 || best->cost.extra_cycles > 0) &&
-                               !is_worth_a_change(handy->cost.lds_cycles, best->cost.lds_cycles);
+        const bool lists_easy =
+            easy->bytes > 0 && (mends || is_worth_a_change(to_beat, easy->cost.lds_cycles));
+        const bool is_repeat = lists_easy && easy->groups >= best->groups &&
+                               (easy->cost.extra_cycles == 0 || best->cost.extra_cycles > 0) &&
+                               !is_worth_a_change(easy->cost.lds_cycles, best->cost.lds_cycles);
         const bool lists_best = best->bytes > 0 && !is_repeat &&
                                 (mends || is_worth_a_change(to_beat, best->cost.lds_cycles));
         if (lists_best) {
             LIST_PUSH(arena, &region->fixes, *best);
         }
-        if (lists_handy && !(splits && lists_best)) {
-            LIST_PUSH(arena, &region->fixes, *handy);
+        if (lists_easy && !(splits && lists_best)) {
+            LIST_PUSH(arena, &region->fixes, *easy);
         }
     }
     LIST_SORT(&region->fixes, best_first);
@@ -241,7 +245,8 @@ static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, co
                        Region *region)
 {
     SCRATCH_ARENA(scratch);
-    /* What follows a region moves up as it grows. The last may grow into another's turn. */
+    /* What follows a region moves up as it grows. The last may grow into bytes that are not live.
+     */
     const uint32_t end = region->first_byte + region->bytes;
     const uint32_t free_bytes = buffer->shares_bytes && buffer->is_last ? use->bytes - end : 0;
     const uint32_t limit = use->workload->machine.target.family->lds_bytes;
@@ -259,18 +264,18 @@ static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, co
     const Fix none = {.cost.lds_cycles =
                           region->misaligned > 0 ? DBL_MAX : region->cost.lds_cycles};
     Leaders leaders[KINDS] = {{none, none, 0}, {none, none, 0}, {none, none, 0}, {none, none, 0}};
-    /* The tile's own rows come first, so that the limit on visits never leaves them out. */
+    /* The tile's own rows come first, with half of the visits that may be tried. */
     for (int round = 0; round < 2; round++) {
         LIST_EACH (fix, &search.candidates) {
             Leaders *rivals = &leaders[kind_of(&search, fix)];
-            const bool is_own_row = fix->remap.pad > 0 && is_handy(region, fix);
+            const bool is_own_row = fix->remap.pad > 0 && is_easy(region, fix);
             const size_t most_visits = is_own_row ? MOST_TRIED_VISITS / 2 : MOST_TRIED_VISITS;
             if (is_own_row == (round == 0) && rivals->tried_visits < most_visits &&
                 try_in_full(&search, rivals, fix)) {
                 fix->added = MAX(fix->bytes - region->bytes, free_bytes) - free_bytes;
                 fix->groups = groups_per_unit(use->workload, use->bytes + fix->added);
                 rivals->best = best_first(fix, &rivals->best) < 0 ? *fix : rivals->best;
-                rivals->best_handy = is_handy(region, fix) ? *fix : rivals->best_handy;
+                rivals->best_easy = is_easy(region, fix) ? *fix : rivals->best_easy;
             }
         }
     }
@@ -308,7 +313,7 @@ static void add_region(Arena *arena, LdsUse *use, Buffer *buffer, Remedies *reme
 {
     Region region = {.shares_bytes = buffer->shares_bytes};
     const FixTrial trial = trial_start(arena, &use->forms, buffer, &region);
-    if (!trial.has_fault) {
+    if (!trial.is_slowed) {
         return;
     }
     widen(use, &trial, buffer);

@@ -102,7 +102,7 @@ static void price_as_it_stands(FixTrial *trial, TriedStream *tried, Region *regi
             MIN(clean / addresses_each, cost.busy.cycles) * (double)visit->count;
         region->is_priced &= figure_is_known(cost.busy);
         tried->is_misaligned |= cost.banks.verdict == BANK_MISALIGNED;
-        trial->has_fault |= !traffic->is_clean && visit->count > 0 &&
+        trial->is_slowed |= !traffic->is_clean && visit->count > 0 &&
                             (cost.banks.verdict == BANK_MISALIGNED || cost.banks.extra_cycles > 0);
     }
 }

@@ -30,7 +30,7 @@ typedef struct {
     uint32_t widest;      /* the alignment of its widest access, and at least a dword */
     uint32_t least_grain; /* for the accesses that cannot be split, or whose address is not known */
     uint32_t bank_row_bytes; /* after which the banks repeat */
-    bool has_fault;
+    bool is_slowed;          /* by a conflict or a misalignment */
 } FixTrial;
 
 /* Prices the buffer as it stands, and fills in the region's users and costs. */
