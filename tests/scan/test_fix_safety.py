@@ -263,6 +263,15 @@ class SafetyTest(CommandTest):
         rows = self.rows("scan", "tiles.co", "--suggest", "--brief", "--block", THREADS)
         self.assertEqual([len(lines_in(row["locations"])) for row in rows], [2, 2, 2])
 
+    def test_a_padding_does_not_grow_into_an_array_whose_addresses_are_unknown(self):
+        tile = [[fill("write", 4, 0, 4096)], [Access("read", 4, 0, "tid%32*128 + k*4", 4)]]
+        table = [Access(kind, 4, 4096, "loaded * 4 % 2048", 1) for kind in ("write", "read")]
+        later = [[fill("write", 8, 0, 4096)], [fill("read", 16, 0, 4096)]]
+        self.build([[tile[0] + table[:1], tile[1] + table[1:], *later]])
+        page = self.dsbench("scan", "tiles.co", "--suggest", "--block", THREADS).stdout
+        self.assertRegex(page, r"use these bytes in turn(.|\n)*Adds \d+ bytes of LDS")
+        self.assertNotIn("only other turns use", page)
+
     def test_a_buffer_is_apart_only_if_it_is_surely_written_anew(self):
         first = [[fill("write", 4, 0, 4096)], [Access("read", 4, 0, "tid%32*128 + k*4", 4)]]
         reread = [Access("read", 8, 0, "tid%16*256 + (tid/16 + k*8) * 8", 4)]

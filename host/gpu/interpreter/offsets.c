@@ -294,7 +294,8 @@ static void refine_scalar(const Wave *wave, const Op *op, AffineTrial *trial, Sc
     trial->count = 1;
     if (follow_opcode(op, trial) && (low_mask(trial->known_low_bits) & ~result->bits.known) != 0) {
         const uint32_t known = low_mask(trial->known_low_bits);
-        result->bits = (Bits){trial->offsets[0] & known, known, 0};
+        result->bits =
+            (Bits){result->bits.value | (trial->offsets[0] & known), result->bits.known | known, 0};
     }
 }
 

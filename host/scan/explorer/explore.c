@@ -53,7 +53,7 @@ typedef struct RunningLoop {
     Taint taint;            /* of the branch that made its trips unknown */
     Taint trip_count_taint; /* the worst of those; 0 while the count is known */
     uint32_t unknown_trips;
-    Bits exec[2];      /* at the start of this trip */
+    Bits exec[2];      /* at the start of this trip; opaque if its paths differ in it */
     WavePath *earlier; /* at the start of earlier trips, the latest first */
 } RunningLoop;
 
@@ -130,6 +130,7 @@ static bool has_exec(const Wave *wave, const Bits exec[2])
     for (uint32_t word = 0; word < wave->size / 32; word++) {
         const Bits bits = wave->scalars[SGPR_EXEC + word].bits;
         is_same &= bits.formula == exec[word].formula && bits.value == exec[word].value &&
+                   bits.known == exec[word].known &&
                    (bits.formula != 0 || bits.known == UINT32_MAX);
     }
     return is_same;
@@ -370,6 +371,16 @@ static bool is_awaited(const CallFrame *frame, uint32_t head)
     return index < frame->routine->flow.items[head].loop_end;
 }
 
+static void note_exec(RunningLoop *loop, const WavePath *paths)
+{
+    for (uint32_t word = 0; word < 2; word++) {
+        loop->exec[word] = paths != NULL ? paths->wave.scalars[SGPR_EXEC + word].bits : (Bits){0};
+    }
+    for (const WavePath *path = paths; path != NULL; path = path->next) {
+        loop->exec[0] = has_exec(&path->wave, loop->exec) ? loop->exec[0] : (Bits){0};
+    }
+}
+
 static void run_blocks(Explorer *explorer, CallFrame *frame, uint32_t first, uint32_t end);
 
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_LOOP_NESTING bounds it */
@@ -387,9 +398,7 @@ static void run_loop(Explorer *explorer, CallFrame *frame, uint32_t head)
         remember(explorer, &loop, path);
     }
     do {
-        for (uint32_t word = 0; word < 2 && frame->waiting[head] != NULL; word++) {
-            loop.exec[word] = frame->waiting[head]->wave.scalars[SGPR_EXEC + word].bits;
-        }
+        note_exec(&loop, frame->waiting[head]);
         run_blocks(explorer, frame, head, frame->routine->flow.items[head].loop_end);
         end_trip(explorer, frame);
         event_emit(explorer->events, (Event){EVENT_TRIP_END, .op = first});
@@ -450,9 +459,10 @@ static uint32_t count_vectors(Explorer *explorer, const Program *program)
     uint32_t registers = program->vectors;
     uint32_t dwords = explorer->memory.launch->kernel->descriptor.scratch_bytes / 4;
     LIST_EACH (op, &program->ops) {
-        if (op->kind == OP_JUMP && registers != program->register_file) {
+        if (op->kind == OP_JUMP) {
             registers = program->register_file;
             dwords += LIMIT_SCRATCH_BYTES / 4 / 8;
+            break;
         }
     }
     explorer->memory.first_scratch_vector = registers;

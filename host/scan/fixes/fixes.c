@@ -248,7 +248,8 @@ static void find_fixes(Arena *arena, const LdsUse *use, const Buffer *buffer, co
     /* What follows a region moves up as it grows. The last may grow into bytes that are not live.
      */
     const uint32_t end = region->first_byte + region->bytes;
-    const uint32_t free_bytes = buffer->shares_bytes && buffer->is_last ? use->bytes - end : 0;
+    const bool has_room = buffer->shares_bytes && buffer->is_last && buffer->unknowns.count == 0;
+    const uint32_t free_bytes = has_room ? use->bytes - end : 0;
     const uint32_t limit = use->workload->machine.target.family->lds_bytes;
     FixSearch search = {&scratch, trial, region,
                         .spare_bytes = free_bytes + limit - MIN(use->bytes, limit)};
