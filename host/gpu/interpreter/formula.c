@@ -16,7 +16,7 @@
 
 #include "base/list.h"
 
-enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 11, MOST_STEPS = 64 };
+enum { MOST_NODES = 1 << 15, CACHE_SLOTS = 1 << 11, MOST_STEPS = 32 };
 
 /* More truth tables, which also serve as sets of rows. */
 enum {
@@ -229,4 +229,30 @@ Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right)
         formulas->steps_left = MOST_STEPS;
     }
     return combine(formulas, table, left, right);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): steps_left bounds the depth */
+static uint32_t find_outside(Formulas *formulas, Bits inner, Bits outer, uint32_t sought)
+{
+    sought &= bits_maybe(inner) & ~outer.value;
+    if (sought == 0 || inner.formula == 0 || outer.formula == 0 || formulas->steps_left == 0) {
+        return sought;
+    }
+    if (inner.formula == outer.formula) {
+        return 0;
+    }
+    formulas->steps_left--;
+    const uint32_t tops[] = {top_condition(formulas, inner), top_condition(formulas, outer)};
+    const DiagramNode inners = cofactors(formulas, inner, MAX(tops[0], tops[1]));
+    const DiagramNode outers = cofactors(formulas, outer, MAX(tops[0], tops[1]));
+    const uint32_t found = find_outside(formulas, inners.unset, outers.unset, sought);
+    return found | find_outside(formulas, inners.set, outers.set, sought & ~found);
+}
+
+uint32_t bits_outside(Formulas *formulas, Bits inner, Bits outer)
+{
+    if (formulas != NULL) {
+        formulas->steps_left = 4 * MOST_STEPS;
+    }
+    return find_outside(formulas, inner, outer, UINT32_MAX);
 }

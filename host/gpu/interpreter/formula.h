@@ -49,6 +49,9 @@ enum {
 /* `formulas` may be NULL. */
 Bits bits_combine(Formulas *formulas, uint32_t table, Bits left, Bits right);
 
+/* The bits that may be set in `inner` while they are clear in `outer`. It builds no formula. */
+uint32_t bits_outside(Formulas *formulas, Bits inner, Bits outer);
+
 /* Gives unknown bits a formula of their own if they have none, so that copies are seen to agree. */
 Bits bits_with_variable(Formulas *formulas, Bits bits);
 

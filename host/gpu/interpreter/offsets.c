@@ -354,13 +354,24 @@ static bool has_base(const Wave *wave, const Op *op)
     return false;
 }
 
+/* Without one, a scalar's result has none either. */
+static bool has_known_low_bit(const Wave *wave, const Op *op)
+{
+    ARRAY_EACH (source, op->sources) {
+        if (source->kind != OPERAND_NONE && (wave_scalar(wave, *source, 0).bits.known & 1) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void offsets_refine(const Wave *wave, const Op *op, Effect *effect)
 {
     const Opcode *opcode = op->opcode;
     const bool is_vector = (opcode->traits & VALU) != 0;
     const LaneSet active = is_vector ? wave_active(wave).maybe : 1;
     if (is_vector ? op->results[0].kind != OPERAND_VECTOR || active == 0 || !has_base(wave, op)
-                  : (opcode->traits & UPWARD) == 0) {
+                  : (opcode->traits & UPWARD) == 0 || !has_known_low_bit(wave, op)) {
         return;
     }
     AffineTrial trial;

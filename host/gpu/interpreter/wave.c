@@ -245,7 +245,7 @@ void wave_set_number(Wave *wave, Operand operand, uint64_t number)
 static uint32_t lanes_implied(const Wave *wave, Bits mask, uint32_t word)
 {
     const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
-    return bits_maybe(exec) & ~bits_maybe(bits_combine(wave->formulas, TABLE_AND_NOT, exec, mask));
+    return bits_maybe(exec) & ~bits_outside(wave->formulas, exec, mask);
 }
 
 Bits wave_mask_when_on(const Wave *wave, Bits mask, uint32_t word)
@@ -268,8 +268,7 @@ Scalar wave_mask_is_set(const Wave *wave, const Scalar *words, uint32_t count)
         !scalar_is_known(flag) && count == wave->size / 32 && wave_active(wave).maybe != 0;
     for (uint32_t word = 0; holds_exec && word < count; word++) {
         const Bits exec = wave->scalars[SGPR_EXEC + word].bits;
-        holds_exec =
-            bits_maybe(bits_combine(wave->formulas, TABLE_AND_NOT, exec, words[word].bits)) == 0;
+        holds_exec = bits_outside(wave->formulas, exec, words[word].bits) == 0;
     }
     return holds_exec ? scalar_known(1) : flag;
 }

@@ -49,6 +49,12 @@ static bool set_remove(RegisterSet *set, Operand operand)
     return found != 0;
 }
 
+static bool set_meets(const RegisterSet *set, Operand operand)
+{
+    RegisterSet copy = *set;
+    return set_remove(&copy, operand);
+}
+
 static bool set_unite(RegisterSet *set, const RegisterSet *other)
 {
     uint64_t added = 0;
@@ -155,10 +161,12 @@ static bool kill_results(LiveSets *sets, const Op *op)
 {
     bool is_read = false;
     ARRAY_EACH (result, op->results) {
-        RegisterSet unchanged = sets->live;
+        if (register_count(*result) == 0) {
+            continue;
+        }
         const bool keeps_some =
             (result->modifiers & MODIFIER_KEEP_REST) != 0 || has_trait(op, WRITES_LANE);
-        is_read |= set_remove(keeps_some ? &unchanged : &sets->live, *result);
+        is_read |= keeps_some ? set_meets(&sets->live, *result) : set_remove(&sets->live, *result);
         if (result->kind == OPERAND_SCALAR) {
             is_read |= operands_overlap(*result, operand_registers(OPERAND_SCALAR, SGPR_EXEC, 2));
             trace_masks(sets, op, *result);
@@ -299,10 +307,10 @@ static bool set_live_scalars(const Program *program, const Flow *flow, const Sli
                 if (result->kind != OPERAND_SCALAR && !has_trait(op, WRITES_LANE)) {
                     continue;
                 }
-                RegisterSet live = slice->blocks[join].live;
                 if (is_mask) {
                     register_set_add(&masks, *result);
-                } else if (result->first != SGPR_EXEC && set_remove(&live, *result)) {
+                } else if (result->first != SGPR_EXEC &&
+                           set_meets(&slice->blocks[join].live, *result)) {
                     return true;
                 } else if (result->first != SGPR_EXEC) {
                     set_remove(&masks, *result);
