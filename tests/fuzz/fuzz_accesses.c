@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "scan/conflicts/forecast.h"
+#include "scan/fixes/fixes.h"
 
 #include <string.h>
 
@@ -41,7 +42,7 @@ static void check_fixes(Arena *arena, const BankFile *file, const Forecast *fore
     LIST_EACH (region, &remedies.regions) {
         LIST_EACH (fix, &region->fixes) {
             REQUIRE(fix->bytes >= region->bytes);
-            REQUIRE(fix->extra_cycles < region->extra_cycles || region->misaligned > 0);
+            REQUIRE(fix->cost.lds_cycles < region->cost.lds_cycles || region->misaligned > 0);
         }
     }
 }

@@ -22,7 +22,8 @@ static void analyse(Arena *arena, const Results *results)
     RankTable ranks;
     Error error;
     REQUIRE(rank_table_load(arena, NULL, &ranks, &error));
-    const Timings timings = timings_make(arena, *results, (Results){0}, DEFAULT_TOLERANCE);
+    const Timings timings =
+        timings_make(predictor_make(arena), *results, (Results){0}, DEFAULT_TOLERANCE);
     const Review review = {ranks_judge(arena, &timings, &ranks), results, .ranks_title = "ranks"};
     const Comparison comparison = compare_results(arena, results, results, DEFAULT_TOLERANCE);
     Draft draft;

@@ -104,7 +104,10 @@ class Kernel:
         self.inputs = ["x"]
         text, value = self.expression(1)
         self.inputs = inputs
-        return f"{text} * {scale} + {base_text}", lambda lane: (value(lane) * scale + base(lane)) % 4096
+        return (
+            f"{text} * {scale} + {base_text}",
+            lambda lane: (value(lane) * scale + base(lane)) % 4096,
+        )
 
     def touch(self):
         text, dword = self.index()

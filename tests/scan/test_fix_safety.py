@@ -128,18 +128,31 @@ def random_tile(generator, start, length, may_keep):
     row, unrolled = choice((64, 128, 128, 256)), choice((True, False))
     manner = choice(("plain", "border", "direct") + ("flagged", "partial") * may_keep)
     writes = [
-        fill("direct" if manner == "direct" else "write",
-             choice((4, 16) if manner == "direct" else (4, 8)), start,
-             length // (2 if manner == "partial" else 1), unrolled=unrolled,
-             condition={"border": "group == 0", "flagged": "flag"}.get(manner, "1"))
+        fill(
+            "direct" if manner == "direct" else "write",
+            choice((4, 16) if manner == "direct" else (4, 8)),
+            start,
+            length // (2 if manner == "partial" else 1),
+            unrolled=unrolled,
+            condition={"border": "group == 0", "flagged": "flag"}.get(manner, "1"),
+        )
     ]
     if manner == "border":
         writes.append(fill("write", 16, start, length, condition="group != 0"))
     reads = []
     for _ in range(choice((1, 1, 2))):
         size, down = choice((2, 4, 4, 8, 16)), choice((8, length // row))
-        reads.append(Access("read", size, start, f"(tid % {down} + k*{down}) % {length // row} * "
-                            f"{row} + (tid/{down} + k*5) * {size} % {row}", 4, unrolled=unrolled))
+        reads.append(
+            Access(
+                "read",
+                size,
+                start,
+                f"(tid % {down} + k*{down}) % {length // row} * "
+                f"{row} + (tid/{down} + k*5) * {size} % {row}",
+                4,
+                unrolled=unrolled,
+            )
+        )
     if choice((True, False, False, False)):
         size = choice((4, 8, 16))
         reads.append(Access("read", size, start, f"loaded * {size} % {length}", 1))
@@ -184,12 +197,32 @@ class SafetyTest(CommandTest):
 
     def compile(self, lines):
         self.write("tiles.hip", "\n".join(lines))
-        self.execute("clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2",
-                     "-gline-tables-only", "--offload-arch=gfx950", "tiles.hip", "-o", "tiles.co")
+        self.execute(
+            "clang-22",
+            "-x",
+            "hip",
+            "-nogpuinc",
+            "-nogpulib",
+            "--cuda-device-only",
+            "-O2",
+            "-gline-tables-only",
+            "--offload-arch=gfx950",
+            "tiles.hip",
+            "-o",
+            "tiles.co",
+        )
 
     def fixes(self, number, kernel):
         """The steps are read from the page, and the lines that it may cut short from the CSV."""
-        command = ("scan", "tiles.co", "--suggest", "--block", THREADS, "--kernel", f"tile{number}_")
+        command = (
+            "scan",
+            "tiles.co",
+            "--suggest",
+            "--block",
+            THREADS,
+            "--kernel",
+            f"tile{number}_",
+        )
         rows = self.rows(*command)
         points = re.findall(r"^- .*\n(?:  - .*\n)+", self.dsbench(*command).stdout, re.MULTILINE)
         self.assertEqual(len(points), len(rows))
@@ -204,11 +237,17 @@ class SafetyTest(CommandTest):
                 lines |= {line + 1 for line in lines if kernel[line].condition == "group == 0"}
             # An author knows which array a gather reads, where the page says that it may be this.
             for line in gathers:
-                tile = max(write for write, access in kernel.items() if write < line
-                           and access.kind != "read" and access.start == kernel[line].start)
+                tile = max(
+                    write
+                    for write, access in kernel.items()
+                    if write < line and access.kind != "read" and access.start == kernel[line].start
+                )
                 lines |= {line} if tile in lines else set()
             yield row, Fix(
-                int(row["first_byte"]), int(row["last_byte"]), lines, row["expression"],
+                int(row["first_byte"]),
+                int(row["last_byte"]),
+                lines,
+                row["expression"],
                 -(-(int(row["bytes_after"]) - int(row["bytes_before"])) // 16) * 16,
                 *((int(split[2]), lines_in(split[1])) if split else ()),
                 swizzles_global="swizzle its global one" in point,
@@ -224,10 +263,17 @@ class SafetyTest(CommandTest):
                 self.assertEqual(wrong_reads(kernel, fix, expected), 0, (seed, kernel, fix))
                 self.assertLess(fix.last, 6144)
                 accesses = [kernel[line] for line in fix.lines]
-                in_turn = any(access.start == fix.first and line not in fix.lines
-                              for line, access in kernel.items())
-                traits = (row["direct_loads"] != "0", fix.split_lines, row["unjudged"] != "0",
-                          any("group" in access.condition for access in accesses), in_turn)
+                in_turn = any(
+                    access.start == fix.first and line not in fix.lines
+                    for line, access in kernel.items()
+                )
+                traits = (
+                    row["direct_loads"] != "0",
+                    fix.split_lines,
+                    row["unjudged"] != "0",
+                    any("group" in access.condition for access in accesses),
+                    in_turn,
+                )
                 seen |= {(row["fix"], name) for name, holds in zip(TRAITS, traits) if holds}
         return seen
 
@@ -239,13 +285,18 @@ class SafetyTest(CommandTest):
     def test_the_check_catches_fixes_that_tear_or_misplace(self):
         """Those that dsbench 0.3.0 gave for `border` and `direct` of fixtures/fixes.hip."""
         columns = Access("read", 4, 0, "(tid%32*32 + tid/32 + k*4) * 4", 8)
-        border = {1: fill("write", 4, 0, 4096, condition="group == 0"),
-                  2: fill("write", 16, 0, 4096, condition="group != 0"), 3: columns}
+        border = {
+            1: fill("write", 4, 0, 4096, condition="group == 0"),
+            2: fill("write", 16, 0, 4096, condition="group != 0"),
+            3: columns,
+        }
         tears = Fix(0, 4095, {1, 2, 3}, "offset ^ ((offset >> 5) & 0x7c)", 0)
         self.assertGreater(wrong_reads(border, tears), 400)
         self.assertEqual(wrong_reads(border, tears._replace(piece=4, split_lines={2})), 0)
-        direct = {1: fill("direct", 16, 0, 4096),
-                  2: Access("read", 16, 0, "((tid/64*16 + tid%16) * 8 + tid%64/16) * 16", 1)}
+        direct = {
+            1: fill("direct", 16, 0, 4096),
+            2: Access("read", 16, 0, "((tid/64*16 + tid%16) * 8 + tid%64/16) * 16", 1),
+        }
         misplaces = Fix(0, 4095, {1, 2}, "offset + offset / 256 * 32", 480)
         self.assertGreater(wrong_reads(direct, misplaces), 100)
         between_chunks = misplaces._replace(expression="offset + offset / 1024 * 32")
@@ -253,11 +304,13 @@ class SafetyTest(CommandTest):
 
     def test_a_loop_does_not_join_its_last_buffer_to_one_that_is_read_before_it(self):
         """As in Triton's attention, where Q is read once, and K and V take its bytes in turn."""
-        q, k, v = ([[fill("write", 4, 0, size)], [Access("read", 4, 0, f"tid%16*{row} + k*4", 4)]]
-                   for size, row in ((4096, 256), (2048, 128), (2048, 64)))
+        q, k, v = (
+            [[fill("write", 4, 0, size)], [Access("read", 4, 0, f"tid%16*{row} + k*4", 4)]]
+            for size, row in ((4096, 256), (2048, 128), (2048, 64))
+        )
         self.build([q + k + v])
         lines = (self.dir / "tiles.hip").read_text().splitlines()
-        lines[-10] = 'for (int trip = 0; trip < flag; trip++) { memory += 8; ' + lines[-10]
+        lines[-10] = "for (int trip = 0; trip < flag; trip++) { memory += 8; " + lines[-10]
         lines[-2] = "}"
         self.compile(lines)
         rows = self.rows("scan", "tiles.co", "--suggest", "--brief", "--block", THREADS)
@@ -287,8 +340,10 @@ class SafetyTest(CommandTest):
             (1, fill("write", 8, 0, 4096, unrolled=False)._replace(steps="(flag & 3) + 1")),
             (1, Access("write", 8, 0, "(k*128 + tid) * 8 + (flag & 1) * 2048", 2)),
         )
-        self.build([first + [[write], reread] for _, write in cases]
-                   + [first[:1] + [first[1] + [cases[0][1]], reread]])
+        self.build(
+            [first + [[write], reread] for _, write in cases]
+            + [first[:1] + [first[1] + [cases[0][1]], reread]]
+        )
         rows = self.rows("scan", "tiles.co", "--suggest", "--brief", "--block", THREADS)
         self.assertEqual(
             [sum(row["kernel"] == f"tile{number}_" for row in rows) for number in range(11)],

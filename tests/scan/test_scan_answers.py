@@ -69,7 +69,9 @@ class AnswersTest(CommandTest):
         self.assertTrue(found or not visits, where)
         if all(row["judged"] == "yes" for row in rows):
             stated = max((int(row["ways"] or 0) for row in rows), default=0)
-            self.assertLessEqual(max((max(ways(each)) for each in visits), default=0), stated, where)
+            self.assertLessEqual(
+                max((max(ways(each)) for each in visits), default=0), stated, where
+            )
             self.assertEqual("conflict" in found, stated > 1, where)
 
     def check_random_kernels(self, seed, *build, env=None):
@@ -85,7 +87,9 @@ class AnswersTest(CommandTest):
         data = [generator.getrandbits(32) for _ in range(WIDTH)]
         verdicts = Counter()
         for index, kernel in enumerate(kernels):
-            for line, visits in run_group(kernel, build[1], WIDTH, HEIGHT, data, n=ARGUMENT).items():
+            for line, visits in run_group(
+                kernel, build[1], WIDTH, HEIGHT, data, n=ARGUMENT
+            ).items():
                 rows = by_line[line]
                 where = (seed, build, source[line - 1], rows)
                 verdicts.update({row["verdict"] for row in rows} - {"unreached"})
@@ -118,7 +122,9 @@ class AnswersTest(CommandTest):
             for block in generator.choices((1, 24, 32, 64, 96, 130), k=LAUNCHES):
                 values = {name: generator.choice(numbers) for name in ("n", "m")}
                 values.update(block=block, group=generator.choice(numbers[:-2]))
-                for line, visits in run_group(kernel, build[1], block, 1, [0] * block, **values).items():
+                for line, visits in run_group(
+                    kernel, build[1], block, 1, [0] * block, **values
+                ).items():
                     where = (seed, build, values, source[line - 1], by_line[line])
                     self.check_claims(by_line[line], visits, where)
         return Counter(
@@ -134,7 +140,9 @@ class AnswersTest(CommandTest):
         for seed in range(int(os.environ.get("KERNEL_SEEDS", len(builds)))):
             with self.subTest(seed):
                 kinds += self.check_any_launch(seed, *builds[seed % len(builds)])
-        self.assertLessEqual({("ds", "clean"), ("ds", "conflict"), ("flat", "conflict")}, set(kinds))
+        self.assertLessEqual(
+            {("ds", "clean"), ("ds", "conflict"), ("flat", "conflict")}, set(kinds)
+        )
 
     def test_random_kernels_cost_what_their_source_says(self):
         """Half of them read data. There, what is called exact, clean or unreached must be so."""

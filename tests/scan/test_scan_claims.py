@@ -87,7 +87,9 @@ class CompiledTest(ReadingTest):
             ("sliding_window", 0, 1, "yes"),
         ):
             with self.subTest(options):
-                rows = self.rows("scan", "k.co", "--check", "--kernel", *options.split(), status=status)
+                rows = self.rows(
+                    "scan", "k.co", "--check", "--kernel", *options.split(), status=status
+                )
                 worst = max(rows, key=lambda row: int(row["ways"] or 0))
                 self.assertEqual((int(worst["ways"]), worst["certain"]), (ways, certain))
 
@@ -96,5 +98,9 @@ class CompiledTest(ReadingTest):
         self.build("old.co", "baseline.hip", "gfx90a", "-DOLD")
         rows = self.rows("scan", "new.co", "--baseline", "old.co", "--by-kernel", status=1)
         self.assertEqual([row["change"] for row in rows], ["worse"] * 3)
-        self.assertLess(*(int(only(rows, kernel="moved_into_loop")[name])
-                          for name in ("lds_cycles", "lds_cycles_before")))
+        self.assertLess(
+            *(
+                int(only(rows, kernel="moved_into_loop")[name])
+                for name in ("lds_cycles", "lds_cycles_before")
+            )
+        )

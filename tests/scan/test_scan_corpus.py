@@ -78,7 +78,11 @@ class ChangeTest(CorpusTest):
         old = build("s[X * 32] = 1;", loop(1), loop(8, "m"))
         for name, new, change in (
             ("into a loop", build("s[X] = 1;", loop(2), loop(8, "m")), "worse"),
-            ("out of a loop", build("s[X * 32] = 1; s[X * 2] = 2;", loop(1), loop(1, "m")), "worse"),
+            (
+                "out of a loop",
+                build("s[X * 32] = 1; s[X * 2] = 2;", loop(1), loop(1, "m")),
+                "worse",
+            ),
             ("to another loop", build("s[X * 32] = 1;", loop(4), loop(1, "m")), "not-compared"),
             ("unrolled", build("s[X * 32] = 1;", loop(1), loop(8, "m", 4)), "not-compared"),
             ("fixed", build("s[X * 32] = 1;", loop(1), loop(2, "m")), "better"),
@@ -143,7 +147,9 @@ class ChangeTest(CorpusTest):
         self.assertRegex(page, r"\nchange .*\nworse +64 +8 +62 +6 +k9\n")
         self.assertRegex(page, r"\nbetter +2 +64 +0 +62 +k7\n")
         before, after = 39 * 8 + 64, 38 * 16 + 64 + 2
-        self.assertRegex(" ".join(page.split()), f"39 worse, 1 better.*{before} before, {after} after")
+        self.assertRegex(
+            " ".join(page.split()), f"39 worse, 1 better.*{before} before, {after} after"
+        )
         whole = ("scan", new, "--baseline", old, BLOCK, "--by-kernel")
         self.assertEqual(len(re.findall(r" k\d+\n", self.dsbench(*whole, status=1).stdout)), 40)
         row = only(json.loads(self.dsbench(*whole, "--format=json", status=1).stdout), kernel="k7")
@@ -218,10 +224,14 @@ class LaunchesTest(CorpusTest):
 
     def extras(self, text, *options):
         rows = self.rows("scan", self.code, "--launches", self.write("l.csv", text), *options)
-        return [(row["kernel"][3:-3], row["extra_cycles"]) for row in rows if "wr" in row["instruction"]]
+        return [
+            (row["kernel"][3:-3], row["extra_cycles"]) for row in rows if "wr" in row["instruction"]
+        ]
 
     def test_each_kernel_takes_the_longest_text_that_fits_and_options_win(self):
-        text = 'kernel,block,grid,args\ngemm,64,"4,2",1=32\ngemm_small,32x1,,+8=4 0=0\nother,,,1=1\n'
+        text = (
+            'kernel,block,grid,args\ngemm,64,"4,2",1=32\ngemm_small,32x1,,+8=4 0=0\nother,,,1=1\n'
+        )
         self.assertEqual(self.extras(text), [("gemm", "62"), ("0gemm_small", "3"), ("other", "0")])
         self.assertEqual(
             self.extras(text, "--block=64", "--arg=1=2"),

@@ -103,7 +103,9 @@ class AccessesTest(ScanTest):
             timed = self.rows("run", source, "gfx950", "--sequences", "it's.txt", "-o", "-")
             for site in sites:
                 row = only(timed, pattern=f"k-{site['address']}")
-                self.assertAlmostEqual(float(row["cycles_per_access"]) / float(site["lds_cycles"]), 1, 1)
+                self.assertAlmostEqual(
+                    float(row["cycles_per_access"]) / float(site["lds_cycles"]), 1, 1
+                )
 
     def test_the_file_is_for_one_machine_and_never_stale(self):
         both = self.compile("both.co", BARE[0], "-mwavefrontsize64", targets=("gfx1030", "gfx1100"))
@@ -139,8 +141,11 @@ class CountersTest(ScanTest):
         ):
             with self.subTest(name):
                 row = only(self.compare(rows, *BLOCK))
-                figures = (row[f"{side}_{what}"] for what in ("extra", "busy")
-                           for side in ("predicted", "counted"))
+                figures = (
+                    row[f"{side}_{what}"]
+                    for what in ("extra", "busy")
+                    for side in ("predicted", "counted")
+                )
                 self.assertEqual(list(map(int, figures)), [EXTRA, EXTRA, BUSY, BUSY])
                 self.assertEqual((row["verdict"], row["groups"]), ("agrees", "16"))
 
@@ -163,7 +168,11 @@ class CountersTest(ScanTest):
         )
 
     def test_a_difference_is_explained_and_the_prediction_stays(self):
-        for extra, verdict in ((EXTRA * 1.019, "agrees"), (EXTRA * 1.03, "differs"), (0, "differs")):
+        for extra, verdict in (
+            (EXTRA * 1.019, "agrees"),
+            (EXTRA * 1.03, "differs"),
+            (0, "differs"),
+        ):
             row = only(self.compare(long_rows(1, **counts(16, extra)), *BLOCK))
             self.assertEqual((row["verdict"], row["predicted_extra"]), (verdict, str(EXTRA)))
         rows = long_rows(1, **counts(16)) + long_rows(2, **counts(16, 0))

@@ -103,7 +103,8 @@ class DecodingTest(ReadingTest):
         def misaligned(*lines):
             """None where the address is not known. gfx1250 has no verdict on an aligned one."""
             return [
-                row["verdict"] == "misaligned" or (False if "lane groups" in row["reason"] else None)
+                row["verdict"] == "misaligned"
+                or (False if "lane groups" in row["reason"] else None)
                 for row in self.scan(*lines, target="gfx1250")
             ]
 
@@ -129,7 +130,11 @@ class DecodingTest(ReadingTest):
             self.assertEqual(misaligned(start, unsure, read), [None])
 
     def test_a_short_literal_in_a_long_operand(self):
-        for compare, verdict in (("lt_i64", "conflict"), ("lt_u64", "conflict"), ("gt_i64", "clean")):
+        for compare, verdict in (
+            ("lt_i64", "conflict"),
+            ("lt_u64", "conflict"),
+            ("gt_i64", "clean"),
+        ):
             # Signed, the literal is below 0; unsigned, it is below 2 to the 32nd.
             high = int(compare == "lt_u64")
             lines = (
@@ -195,9 +200,7 @@ class AssemblyTest(ReadingTest):
 
     def test_a_subroutine_with_labels_of_its_own(self):
         routine = f"routine:\n{CONFLICT}\ns_branch inside\n{CLEAN}\ninside:\n{READ}"
-        (row,) = self.scan(
-            "s_call_b64 s[4:5], routine", after=f"{routine}\ns_setpc_b64 s[4:5]"
-        )
+        (row,) = self.scan("s_call_b64 s[4:5], routine", after=f"{routine}\ns_setpc_b64 s[4:5]")
         self.assertEqual((row["ways"], row["exact"]), ("32", "yes"))
 
 
@@ -259,7 +262,10 @@ class PackagesTest(ReadingTest):
         damaged = self.write("bad.kpack", archive[:90] + bytes(50) + archive[140:])
         self.refused("cannot unpack a kpack archive", "scan", damaged)
         self.execute(
-            "llvm-objcopy-22", "--add-section=.rocm_kpack_ref=k.kpack", shutil.which("true"), "split"
+            "llvm-objcopy-22",
+            "--add-section=.rocm_kpack_ref=k.kpack",
+            shutil.which("true"),
+            "split",
         )
         self.refused("scan the .kpack file", "scan", "split")
 
@@ -287,7 +293,8 @@ class LinesTest(ReadingTest):
     def test_a_warning_points_at_the_nearest_line_of_the_users(self):
         for inner in ('#line 7 "/opt/rocm/include/hip/amd_detail/atomic.h"', '#line 0 "k.hip"'):
             source = (
-                inner + """
+                inner
+                + """
                 __attribute__((device)) inline float pick(float *s, int i) { return s[i]; }
                 #line 20 "k.hip"
                 __attribute__((device)) inline float column(float *s) { return pick(s, X * 32); }

@@ -131,7 +131,9 @@ class WrittenAccessesTest(CommandTest):
             fixes = self.suggest(target, "--wave", wave, access)
             padded = only(fixes, expression=f"offset + offset / {row} * {pad}")
             self.assertEqual(padded["extra_after"], "0")
-            self.assertEqual({fix["lds_cycles_after"] for fix in fixes}, {padded["lds_cycles_after"]})
+            self.assertEqual(
+                {fix["lds_cycles_after"] for fix in fixes}, {padded["lds_cycles_after"]}
+            )
 
     def test_rows_are_found_when_lanes_also_go_along_them(self):
         for address in ("lane/12*384 + lane%12*4", "lane/16*384 + lane%16*8"):
@@ -180,7 +182,8 @@ class WrittenAccessesTest(CommandTest):
 
     def test_a_swizzle_that_only_other_waves_show_is_found_whole(self):
         store = "ds_write_b64 @ swizzle(3, 3, 5, tid/8*128 + tid%8*16)"
-        load = "ds_read_b64 @ swizzle(3, 3, 5, lane%4*8 + lane/4%4*128 + lane/16%2*32 + lane/32*512)"
+        place = "lane%4*8 + lane/4%4*128 + lane/16%2*32 + lane/32*512"
+        load = f"ds_read_b64 @ swizzle(3, 3, 5, {place})"
         text = self.page("gfx950", "--block", 256, store, load)
         self.assertIn("in place of the Swizzle<3,3,5> that it has", text)
 

@@ -46,7 +46,9 @@ class FaultTest(CommandTest):
         sim = f"hang-s={late_launch.split()[1]}"
         result = self.dsbench(*RUN, "-o", "out.csv", sim=sim, status=3)
         self.assertIn("the device hangs", result.stderr)
-        self.assertEqual([float(row["cycles_per_access"]) for row in self.saved()], [10, 10, 12, 8, 8, 8])
+        self.assertEqual(
+            [float(row["cycles_per_access"]) for row in self.saved()], [10, 10, 12, 8, 8, 8]
+        )
         self.assertIn("ds_read_b128", result.stdout)
 
     def test_a_second_ctrl_c_ends_a_run_that_the_first_cannot(self):

@@ -68,7 +68,9 @@ class ModelTest(PredictingTest):
 class PredictedRowsTest(PredictingTest):
     def test_they_need_no_tool_and_leave_no_file(self):
         rows = self.predict("MI300X", "--instructions", "all", env={"PATH": "", "HIPCC": "absent"})
-        self.assertEqual({(row["source"], row["target"]) for row in rows}, {("predicted", "gfx942")})
+        self.assertEqual(
+            {(row["source"], row["target"]) for row in rows}, {("predicted", "gfx942")}
+        )
         self.assertEqual(list(self.dir.glob("*.csv")), [])
         self.refused("do not go together", "run", "--predict", "gfx900", "--simulate", "gfx900")
         self.refused("not one of the targets", "run", "--predict", "gfx77")
@@ -148,8 +150,8 @@ class LaneMaskTest(PredictingTest):
 
     def test_a_kernel_that_ignores_the_mask_fails_verification(self):
         compiler = self.script(
-            "compiler", "sed -i 's/(launch.lane_mask)/(launch.lane_mask * 3)/' kernels.hip && "
-            'clang-22 "$@"'
+            "compiler",
+            "sed -i 's/(launch.lane_mask)/(launch.lane_mask * 3)/' kernels.hip && " 'clang-22 "$@"',
         )
         verify = ("verify", "--simulate", "gfx900", "--sequence", "ds_write_b32 @ lane*4 if lane%2")
         self.dsbench(*verify)

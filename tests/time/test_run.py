@@ -30,7 +30,9 @@ class RunTest(CommandTest):
     def assert_ratios_within_one_percent(self, rows):
         for row in rows:
             ratio = float(row["seconds"]) / float(rows[0]["seconds"])
-            self.assertAlmostEqual(ratio / (known_cycles(row) / known_cycles(rows[0])), 1, delta=0.01)
+            self.assertAlmostEqual(
+                ratio / (known_cycles(row) / known_cycles(rows[0])), 1, delta=0.01
+            )
 
     def test_the_default_is_the_commits_30_rows_in_its_layout(self):
         printed = self.dsbench("run", "--simulate", "gfx1030", "-o", "out.csv").stdout

@@ -251,8 +251,9 @@ static uint32_t find_outside(Formulas *formulas, Bits inner, Bits outer, uint32_
 
 uint32_t bits_outside(Formulas *formulas, Bits inner, Bits outer)
 {
-    if (formulas != NULL) {
-        formulas->steps_left = 4 * MOST_STEPS;
+    if (formulas == NULL) {
+        return bits_maybe(inner) & ~outer.value;
     }
+    formulas->steps_left = 4 * MOST_STEPS;
     return find_outside(formulas, inner, outer, UINT32_MAX);
 }

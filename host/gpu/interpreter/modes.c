@@ -152,10 +152,12 @@ static const Modes *find_modes(Arena *arena, const Family *family, const Functio
 
 static bool have_same_registers(const Op *one, const Op *other)
 {
-    return memcmp(one->results, other->results, sizeof one->results) == 0 &&
-           memcmp(one->sources, other->sources, sizeof one->sources) == 0 &&
-           (one->partner == NULL || other->partner == NULL ||
-            have_same_registers(one->partner, other->partner));
+    bool are_same = true;
+    for (; one != NULL && other != NULL; one = one->partner, other = other->partner) {
+        are_same &= memcmp(one->results, other->results, sizeof one->results) == 0 &&
+                    memcmp(one->sources, other->sources, sizeof one->sources) == 0;
+    }
+    return are_same;
 }
 
 static void add_msbs(Arena *arena, const Decoder *decoder, const Statement *statement, Modes modes,

@@ -260,7 +260,7 @@ static bool follow_opcode(const Op *op, AffineTrial *trial)
     for (size_t index = 0; index < trial->term_count; index++) {
         const Term *term = &trial->terms[index];
         const bool may_have_base = is_sum
-                                       ? (traits & NONLINEAR_A << index) == 0
+                                       ? (traits & (uint32_t)NONLINEAR_A << index) == 0
                                        : source_shape(trial->opcode, index).may_be_partly_known &&
                                              trial->opcode->sources[index] != FORM_MASK;
         if (!may_have_base && (term->unknown != 0 || (!is_sum && !term->is_uniform))) {

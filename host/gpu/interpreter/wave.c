@@ -355,6 +355,20 @@ static bool is_linked(const Vector *vector)
 
 /* Writes a whole register in the active lanes. `written` are the lanes that may get a known value,
  * and `kept` those that may be off and hold one already. */
+/* All known lanes have one precision and one uniform base. So if the old and the new value differ
+ * in those, only one of them stays `known`. The other becomes `partly_known`, or under an unknown
+ * EXEC is lost. The old one stays if it is whole, unless the new may be an address. True if the new
+ * one is to be `known`. */
+static bool displace(Vector *slot, const Vector *value, LaneSet written, LaneSet kept,
+                     bool is_certain)
+{
+    const bool keeps_old = slot->known_bits == UINT32_MAX && !is_linked(value);
+    const LaneSet displaced = keeps_old ? written : kept;
+    slot->partly_known_bits = keeps_old ? value->known_bits : slot->known_bits;
+    slot->partly_known = is_certain && slot->partly_known_bits != 0 ? displaced : 0;
+    return !keeps_old || (!is_certain && (value->known_bits & UINT16_MAX) == UINT16_MAX);
+}
+
 static void write_active_lanes(const Wave *wave, Vector *slot, const Vector *value)
 {
     const ActiveLanes active = wave_active(wave);
@@ -373,21 +387,13 @@ static void write_active_lanes(const Wave *wave, Vector *slot, const Vector *val
     const bool is_certain = active.surely == active.maybe && !slot->is_guarded;
     slot->partly_known &= is_certain ? resting : 0;
     LaneSet copied = written;
-    /* All known lanes have one precision and one uniform base. So if the old and the new value
-     * differ in those, only one of them stays `known`. The other becomes `partly_known`, or under
-     * an unknown EXEC is lost. The old one stays if it is whole, unless the new may be an address.
-     */
     if (written != 0 && kept != 0 &&
         (slot->known_bits != value->known_bits || is_linked(slot) || is_linked(value))) {
-        const bool keeps_old = slot->known_bits == UINT32_MAX && !is_linked(value);
-        const LaneSet displaced = keeps_old ? written : kept;
-        slot->partly_known_bits = keeps_old ? value->known_bits : slot->known_bits;
-        slot->partly_known = is_certain && slot->partly_known_bits != 0 ? displaced : 0;
-        if (keeps_old && (is_certain || (value->known_bits & UINT16_MAX) != UINT16_MAX)) {
+        if (displace(slot, value, written, kept, is_certain)) {
+            kept = 0;
+        } else {
             written = 0;
             copied = slot->partly_known;
-        } else {
-            kept = 0;
         }
     }
     slot->taint = (active.maybe & ~vector_known_lanes(value)) != 0

@@ -62,8 +62,8 @@ static bool list_plain(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes *c
         struct {
             uint64_t offset, size, id_size;
         } entry;
-        Bytes id;
-        Bytes contents;
+        Bytes id = {0};
+        Bytes contents = {0};
         if (!bytes_copy(bytes, at, sizeof entry, &entry) || entry.id_size > LIMIT_FIELD_BYTES ||
             !bytes_part(bytes, at + sizeof entry, entry.id_size, &id) ||
             !bytes_part(bytes, entry.offset, entry.size, &contents)) {
@@ -102,7 +102,7 @@ static bool list_compressed(Arena *arena, Bytes bytes, uint64_t *size, DeviceCod
     const size_t width = version == 3 ? sizeof(uint64_t) : sizeof(uint32_t);
     uint64_t unpacked = 0;
     *size = version == 1 ? size_of_first_version(bytes) : 0;
-    Bytes bundle;
+    Bytes bundle = {0};
     if ((version > 1 && !bytes_copy(bytes, SIZES_AT, width, size)) ||
         !bytes_copy(bytes, version > 1 ? SIZES_AT + width : SIZES_AT, width, &unpacked) ||
         *size <= SIZES_AT + 2 * width || !bytes_part(bytes, 0, *size, &bundle)) {
@@ -130,7 +130,7 @@ typedef struct {
 
 static const char *string_at(Arena *arena, Bytes binary, uint64_t offset)
 {
-    Bytes rest;
+    Bytes rest = {0};
     return bytes_part(binary, offset, binary.size - offset, &rest)
                ? arena_copy(arena, rest.data, strnlen(rest.data, MIN(rest.size, LIMIT_FIELD_BYTES)))
                : "";
@@ -158,7 +158,7 @@ static bool list_offload(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes 
                          Error *error)
 {
     OffloadHeader header = {0};
-    Bytes binary;
+    Bytes binary = {0};
     bool is_whole = bytes_copy(bytes, 0, sizeof header, &header) && header.size >= sizeof header &&
                     bytes_part(bytes, 0, header.size, &binary);
     if (is_whole && header.version != 1 && header.version != 2) {
@@ -168,7 +168,7 @@ static bool list_offload(Arena *arena, Bytes bytes, uint64_t *size, DeviceCodes 
     const uint64_t count = header.version == 1 ? 1 : header.entry_count;
     for (uint64_t index = 0; is_whole && index < count; index++) {
         OffloadEntry entry;
-        Bytes image;
+        Bytes image = {0};
         is_whole = index < LIMIT_TARGETS &&
                    bytes_copy(binary, header.entries_offset + index * sizeof entry, sizeof entry,
                               &entry) &&

@@ -129,12 +129,12 @@ static void add_record(Arena *arena, Grid *grid, const Review *review, const Fin
     const CrossCheck *check =
         finding->cross_check != NULL ? finding->cross_check : &(CrossCheck){0};
     const Cell *cell = judgement->cell;
-    if (review->baseline != NULL) {
-        GRID_ROW(arena, grid, PATCH_RECORD);
-    } else if (review->llc != NULL) {
+    if (review->llc == NULL) {
+        GRID_ROW(arena, grid, RANK_RECORD);
+    } else if (review->baseline == NULL) {
         GRID_ROW(arena, grid, AUDIT_RECORD);
     } else {
-        GRID_ROW(arena, grid, RANK_RECORD);
+        GRID_ROW(arena, grid, PATCH_RECORD);
     }
 }
 

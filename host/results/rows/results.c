@@ -66,11 +66,6 @@ bool table_is_instructions(const Table *table)
     return text_equal(table->suite, SUITE_INSTRUCTIONS);
 }
 
-bool row_has_time(const Row *row)
-{
-    return row != NULL && row->seconds.value > 0;
-}
-
 bool row_is_wrong(const Row *row)
 {
     return row != NULL && row->status == STATUS_WRONG_DATA;
@@ -79,12 +74,6 @@ bool row_is_wrong(const Row *row)
 bool row_has_flag(const Row *row, const char *flag)
 {
     return strstr(row->flags, flag) != NULL;
-}
-
-bool row_is_comparable(const Row *row)
-{
-    return row_has_time(row) && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
-           (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
 }
 
 bool row_is_plain(const Row *row)

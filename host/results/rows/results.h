@@ -156,14 +156,22 @@ bool source_is_modelled(Source source);
 
 bool table_is_instructions(const Table *table);
 
-/* Both are false for NULL. */
-bool row_has_time(const Row *row);
+static inline bool row_has_time(const Row *row)
+{
+    return row != NULL && row->seconds.value > 0;
+}
+
+/* False for NULL. */
 bool row_is_wrong(const Row *row);
 
 bool row_has_flag(const Row *row, const char *flag);
 
 /* A plausible time, with enough samples behind it for an interval. */
-bool row_is_comparable(const Row *row);
+static inline bool row_is_comparable(const Row *row)
+{
+    return row_has_time(row) && !row_has_flag(row, FLAG_IMPLAUSIBLE) &&
+           (row->status != STATUS_PARTIAL || row->samples >= FEWEST_SAMPLES_FOR_INTERVAL);
+}
 
 /* Only ordinary reads, or only ordinary writes. */
 bool row_is_plain(const Row *row);

@@ -122,10 +122,9 @@ static void set_origin(Wave *wave, Operand result, uint32_t word, Origin origin)
     wave_write(wave, result, word, &vector);
 }
 
-/* The origins of the first result's two words. */
+/* The origins of the first result's two words, which start as 0. */
 static void follow(const KernelLaunch *launch, const Wave *wave, Op *op, Origin origins[2])
 {
-    origins[0] = origins[1] = 0;
     if (op->kind != OP_ALU || op->clamps || op->sources[0].width != 0 ||
         op->sources[1].width != 0) {
         return;
@@ -158,7 +157,7 @@ bool origins_execute(const KernelLaunch *launch, Wave *wave, const Op *op)
         return false;
     }
     Op halves[] = {*op, is_pair ? *op->partner : *op};
-    Origin origins[2][2];
+    Origin origins[2][2] = {{0}};
     halves[0].partner = is_pair ? &halves[1] : NULL;
     for (size_t half = 0; half <= is_pair; half++) {
         follow(launch, wave, &halves[half], origins[half]);

@@ -331,7 +331,7 @@ Remedies fixes_search(Arena *arena, const Workload *workload)
 {
     SCRATCH_ARENA(scratch);
     LdsUse use = {workload, buffers_find(&scratch, workload), workload->lds_bytes,
-                  .forms = {&scratch, workload}};
+                  .forms = {&scratch, .workload = workload}};
     LIST_EACH (buffer, &use.buffers) {
         use.bytes = MAX(use.bytes, buffer->end);
     }

@@ -73,16 +73,16 @@ static bool scan_kernel(BatchLoop *loop, const Disassembly *disassembly, LayoutC
 static void join_labels(Arena *arena, const CodeObject *object, const Listing *listing)
 {
     Function *whole = NULL;
-    LIST_EACH (function, listing) {
-        if (function->statements.count == 0) {
+    LIST_EACH (part, listing) {
+        if (part->statements.count == 0) {
             continue;
         }
-        const uint64_t start = function->statements.items->address;
+        const uint64_t start = part->statements.items->address;
         if (whole != NULL && whole->statements.items->address < start &&
             !code_object_divides(object, whole->statements.items->address, start)) {
-            listing_join(arena, whole, function);
+            listing_join(arena, whole, part);
         } else {
-            whole = function;
+            whole = part;
         }
     }
 }
@@ -132,9 +132,9 @@ static CompiledKernels choose_kernels(Arena *arena, BatchLoop *loop)
     Scanner *scanner = loop->scanner;
     const CodeObject *object = &loop->source.object;
     const char *wanted = scanner->request->kernel;
-    Strings titles = {0};
-    LIST_EACH (kernel, &object->kernels) {
-        LIST_PUSH(arena, &titles, kernel->symbol);
+    Strings titles = {NEW(arena, const char *, object->kernels.count), object->kernels.count};
+    for (size_t index = 0; index < titles.count; index++) {
+        titles.items[index] = object->kernels.items[index].symbol;
     }
     Error error;
     if ((wanted != NULL || scanner->request->choose_launches != NULL) &&
@@ -142,7 +142,7 @@ static CompiledKernels choose_kernels(Arena *arena, BatchLoop *loop)
         scanner_note(scanner, MANGLED_NOTE, error.message);
     }
     CompiledKernels chosen = {0};
-    for (size_t index = 0; index < titles.count; index++) {
+    for (size_t index = 0; index < object->kernels.count; index++) {
         const char *symbol = object->kernels.items[index].symbol;
         const char *title = titles.items[index];
         if (wanted != NULL && strstr(symbol, wanted) == NULL && strstr(title, wanted) == NULL) {

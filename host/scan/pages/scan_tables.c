@@ -161,7 +161,7 @@ Grid scan_table(Arena *arena, const ScanReport *report, size_t most)
                : kernels_table(arena, scan, most);
 }
 
-#define OF_NEWER(value) (after != NULL ? value : value_unknown())
+#define OF_NEWER(value) (after != NULL ? (value) : value_unknown())
 
 #define KERNEL_COLUMNS(COLUMN)                                                                     \
     COLUMN("kernel", kernel->symbol)                                                               \

@@ -35,12 +35,13 @@ void rival_add_visit(Rival *rival, RivalCache *cache, const BankFile *banks, con
         loss = LOSS_MISALIGNED;
         bytes = MIN(alignment, bytes & -bytes);
         pieces *= instruction->bytes / bytes;
-    } else if (rival->loss == LOSS_MISALIGNED) {
-        return;
     } else if (direction == ACCESS_READ && bytes == THREE_DWORDS) {
         loss = LOSS_NARROW_READ;
         bytes = WIDEST_PIECE;
-    } else if (addresses == 1) {
+    }
+    /* One misaligned visit makes that the loss, whatever the others are. */
+    if (is_aligned &&
+        (rival->loss == LOSS_MISALIGNED || (loss == LOSS_TWO_ADDRESS && addresses == 1))) {
         return;
     }
     const int width = __builtin_ctz(bytes);
