@@ -93,6 +93,13 @@ class CompiledTest(ReadingTest):
                 worst = max(rows, key=lambda row: int(row["ways"] or 0))
                 self.assertEqual((int(worst["ways"]), worst["certain"]), (ways, certain))
 
+    def test_a_block_that_is_only_guessed_puts_no_address_outside(self):
+        source = """extern "C" __attribute__((global)) void k(int *p) {
+            LDS int s[256]; s[X] = p[X]; __builtin_amdgcn_s_barrier(); p[X] = s[X ^ 1]; }"""
+        code = self.compile("k", source)
+        for options, outside in (((), ""), (("--block", 512), "1024")):
+            self.assertEqual(self.rows("scan", code, *options)[0]["outside_address"], outside)
+
     def test_no_regression_hides_from_a_baseline(self):
         self.build("new.co", "baseline.hip", "gfx90a")
         self.build("old.co", "baseline.hip", "gfx90a", "-DOLD")

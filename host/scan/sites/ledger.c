@@ -5,6 +5,7 @@
  * round is sure to be as bad as its best visit, and can cost as much as its worst. */
 #include "scan/sites/ledger.h"
 
+#include "base/limits.h"
 #include "scan/sites/reasons.h"
 #include "scan/sites/visit.h"
 
@@ -150,6 +151,13 @@ static void add_cost(Ledger *ledger, SiteAccount *account, const Visit *visit, B
         (CostBound){most.extra_cycles - before.extra_cycles, most.lds_cycles - before.lds_cycles});
 }
 
+/* A kernel with no launch bounds allows the largest block, though its arrays may be for a smaller.
+ */
+static bool is_blind_guess(BlockShape block)
+{
+    return block.origin == BLOCK_ASSUMED && block.size[0] == LIMIT_BLOCK_THREADS;
+}
+
 static void judge_access(Ledger *ledger, const Position *position, const Event *event)
 {
     SiteAccount *account = account_of(ledger, position, event->op);
@@ -178,7 +186,8 @@ static void judge_access(Ledger *ledger, const Position *position, const Event *
     if (judged.visit.active != 0 || judged.cost.verdict == BANK_SERIAL) {
         add_cost(ledger, account, &judged.visit, judged.cost);
     }
-    if (!position->may_overrun && !judged.is_shifted) {
+    if (!position->may_overrun && !judged.is_shifted &&
+        !is_blind_guess(ledger->routines->launch->block)) {
         check_bounds(ledger->routines->launch, account->model.instruction, &judged.visit,
                      lanes.surely & judged.visit.active, site);
     }
