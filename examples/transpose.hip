@@ -6,6 +6,10 @@
 //       -gline-tables-only examples/transpose.hip -o transpose.co
 //   dsbench scan transpose.co --block 32,8
 
+#ifdef __CLANG_HIP_RUNTIME_WRAPPER_INCLUDED__
+#include <hip/hip_runtime.h> // for the host's side, which hipcc compiles too
+#endif
+
 #ifndef PAD
 #define PAD 0
 #endif
