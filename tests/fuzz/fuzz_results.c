@@ -39,6 +39,7 @@ static void analyse(Arena *arena, const Results *results)
 
 void fuzz_text(Arena *arena, Bytes text)
 {
+    const char *original = arena_string(arena, text.data);
     Results results = {0};
     Error error;
     if (!results_parse(arena, "input", text, text.size % 2 == 0 ? "gfx900" : NULL, &results,
@@ -50,6 +51,10 @@ void fuzz_text(Arena *arena, Bytes text)
     render(arena, &results, FORMAT_MARKDOWN);
     render(arena, &results, FORMAT_JSON);
     analyse(arena, &results);
+    /* Control characters are written as spaces. */
+    if (!text_equal(text_printable(arena, original), original)) {
+        return;
+    }
     LIST_EACH (table, &results) {
         const Results one = {table, 1};
         Results again = {0};
