@@ -63,10 +63,12 @@ class AssemblyTest(ReadingTest):
 
     def test_a_kernel_that_is_repeated_is_judged_under_each_name(self):
         bodies = {"a": CONFLICT, "b": CLEAN, "c": CONFLICT}
-        text = "".join(assembly(f"{body}\n{READ}", name=name) for name, body in bodies.items())
+        loop = f"1:\n{READ}\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 1b"
+        text = "".join(assembly(f"{body}\n{loop}", name=name) for name, body in bodies.items())
         rows = self.rows("scan", self.write("k.s", text), "--block", 64)
         self.assertEqual({row["kernel"]: row["ways"] for row in rows}, dict(a="32", b="1", c="32"))
-        self.assertEqual(len({row["address"] for row in rows}), 3)
+        for column in ("address", "loop"):
+            self.assertEqual(len({row[column] for row in rows}), 3)
 
 
 class CompiledTest(ReadingTest):

@@ -89,7 +89,9 @@ bool store_add_repeat(KernelStore *store, StoreSource *source, const CompiledKer
         const ScannedKernel original = store->scan->kernels.items[*index];
         const Sites sites = append(store, source, compiled, original);
         LIST_EACH (site, &sites) {
-            site->address += compiled->entry - original.entry;
+            const uint64_t distance = compiled->entry - original.entry;
+            site->address += distance;
+            site->loop += site->loop != 0 ? (uint32_t)distance : 0;
             site->location = site->inlined_at = "";
         }
     }
