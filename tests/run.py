@@ -28,6 +28,7 @@ UNSANITIZED = {
 SLOWEST = [
     "test_build",
     "test_audit",
+    "test_fix_safety",
     "test_run",
     "test_axes",
     "test_compilers",

@@ -195,7 +195,8 @@ class BuildTest(CommandTest):
             self.execute("./check", status=status)
 
         check(ROOT / "host", 0)
-        (self.dir / "device").mkdir()
+        (self.dir / "time/device").mkdir(parents=True)
         ours = (ROOT / "host/time/device/hip_abi.h").read_text()
-        self.write("device/hip_abi.h", ours.replace("396}", "400}").replace("1160}", "1164}"))
+        wrong = ours.replace("396}", "400}").replace("1160}", "1164}")
+        self.write("time/device/hip_abi.h", wrong)
         check(self.dir, 1)
