@@ -107,6 +107,27 @@ class AccessesTest(ScanTest):
                     float(row["cycles_per_access"]) / float(site["lds_cycles"]), 1, 1
                 )
 
+    def time_fixes(self, body, kernels=1):
+        body = f"v_lshlrev_b32 v1, 7, v0\n{body}"
+        code = "".join(assembly(body, lds=32768, name=f"k{n}") for n in range(kernels))
+        path = self.write("k.s", code)
+        scan = self.dsbench("scan", path, "--block=64", "--suggest", "--accesses=a.txt")
+        run = self.dsbench("run", "--predict=gfx942", "--sequences=a.txt", "-o", "timed.csv")
+        return scan.stderr, run.stdout
+
+    def test_each_piece_of_a_split_access_is_timed_at_its_own_addresses(self):
+        """Wide accesses hold the second array to a padding that leaves a 2-way conflict."""
+        wide = "ds_write_b128 v1, v[4:7] offset:16384\nds_read_b128 v[4:7], v1 offset:16384\n"
+        both = "s_barrier\nds_read2st64_b32 v[4:5], v1 offset1:64"
+        _, page = self.time_fixes(f"ds_write_b32 v1, v0\n{wide * 16}{both}")
+        self.assertIn("128.0 cycles, and 6.0 with the fix", page)
+
+    def test_a_file_of_many_split_accesses_is_one_that_run_takes(self):
+        body = "ds_write_b128 v1, v[4:7]\n" + "ds_read_b32 v4, v1\n" * 4
+        notes, _ = self.time_fixes(body, kernels=220)
+        self.assertIn("that one run cannot time", notes)
+        self.assertIn("-fixed-2", (self.dir / "a.txt").read_text())
+
     def test_the_file_is_for_one_machine_and_never_stale(self):
         both = self.compile("both.co", BARE[0], "-mwavefrontsize64", targets=("gfx1030", "gfx1100"))
         result = self.dsbench("scan", both, *BLOCK, "--accesses=a.txt", "--format=csv")

@@ -1,9 +1,11 @@
 /* A line is `ds_read_b32 @ [0 128 - 384 ...] "gemm.hip:40"`: an instruction, each lane's address or
- * a dash if it is off, and a name. `run` gives the gain of NAME-fixed over NAME. */
+ * a dash if it is off, and a name. `run` gives the gain over NAME of NAME-fixed, with NAME-fixed-2
+ * and so on if the fix splits the access. */
 #include "scan/pages/scan_pages.h"
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "gpu/address/pattern.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -33,12 +35,11 @@ static bool move_into_lds(Visit *visit, const Sequence *sequence, const Machine 
 }
 
 /* Empty if `run` could not time it. */
-static const char *access_line(Arena *arena, const Machine *machine,
-                               const Instruction *instructions, size_t count, Visit visit,
-                               const char *name)
+static const char *access_line(Arena *arena, const Machine *machine, const Instruction *instruction,
+                               Visit visit, const char *name)
 {
     Error ignored;
-    const Sequence *sequence = sequence_make_exact(arena, instructions, count, &ignored);
+    const Sequence *sequence = sequence_make_exact(arena, instruction, 1, &ignored);
     if (sequence == NULL || !sequence->uses_addresses ||
         !move_into_lds(&visit, sequence, machine) ||
         (sequence->needs_all_lanes && lanes_count(visit.active) < machine->wave_size)) {
@@ -53,9 +54,9 @@ static const char *access_line(Arena *arena, const Machine *machine,
     return arena_printf(arena, "%s @ [%s] \"%s\"\n", sequence->text, list, name);
 }
 
-/* Empty if the warning has no fix. A line has one address for each lane, so the pieces of a split
- * access all take the first one's. */
-static const char *fixed_line(Arena *arena, const Warning *warning, const char *name)
+/* A line for each piece, since their addresses may differ in any way. None if the warning has no
+ * fix, or if a piece cannot be timed: the rest would overstate the gain. */
+static Strings fixed_lines(Arena *arena, const Warning *warning, const char *name)
 {
     const ScannedKernel *kernel = warning->kernel;
     const WorstPart *part = warning->worst->worst;
@@ -65,13 +66,19 @@ static const char *fixed_line(Arena *arena, const Warning *warning, const char *
             ? 0
             : remedies_apply(&kernel->remedies, (uint32_t)(warning->worst - kernel->sites.items),
                              part->instruction, &part->visit, moved);
-    Instruction pieces[MOST_MOVED_ACCESSES];
+    const char *fixed_name = arena_printf(arena, "%s%s", name, FIXED_PATTERN_MARK);
+    Map names = {0};
+    Strings lines = {0};
     for (size_t index = 0; index < count; index++) {
-        pieces[index] = moved[index].instruction;
+        const char *line =
+            access_line(arena, &kernel->machine, &moved[index].instruction, moved[index].visit,
+                        map_unique_name(arena, &names, fixed_name, "-"));
+        if (*line == '\0') {
+            return (Strings){0};
+        }
+        LIST_PUSH(arena, &lines, line);
     }
-    return count > 0 ? access_line(arena, &kernel->machine, pieces, count, moved->visit,
-                                   arena_printf(arena, "%s-fixed", name))
-                     : "";
+    return lines;
 }
 
 /* "gemm.hip:40", or without line tables the kernel and the address. */
@@ -121,23 +128,28 @@ const char *render_accesses(Arena *arena, FILE *out, const Scan *scan, const cha
             options, machine->target.name);
     Map names = {0};
     size_t written = 0;
+    size_t lines = 0;
     size_t elsewhere = 0;
     LIST_EACH (warning, &faults) {
         const WorstPart *part = warning->worst->worst;
         elsewhere += !is_same_machine(&warning->kernel->machine, machine);
         if (!is_same_machine(&warning->kernel->machine, machine) ||
-            written == LIMIT_SEQUENCES / 2) {
+            lines + 1 + MOST_MOVED_ACCESSES > LIMIT_SEQUENCES) {
             continue;
         }
         SCRATCH_ARENA(scratch);
         const char *name = map_unique_name(arena, &names, access_name(&scratch, warning), "-");
-        const char *line = access_line(&scratch, machine, part->instruction, 1, part->visit, name);
+        const char *line = access_line(&scratch, machine, part->instruction, part->visit, name);
         if (*line != '\0') {
             const char *about = arena_printf(
                 &scratch, "%s: %s in %s", warning_place(&scratch, warning),
                 warning->worst->mnemonic, kernel_title(&scratch, warning->kernel, WIDEST_TITLE));
-            fprintf(out, "\n# %s\n%s%s", text_one_line(&scratch, about), line,
-                    fixed_line(&scratch, warning, name));
+            fprintf(out, "\n# %s\n%s", text_one_line(&scratch, about), line);
+            const Strings fixed = fixed_lines(&scratch, warning, name);
+            LIST_EACH (piece, &fixed) {
+                fputs(*piece, out);
+            }
+            lines += 1 + fixed.count;
             written++;
         }
     }
