@@ -41,6 +41,13 @@ bool numbers_hold(const Numbers *numbers, uint32_t number)
     return false;
 }
 
+void numbers_add(Arena *arena, Numbers *numbers, uint32_t number)
+{
+    if (!numbers_hold(numbers, number)) {
+        LIST_PUSH(arena, numbers, number);
+    }
+}
+
 int numbers_ascending(const void *left, const void *right)
 {
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);

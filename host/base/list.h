@@ -46,6 +46,8 @@ typedef LIST(const char *) Strings;
 typedef LIST(uint32_t) Numbers;
 
 bool numbers_hold(const Numbers *numbers, uint32_t number);
+/* Adds it unless the list holds it. */
+void numbers_add(Arena *arena, Numbers *numbers, uint32_t number);
 int numbers_ascending(const void *left, const void *right);
 
 #endif

@@ -166,20 +166,13 @@ static bool meet_in_time(const BufferSearch *search, const uint64_t *left, const
     return bitmaps_meet(left, right, search->phases.words);
 }
 
-static void add_shape(BufferSearch *search, Buffer *buffer, uint32_t shape)
-{
-    if (!numbers_hold(&buffer->shapes, shape)) {
-        LIST_PUSH(search->arena, &buffer->shapes, shape);
-    }
-}
-
 typedef bool JoinRule(const BufferSearch *search, const Buffer *first, const Buffer *later);
 
 static void join(BufferSearch *search, Buffer *into, Buffer *other)
 {
     into->end = MAX(into->end, other->end);
     LIST_EACH (shape, &other->shapes) {
-        add_shape(search, into, *shape);
+        numbers_add(search->arena, &into->shapes, *shape);
     }
     LIST_EACH (stream, &other->streams) {
         LIST_PUSH(search->arena, &into->streams, *stream);
@@ -401,7 +394,7 @@ Buffers buffers_find(Arena *arena, const Workload *workload)
     if (workload->is_compiled) {
         LIST_EACH (buffer, &search.buffers) {
             LIST_EACH (stream, &buffer->streams) {
-                add_shape(&search, buffer, shape_of(stream));
+                numbers_add(arena, &buffer->shapes, shape_of(stream));
             }
         }
         join_all(&search, are_pieces_of_a_tile);

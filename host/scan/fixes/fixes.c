@@ -154,8 +154,8 @@ static void propose_swizzles(FixSearch *search, Swizzle undone)
 
 static void add_row(FixSearch *search, Numbers *rows, uint64_t row)
 {
-    if (row < search->region->bytes && !numbers_hold(rows, (uint32_t)row)) {
-        LIST_PUSH(search->arena, rows, (uint32_t)row);
+    if (row < search->region->bytes) {
+        numbers_add(search->arena, rows, (uint32_t)row);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "scan/fixes/remap.h"
 
+#include "gpu/isa/sequence.h"
+
 uint32_t remap_grain(const Remap *remap)
 {
     const uint32_t bits = remap->row | remap->pad | swizzle_mask(remap->undone) |
@@ -11,10 +13,7 @@ uint32_t remap_grain(const Remap *remap)
 uint32_t remap_size(const Remap *remap, uint32_t bytes)
 {
     const uint32_t masks = swizzle_mask(remap->undone) | swizzle_mask(remap->swizzle);
-    uint32_t block = 1;
-    while (block <= masks) {
-        block *= 2;
-    }
+    const uint32_t block = power_of_two_at_least(masks + 1);
     uint32_t size = bytes;
     for (uint32_t offset = (bytes - 1) / block * block; offset < bytes; offset++) {
         const uint32_t moved = remap_offset(remap, offset);

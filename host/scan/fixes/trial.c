@@ -107,20 +107,13 @@ static void price_as_it_stands(FixTrial *trial, TriedStream *tried, Region *regi
     }
 }
 
-static void add_unjudged(Arena *arena, Region *region, uint32_t id)
-{
-    if (!numbers_hold(&region->unjudged, id)) {
-        LIST_PUSH(arena, &region->unjudged, id);
-    }
-}
-
 static void add_unknowns(Arena *arena, FixTrial *trial, const Buffer *buffer, Region *region)
 {
     uint32_t widest = BANK_BYTES;
     region->widest_unjudged = NO_INSTRUCTION;
     LIST_EACH (unknown, &buffer->unknowns) {
         const uint32_t id = unknown->traffic->id;
-        add_unjudged(arena, region, id);
+        numbers_add(arena, &region->unjudged, id);
         if (unknown->grain == 0) {
             LIST_PUSH(arena, &region->obstacles, id);
         } else if (unknown->grain > widest) {
@@ -161,7 +154,7 @@ FixTrial trial_start(Arena *arena, FormCache *forms, const Buffer *buffer, Regio
                                    traffic->instruction->bytes, traffic->placement});
         }
         if (layout->evidence == EVIDENCE_NONE) {
-            add_unjudged(arena, region, traffic->id);
+            numbers_add(arena, &region->unjudged, traffic->id);
         } else {
             region->evidence = MAX(region->evidence, layout->evidence);
         }

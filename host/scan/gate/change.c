@@ -182,13 +182,18 @@ typedef struct {
     uint64_t bank_cycles;
 } Usage;
 
+static Usage *usage_of(Arena *arena, Map *usages, const Site *site)
+{
+    const char *key =
+        arena_printf(arena, "%s %d", site->mnemonic, site->verdict == SITE_MISALIGNED);
+    return MAP_ITEM(arena, usages, key, Usage);
+}
+
 static Map usages_of(Arena *arena, const ScannedKernel *kernel)
 {
     Map usages = {0};
     LIST_EACH (site, &kernel->sites) {
-        const char *key =
-            arena_printf(arena, "%s %d", site->mnemonic, site->verdict == SITE_MISALIGNED);
-        Usage *usage = MAP_ITEM(arena, &usages, key, Usage);
+        Usage *usage = usage_of(arena, &usages, site);
         usage->executions += site->executions;
         usage->bank_cycles += site->base_cycles + site->extra_cycles;
     }
@@ -206,10 +211,8 @@ static bool repeats_unpriced(const ScannedKernel *before, const ScannedKernel *a
         if (!site_has_verdict(site) || (site->is_priced && !is_whole)) {
             continue;
         }
-        const char *key =
-            arena_printf(&arena, "%s %d", site->mnemonic, site->verdict == SITE_MISALIGNED);
-        const Usage *was = MAP_ITEM(&arena, &older, key, Usage);
-        const Usage *now = MAP_ITEM(&arena, &newer, key, Usage);
+        const Usage *was = usage_of(&arena, &older, site);
+        const Usage *now = usage_of(&arena, &newer, site);
         if (now->executions > was->executions || now->bank_cycles > was->bank_cycles ||
             (is_whole && now->executions < was->executions)) {
             return false;

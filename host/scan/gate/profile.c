@@ -205,8 +205,7 @@ static bool finish(ProfileReader *reader, const char *name, Profile *profile, Er
     }
     return has_count || FAIL(error, EXIT_BAD_INPUT,
                              "%s: the LDS counters hold only zeros. Either no kernel used the LDS, "
-                             "or the chip does not "
-                             "count it, or a counter is missing: " COLLECT,
+                             "or the chip does not count it, or a counter is missing: " COLLECT,
                              name);
 }
 

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/sheet.h"
 #include "base/text.h"
+#include "results/words/words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -161,21 +162,15 @@ Launches launch_file_choose(Arena *arena, LaunchFile *file, const char *symbol, 
 const char *launch_file_unused(Arena *arena, const LaunchFile *file)
 {
     enum { MOST_NAMED = 5 };
-    const char *list = "";
-    size_t count = 0;
+    Strings unused = {0};
     LIST_EACH (entry, &file->entries) {
-        if (!(*entry)->is_used && count++ < MOST_NAMED) {
-            list =
-                text_join(arena, list, ", ",
-                          arena_printf(arena, "line %zu (%.100s)", (*entry)->line, (*entry)->text));
+        if (!(*entry)->is_used) {
+            strings_printf(arena, &unused, "line %zu (%.100s)", (*entry)->line, (*entry)->text);
         }
     }
-    if (count > MOST_NAMED) {
-        list = arena_printf(arena, "%s and %zu more", list, count - MOST_NAMED);
-    }
-    return count > 0
-               ? arena_printf(arena, "%s: no kernel takes its launch from %s", file->name, list)
-               : "";
+    return unused.count > 0 ? arena_printf(arena, "%s: no kernel takes its launch from %s",
+                                           file->name, words_list(arena, &unused, MOST_NAMED))
+                            : "";
 }
 
 static const char *with_sizes(Arena *arena, const char *text, const char *name, bool is_given,

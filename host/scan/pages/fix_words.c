@@ -1,6 +1,7 @@
 #include "scan/pages/fix_words.h"
 
 #include "base/text.h"
+#include "results/words/words.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,12 +13,7 @@ enum { MOST_PLACES_SHOWN = 3 };
 static const char *some_of(Arena *arena, const Strings *texts)
 {
     const size_t shown = texts->count > MOST_PLACES_SHOWN + 1 ? MOST_PLACES_SHOWN : texts->count;
-    const char *list = "";
-    EACH (text, texts->items, shown) {
-        list = text_join(arena, list, ", ", *text);
-    }
-    return shown < texts->count ? arena_printf(arena, "%s and %zu more", list, texts->count - shown)
-                                : list;
+    return words_list(arena, texts, shown);
 }
 
 static const char *name_of(Arena *arena, const FixSubject *subject, uint32_t id)

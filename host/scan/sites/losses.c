@@ -7,14 +7,14 @@ enum { WIDEST_PIECE = 16, THREE_DWORDS = 12 };
 /* The largest power of two, up to the widest piece, that divides every address of the visit. */
 static uint32_t common_alignment(const Instruction *instruction, const Visit *visit)
 {
-    uint32_t bits = WIDEST_PIECE;
+    uint32_t bits = 0;
     for (size_t slot = 0; slot < instruction_addresses(instruction); slot++) {
         bits |= instruction->offsets[slot];
     }
     EACH_LANE (lane, visit->active) {
         bits |= visit->addresses[lane];
     }
-    return bits & -bits;
+    return alignment_of(bits, WIDEST_PIECE);
 }
 
 void rival_add_visit(Rival *rival, RivalCache *cache, const BankFile *banks, const Machine *machine,
