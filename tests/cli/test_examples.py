@@ -1,7 +1,7 @@
 """The examples of --help, run by a shell as they stand, on a simulated GPU."""
 import re
 
-from support import BUILD, PUBLISHED, ROOT, CommandTest
+from support import BUILD, DEVICE_CLANG, PUBLISHED, ROOT, CommandTest
 
 
 class ExamplesTest(CommandTest):
@@ -11,7 +11,7 @@ class ExamplesTest(CommandTest):
         (rocm / "lib" / "libamdhip64.so.7").symlink_to(BUILD / "libdsbench-sim.so")
         self.script("git", f"cat '{PUBLISHED}/d123956.txt'")
         self.execute(
-            *("clang-22", "-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-O2"),
+            *(*DEVICE_CLANG, "-O2"),
             *("--offload-arch=gfx1030", "-Dtranspose=csrmm", ROOT / "examples/transpose.hip"),
             *("-o", "transpose.o"),
         )

@@ -6,7 +6,7 @@ import random
 import re
 from typing import NamedTuple
 
-from support import CommandTest
+from support import DEVICE_CLANG, CommandTest
 
 THREADS, WAVE = 128, 64
 TRAITS = ("direct", "split", "gather", "border", "in turn")
@@ -197,20 +197,8 @@ class SafetyTest(CommandTest):
 
     def compile(self, lines):
         self.write("tiles.hip", "\n".join(lines))
-        self.execute(
-            "clang-22",
-            "-x",
-            "hip",
-            "-nogpuinc",
-            "-nogpulib",
-            "--cuda-device-only",
-            "-O2",
-            "-gline-tables-only",
-            "--offload-arch=gfx950",
-            "tiles.hip",
-            "-o",
-            "tiles.co",
-        )
+        flags = ("-O2", "-gline-tables-only", "--offload-arch=gfx950")
+        self.execute(*DEVICE_CLANG, *flags, "tiles.hip", "-o", "tiles.co")
 
     def fixes(self, number, kernel):
         """The steps are read from the page, and the lines that it may cut short from the CSV."""

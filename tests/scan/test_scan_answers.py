@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 
 from random_kernels import PRELUDE, UNIFORM, Kernel
-from support import ROOT, CommandTest
+from support import DEVICE_CLANG, ROOT, CommandTest
 
 WIDTH, HEIGHT, ARGUMENT = 24, 5, 77
 LAUNCHES = 16
@@ -49,8 +49,8 @@ def run_group(kernel, wave_size, width, height, data, **values):
 
 class AnswersTest(CommandTest):
     def compile(self, source, target, *flags):
-        device = ("-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-gline-tables-only")
-        self.execute("clang-22", *device, "--offload-arch=" + target, *flags, source, "-o", "k.co")
+        clang = (*DEVICE_CLANG, "-gline-tables-only")
+        self.execute(*clang, "--offload-arch=" + target, *flags, source, "-o", "k.co")
 
     def scan_lines(self, source, target, wave_size, level, *options, env=None):
         """The rows of each line."""

@@ -1,6 +1,7 @@
 """`scan` passes only what it has seen: each way in which a kernel could hide a conflict from it."""
+from assembly_kernel import assembly
 from support import ROOT, only
-from test_scan_reading import CLANG, CLEAN, CONFLICT, READ, ReadingTest, assembly
+from test_scan_reading import CLANG, CLEAN, CONFLICT, READ, ReadingTest
 
 FIXTURES = ROOT / "tests" / "fixtures"
 LOAD = "global_load_dword v3, v[4:5], off"

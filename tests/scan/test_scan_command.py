@@ -8,7 +8,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support import AWKWARD, DSBENCH, ROOT, CommandTest, only
+from assembly_kernel import assembly
+from support import AWKWARD, DEVICE_CLANG, DSBENCH, ROOT, CommandTest, only
 
 EXAMPLE = ROOT / "examples" / "transpose.hip"
 BLOCK = ("--block", "32,8")
@@ -52,27 +53,6 @@ def bundle(entries):
         table += struct.pack("<QQQ", offset, len(contents), len(name)) + name.encode()
         offset += len(contents)
     return MAGIC + struct.pack("<Q", len(entries)) + table + b"".join(data for _, data in entries)
-
-
-def assembly(body, lds=1024, target="gfx942", name="k", descriptor=".amdhsa_accum_offset 8"):
-    return f""".amdgcn_target "amdgcn-amd-amdhsa--{target}"
-.text
-.globl {name}
-.p2align 8
-.type {name},@function
-{name}:
-{body}
-s_endpgm
-.size {name}, .-{name}
-.rodata
-.p2align 6
-.amdhsa_kernel {name}
-.amdhsa_group_segment_fixed_size {lds}
-.amdhsa_next_free_vgpr 8
-.amdhsa_next_free_sgpr 8
-{descriptor}
-.end_amdhsa_kernel
-"""
 
 
 class ScanTest(CommandTest):
@@ -145,7 +125,7 @@ class FilesTest(ScanTest):
             {(row["target"], row["wave_size"], row["exact"]) for row in rows},
             {("gfx1030", "64", "yes"), ("gfx906", "64", "yes")},
         )
-        nameless = self.write("k.s", assembly("ds_read_b32 v1, v0").split("\n", 1)[1])
+        nameless = self.write("k.s", assembly("ds_read_b32 v1, v0", lds=1024).split("\n", 1)[1])
         self.refused("name its chip with --target", "scan", nameless)
         self.assertEqual(len(self.rows("scan", nameless, "--target", "MI300X", *BLOCK)), 1)
 
@@ -156,7 +136,7 @@ class FilesTest(ScanTest):
 
     def test_a_call_into_the_middle_of_an_instruction_repeats_no_row(self):
         body = "s_call_b64 s[4:5], 1\nds_read_b32 v1, v0"
-        rows = self.rows("scan", self.write("k.s", assembly(body)), "--block", "64")
+        rows = self.rows("scan", self.write("k.s", assembly(body, lds=1024)), "--block", "64")
         self.assertEqual([row["instruction"] for row in rows], ["s_call_b64", "ds_read_b32"])
 
     def test_only_kernels_that_may_use_the_lds_are_disassembled(self):
@@ -229,7 +209,7 @@ class FilesTest(ScanTest):
         tools = self.dir / "bin"
         tools.mkdir()
         env = {"PATH": str(tools), "ROCM_PATH": str(tools), "HIPCC": "false"}
-        text = self.write("k.s", assembly("ds_read_b32 v1, v0"))
+        text = self.write("k.s", assembly("ds_read_b32 v1, v0", lds=1024))
         for tool, package in (("llvm-mc", "llvm"), ("ld.lld", "lld"), ("llvm-objdump", "llvm")):
             result = self.refused(f"no {tool} ", "scan", text, env=env, status=3)
             self.assertIn(f"package is {package}-22", result.stderr)
@@ -293,7 +273,7 @@ class PageTest(ScanTest):
         ds_add_f32 v1, v0
         ds_write_b32 v1, v0 offset:900
         ds_read2_b64 v[4:7], v2 offset1:64"""
-        path = self.write(AWKWARD.replace("/", ""), assembly(body, target="gfx950"))
+        path = self.write(AWKWARD.replace("/", ""), assembly(body, target="gfx950", lds=1024))
         page = self.dsbench("scan", path, "--block", "64").stdout
         for text in (
             "warning: misaligned ds_read_b64\n    Wave 0: Lane 1's address 4 is no multiple of 8",
@@ -311,7 +291,8 @@ class PageTest(ScanTest):
     def test_the_summary_of_many_kernels_fits_a_screen_on_any_count_of_cores(self):
         body = "v_lshlrev_b32 v1, {}, v0\nds_read_b64 v[2:3], v1\ns_waitcnt 0\nds_read_b32 v1, v2"
         text = "".join(
-            assembly(body.format(index % 8), name=f"k{index}" + "_long" * 40) for index in range(30)
+            assembly(body.format(index % 8), name=f"k{index}" + "_long" * 40, lds=1024)
+            for index in range(30)
         )
         files = (self.write("many.s", text), self.mixed, self.example)
         summary = self.screen("scan", *files, "--block", "64", "--brief")
@@ -346,8 +327,7 @@ class PageTest(ScanTest):
 
     def build_kernel(self, name, body):
         source = self.write(name + ".hip", PRELUDE + f"KERNEL k(int *p, int n) {{ {body} }}")
-        device = ("-x", "hip", "-nogpuinc", "-nogpulib", DEVICE, "--offload-arch=gfx942", "-O2")
-        self.execute("clang-22", *device, source, "-o", name)
+        self.execute(*DEVICE_CLANG, "--offload-arch=gfx942", "-O2", source, "-o", name)
         return name
 
     def test_a_baseline_does_not_go_by_sums_that_are_not_exact(self):

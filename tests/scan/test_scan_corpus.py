@@ -2,8 +2,9 @@
 import json
 import re
 
+from assembly_kernel import assembly
 from support import ROOT, format_csv, only, parse_csv
-from test_scan_command import BARE, ScanTest, assembly
+from test_scan_command import BARE, ScanTest
 
 FIXTURES = ROOT / "tests" / "fixtures"
 BLOCK = "--block=64"

@@ -3,8 +3,9 @@ recipes for both."""
 import re
 import shutil
 
+from assembly_kernel import assembly
 from support import AWKWARD, BUILD, ROOT, UNSANITIZED, format_csv, only
-from test_scan_command import BARE, BLOCK, EXAMPLE, EXTRA, ScanTest, assembly
+from test_scan_command import BARE, BLOCK, EXAMPLE, EXTRA, ScanTest
 from test_scan_corpus import reads
 
 TITLE = "transpose(float*, float const*, unsigned int)"
@@ -54,8 +55,7 @@ class PriceTest(ScanTest):
 
     def test_there_is_no_figure_where_the_model_has_none(self):
         def kernel(name, *shifts):
-            wave32 = ".amdhsa_wavefront_size32 1"
-            return self.write(name, reads(*shifts, target="gfx1250", descriptor=wave32))
+            return self.write(name, reads(*shifts, target="gfx1250"))
 
         banks = "target,instruction,banks,groups,evidence,credit\ngfx1250,read-32,64,0-31,stated,me"
         options = ("--block=32", "--banks", self.write("banks.csv", banks))

@@ -4,9 +4,10 @@ import struct
 import subprocess
 import unittest
 
-from support import CommandTest
+from assembly_kernel import assembly
+from support import DEVICE_CLANG, CommandTest
 
-CLANG = "clang-22 -x hip -nogpuinc -nogpulib --cuda-device-only -O3".split()
+CLANG = (*DEVICE_CLANG, "-O3")
 PRELUDE = """
 #define KERNEL(n) extern "C" __attribute__((global, amdgpu_flat_work_group_size(n, n))) void
 #define LDS __attribute__((shared, aligned(16)))
@@ -30,33 +31,6 @@ REAL_TRUE16 = ("-Xclang", "-target-feature", "-Xclang", "+real-true16")
 CLEAN = "v_lshlrev_b32 v1, 2, v0"
 CONFLICT = "v_lshlrev_b32 v1, 7, v0"
 READ = "ds_read_b32 v2, v1"
-
-
-def assembly(body, target="gfx942", name="k", descriptor="", after=""):
-    if target in ("gfx90a", "gfx942", "gfx950"):
-        descriptor += "\n.amdhsa_accum_offset 8"
-    elif not target.startswith("gfx9"):
-        descriptor += "\n.amdhsa_wavefront_size32 1"
-    return f""".amdgcn_target "amdgcn-amd-amdhsa--{target}"
-.text
-.globl {name}
-.p2align 8
-.type {name},@function
-{name}:
-{body}
-s_endpgm
-.L{name}_end:
-.size {name}, .L{name}_end-{name}
-{after}
-.rodata
-.p2align 6
-.amdhsa_kernel {name}
-.amdhsa_group_segment_fixed_size 16384
-.amdhsa_next_free_vgpr 64
-.amdhsa_next_free_sgpr 16
-{descriptor}
-.end_amdhsa_kernel
-"""
 
 
 class ReadingTest(CommandTest):

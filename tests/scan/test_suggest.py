@@ -1,7 +1,7 @@
 """--suggest: each fix is applied, and must give what it promised."""
 import random
 
-from support import ROOT, CommandTest, only
+from support import DEVICE_CLANG, ROOT, CommandTest, only
 
 WIDTHS = {"u16": 2, "b32": 4, "b64": 8, "b128": 16}
 TARGETS = ("gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201")
@@ -237,19 +237,7 @@ class CompiledKernelsTest(CommandTest):
     def scan(self, target, tiles, *options):
         kernels = [TILE_KERNEL.format(name=name, **tile) for name, tile in tiles.items()]
         self.write("tiles.hip", PRELUDE + "".join(kernels))
-        self.execute(
-            "clang-22",
-            "-x",
-            "hip",
-            "-nogpuinc",
-            "-nogpulib",
-            "--cuda-device-only",
-            "-O2",
-            "--offload-arch=" + target,
-            "tiles.hip",
-            "-o",
-            "tiles.co",
-        )
+        self.execute(*DEVICE_CLANG, "-O2", "--offload-arch=" + target, "tiles.hip", "-otiles.co")
         return self.rows("scan", "tiles.co", "--block", 128, *options)
 
     def test_pasted_fixes_give_the_cycles_that_they_promised(self):
@@ -290,9 +278,9 @@ class AuthorsFixesTest(CommandTest):
     """The kernels of fixtures/fixes.hip."""
 
     def compile(self, *flags):
-        device = ("-x", "hip", "-nogpuinc", "-nogpulib", "--cuda-device-only", "-gline-tables-only")
+        clang = (*DEVICE_CLANG, "-gline-tables-only")
         source = ROOT / "tests/fixtures/fixes.hip"
-        self.execute("clang-22", *device, "-O3", "--offload-arch=gfx950", *flags, source, "-ok.co")
+        self.execute(*clang, "-O3", "--offload-arch=gfx950", *flags, source, "-ok.co")
 
     def suggest(self, kernel, *options):
         return self.rows("scan", "k.co", "--suggest", "--kernel", kernel, *options)

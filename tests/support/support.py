@@ -17,6 +17,8 @@ PUBLISHED = ROOT / "results" / "published"
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1.csv"
 HAS_GPU = Path("/dev/kfd").exists()
 AWKWARD = "=a \"b\" 'c' `touch hit` $(touch hit) | <i>x</i> _y_ @z\nRUN: touch hit END."
+# Compiles the device side of a HIP file, with no ROCm.
+DEVICE_CLANG = "clang-22 -x hip -nogpuinc -nogpulib --cuda-device-only".split()
 
 ENVIRONMENT = {
     **{
