@@ -94,7 +94,7 @@ class BuildTest(CommandTest):
         self.assertNotIn("CC      host/", unit)
         (source / "data/llvm-ranks.csv").touch()
         self.assertEqual(
-            re.findall("CC +(.*)", self.make(source, *settings).stdout),
+            re.findall("CC +(.*)", self.make(source, "-j1", *settings).stdout),
             ["host/gpu/isa/rank_table.c", "gfx900", "gfx950"],
         )
         template = source / "kernels/template.hip"
